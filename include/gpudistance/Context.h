@@ -1,0 +1,61 @@
+#ifndef gpudistance_Context_h
+#define gpudistance_Context_h
+
+#include "gpudistance/Export.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <iosfwd>
+#include <optional>
+#include <string_view>
+
+namespace gpudistance
+{
+enum class Backend : std::uint8_t
+{
+  /** Device data stays on its GPU. Host data goes to the back end that should finish first. */
+  Auto,
+  /** Never falls back: throws, with the reason, where it cannot run. */
+  CUDA,
+  CPU
+};
+
+/** Writes `auto`, `cuda` or `cpu`. */
+GPUDISTANCE_EXPORT std::ostream &
+                   operator<<(std::ostream & stream, Backend backend);
+
+/** Reads `auto`, `cuda` or `cpu`, in any case. Throws InvalidArgument for anything else. */
+GPUDISTANCE_EXPORT Backend
+ParseBackend(std::string_view name);
+
+/** What the environment variable GPUDISTANCE_BACKEND names, or Auto without it. */
+GPUDISTANCE_EXPORT Backend
+DefaultBackend();
+
+/** Where and how a call runs. Calls may be made from several threads at once. */
+struct Context
+{
+  /** Unset: DefaultBackend(). */
+  std::optional<Backend> backend;
+  /** The GPU's number. Unset: the one that holds the device views, or else the calling thread's current one. */
+  std::optional<int> device;
+  /** A cudaStream_t. A call whose views are all on the device is queued on it and does not wait. */
+  void * stream = nullptr;
+  /** The most threads to use, the caller's included. 0: one a core. */
+  unsigned int threads = 0;
+  /** Called on the calling thread with the share of the work that is done. Return false to cancel. */
+  std::function<bool(double)> progress;
+};
+
+/** What a call did. */
+struct Report
+{
+  /** CUDA or CPU. */
+  Backend backend = Backend::Auto;
+  /** The most memory that the back end held at once beside the views: on the GPU for CUDA, else on the host. */
+  std::size_t scratchBytes = 0;
+};
+} // namespace gpudistance
+
+#endif

@@ -1,0 +1,42 @@
+#ifndef gpudistance_Passes_h
+#define gpudistance_Passes_h
+
+#include "gpudistance/Distance.h"
+
+/** \file
+ * An unsigned distance map in stages, for images that are handled in pieces.
+ *
+ * The transform takes the axes in turn, and a pass needs only its own axis whole. So the first axes can be run on
+ * slabs, and the others on bundles of columns. The result has the bits that Distance() gives on that back end. */
+
+namespace gpudistance
+{
+struct Stage
+{
+  /** The size of the whole image. A piece is whole along the stage's axes, and along all before them in the first. */
+  Extents wholeSize;
+  /** The spacing of the whole image. The pieces' own is not read. */
+  std::vector<double> spacing;
+  /** The type of the finished map: Float32 or Float64. */
+  PixelType resultType = PixelType::Float32;
+  /** The stage measures along the axes from `firstAxis` up to, and without, `endAxis`. */
+  int firstAxis = 0;
+  int endAxis = 0;
+};
+
+/** The type of the image between two stages. It holds squared distances, in units of the squared spacing of the last
+ * axis that was measured. Where no site has been seen yet it holds infinity, or the largest UInt32. */
+GPUDISTANCE_EXPORT PixelType
+IntermediateType(const Stage & stage, const DistanceOptions & = {});
+
+/** Runs one stage on one piece. The first stage reads labels, the last writes distances, and all else that is read or
+ * written is the intermediate. Every stage takes the same options. */
+GPUDISTANCE_EXPORT Report
+RunStage(const ConstView & input,
+         const View &      output,
+         const Stage &     stage,
+         const DistanceOptions & = {},
+         const Context & = {});
+} // namespace gpudistance
+
+#endif

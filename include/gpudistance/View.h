@@ -1,0 +1,104 @@
+#ifndef gpudistance_View_h
+#define gpudistance_View_h
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace gpudistance
+{
+/** The most axes that an image can have. */
+constexpr int MaximumRank = 16;
+
+/** The longest that a measured axis can be. */
+constexpr std::int64_t MaximumSide = std::int64_t{ 1 } << 24;
+
+enum class PixelType : std::uint8_t
+{
+  UInt8,
+  Int8,
+  UInt16,
+  Int16,
+  UInt32,
+  Int32,
+  UInt64,
+  Int64,
+  Float32,
+  Float64
+};
+
+/** The pixel type that stores a C++ scalar. `bool` is stored as UInt8. */
+template <typename T>
+constexpr PixelType
+PixelTypeOf()
+{
+  static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "GPUDistance takes integer, float and double pixels");
+  constexpr bool isSigned = std::is_signed_v<T>;
+  if constexpr (std::is_floating_point_v<T>)
+    return sizeof(T) == 4 ? PixelType::Float32 : PixelType::Float64;
+  else if constexpr (sizeof(T) == 1)
+    return isSigned ? PixelType::Int8 : PixelType::UInt8;
+  else if constexpr (sizeof(T) == 2)
+    return isSigned ? PixelType::Int16 : PixelType::UInt16;
+  else if constexpr (sizeof(T) == 4)
+    return isSigned ? PixelType::Int32 : PixelType::UInt32;
+  else
+    return isSigned ? PixelType::Int64 : PixelType::UInt64;
+}
+
+/** Where a view's pixels are. */
+enum class Memory : std::uint8_t
+{
+  Host,
+  Device
+};
+
+/** One number an axis, x first. */
+using Extents = std::vector<std::int64_t>;
+
+/** Pixels that the caller owns. Axis 0 is x: the linear index of a voxel grows fastest along it. */
+template <typename TVoid>
+struct BasicView
+{
+  BasicView() = default;
+
+  /** A dense view, whose pixel type follows from the pointer's. */
+  template <typename T>
+  BasicView(T * pixels, Extents sides, Memory where = Memory::Host)
+    : data(pixels)
+    , type(PixelTypeOf<std::remove_cv_t<T>>())
+    , size(std::move(sides))
+    , memory(where)
+  {
+  }
+
+  /** A view that can be written can also be read. */
+  template <typename TOther, typename = std::enable_if_t<std::is_convertible_v<TOther *, TVoid *>>>
+  BasicView(const BasicView<TOther> & other)
+    : data(other.data)
+    , type(other.type)
+    , size(other.size)
+    , stride(other.stride)
+    , spacing(other.spacing)
+    , memory(other.memory)
+  {
+  }
+
+  /** The voxel whose index is 0 on every axis, aligned for its type. */
+  TVoid *   data = nullptr;
+  PixelType type = PixelType::UInt8;
+  Extents   size;
+  /** Steps between neighbours, in pixels and of any sign. Empty for a dense image. */
+  Extents stride;
+  /** Distances between neighbours. Empty for 1 on every axis. Only an input's spacing is read. */
+  std::vector<double> spacing;
+  Memory              memory = Memory::Host;
+};
+
+using View = BasicView<void>;
+using ConstView = BasicView<const void>;
+} // namespace gpudistance
+
+#endif
