@@ -1,27 +1,37 @@
+# The engine: one library, free of ITK. The target has the module's name because ITK's macros look for that.
 include(${CMAKE_CURRENT_LIST_DIR}/Sources.cmake)
-find_package(Threads REQUIRED)
-find_package(hwy CONFIG REQUIRED)
 
 add_library(GPUDistance ${GPUDistance_SOURCES})
 add_library(GPUDistance::Engine ALIAS GPUDistance)
-target_include_directories(GPUDistance PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(GPUDistance
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_features(GPUDistance PUBLIC cxx_std_17)
 target_compile_definitions(GPUDistance PRIVATE GPUDISTANCE_BUILDING GPUDISTANCE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(GPUDistance PRIVATE hwy::hwy Threads::Threads)
 set_target_properties(GPUDistance PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+# None of these changes a result. They let the loops that hold a square root or a choice be vectorised, also
+# where the enclosing project makes its releases with -O2.
+set(vectorise -fno-math-errno -fno-trapping-math $<$<CONFIG:Release,RelWithDebInfo>:-O3>)
+target_compile_options(GPUDistance PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${vectorise}>")
+
 if(BUILD_SHARED_LIBS)
   target_compile_definitions(GPUDistance PUBLIC GPUDISTANCE_SHARED)
+  # Keeps the static CUDA runtime private, so that it cannot clash with another in the same process.
+  target_link_options(GPUDistance PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs=ALL>)
 endif()
-# Neither flag changes a result. They let the loops that hold a square root or a choice be vectorised.
-target_compile_options(GPUDistance PRIVATE
-  "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-math-errno;-fno-trapping-math>")
 
 if(GPUDistance_USE_CUDA)
   target_sources(GPUDistance PRIVATE ${GPUDistance_CUDA_SOURCES})
   target_link_libraries(GPUDistance PRIVATE CUDA::cudart_static)
   target_compile_options(GPUDistance PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
-  set_target_properties(GPUDistance PROPERTIES CUDA_STANDARD 17 CUDA_RUNTIME_LIBRARY Static)
+  set_target_properties(GPUDistance PROPERTIES CUDA_RUNTIME_LIBRARY Static)
 else()
   target_sources(GPUDistance PRIVATE ${GPUDistance_NO_CUDA_SOURCES})
+endif()
+
+if(GPUDistance_AS_ITK_MODULE)
+  itk_module_target(GPUDistance)
 endif()

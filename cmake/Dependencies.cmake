@@ -1,0 +1,13 @@
+# What the engine needs, CUDA apart.
+find_package(Threads REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+
+# Libraries from conda need its C++ runtime, which is usually newer than the compiler's own.
+foreach(packageDirectory IN ITEMS "${ITK_DIR}" "${hwy_DIR}")
+  if(packageDirectory MATCHES "^(.+)/lib/cmake/[^/]+/?$")
+    set(prefix "${CMAKE_MATCH_1}")
+    if(EXISTS "${prefix}/conda-meta" AND EXISTS "${prefix}/lib/libstdc++.so")
+      link_directories("${prefix}/lib")
+    endif()
+  endif()
+endforeach()

@@ -1,0 +1,12 @@
+# GPUDistance::GPUDistance: the ITK filters, which are headers over the engine and ITKCommon.
+# It stands in for ITK's use file, which would register, and so link, every file format that ITK has.
+add_library(GPUDistanceFilters INTERFACE)
+add_library(GPUDistance::GPUDistance ALIAS GPUDistanceFilters)
+
+itk_module_config(FiltersITK ITKCommon)
+separate_arguments(itkCompileFlags NATIVE_COMMAND "${ITK_REQUIRED_CXX_FLAGS}")
+separate_arguments(itkLinkFlags NATIVE_COMMAND "${ITK_REQUIRED_LINK_FLAGS}")
+target_link_libraries(GPUDistanceFilters INTERFACE GPUDistance::Engine ITKCommon)
+target_include_directories(GPUDistanceFilters SYSTEM INTERFACE ${FiltersITK_INCLUDE_DIRS})
+target_compile_options(GPUDistanceFilters INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${itkCompileFlags}>")
+target_link_options(GPUDistanceFilters INTERFACE ${itkLinkFlags})

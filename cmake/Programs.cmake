@@ -1,0 +1,28 @@
+# Adds the programs on top of the filters, and gives them and the tests the headers of the other ITK modules.
+if(NOT GPUDistance_USE_ITK OR GPUDistance_INSIDE_ITK)
+  return()
+endif()
+
+if(BUILD_TESTING OR GPUDistance_BUILD_CLI OR GPUDistance_BUILD_EXAMPLES OR GPUDistance_BUILD_BENCHMARK)
+  include(${CMAKE_CURRENT_LIST_DIR}/ProgramModules.cmake)
+  set(missingModules ${GPUDistance_PROGRAM_MODULES})
+  list(REMOVE_ITEM missingModules ${ITK_MODULES_ENABLED})
+  if(missingModules)
+    list(JOIN missingModules ", " missingModules)
+    message(FATAL_ERROR "The ITK at ${ITK_DIR} lacks ${missingModules}. Build it with them, or turn off BUILD_TESTING, "
+                        "GPUDistance_BUILD_CLI, GPUDistance_BUILD_EXAMPLES and GPUDistance_BUILD_BENCHMARK.")
+  endif()
+  itk_module_config(ProgramsITK ${GPUDistance_PROGRAM_MODULES})
+  include_directories(SYSTEM ${ProgramsITK_INCLUDE_DIRS})
+  link_directories(${ProgramsITK_LIBRARY_DIRS})
+endif()
+
+if(GPUDistance_BUILD_CLI AND EXISTS ${PROJECT_SOURCE_DIR}/Modules/GPUDistance/CMakeLists.txt)
+  add_subdirectory(Modules/GPUDistance)
+endif()
+if(GPUDistance_BUILD_EXAMPLES AND EXISTS ${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt)
+  add_subdirectory(examples)
+endif()
+if(GPUDistance_BUILD_BENCHMARK AND EXISTS ${PROJECT_SOURCE_DIR}/benchmark/CMakeLists.txt)
+  add_subdirectory(benchmark)
+endif()
