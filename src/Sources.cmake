@@ -8,11 +8,12 @@ set(GPUDistance_SOURCES
   core/Selection.cxx
   core/System.cxx
   core/Team.cxx
+  core/Transform.cxx
   core/Validation.cxx
   cpu/AxisPass.cxx
+  cpu/Backend.cxx
   cpu/Copy.cxx
   cpu/PackBits.cxx
-  cpu/Transform.cxx
 )
 set(GPUDistance_CUDA_SOURCES
   cuda/AxisPassDouble.cu
@@ -22,6 +23,6 @@ set(GPUDistance_CUDA_SOURCES
   cuda/Outputs.cu
   cuda/Sites.cu
   cuda/Transfer.cxx
-  cuda/Transform.cxx
+  cuda/Backend.cxx
 )
 set(GPUDistance_NO_CUDA_SOURCES cuda/Absent.cxx)

@@ -7,13 +7,14 @@
  * An unsigned distance map in stages, for images that are handled in pieces.
  *
  * The transform takes the axes in turn, and a pass needs only its own axis whole. So the first axes can be run on
- * slabs, and the others on bundles of columns. The result has the bits that Distance() gives on that back end. */
+ * slabs, and the others on bundles of columns. The result keeps the contract of Distance(), so with equal spacing it
+ * has the same bits. */
 
 namespace gpudistance
 {
 struct Stage
 {
-  /** The size of the whole image. A piece is whole along the stage's axes, and along all before them in the first. */
+  /** The size of the whole image. A piece must be whole along the axes that the stage measures. */
   Extents wholeSize;
   /** The spacing of the whole image. The pieces' own is not read. */
   std::vector<double> spacing;

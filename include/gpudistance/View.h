@@ -12,7 +12,7 @@ namespace gpudistance
 /** The most axes that an image can have. */
 constexpr int MaximumRank = 16;
 
-/** The longest that a measured axis can be. */
+/** The longest that an axis can be. */
 constexpr std::int64_t MaximumSide = std::int64_t{ 1 } << 24;
 
 enum class PixelType : std::uint8_t

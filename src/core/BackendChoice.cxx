@@ -1,0 +1,119 @@
+#include "core/BackendChoice.h"
+#include "core/Message.h"
+#include "core/System.h"
+#include "core/Team.h"
+#include "core/Transform.h"
+#include "cpu/Backend.h"
+#include "cuda/Backend.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace gpudistance
+{
+namespace
+{
+/** A rough model of a host-to-host call, in nanoseconds, from docs/performance.md. It decides only where Auto runs. */
+constexpr double CpuPerVoxel = 5;
+constexpr double CudaPerVoxel = 0.2;
+constexpr double CudaPerCall = 3e5;
+constexpr double CudaStart = 4e8;
+/** Beyond this the CPU back end waits for memory. */
+constexpr unsigned int MostUsefulThreads = 16;
+
+/** A process starts CUDA once that would have saved as much time as the start costs. */
+bool
+CudaPays(std::int64_t voxels, unsigned int threads)
+{
+  static std::atomic<std::int64_t> missed{ 0 };
+  const double                     perVoxel = CpuPerVoxel / std::min(threads, MostUsefulThreads) - CudaPerVoxel;
+  const double                     saving = static_cast<double>(voxels) * perVoxel - CudaPerCall;
+  if (saving <= 0)
+    return false;
+  return cuda::HasStarted() || static_cast<double>(missed += static_cast<std::int64_t>(saving)) >= CudaStart;
+}
+
+Report
+RunOn(Backend backend, const Job & job, const Context & context, unsigned int threads)
+{
+  try
+  {
+    Progress   progress(context.progress);
+    Team       team(threads, progress);
+    const auto executor =
+      backend == Backend::CUDA ? cuda::MakeExecutor(job.Views(), context, team) : cpu::MakeExecutor(team);
+    RunTransform(job, *executor, progress);
+    // The work is done, so there is nothing left to cancel.
+    if (context.progress)
+      context.progress(1);
+    return { backend, executor->PeakBytes() };
+  }
+  catch (const std::bad_alloc &)
+  {
+    throw OutOfMemory("the host has run out of memory");
+  }
+}
+} // namespace
+
+std::ostream &
+operator<<(std::ostream & stream, Backend backend)
+{
+  return stream << (backend == Backend::Auto ? "auto" : backend == Backend::CUDA ? "cuda" : "cpu");
+}
+
+Backend
+ParseBackend(std::string_view name)
+{
+  std::string lower(name);
+  std::transform(
+    lower.begin(), lower.end(), lower.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  for (const Backend backend : { Backend::Auto, Backend::CUDA, Backend::CPU })
+    if (lower == Message(backend))
+      return backend;
+  throw InvalidArgument(Message("'", name, "' is not a back end; use auto, cuda or cpu"));
+}
+
+Backend
+DefaultBackend()
+{
+  const std::string name = EnvironmentVariable("GPUDISTANCE_BACKEND");
+  try
+  {
+    return name.empty() ? Backend::Auto : ParseBackend(name);
+  }
+  catch (const InvalidArgument & error)
+  {
+    throw InvalidArgument(Message("GPUDISTANCE_BACKEND: ", error.what()));
+  }
+}
+
+Report
+Run(const Job & job, const Context & context)
+{
+  const Backend      backend = context.backend ? *context.backend : DefaultBackend();
+  const unsigned int threads = context.threads > 0 ? context.threads : UsableCores();
+  const auto         views = job.Views();
+  const bool         onDevice =
+    std::any_of(views.begin(), views.end(), [](const Layout * view) { return view->memory == Memory::Device; });
+
+  if (backend == Backend::CPU && onDevice)
+    throw InvalidArgument("the CPU back end cannot reach an image on the GPU; use the auto or cuda back end");
+  if (backend == Backend::CUDA || onDevice)
+    return RunOn(Backend::CUDA, job, context, threads);
+  if (backend == Backend::Auto && CudaPays(job.input.count, threads))
+  {
+    // A GPU that is absent, failing or too small leaves the work to the CPU.
+    try
+    {
+      return RunOn(Backend::CUDA, job, context, threads);
+    }
+    catch (const BackendError &)
+    {
+    }
+    catch (const OutOfMemory &)
+    {
+    }
+  }
+  return RunOn(Backend::CPU, job, context, threads);
+}
+} // namespace gpudistance

@@ -1,0 +1,86 @@
+// The steps that a back end can do. A transform is composed of them once, in Transform.cxx.
+#ifndef gpudistance_core_Executor_h
+#define gpudistance_core_Executor_h
+
+#include "core/NearestTask.h"
+#include "core/PassTask.h"
+#include "core/Selection.h"
+
+#include <functional>
+#include <memory>
+
+namespace gpudistance
+{
+/** Serves one call. Unless a step says otherwise, its pointers are to the back end's own memory. */
+class Executor
+{
+public:
+  /** Scratch memory. It must not outlive its executor. */
+  using Buffer = std::unique_ptr<void, std::function<void(void *)>>;
+
+  Executor() = default;
+  virtual ~Executor() = default;
+  Executor(const Executor &) = delete;
+  Executor &
+  operator=(const Executor &) = delete;
+
+  Buffer
+  Allocate(std::size_t bytes)
+  {
+    Buffer buffer(nullptr,
+                  [this, bytes](void * data)
+                  {
+                    Release(data);
+                    m_HeldBytes -= bytes;
+                  });
+    buffer.reset(Acquire(bytes));
+    m_HeldBytes += bytes;
+    m_PeakBytes = Max(m_PeakBytes, m_HeldBytes);
+    return buffer;
+  }
+
+  [[nodiscard]] std::size_t
+  PeakBytes() const
+  {
+    return m_PeakBytes;
+  }
+
+  [[nodiscard]] virtual Memory
+  OwnMemory() const = 0;
+
+  /** Fills `selected` from an input in any memory that the back end takes. */
+  virtual void
+  PackBits(const Layout & input, const Selection & selection, const Rows & rows, std::uint32_t * selected) = 0;
+
+  /** Fills the sites and links from the selected bits. */
+  virtual void
+  FindSites(const SiteBits & bits) = 0;
+
+  virtual void
+  RunPass(const PassTask & task) = 0;
+
+  virtual void
+  WriteFeature(const NearestTask & task) = 0;
+
+  /** Makes a dense copy of an image in any memory that the back end takes. */
+  virtual void
+  Import(const Layout & from, void * to) = 0;
+
+  /** The reverse. `type` is the target's own, or Float64, which is then narrowed. */
+  virtual void
+  Export(const void * from, PixelType type, const Layout & to) = 0;
+
+private:
+  /** Throws OutOfMemory. */
+  virtual void *
+  Acquire(std::size_t bytes) = 0;
+
+  virtual void
+  Release(void * data) noexcept = 0;
+
+  std::size_t m_HeldBytes = 0;
+  std::size_t m_PeakBytes = 0;
+};
+} // namespace gpudistance
+
+#endif

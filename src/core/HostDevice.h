@@ -1,0 +1,74 @@
+// Small tools for the code that both back ends compile.
+#ifndef gpudistance_core_HostDevice_h
+#define gpudistance_core_HostDevice_h
+
+#include <cstdint>
+
+#ifdef _MSC_VER
+#  include <intrin.h>
+#endif
+
+#ifdef __CUDACC__
+#  define GPUDISTANCE_SHARED_INLINE __host__ __device__ __forceinline__
+#elif defined(__GNUC__)
+// Forced, so that each of the CPU's instruction sets gets its own copy to vectorise.
+#  define GPUDISTANCE_SHARED_INLINE inline __attribute__((always_inline))
+#else
+#  define GPUDISTANCE_SHARED_INLINE inline
+#endif
+
+namespace gpudistance
+{
+template <typename T>
+GPUDISTANCE_SHARED_INLINE constexpr T
+Min(T a, T b)
+{
+  return b < a ? b : a;
+}
+
+template <typename T>
+GPUDISTANCE_SHARED_INLINE constexpr T
+Max(T a, T b)
+{
+  return a < b ? b : a;
+}
+
+template <typename T, typename TDivisor>
+GPUDISTANCE_SHARED_INLINE constexpr T
+CeilDivide(T count, TDivisor divisor)
+{
+  return (count + static_cast<T>(divisor) - 1) / static_cast<T>(divisor);
+}
+
+/** `bits` must not be 0. */
+GPUDISTANCE_SHARED_INLINE int
+LeadingZeros(std::uint32_t bits)
+{
+#if defined(__CUDA_ARCH__)
+  return __clz(static_cast<int>(bits));
+#elif defined(_MSC_VER)
+  unsigned long highest = 0;
+  _BitScanReverse(&highest, bits);
+  return 31 - static_cast<int>(highest);
+#else
+  return __builtin_clz(bits);
+#endif
+}
+
+/** `bits` must not be 0. */
+GPUDISTANCE_SHARED_INLINE int
+TrailingZeros(std::uint32_t bits)
+{
+#if defined(__CUDA_ARCH__)
+  return __clz(static_cast<int>(__brev(bits)));
+#elif defined(_MSC_VER)
+  unsigned long lowest = 0;
+  _BitScanForward(&lowest, bits);
+  return static_cast<int>(lowest);
+#else
+  return __builtin_ctz(bits);
+#endif
+}
+} // namespace gpudistance
+
+#endif

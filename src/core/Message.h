@@ -1,0 +1,33 @@
+// The text of errors.
+#ifndef gpudistance_core_Message_h
+#define gpudistance_core_Message_h
+
+#include <sstream>
+#include <string>
+
+namespace gpudistance
+{
+template <typename... TParts>
+std::string
+Message(const TParts &... parts)
+{
+  std::ostringstream text;
+  text.precision(12);
+  (text << ... << parts);
+  return text.str();
+}
+
+inline std::string
+AxisName(std::size_t axis)
+{
+  return axis < 3 ? std::string(1, "xyz"[axis]) : Message("axis ", axis);
+}
+
+inline std::string
+Mebibytes(std::size_t bytes)
+{
+  return Message((bytes + (1U << 20) - 1) >> 20, " MiB");
+}
+} // namespace gpudistance
+
+#endif

@@ -1,0 +1,155 @@
+#include "core/Plan.h"
+
+#include <algorithm>
+
+namespace gpudistance
+{
+namespace
+{
+/** Every integer below these is exact in its arithmetic. */
+constexpr double ExactInFloat32 = 0x1p24;
+constexpr double ExactInUInt32 = 0x1p31;
+
+/** With unequal spacing the costs are rounded. A bracket taken from a rounded cost at a voxel `k` steps away is still
+ * right if the rounding is under `2 k`. Below this cost, that holds for all but the nearest level of brackets, which
+ * leaves about five roundings a pass: within 1e-6 for up to four axes. */
+constexpr double      RoundedInFloat32 = 0x1p27;
+constexpr std::size_t MostAxesInFloat32 = 4;
+
+/** Squared distances stay far from the ends of float32's range up to this ratio of spacings. */
+constexpr double WidestRatioInFloat32 = 1e9;
+
+/** The measured axes that are longer than 1. The others change no distance, whatever their spacing. */
+std::vector<int>
+ActiveAxes(const Geometry & geometry)
+{
+  std::vector<int> axes;
+  for (std::size_t axis = 0; axis < geometry.size.size(); ++axis)
+    if (geometry.measured[axis] && geometry.size[axis] > 1)
+      axes.push_back(static_cast<int>(axis));
+  return axes;
+}
+
+/** The spacing in whose square the values stand once the axes before `end` have been run. */
+double
+UnitBefore(const Geometry & geometry, int end)
+{
+  const std::vector<int> axes = ActiveAxes(geometry);
+  if (axes.empty())
+    return 1;
+  const auto later = std::lower_bound(axes.begin(), axes.end(), end);
+  return geometry.spacing[later == axes.begin() ? *later : *(later - 1)];
+}
+
+template <typename T>
+Finish<T>
+MakeFinish(const MapOptions & options, double spacing)
+{
+  const auto power = [&](double value) { return static_cast<T>(options.squared ? value * value : value); };
+  Finish<T>  finish{};
+  finish.scale = power(spacing);
+  finish.limit = power(std::abs(options.maximumDistance));
+  finish.emptyPositive = options.emptyValue ? static_cast<T>(*options.emptyValue) : finish.limit;
+  finish.emptyNegative = options.emptyValue ? finish.emptyPositive : Finish<T>::Signed(finish.limit, true);
+  return finish;
+}
+
+Rows
+MakeRows(const Job & job)
+{
+  Rows rows{};
+  rows.rank = job.input.rank;
+  for (int axis = rows.rank - 1; axis >= 0; --axis)
+  {
+    rows.size[axis] = static_cast<int>(job.input.size[axis]);
+    rows.measured[axis] = job.geometry.measured[axis] && axis < job.endAxis;
+    if (rows.size[axis] > 1)
+      rows.axis = axis;
+  }
+  rows.length = rows.size[rows.axis];
+  rows.words = CeilDivide(rows.length, WordBits);
+  rows.count = job.input.count / rows.length;
+  return rows;
+}
+} // namespace
+
+NumberTypes
+ChooseNumberTypes(const Job & job)
+{
+  const Geometry &       geometry = job.geometry;
+  const std::vector<int> axes = ActiveAxes(geometry);
+  const int              rank = static_cast<int>(geometry.size.size());
+  const double           lastSpacing = UnitBefore(geometry, rank);
+  // Any stage may be the one that hands its values over, but the one with the image's last axis.
+  const int lastUnstored = job.staged || axes.empty() ? rank - 1 : axes.back();
+
+  double finest = lastSpacing, coarsest = lastSpacing;
+  double extent = 0, largestCost = 0, largestCell = 0;
+  for (std::size_t k = 0; k < axes.size(); ++k)
+  {
+    const double spacing = geometry.spacing[axes[k]];
+    finest = std::min(finest, spacing);
+    coarsest = std::max(coarsest, spacing);
+    if (k > 0)
+      extent *= std::pow(geometry.spacing[axes[k - 1]] / spacing, 2);
+    extent += std::pow(static_cast<double>(geometry.size[axes[k]] + ColumnMargin), 2);
+    largestCost = std::max(largestCost, extent);
+    if (axes[k] < lastUnstored)
+      largestCell = extent;
+  }
+
+  const bool equal = finest == coarsest;
+  const bool inFloat32 = job.distanceType == PixelType::Float32 && coarsest / finest <= WidestRatioInFloat32 &&
+                         std::isnormal(MakeFinish<float>(job.options, lastSpacing).scale);
+  NumberTypes types{ Arithmetic::Float64, PixelType::Float64, inFloat32 ? PixelType::Float32 : PixelType::Float64 };
+  if (equal && largestCost < ExactInUInt32)
+    types.arithmetic = largestCost < ExactInFloat32 ? Arithmetic::Float32 : Arithmetic::UInt32;
+  else if (!equal && inFloat32 && largestCost < RoundedInFloat32 && axes.size() <= MostAxesInFloat32)
+    types.arithmetic = Arithmetic::Float32;
+
+  if (inFloat32 && (!equal || types.arithmetic == Arithmetic::Float32))
+    types.cell = PixelType::Float32;
+  else if (inFloat32 && largestCell < std::numeric_limits<std::uint32_t>::max())
+    types.cell = PixelType::UInt32;
+  return types;
+}
+
+std::vector<PlannedPass>
+PlanPasses(const Job & job)
+{
+  const NumberTypes types = ChooseNumberTypes(job);
+  const Layout      dense = DenseLayout(job.input, nullptr, types.cell, Memory::Host);
+  const double      lastSpacing = UnitBefore(job.geometry, dense.rank);
+
+  PassTask task{};
+  task.arithmetic = types.arithmetic;
+  task.bits.rows = MakeRows(job);
+  task.bits.rule = job.rule;
+  task.cellType = types.cell;
+  task.squared = job.options.squared;
+  task.isSigned = job.rule != SiteRule::Selected;
+  task.selectedIsNegative = !job.insideIsPositive;
+  task.resultType = types.result;
+  task.finish32 = MakeFinish<float>(job.options, lastSpacing);
+  task.finish64 = MakeFinish<double>(job.options, lastSpacing);
+
+  std::vector<PlannedPass> passes;
+  for (const int axis : ActiveAxes(job.geometry))
+  {
+    const bool alongRows = job.firstAxis == 0 && axis == task.bits.rows.axis;
+    if (axis < job.firstAxis || axis >= job.endAxis || alongRows)
+      continue;
+    task.columns = { static_cast<int>(dense.size[axis]), dense.stride[axis], dense.count / dense.size[axis] };
+    task.scale = std::pow(UnitBefore(job.geometry, axis) / job.geometry.spacing[axis], 2);
+    passes.push_back({ axis, task });
+  }
+  if (passes.empty())
+  {
+    task.columns = { 1, dense.count, dense.count };
+    task.scale = 1;
+    passes.push_back({ -1, task });
+  }
+  passes.back().task.finishes = job.endAxis == dense.rank;
+  return passes;
+}
+} // namespace gpudistance

@@ -1,0 +1,36 @@
+// What to run for a job, and in which number types, so that it keeps the contract with the least work.
+#ifndef gpudistance_core_Plan_h
+#define gpudistance_core_Plan_h
+
+#include "core/Job.h"
+#include "core/PassTask.h"
+
+namespace gpudistance
+{
+struct NumberTypes
+{
+  Arithmetic arithmetic;
+  /** Between the passes. Where it has the results' size, they share the output's memory. */
+  PixelType cell;
+  /** What the last pass writes: Float32 or Float64. */
+  PixelType result;
+};
+
+/** Reads only the job's geometry, options and distance type, and whether it is staged. */
+NumberTypes
+ChooseNumberTypes(const Job & job);
+
+struct PlannedPass
+{
+  /** -1 for a pass over columns of one voxel, which moves the values where no axis is left to do so. */
+  int axis;
+  /** Whole, but for its pointers. */
+  PassTask task;
+};
+
+/** At least one pass. The job must have voxels. */
+std::vector<PlannedPass>
+PlanPasses(const Job & job);
+} // namespace gpudistance
+
+#endif

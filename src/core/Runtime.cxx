@@ -1,0 +1,31 @@
+#include "gpudistance/Runtime.h"
+#include "core/System.h"
+#include "cpu/Kernels.h"
+#include "cuda/Backend.h"
+
+namespace gpudistance
+{
+std::string
+Version()
+{
+  return GPUDISTANCE_VERSION;
+}
+
+CpuInfo
+QueryCpu()
+{
+  return { UsableCores(), cpu::InstructionSet() };
+}
+
+CudaInfo
+QueryCuda()
+{
+  return cuda::Query();
+}
+
+void
+ReleaseCachedMemory()
+{
+  cuda::ReleaseCaches();
+}
+} // namespace gpudistance

@@ -1,0 +1,80 @@
+#include "core/Selection.h"
+#include "core/Message.h"
+#include "core/PixelTypes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace gpudistance
+{
+namespace
+{
+template <typename T, typename TNumber>
+bool
+Holds(TNumber number)
+{
+  using Limits = std::numeric_limits<T>;
+  if constexpr (std::is_floating_point_v<T>)
+    return std::isinf(static_cast<double>(number)) || std::abs(static_cast<double>(number)) <= Limits::max();
+  else if constexpr (std::is_floating_point_v<TNumber>)
+    return number == std::trunc(number) && number >= static_cast<double>(Limits::lowest()) &&
+           number < std::ldexp(1.0, Limits::digits);
+  else if (number > 0)
+    return static_cast<std::uint64_t>(number) <= static_cast<std::uint64_t>(Limits::max());
+  else
+    return static_cast<std::int64_t>(number) >= static_cast<std::int64_t>(Limits::lowest());
+}
+} // namespace
+
+std::uint64_t
+PixelBits(const Value & value, PixelType type, const char * role)
+{
+  std::uint64_t bits = 0;
+  const auto    convert = [&](auto number)
+  {
+    if (std::isnan(static_cast<double>(number)))
+      throw InvalidArgument(Message("the ", role, " is NaN, which equals no voxel; give a number"));
+    VisitPixelType(type,
+                   [&](auto zero)
+                   {
+                     using T = decltype(zero);
+                     if (!Holds<T>(number))
+                       throw InvalidArgument(Message(
+                         "the ", role, " is ", number, ", which a ", PixelTypeName(type), " image cannot hold"));
+                     const auto pixel = static_cast<T>(number);
+                     VisitPixelBits(type,
+                                    [&](auto raw)
+                                    {
+                                      std::memcpy(&raw, &pixel, Min(sizeof(raw), sizeof(pixel)));
+                                      bits = raw;
+                                    });
+                   });
+  };
+  std::visit(convert, value.GetNumber());
+  return bits;
+}
+
+Selection
+Select(Target target, const MapOptions & options, PixelType type)
+{
+  Selection selection;
+  for (const Value & label : options.labels)
+    selection.keys.push_back(PixelBits(label, type, "label"));
+  if (options.labels.empty())
+    selection.keys.push_back(PixelBits(options.background, type, "background value"));
+  selection.inverted = options.labels.empty() == (target == Target::Foreground);
+
+  auto & keys = selection.keys;
+  if (type == PixelType::Float32 || type == PixelType::Float64)
+  {
+    // The two zeros are the only equal floats with different bits.
+    const std::uint64_t minusZero = PixelBits(-0.0, type, "zero");
+    if (std::any_of(keys.begin(), keys.end(), [&](std::uint64_t key) { return (key & ~minusZero) == 0; }))
+      keys.insert(keys.end(), { 0, minusZero });
+  }
+  std::sort(keys.begin(), keys.end());
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  return selection;
+}
+} // namespace gpudistance

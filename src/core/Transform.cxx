@@ -1,0 +1,199 @@
+#include "core/Transform.h"
+#include "core/Plan.h"
+#include "core/System.h"
+
+namespace gpudistance
+{
+namespace
+{
+/** Rough shares of a call's time, for progress. */
+constexpr double ReadWeight = 1;
+constexpr double SitesWeight = 0.5;
+constexpr double PassWeight = 4;
+constexpr double OutputWeight = 2;
+
+class Transform
+{
+public:
+  Transform(const Job & job, Executor & executor, Progress & progress)
+    : m_Job(job)
+    , m_Executor(executor)
+    , m_Progress(progress)
+    , m_Passes(PlanPasses(job))
+  {
+  }
+
+  void
+  Run()
+  {
+    AllocateValues();
+    const auto features = static_cast<double>(m_Job.Views().size() - (m_Job.distance ? 2 : 1));
+    m_Progress.Start(ReadWeight + SitesWeight + PassWeight * static_cast<double>(m_Passes.size()) +
+                     OutputWeight * (features + (ExportsValues() ? 1 : 0)));
+
+    const void * source = nullptr;
+    m_Progress.BeginStep(ReadWeight);
+    if (m_Job.firstAxis == 0)
+      PickSites();
+    else
+      source = Local(m_Job.input, true).data;
+    RunPasses(source);
+
+    if (m_Job.distance && ExportsValues())
+    {
+      m_Progress.BeginStep(OutputWeight);
+      m_Executor.Export(m_Values, ValuesType(), *m_Job.distance);
+    }
+    m_ValueBuffers.clear();
+    WriteFeature(Feature::Label, m_Job.label);
+    WriteFeature(Feature::Index, m_Job.index);
+    WriteFeature(Feature::Offset, m_Job.offset);
+  }
+
+private:
+  template <typename T>
+  T *
+  Keep(std::int64_t count)
+  {
+    return static_cast<T *>(m_Buffers.emplace_back(m_Executor.Allocate(count * sizeof(T))).get());
+  }
+
+  /** The image where the back end can read it. */
+  Layout
+  Local(const Layout & image, bool needsDense)
+  {
+    if (image.memory == m_Executor.OwnMemory() && (image.dense || !needsDense))
+      return image;
+    void * const copy = Keep<std::byte>(static_cast<std::int64_t>(image.DenseBytes()));
+    m_Executor.Import(image, copy);
+    return DenseLayout(image, copy, image.type, m_Executor.OwnMemory());
+  }
+
+  /** The type that the last pass writes. */
+  [[nodiscard]] PixelType
+  ValuesType() const
+  {
+    const PassTask & last = m_Passes.back().task;
+    return last.finishes ? last.resultType : last.cellType;
+  }
+
+  [[nodiscard]] bool
+  ExportsValues() const
+  {
+    const auto & output = m_Job.distance;
+    return output && !(output->dense && output->memory == m_Executor.OwnMemory() && output->type == ValuesType());
+  }
+
+  /** The largest buffers come first, so that a lack of memory shows before any work is done. */
+  void
+  AllocateValues()
+  {
+    const auto allocate = [this](PixelType type)
+    { return m_ValueBuffers.emplace_back(m_Executor.Allocate(m_Job.input.count * PixelBytes(type))).get(); };
+    if (m_Job.distance)
+      m_Values = ExportsValues() ? allocate(ValuesType()) : m_Job.distance->data;
+    const PixelType cellType = m_Passes.back().task.cellType;
+    if (m_Passes.size() > 1)
+      m_Cells = m_Values != nullptr && PixelBytes(cellType) == PixelBytes(ValuesType()) ? m_Values : allocate(cellType);
+
+    if (m_Job.label || m_Job.index || m_Job.offset)
+      for (PlannedPass & pass : m_Passes)
+        if (pass.axis >= 0)
+          pass.task.nearest = Keep<std::int32_t>(m_Job.input.count);
+  }
+
+  void
+  PickSites()
+  {
+    const PassTask & first = m_Passes.front().task;
+    SiteBits         bits = first.bits;
+    const auto       words = bits.rows.count * bits.rows.words;
+    // One allocation for the three arrays, the most aligned first.
+    bits.links = Keep<Links>(2 * words);
+    bits.sites = reinterpret_cast<std::uint32_t *>(bits.links + words);
+    bits.selected = bits.sites + words;
+    bits.interleave = m_Executor.OwnMemory() == Memory::Device ? first.columns.length : 1;
+    bits.rowStep = first.columns.step / bits.rows.length;
+
+    m_Executor.PackBits(m_Job.input, m_Job.selection, bits.rows, bits.selected);
+    m_Progress.BeginStep(SitesWeight);
+    m_Executor.FindSites(bits);
+    for (PlannedPass & pass : m_Passes)
+      pass.task.bits = bits;
+  }
+
+  void
+  RunPasses(const void * source)
+  {
+    for (PlannedPass & pass : m_Passes)
+    {
+      pass.task.source = source;
+      pass.task.target = &pass == &m_Passes.back() ? m_Values : m_Cells;
+      m_Progress.BeginStep(PassWeight);
+      if (pass.task.target != nullptr || pass.task.nearest != nullptr)
+        m_Executor.RunPass(pass.task);
+      source = pass.task.target;
+    }
+  }
+
+  void
+  WriteFeature(Feature feature, const std::optional<Layout> & output)
+  {
+    if (!output)
+      return;
+    NearestTask task{};
+    task.bits = m_Passes.front().task.bits;
+    for (const PlannedPass & pass : m_Passes)
+      if (pass.axis >= 0)
+      {
+        task.nearest[pass.axis] = pass.task.nearest;
+        task.rowStride[pass.axis] = pass.task.columns.step / task.bits.rows.length;
+      }
+    std::copy(m_Job.startIndex.begin(), m_Job.startIndex.end(), task.startIndex);
+    task.feature = feature;
+    task.backgroundBits = m_Job.backgroundBits;
+
+    // An output in the other memory goes through a dense copy. The copies and the step itself share the weight.
+    const bool   direct = output->memory == m_Executor.OwnMemory();
+    const bool   imports = feature == Feature::Label && m_Job.input.memory != m_Executor.OwnMemory();
+    const double weight = OutputWeight / (1 + (direct ? 0 : 1) + (imports ? 1 : 0));
+    if (imports)
+      m_Progress.BeginStep(weight);
+    if (feature == Feature::Label)
+      task.input = Local(m_Job.input, false);
+
+    const Executor::Buffer copy = direct ? nullptr : m_Executor.Allocate(output->DenseBytes());
+    task.output = direct ? *output : DenseLayout(*output, copy.get(), output->type, m_Executor.OwnMemory());
+    m_Progress.BeginStep(weight);
+    m_Executor.WriteFeature(task);
+    if (!direct)
+    {
+      m_Progress.BeginStep(weight);
+      m_Executor.Export(copy.get(), output->type, *output);
+    }
+  }
+
+  const Job &              m_Job;
+  Executor &               m_Executor;
+  Progress &               m_Progress;
+  std::vector<PlannedPass> m_Passes;
+
+  /** Where the last pass writes, and where the others do. Often both are the output itself. */
+  void *                        m_Values = nullptr;
+  void *                        m_Cells = nullptr;
+  std::vector<Executor::Buffer> m_ValueBuffers;
+  std::vector<Executor::Buffer> m_Buffers;
+};
+} // namespace
+
+void
+RunTransform(const Job & job, Executor & executor, Progress & progress)
+{
+  if (job.input.count == 0)
+    return;
+  for (const Layout * view : job.Views())
+    if (view != &job.input && view->memory == Memory::Host && view->dense)
+      PreferLargePages(view->data, view->DenseBytes());
+  Transform(job, executor, progress).Run();
+}
+} // namespace gpudistance

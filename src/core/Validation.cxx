@@ -1,0 +1,125 @@
+#include "core/Validation.h"
+#include "core/Message.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gpudistance
+{
+namespace
+{
+/** Keeps every count of bytes far inside 64 bits, or inside a smaller address space. */
+constexpr double MostVoxels = sizeof(void *) >= 8 ? 0x1p52 : 0x1p27;
+
+/** Within these, the square of a spacing and of the ratio of two is an ordinary double. */
+constexpr double FinestSpacing = 1e-60;
+constexpr double CoarsestSpacing = 1e60;
+
+std::string
+SizeText(const Extents & size)
+{
+  std::string text;
+  for (const std::int64_t side : size)
+    text += Message(text.empty() ? "" : " x ", side);
+  return text.empty() ? "no axes" : text;
+}
+
+void
+CheckSize(const Extents & size)
+{
+  if (size.empty() || size.size() > MaximumRank)
+    throw InvalidArgument(Message("the image has ", size.size(), " axes; it can have 1 to ", MaximumRank));
+  double voxels = 1;
+  for (std::size_t axis = 0; axis < size.size(); ++axis)
+  {
+    if (size[axis] < 0 || size[axis] > MaximumSide)
+      throw InvalidArgument(
+        Message("the size along ", AxisName(axis), " is ", size[axis], "; it can be 0 to ", MaximumSide));
+    voxels *= static_cast<double>(std::max<std::int64_t>(size[axis], 1));
+  }
+  if (voxels > MostVoxels)
+    throw InvalidArgument(Message("an image of ", SizeText(size), " has more voxels than memory can address"));
+}
+
+void
+CheckSpacing(double spacing, std::size_t axis)
+{
+  if (spacing >= FinestSpacing && spacing <= CoarsestSpacing)
+    return;
+  const std::string remedy = std::isfinite(spacing) && spacing > 0
+                               ? Message("choose units that put it between ", FinestSpacing, " and ", CoarsestSpacing)
+                               : "give a finite, positive sampling";
+  throw InvalidArgument(Message("spacing along ", AxisName(axis), " is ", spacing, "; ", remedy));
+}
+} // namespace
+
+Geometry
+CheckGeometry(const Extents & size, const std::vector<double> & spacing, const MapOptions & options)
+{
+  CheckSize(size);
+  const std::size_t rank = size.size();
+  if (!spacing.empty() && spacing.size() != rank)
+    throw InvalidArgument(Message("the spacing has ", spacing.size(), " numbers for an image with ", rank, " axes"));
+  if (!(options.maximumDistance >= 0))
+    throw InvalidArgument(Message("the maximum distance is ", options.maximumDistance, "; give 0 or more"));
+
+  Geometry geometry{ size, spacing, std::vector<bool>(rank, true) };
+  geometry.spacing.resize(rank, 1.0);
+  for (const int axis : options.batchAxes)
+  {
+    if (axis < 0 || static_cast<std::size_t>(axis) >= rank)
+      throw InvalidArgument(Message("batch axis ", axis, " is not one of the image's ", rank, " axes"));
+    geometry.measured[axis] = false;
+  }
+  if (std::count(geometry.measured.begin(), geometry.measured.end(), true) == 0)
+    throw InvalidArgument("every axis is a batch axis; leave at least one to measure along");
+  for (std::size_t axis = 0; axis < rank; ++axis)
+    if (geometry.measured[axis])
+      CheckSpacing(geometry.spacing[axis], axis);
+  return geometry;
+}
+
+Layout
+CheckView(const ConstView & view, const Extents & size, const char * name)
+{
+  if (view.size != size)
+    throw InvalidArgument(Message("the ", name, "'s size is ", SizeText(view.size), "; it must be ", SizeText(size)));
+  if (!view.stride.empty() && view.stride.size() != size.size())
+    throw InvalidArgument(Message("the ", name, " has ", view.stride.size(), " strides for ", size.size(), " axes"));
+  const Layout layout = MakeLayout(view);
+  if (layout.count > 0 && view.data == nullptr)
+    throw InvalidArgument(Message("the ", name, " has no pixels: its pointer is null"));
+  if (reinterpret_cast<std::uintptr_t>(view.data) % PixelBytes(view.type) != 0)
+    throw InvalidArgument(Message("the ", name, "'s pointer is not aligned for ", PixelTypeName(view.type)));
+  return layout;
+}
+
+void
+CheckType(const ConstView & view, PixelType type, const char * name)
+{
+  if (view.type != type)
+    throw InvalidArgument(
+      Message("the ", name, " is ", PixelTypeName(view.type), "; it must be ", PixelTypeName(type)));
+}
+
+Layout
+CheckComponents(const ConstView & view, const Geometry & geometry, const Extents & startIndex, const char * name)
+{
+  if (view.type != PixelType::Int32 && view.type != PixelType::Int64)
+    throw InvalidArgument(Message("the ", name, " is ", PixelTypeName(view.type), "; it must be int32 or int64"));
+  const std::int64_t highest = view.type == PixelType::Int32 ? INT32_MAX : INT64_MAX;
+  for (std::size_t axis = 0; axis < startIndex.size(); ++axis)
+    if (startIndex[axis] < -highest || startIndex[axis] > highest - geometry.size[axis])
+      throw InvalidArgument(Message("the start index along ",
+                                    AxisName(axis),
+                                    " is ",
+                                    startIndex[axis],
+                                    ", so the ",
+                                    name,
+                                    " does not fit in ",
+                                    PixelTypeName(view.type)));
+  Extents size = geometry.size;
+  size.insert(size.begin(), std::count(geometry.measured.begin(), geometry.measured.end(), true));
+  return CheckView(view, size, name);
+}
+} // namespace gpudistance

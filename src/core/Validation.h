@@ -1,0 +1,25 @@
+// The checks on what callers pass. Each throws InvalidArgument, with the name of what is wrong.
+#ifndef gpudistance_core_Validation_h
+#define gpudistance_core_Validation_h
+
+#include "core/Job.h"
+
+namespace gpudistance
+{
+/** `spacing` may be empty. Also checks the options that do not depend on the pixel type. */
+Geometry
+CheckGeometry(const Extents & size, const std::vector<double> & spacing, const MapOptions & options);
+
+/** Checks a view that must have the size `size`. */
+Layout
+CheckView(const ConstView & view, const Extents & size, const char * name);
+
+void
+CheckType(const ConstView & view, PixelType type, const char * name);
+
+/** Checks an index or offset output, whose values start from `startIndex`. */
+Layout
+CheckComponents(const ConstView & view, const Geometry & geometry, const Extents & startIndex, const char * name);
+} // namespace gpudistance
+
+#endif

@@ -1,0 +1,68 @@
+// Sizes a pass's panels, and runs them with the best instructions that the processor has.
+#include "cpu/Kernels.h"
+#include "cpu/Targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/AxisPass.cxx"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "cpu/Panel-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gpudistance::cpu::HWY_NAMESPACE
+{
+void
+RunPanelsHere(const PassTask & task, const Panels & panels, std::int64_t begin, std::int64_t end, void * buffer)
+{
+  // Doubles hold every UInt32 exactly, and have a fused multiply-add where integers do not.
+  for (std::int64_t number = begin; number < end; ++number)
+    if (task.arithmetic == Arithmetic::Float32)
+      Panel<float>(task, panels, number, buffer).Run();
+    else
+      Panel<double>(task, panels, number, buffer).Run();
+}
+} // namespace gpudistance::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gpudistance::cpu
+{
+namespace
+{
+constexpr int CacheLine = 64;
+
+/** What one of a panel's buffers should hold. Wider rows read memory better; smaller buffers stay in the second-level
+ * cache. */
+constexpr std::int64_t PanelBytes = 160 << 10;
+constexpr std::int64_t WidestPanel = 512;
+
+/** With fewer columns than this, spare lanes would cost more memory than they save time. */
+constexpr std::int64_t FewestColumnsForLanes = 4;
+} // namespace
+
+HWY_EXPORT(RunPanelsHere);
+
+Panels::Panels(const PassTask & task)
+{
+  const bool         narrow = task.arithmetic == Arithmetic::Float32;
+  const int          lineElements = CacheLine / (narrow ? 4 : 8);
+  const std::int64_t fitting = PanelBytes / CacheLine * lineElements / task.columns.length;
+  // Whole words of site bits where they fit, and never less than a cache line.
+  const std::int64_t wanted = fitting >= WordBits ? Min(WidestPanel, fitting / WordBits * WordBits) : lineElements;
+  width = static_cast<int>(Min(wanted, task.columns.count));
+  // An odd number of cache lines spreads a column over all the cache's sets.
+  pitch = width < FewestColumnsForLanes ? width : (CeilDivide(width, lineElements) | 1) * lineElements;
+  count = CeilDivide(task.columns.count, width);
+  const std::size_t bytes = narrow ? HWY_STATIC_DISPATCH(Panel)<float>::BufferBytes(task, pitch)
+                                   : HWY_STATIC_DISPATCH(Panel)<double>::BufferBytes(task, pitch);
+  bufferBytes = CeilDivide(bytes, CacheLine) * CacheLine;
+}
+
+void
+RunPanels(const PassTask & task, const Panels & panels, std::int64_t begin, std::int64_t end, void * buffer)
+{
+  HWY_DYNAMIC_DISPATCH(RunPanelsHere)(task, panels, begin, end, buffer);
+}
+} // namespace gpudistance::cpu
+#endif

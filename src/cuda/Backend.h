@@ -1,0 +1,26 @@
+// What the engine's core knows of the CUDA back end. A build without CUDA has Absent.cxx behind it.
+#ifndef gpudistance_cuda_Backend_h
+#define gpudistance_cuda_Backend_h
+
+#include "core/Executor.h"
+#include "core/Team.h"
+#include "gpudistance/Runtime.h"
+
+namespace gpudistance::cuda
+{
+/** An executor on the GPU that the context names, or that holds the views. Throws BackendError, with the reason. */
+std::unique_ptr<Executor>
+MakeExecutor(const std::vector<const Layout *> & views, const Context & context, Team & team);
+
+/** Whether this process has already paid for starting CUDA. */
+bool
+HasStarted();
+
+CudaInfo
+Query();
+
+void
+ReleaseCaches();
+} // namespace gpudistance::cuda
+
+#endif
