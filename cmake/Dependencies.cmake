@@ -1,6 +1,6 @@
 # What the engine needs, CUDA apart.
 find_package(Threads REQUIRED)
-find_package(hwy CONFIG REQUIRED)
+find_package(hwy 1.0.3 CONFIG REQUIRED)
 
 # Libraries from conda need its C++ runtime, which is usually newer than the compiler's own.
 foreach(packageDirectory IN ITEMS "${ITK_DIR}" "${hwy_DIR}")

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# scripts/benchmark.sh [ARGUMENTS]: installs what is missing, builds the benchmark and runs it.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+
+build_target gpudistance_benchmark
+
+# A Python that has NumPy is taken as it is, since it may also have CuPy.
+python=python3
+if ! python3 -c 'import numpy' 2>/dev/null; then
+  python_environment benchmark numpy scipy edt
+  python=$deps/benchmark/bin/python
+fi
+exec "$python" "$root/benchmark/run.py" --build "$build" "$@"

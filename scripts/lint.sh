@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# scripts/lint.sh [format|python|shell|tidy]...: installs the linters that are missing and runs them, by default all.
+set -euo pipefail
+# shellcheck source=scripts/linters.sh
+source "$(dirname "${BASH_SOURCE[0]}")/linters.sh"
+
+failures=
+
+lint_format() {
+  clang_format --dry-run --Werror
+  python_tool ruff format --diff --quiet
+}
+
+lint_python() {
+  python_tool ruff check
+  python_tool mypy
+}
+
+lint_shell() {
+  ensure shellcheck has_tool shellcheck
+  on_files '\.sh$|^\.ci/run$' shellcheck --external-sources
+}
+
+# Prints the sources that can be parsed, each ended by a NUL. Without the toolkit, those of the CUDA back end cannot.
+parsable() {
+  local file
+  for file; do
+    if [ "$file" = src/cuda/Absent.cxx ] || grep -qF "/$file\"" "$build/compile_commands.json"; then
+      printf '%s\0' "$file"
+    else
+      say "clang-tidy leaves out $file, which this build does not compile"
+    fi
+  done
+}
+
+lint_tidy() {
+  configure
+  ninja -C "$build" build.ninja >/dev/null # Brings the compile commands up to date.
+  ensure clang-tidy has_tool clang-tidy-22
+  # The build's compiler judges warnings; clang would add others, and stumble on flags that it does not know.
+  on_files '\.cxx$' parsable |
+    xargs -0 -n 1 -P "$jobs" "$(find_clang_tool clang-tidy-22)" -p "$build" --quiet --extra-arg=-w
+}
+
+[ $# -gt 0 ] || set -- format python shell tidy
+for check; do
+  declare -F "lint_$check" >/dev/null || die "there is no check '$check'; choose from format, python, shell and tidy"
+done
+
+for check; do
+  say "lint: $check"
+  # All checks run, each to its first failure. Inside an `if` or before an `||`, bash would ignore `set -e`.
+  set +e
+  (
+    set -e
+    "lint_$check"
+  )
+  status=$?
+  set -e
+  [ $status = 0 ] || failures="$failures $check"
+done
+[ -z "$failures" ] || die "lint failed:$failures"
+say "lint passed"
