@@ -10,3 +10,7 @@ target_link_libraries(GPUDistanceFilters INTERFACE GPUDistance::Engine ITKCommon
 target_include_directories(GPUDistanceFilters SYSTEM INTERFACE ${FiltersITK_INCLUDE_DIRS})
 target_compile_options(GPUDistanceFilters INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${itkCompileFlags}>")
 target_link_options(GPUDistanceFilters INTERFACE ${itkLinkFlags})
+
+# In ITK 5, `itkNewMacro(Self);` ends in two semicolons, and GCC has no narrower switch for its complaint.
+target_compile_options(GPUDistanceFilters INTERFACE
+  "$<BUILD_INTERFACE:$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-pedantic>>")
