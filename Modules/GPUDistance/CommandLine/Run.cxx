@@ -1,0 +1,123 @@
+#include "CommandLine/Run.h"
+
+#include "CommandLine/Arguments.h"
+#include "CommandLine/Console.h"
+#include "CommandLine/Demo.h"
+#include "Support/Errors.h"
+#include "Support/Text.h"
+
+#include "gpudistance/Runtime.h"
+#include "itkMacro.h"
+
+#include <iomanip>
+#include <iostream>
+
+namespace gpudistance::app
+{
+namespace
+{
+constexpr int FailureStatus = 1;
+constexpr int UsageStatus = 2;
+
+std::string
+SummaryText(const JobSummary & summary)
+{
+  return Text(std::fixed,
+              std::setprecision(3),
+              "measured ",
+              SizeText(summary.geometry),
+              " voxels with the ",
+              summary.backend,
+              " back end in ",
+              summary.measureSeconds,
+              " s (reading ",
+              summary.readSeconds,
+              " s, writing ",
+              summary.writeSeconds,
+              " s)");
+}
+
+void
+PrintInfo()
+{
+  const Backend  backend = DefaultBackend();
+  const CpuInfo  cpu = QueryCpu();
+  const CudaInfo cuda = QueryCuda();
+  std::cout << "version:  " << Version() << " (ITK " << ITK_VERSION_MAJOR << '.' << ITK_VERSION_MINOR << '.'
+            << ITK_VERSION_PATCH << ")\n"
+            << "default:  " << backend << '\n'
+            << "cpu:      " << cpu.threads << (cpu.threads == 1 ? " thread, " : " threads, ") << cpu.instructionSet
+            << '\n'
+            << "cuda:     " << (cuda.problem.empty() ? "usable" : "not usable: " + cuda.problem) << '\n';
+  for (std::size_t number = 0; number < cuda.gpus.size(); ++number)
+  {
+    const GpuInfo & gpu = cuda.gpus[number];
+    std::cout << "gpu " << number << ":    " << gpu.name << ", compute capability " << gpu.major << '.' << gpu.minor
+              << ", " << BytesText(static_cast<double>(gpu.memoryBytes)) << '\n';
+  }
+}
+
+void
+RunDemo(const Arguments & arguments, Console & console)
+{
+  const Job        job = PrepareDemo(arguments.demoFolder, arguments.job.measurement);
+  const JobSummary summary = RunJob(job, console);
+  console.EndProgress();
+  std::cout << "Made a phantom, and " << SummaryText(summary) << ".\n"
+            << "  phantom:          " << job.input.string() << '\n'
+            << "  signed distance:  " << job.output.string() << '\n'
+            << "  preview:          " << job.preview.value().string() << '\n'
+            << "On an image of your own:\n"
+            << "  gpudistance distance IN OUT --signed --preview FILE.png\n";
+}
+
+void
+Execute(const Arguments & arguments, Console & console)
+{
+  if (arguments.command == Command::Info)
+    PrintInfo();
+  if (arguments.command == Command::Demo)
+    RunDemo(arguments, console);
+  if (arguments.command == Command::Measure)
+  {
+    const JobSummary summary = RunJob(arguments.job, console);
+    console.EndProgress();
+    if (arguments.verbose)
+      console.Say(SummaryText(summary));
+  }
+}
+} // namespace
+
+int
+Run(int argc, const char * const * argv)
+{
+  Console    console;
+  const auto fail = [&](const std::string & line, int status)
+  {
+    console.EndProgress();
+    console.Say("error: " + line);
+    return status;
+  };
+  try
+  {
+    Execute(ParseArguments(argc, argv), console);
+    return std::cout.flush() ? 0 : fail("cannot write to the standard output", FailureStatus);
+  }
+  catch (const UsageError & error)
+  {
+    return fail(error.what(), UsageStatus);
+  }
+  catch (const itk::ExceptionObject & error)
+  {
+    return fail(CauseOf(error.GetDescription()), FailureStatus);
+  }
+  catch (const std::bad_alloc &)
+  {
+    return fail("there is too little free memory; close other programs, or crop the image", FailureStatus);
+  }
+  catch (const std::exception & error)
+  {
+    return fail(error.what(), FailureStatus);
+  }
+}
+} // namespace gpudistance::app

@@ -1,0 +1,205 @@
+#include "Files/Inspection.h"
+#include "Support/Errors.h"
+#include "Support/Text.h"
+
+#include <fstream>
+#include <limits>
+#include <map>
+#include <set>
+
+// ITK does not always install the headers of its libtiff, so this walks the few fields that it needs itself.
+
+namespace gpudistance::app
+{
+namespace
+{
+enum Tag : std::uint16_t
+{
+  SubfileType = 254,
+  Width = 256,
+  Height = 257,
+  BitsPerSample = 258,
+  Compression = 259,
+  StripOffsets = 273,
+  SamplesPerPixel = 277,
+  StripLengths = 279,
+  TileWidth = 322,
+  SampleFormat = 339
+};
+
+/** A page's integer fields. */
+using Fields = std::map<std::uint64_t, std::vector<std::uint64_t>>;
+
+std::uint64_t
+First(const Fields & fields, Tag tag, std::uint64_t absent)
+{
+  const auto field = fields.find(tag);
+  return field == fields.end() || field->second.empty() ? absent : field->second.front();
+}
+
+/** The chain of directories of a TIFF or BigTIFF file, one a page. */
+class Directories
+{
+public:
+  explicit Directories(const Path & path)
+    : m_File(path, std::ios::binary)
+    , m_FileBytes(std::filesystem::file_size(path))
+  {
+    constexpr std::uint64_t littleEndian = 0x4949;
+    constexpr std::uint64_t bigEndian = 0x4d4d;
+    constexpr std::uint64_t classic = 42;
+    constexpr std::uint64_t big = 43;
+    const std::uint64_t     order = Take(2);
+    m_BigEndian = order == bigEndian;
+    const std::uint64_t version = Take(2);
+    if ((order != littleEndian && order != bigEndian) || (version != classic && version != big))
+      throw Failure("it does not start as a TIFF file does; give it the name of its real format");
+    m_OffsetBytes = version == big ? 8 : 4;
+    Seek(m_OffsetBytes);
+    m_Next = Take(m_OffsetBytes);
+  }
+
+  [[nodiscard]] bool
+  AtEnd() const
+  {
+    return m_Next == 0;
+  }
+
+  Fields
+  Next()
+  {
+    if (!m_Visited.insert(m_Next).second)
+      ThrowDamaged("its pages form a loop");
+    Seek(m_Next);
+    const unsigned int  countBytes = m_OffsetBytes == 8 ? 8 : 2;
+    const std::uint64_t entries = Take(countBytes);
+    std::uint64_t       position = m_Next + countBytes;
+    Fields              fields;
+    for (std::uint64_t entry = 0; entry < entries; ++entry)
+    {
+      TakeEntry(fields);
+      position += 4 + 2 * m_OffsetBytes;
+      Seek(position);
+    }
+    m_Next = Take(m_OffsetBytes);
+    return fields;
+  }
+
+  void
+  CheckHolds(std::uint64_t offset, std::uint64_t count, unsigned int itemBytes) const
+  {
+    if (offset > m_FileBytes || count > (m_FileBytes - offset) / itemBytes)
+      ThrowCutOff("a part of a page lies past the end of the file");
+  }
+
+private:
+  void
+  TakeEntry(Fields & fields)
+  {
+    constexpr std::array<unsigned int, 19> bytesOfType{ 0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8 };
+    const std::uint64_t                    tag = Take(2);
+    const std::uint64_t                    type = Take(2);
+    const std::uint64_t                    count = Take(m_OffsetBytes);
+    const unsigned int                     itemBytes = type < bytesOfType.size() ? bytesOfType[type] : 0;
+    if (itemBytes == 0)
+      return;
+    if (count > m_OffsetBytes / itemBytes)
+    {
+      const std::uint64_t offset = Take(m_OffsetBytes);
+      CheckHolds(offset, count, itemBytes);
+      Seek(offset);
+    }
+    const bool list = tag == StripOffsets || tag == StripLengths;
+    for (std::uint64_t item = 0; item < count && (list || item == 0); ++item)
+      fields[tag].push_back(Take(itemBytes));
+  }
+
+  void
+  Seek(std::uint64_t position)
+  {
+    m_File.seekg(static_cast<std::streamoff>(position));
+  }
+
+  std::uint64_t
+  Take(unsigned int bytes)
+  {
+    std::uint64_t value = 0;
+    for (unsigned int byte = 0; byte < bytes; ++byte)
+      value |= static_cast<std::uint64_t>(m_File.get()) << 8 * (m_BigEndian ? bytes - 1 - byte : byte);
+    if (!m_File)
+      ThrowCutOff("a page is announced and is not there");
+    return value;
+  }
+
+  std::ifstream           m_File;
+  std::uint64_t           m_FileBytes;
+  bool                    m_BigEndian = false;
+  unsigned int            m_OffsetBytes = 4;
+  std::uint64_t           m_Next = 0;
+  std::set<std::uint64_t> m_Visited;
+};
+
+/** The most bytes that one stored byte can stand for. */
+double
+GreatestRatio(std::uint64_t compression)
+{
+  switch (compression)
+  {
+    case 1: // none
+      return 1;
+    case 5: // LZW
+      return 4096;
+    case 8:
+    case 32946:
+      return DeflateRatio;
+    case 32773: // PackBits
+      return 64;
+    default:
+      return std::numeric_limits<double>::infinity();
+  }
+}
+
+/** What all the slices of a stack must share. */
+using Layout = std::array<std::uint64_t, 5>;
+
+Layout
+CheckPage(Fields & fields, const Directories & file)
+{
+  const std::uint64_t width = First(fields, Width, 0);
+  const std::uint64_t height = First(fields, Height, 0);
+  const std::uint64_t bits = First(fields, BitsPerSample, 1);
+  if (fields.count(TileWidth) != 0)
+    throw Failure("it is stored in tiles, which ITK reads only as colours; save it in strips, or as NRRD");
+  if (bits != 8 && bits != 16 && bits != 32)
+    throw Failure(Text("it has ", bits, "-bit samples; save it with 8, 16 or 32 bits, or as NRRD"));
+
+  const auto & offsets = fields[StripOffsets];
+  const auto & lengths = fields[StripLengths];
+  double       stored = 0;
+  for (std::size_t strip = 0; strip < offsets.size() && strip < lengths.size(); ++strip)
+  {
+    file.CheckHolds(offsets[strip], lengths[strip], 1);
+    stored += static_cast<double>(lengths[strip]);
+  }
+  const double greyBytes = static_cast<double>(width) * static_cast<double>(height) * static_cast<double>(bits) / 8;
+  if (greyBytes / GreatestRatio(First(fields, Compression, 1)) > stored)
+    ThrowCutOff(Text("a page is too short for ", width, " x ", height, " pixels"));
+  return { width, height, bits, First(fields, SamplesPerPixel, 1), First(fields, SampleFormat, 1) };
+}
+} // namespace
+
+void
+CheckTiff(const Path & path)
+{
+  constexpr std::uint64_t thumbnailOrMask = 0b101;
+  Directories             file(path);
+  std::set<Layout>        layouts;
+  while (!file.AtEnd())
+    if (Fields fields = file.Next(); (First(fields, SubfileType, 0) & thumbnailOrMask) == 0)
+      layouts.insert(CheckPage(fields, file));
+  if (layouts.empty())
+    ThrowCutOff("it has no page");
+  if (layouts.size() > 1)
+    throw Failure("its pages differ in size or type; save them as separate files");
+}
+} // namespace gpudistance::app

@@ -1,0 +1,126 @@
+#include "Files/Format.h"
+
+#include "Support/Errors.h"
+#include "Support/Text.h"
+
+#include "itksys/SystemTools.hxx"
+
+#include <algorithm>
+
+namespace gpudistance::app
+{
+namespace
+{
+constexpr std::array Formats{
+  Format{ ".nrrd", Family::Nrrd },
+  Format{ ".nhdr", Family::Nrrd, ".raw", ".raw.gz" },
+  Format{ ".nii", Family::Nifti },
+  Format{ ".nii.gz", Family::Nifti },
+  Format{ ".hdr", Family::Nifti, ".img", ".img" },
+  Format{ ".img", Family::Nifti, ".hdr", ".hdr" },
+  Format{ ".hdr.gz", Family::Nifti, ".img.gz", ".img.gz" },
+  Format{ ".img.gz", Family::Nifti, ".hdr.gz", ".hdr.gz" },
+  Format{ ".mha", Family::Meta },
+  Format{ ".mhd", Family::Meta, ".raw", ".zraw" },
+  Format{ ".tif", Family::Tiff },
+  Format{ ".tiff", Family::Tiff },
+  Format{ ".png", Family::Png },
+};
+
+// NIfTI-1 counts sides in 16 signed bits, and ITK counts TIFF pages in 16 unsigned ones.
+constexpr std::size_t LongestNiftiSide = 32767;
+constexpr std::size_t MostTiffPages = 65535;
+
+bool
+EndsWith(std::string_view text, std::string_view end)
+{
+  return text.size() >= end.size() && text.substr(text.size() - end.size()) == end;
+}
+
+/** What a family cannot hold of a volume, in words. Empty if it holds it. */
+std::string
+Obstacle(Family family, const Volume & header)
+{
+  const auto &      size = header.geometry.size;
+  const std::size_t longest = *std::max_element(size.begin(), size.end());
+  if (family == Family::Nifti && longest > LongestNiftiSide)
+    return Text("a side of ", longest, " voxels");
+  if (family != Family::Tiff && family != Family::Png)
+    return {};
+
+  if (header.components > 1)
+    return "a vector in each voxel";
+  if (size[2] > (family == Family::Tiff ? MostTiffPages : 1))
+    return Text(size[2], " slices");
+  if (family == Family::Png && longest > LongestPngSide)
+    return Text("a side of ", longest, " voxels");
+  const PixelType type = header.type;
+  const bool      inBoth = type == PixelType::UInt8 || type == PixelType::UInt16;
+  const bool      inTiff = type == PixelType::Int8 || type == PixelType::Int16 || type == PixelType::Float32;
+  return inBoth || (inTiff && family == Family::Tiff) ? "" : TypeName(type) + " values";
+}
+} // namespace
+
+const Format &
+FormatOf(const Path & path)
+{
+  const std::string name = itksys::SystemTools::LowerCase(path.filename().string());
+  for (const Format & format : Formats)
+    if (EndsWith(name, format.suffix))
+      return format;
+  throw Failure(Text(path,
+                     " names no known format; use NRRD (.nrrd, .nhdr), NIfTI (.nii, .nii.gz, .hdr), "
+                     "MetaImage (.mha, .mhd), TIFF (.tif, .tiff) or PNG (.png)"));
+}
+
+const char *
+FamilyName(Family family)
+{
+  constexpr std::array names{ "NRRD", "NIfTI", "MetaImage", "TIFF", "PNG" };
+  return names[static_cast<std::size_t>(family)];
+}
+
+Path
+WithSuffix(const Path & path, std::string_view suffix)
+{
+  const std::string name = path.string();
+  return name.substr(0, name.size() - FormatOf(path).suffix.size()).append(suffix);
+}
+
+std::vector<Path>
+FilesWritten(const Path & path, bool compress)
+{
+  const Format & format = FormatOf(path);
+  if (compress && format.family == Family::Nifti && !EndsWith(format.suffix, ".gz"))
+    throw UsageError(Text("--compress cannot apply to ", path, ": NIfTI goes by its name, so end that in .nii.gz"));
+  if (format.companion.empty())
+    return { path };
+  if (!EndsWith(path.string(), format.suffix))
+    throw UsageError(Text(path, " is one of a pair of files; end its name in ", format.suffix, ", in lower case"));
+  return { WithSuffix(path, compress ? format.compressedCompanion : format.companion), path };
+}
+
+void
+CheckFormatHolds(const Path & path, const Volume & header)
+{
+  const Family family = FormatOf(path).family;
+  if (const std::string obstacle = Obstacle(family, header); !obstacle.empty())
+    throw Failure(
+      Text("cannot write ", path, ": ", FamilyName(family), " cannot hold ", obstacle, "; use .nrrd or .mha"));
+}
+
+std::string
+GeometryLost(const Path & path, const Geometry & geometry)
+{
+  const Family family = FormatOf(path).family;
+  std::string  lost;
+  if (family == Family::Tiff || family == Family::Png)
+  {
+    const Geometry plain;
+    lost += geometry.origin != plain.origin ? ", origin" : "";
+    lost += geometry.axes != plain.axes ? ", direction" : "";
+    lost += geometry.spacing[2] != plain.spacing[2] ? ", spacing along z" : "";
+  }
+  return lost.erase(0, 2);
+}
+} // namespace gpudistance::app

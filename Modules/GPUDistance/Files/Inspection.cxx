@@ -1,0 +1,199 @@
+#include "Files/Inspection.h"
+
+#include "Support/Errors.h"
+#include "Support/System.h"
+#include "Support/Text.h"
+
+#include "NrrdIO.h"
+#include "itksys/SystemTools.hxx"
+#include "metaImage.h"
+#include "nifti1_io.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <fstream>
+
+namespace gpudistance::app
+{
+namespace
+{
+/** Owns what a C library allocated. */
+template <typename T, typename TFree>
+std::unique_ptr<T, TFree>
+Own(T * object, TFree release)
+{
+  return { object, release };
+}
+
+template <typename T>
+auto
+Own(T * object)
+{
+  return Own(object, [](T * memory) { std::free(memory); });
+}
+
+void
+NoteSpacing(Inspection & inspection, unsigned int axis, double spacing)
+{
+  if (axis < inspection.badSpacing.size() && (!std::isfinite(spacing) || spacing == 0))
+    inspection.badSpacing[axis] = spacing;
+}
+
+Inspection
+InspectNrrd(const Path & path)
+{
+  const auto nrrd = Own(nrrdNew(), nrrdNix);
+  const auto state = Own(nrrdIoStateNew(), nrrdIoStateNix);
+  state->skipData = 1;
+  state->keepNrrdDataFileOpen = 1;
+  if (nrrdLoad(nrrd.get(), path.string().c_str(), state.get()) != 0)
+    throw Failure("it is not a whole, valid NRRD file: " + CauseOf(Own(biffGetDone(NRRD)).get()));
+  const File data(state->dataFile);
+
+  Inspection inspection;
+  double     values = 1;
+  for (unsigned int axis = 0; axis < nrrd->dim; ++axis)
+  {
+    const NrrdAxisInfo & info = nrrd->axis[axis];
+    values *= static_cast<double>(info.size);
+    double squares = 0;
+    for (unsigned int component = 0; component < nrrd->spaceDim; ++component)
+      squares += info.spaceDirection[component] * info.spaceDirection[component];
+    if (state->seen[nrrdField_space_directions] != 0)
+      NoteSpacing(inspection, axis, std::sqrt(squares));
+    else if (state->seen[nrrdField_spacings] != 0)
+      NoteSpacing(inspection, axis, info.spacing);
+  }
+  if (state->dataFNFormat != nullptr)
+    return inspection;
+
+  Payload payload{ path, data ? static_cast<std::uint64_t>(std::ftell(data.get())) : 0, values };
+  if (state->encoding != nrrdEncodingAscii)
+    payload.length *= static_cast<double>(nrrdElementSize(nrrd.get()));
+  const unsigned int detached = state->dataFNArr->len;
+  payload.length /= std::max(detached, 1U);
+  if (state->encoding == nrrdEncodingGzip)
+  {
+    payload.encoding = Encoding::CheckedGzip;
+    payload.length += static_cast<double>(std::max(state->byteSkip, 0L));
+  }
+  if (detached == 0)
+    inspection.payloads.push_back(payload);
+  for (unsigned int file = 0; file < detached; ++file)
+  {
+    payload.file = path.parent_path() / state->dataFN[file];
+    inspection.payloads.push_back(payload);
+  }
+  return inspection;
+}
+
+Inspection
+InspectNifti(const Path & path)
+{
+  const std::string name = path.string();
+  int               swapped = 0;
+  const auto        stored = Own(nifti_read_header(name.c_str(), &swapped, 0));
+  const auto        image = Own(stored ? nifti_image_read(name.c_str(), 0) : nullptr, nifti_image_free);
+  if (!image)
+    throw Failure("its NIfTI-1 header is missing, cut off or invalid");
+
+  // The library looks for the voxels by name, and takes x.nii even when it has read the header from x.nii.gz.
+  const auto data = Own(nifti_findimgname(image->iname, image->nifti_type));
+  if (!data)
+    throw Failure(Text("its data file ", Path(image->iname), " is missing"));
+  if (image->nifti_type == NIFTI_FTYPE_NIFTI1_1 && std::string(data.get()) != image->fname)
+    throw Failure(Text("ITK would read the voxels of ", Path(data.get()), " in its place; rename one of the two"));
+
+  Inspection inspection;
+  double     bytes = image->nbyper;
+  for (int axis = 0; axis < image->ndim; ++axis)
+  {
+    bytes *= image->dim[axis + 1];
+    NoteSpacing(inspection, static_cast<unsigned int>(axis), stored->pixdim[axis + 1]);
+  }
+  const auto offset = static_cast<std::uint64_t>(std::max(image->iname_offset, 0));
+  // The library also reads a file that is called .gz and is not compressed.
+  if (nifti_is_gzfile(data.get()) != 0 && itksys::SystemTools::FileHasSignature(data.get(), "\x1f\x8b"))
+    inspection.payloads.push_back({ data.get(), 0, static_cast<double>(offset) + bytes, Encoding::Deflate });
+  else
+    inspection.payloads.push_back({ data.get(), offset, bytes });
+  return inspection;
+}
+
+Inspection
+InspectMeta(const Path & path)
+{
+  MetaImage     image;
+  std::ifstream stream(path, std::ios::binary);
+  if (!image.ReadStream(0, &stream, false))
+    throw Failure("its MetaImage header is missing, cut off or invalid");
+
+  Inspection inspection;
+  Payload    payload{ path, 0, static_cast<double>(image.ElementNumberOfChannels()), Encoding::Words };
+  for (int axis = 0; axis < image.NDims(); ++axis)
+  {
+    payload.length *= image.DimSize(axis);
+    NoteSpacing(inspection, static_cast<unsigned int>(axis), image.ElementSpacing(axis));
+  }
+
+  const std::string data = image.ElementDataFileName();
+  if (data.rfind("LIST", 0) == 0 || data.find('%') != std::string::npos)
+    return inspection;
+  if (itksys::SystemTools::UpperCase(data) == "LOCAL")
+    payload.offset = stream.good() ? static_cast<std::uint64_t>(stream.tellg()) : std::filesystem::file_size(path);
+  else
+    payload.file = path.parent_path() / data;
+  if (image.HeaderSize() > 0)
+    payload.offset = static_cast<std::uint64_t>(image.HeaderSize());
+
+  // Where the data file is missing, the library takes a compressed one of the same name.
+  const Path zipped = payload.file.string() + ".gz";
+  const bool takesZipped = !std::filesystem::exists(payload.file) && std::filesystem::exists(zipped);
+  if (takesZipped)
+    payload.file = zipped;
+  if (takesZipped || image.BinaryData())
+  {
+    int elementBytes = 0;
+    MET_SizeOfType(image.ElementType(), &elementBytes);
+    payload.length *= elementBytes;
+    payload.encoding = takesZipped || image.CompressedData() ? Encoding::Deflate : Encoding::Plain;
+  }
+  inspection.payloads.push_back(payload);
+  return inspection;
+}
+} // namespace
+
+Inspection
+Inspect(const Path & path)
+{
+  switch (FormatOf(path).family)
+  {
+    case Family::Nrrd:
+      return InspectNrrd(path);
+    case Family::Nifti:
+      return InspectNifti(path);
+    case Family::Meta:
+      return InspectMeta(path);
+    case Family::Tiff:
+      CheckTiff(path);
+      break;
+    case Family::Png:
+      CheckPng(path);
+      break;
+  }
+  return {};
+}
+
+void
+ThrowCutOff(const std::string & evidence)
+{
+  throw Failure("it is cut off, or its header is wrong: " + evidence + "; copy or export it again");
+}
+
+void
+ThrowDamaged(const std::string & evidence)
+{
+  throw Failure("it is damaged: " + evidence + "; copy or export it again");
+}
+} // namespace gpudistance::app

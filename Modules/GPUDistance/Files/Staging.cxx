@@ -1,0 +1,136 @@
+#include "Files/Staging.h"
+
+#include "Support/Errors.h"
+#include "Support/System.h"
+#include "Support/Text.h"
+
+#include <atomic>
+#include <csignal>
+#include <random>
+
+namespace gpudistance::app
+{
+namespace
+{
+// A handler may not touch files, and a writer cannot be interrupted. So a thread looks at this, that often.
+std::atomic<int>                    pendingSignal{ 0 };
+constexpr std::chrono::milliseconds WatchInterval{ 20 };
+
+void
+NoteSignal(int number)
+{
+  pendingSignal = number;
+}
+} // namespace
+
+Staging::Staging()
+{
+  m_Watcher = std::thread(
+    [this]
+    {
+      std::unique_lock lock(m_Mutex);
+      while (!m_Wake.wait_for(lock, WatchInterval, [this] { return m_Finished; }))
+        ObeySignal();
+    });
+  const std::lock_guard lock(m_Mutex);
+  for (const int number : StopSignals())
+  {
+    const auto earlier = std::signal(number, NoteSignal);
+    m_EarlierHandlers.emplace_back(number, earlier);
+    if (earlier == SIG_IGN) // as under nohup
+      std::signal(number, SIG_IGN);
+  }
+}
+
+Staging::~Staging()
+{
+  {
+    const std::lock_guard lock(m_Mutex);
+    RemoveFolders();
+    RestoreSignals();
+    ObeySignal();
+    m_Finished = true;
+  }
+  m_Wake.notify_one();
+  m_Watcher.join();
+}
+
+Path
+Staging::Add(const std::vector<Path> & files)
+{
+  const Path &    output = files.back();
+  const Path      parent = output.has_parent_path() ? output.parent_path() : ".";
+  std::error_code error;
+  if (!std::filesystem::is_directory(parent, error))
+    throw Failure(Text("cannot write ", output, ": there is no folder ", parent, "; make it first"));
+  for (const Path & file : files)
+    if (const auto status = std::filesystem::status(file, error); exists(status) && !is_regular_file(status))
+      throw Failure(Text("cannot write ", file, ": a folder or a device has that name; choose another"));
+
+  const std::lock_guard lock(m_Mutex);
+  Path                  folder;
+  do
+  {
+    folder = parent / Text(".gpudistance-", std::hex, std::random_device()());
+  } while (!std::filesystem::create_directory(folder, error) && !error);
+  if (error)
+    throw Failure(Text("cannot write ", output, ": ", error.message(), "; choose another folder"));
+  m_Folders.push_back(folder);
+
+  for (const Path & file : files)
+    m_Moves.push_back({ folder / file.filename(), file });
+  // ITK's writers know their suffixes in lower case only.
+  m_Moves.back().from = WithSuffix(m_Moves.back().from, FormatOf(output).suffix);
+  return m_Moves.back().from;
+}
+
+void
+Staging::Commit()
+{
+  const std::lock_guard lock(m_Mutex);
+  ObeySignal();
+  for (const Move & move : m_Moves)
+  {
+    std::error_code error;
+    if (const auto earlier = std::filesystem::status(move.to, error); exists(earlier))
+      std::filesystem::permissions(move.from, earlier.permissions(), error);
+    std::filesystem::rename(move.from, move.to, error);
+    if (error)
+      throw Failure(Text("cannot write ", move.to, ": ", error.message()));
+  }
+  m_Moves.clear();
+}
+
+void
+Staging::RemoveFolders()
+{
+  for (const Path & folder : m_Folders)
+  {
+    // A writer that still runs may add its second file meanwhile.
+    std::error_code error;
+    std::filesystem::remove_all(folder, error);
+    if (error)
+      std::filesystem::remove_all(folder, error);
+  }
+  m_Folders.clear();
+}
+
+void
+Staging::ObeySignal()
+{
+  if (const int number = pendingSignal.exchange(0); number != 0)
+  {
+    RemoveFolders();
+    RestoreSignals();
+    std::raise(number);
+  }
+}
+
+void
+Staging::RestoreSignals()
+{
+  for (const auto & [number, handler] : m_EarlierHandlers)
+    std::signal(number, handler);
+  m_EarlierHandlers.clear();
+}
+} // namespace gpudistance::app

@@ -1,0 +1,85 @@
+#include "Files/Writer.h"
+
+#include "Files/ImageIO.h"
+#include "Files/Reader.h"
+#include "Support/Errors.h"
+#include "Support/System.h"
+#include "Support/Text.h"
+
+#include <cerrno>
+
+namespace gpudistance::app
+{
+namespace
+{
+void
+Describe(const Volume & volume, Family family, itk::ImageIOBase & io)
+{
+  const Geometry &   geometry = volume.geometry;
+  const unsigned int dimension = family == Family::Png ? 2 : geometry.dimension;
+  io.SetNumberOfDimensions(dimension);
+  for (unsigned int axis = 0; axis < dimension; ++axis)
+  {
+    io.SetDimensions(axis, geometry.size[axis]);
+    io.SetSpacing(axis, geometry.spacing[axis]);
+    io.SetOrigin(axis, geometry.origin[axis]);
+    io.SetDirection(axis, std::vector<double>(geometry.axes[axis].begin(), geometry.axes[axis].begin() + dimension));
+  }
+  const auto several = family == Family::Png ? itk::IOPixelEnum::RGB : itk::IOPixelEnum::VECTOR;
+  io.SetPixelType(volume.components == 1 ? itk::IOPixelEnum::SCALAR : several);
+  io.SetComponentType(ComponentOf(volume.type));
+  io.SetNumberOfComponents(volume.components);
+  SelectWholeImage(io);
+}
+
+/** Most of ITK's writers say nothing when the disk fills up. */
+bool
+IsWhole(const Path & path, const Volume & volume)
+{
+  try
+  {
+    const Reader written(path);
+    written.CheckWhole();
+    return written.GetHeader().geometry.size == volume.geometry.size;
+  }
+  catch (const Failure &)
+  {
+    return false;
+  }
+}
+} // namespace
+
+void
+Write(const Volume & volume, const Path & path, bool compress, Staging & staging)
+{
+  const Path   staged = staging.Add(FilesWritten(path, compress));
+  const Family family = FormatOf(path).family;
+  const auto   io = MakeImageIO(family);
+  Describe(volume, family, *io);
+  io->SetFileName(staged.string());
+  io->SetUseCompression(compress || family == Family::Png);
+  if (compress && family == Family::Tiff)
+    io->SetCompressor("Deflate");
+
+  std::string cause;
+  int         systemError = 0;
+  {
+    const ErrorCapture quiet;
+    errno = 0;
+    try
+    {
+      io->Write(volume.pixels.get());
+    }
+    catch (const itk::ExceptionObject & error)
+    {
+      cause = CauseOf(error.GetDescription());
+    }
+    systemError = errno;
+  }
+  if (cause.empty() && IsWhole(staged, volume))
+    return;
+  if (cause.empty() || systemError == ENOSPC || systemError == EFBIG)
+    cause = "only a part of it reached the disk; free some space there, or choose another folder";
+  throw Failure(Text("cannot write ", path, ": ", cause));
+}
+} // namespace gpudistance::app

@@ -1,0 +1,14 @@
+#ifndef gpudistance_app_Writer_h
+#define gpudistance_app_Writer_h
+
+#include "Files/Staging.h"
+
+namespace gpudistance::app
+{
+/** Writes a volume in the format that `path` names, and checks that all of it arrived. It reaches `path` when the
+ * staging is committed. Several components make a vector, or in a PNG a colour. */
+void
+Write(const Volume & volume, const Path & path, bool compress, Staging & staging);
+} // namespace gpudistance::app
+
+#endif

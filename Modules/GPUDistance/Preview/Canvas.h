@@ -1,0 +1,51 @@
+#ifndef gpudistance_app_Canvas_h
+#define gpudistance_app_Canvas_h
+
+#include "Support/Volume.h"
+
+namespace gpudistance::app
+{
+using Colour = std::array<std::uint8_t, 3>;
+
+/** `from`, moved towards `to` by a share from 0 to 1. */
+Colour
+Mix(const Colour & from, const Colour & to, double share);
+
+/** A colour picture to draw on. y runs down, and what falls outside is dropped. */
+class Canvas
+{
+public:
+  /** The height of a line of text, and the width of each character. */
+  static constexpr int TextHeight = 16;
+  static constexpr int CharacterWidth = 9;
+
+  Canvas(int width, int height, const Colour & paper);
+
+  void
+  Paint(int x, int y, const Colour & colour, double opacity = 1);
+
+  void
+  Fill(int left, int top, int width, int height, const Colour & colour);
+
+  /** Lower-case letters, digits and a few signs. Any other character is a space. */
+  void
+  Write(int left, int top, const std::string & text, const Colour & ink);
+
+  [[nodiscard]] static int
+  WidthOf(const std::string & text)
+  {
+    return CharacterWidth * static_cast<int>(text.size());
+  }
+
+  [[nodiscard]] const Volume &
+  GetPicture() const
+  {
+    return m_Picture;
+  }
+
+private:
+  Volume m_Picture;
+};
+} // namespace gpudistance::app
+
+#endif

@@ -1,0 +1,203 @@
+#include "Preview/Preview.h"
+
+#include "Preview/Legend.h"
+#include "Support/Text.h"
+
+#include <functional>
+
+namespace gpudistance::app
+{
+namespace
+{
+constexpr Colour Paper{ 255, 255, 255 };
+constexpr int    Margin = 16;
+constexpr int    LineHeight = Canvas::TextHeight + 6;
+constexpr int    NarrowestLegend = 560;
+
+// In pixels: the longest side of one slice alone, and of each of three; and the least that a side gets to stay visible.
+constexpr double LongestSideAlone = 640;
+constexpr double LongestSideOfThree = 360;
+constexpr int    ShortestSide = 8;
+
+/** One slice, as the pixels that show it. */
+class Panel
+{
+public:
+  /** The slice through the middle of the axis `normal`. x runs right and y down, as in a picture, and z runs up. */
+  Panel(const Geometry & geometry, std::size_t normal, const Triple & pixelsAlong)
+    : m_Size(geometry.size)
+    , m_Normal(normal)
+    , m_Across(normal == 0 ? 1 : 0)
+    , m_Down(normal == 2 ? 1 : 2)
+    , m_Width(std::max(ShortestSide, static_cast<int>(std::lround(pixelsAlong[m_Across]))))
+    , m_Height(std::max(ShortestSide, static_cast<int>(std::lround(pixelsAlong[m_Down]))))
+    , m_Caption(geometry.dimension == 2 ? SizeText(geometry) + " pixels"
+                                        : Text(AxisNames[normal], " = ", m_Size[normal] / 2))
+  {
+  }
+
+  /** With its caption. */
+  [[nodiscard]] int
+  GetWidth() const
+  {
+    return std::max(m_Width, Canvas::WidthOf(m_Caption));
+  }
+
+  [[nodiscard]] int
+  GetHeight() const
+  {
+    return LineHeight + m_Height;
+  }
+
+  /** Notes all of the slice, so that the legend spans it even where the panel skips voxels. */
+  void
+  NoteValues(Legend & legend) const
+  {
+    for (std::size_t row = 0; row < m_Size[m_Down]; ++row)
+      for (std::size_t column = 0; column < m_Size[m_Across]; ++column)
+        legend.Note(Voxel(column, row));
+  }
+
+  void
+  Draw(Canvas & canvas, int left, int top, const Legend & legend, const std::function<bool(std::size_t)> & isForeground)
+    const
+  {
+    canvas.Write(left, top, m_Caption, Ink);
+    top += LineHeight;
+    canvas.Fill(left - 1, top - 1, m_Width + 2, m_Height + 2, Mix(Paper, Ink, 0.3));
+
+    const std::vector<bool> mask = Mask(isForeground);
+    const auto              outside = [&](int x, int y)
+    { return x >= 0 && x < m_Width && y >= 0 && y < m_Height && !mask[static_cast<std::size_t>(y) * m_Width + x]; };
+    for (int y = 0; y < m_Height; ++y)
+      for (int x = 0; x < m_Width; ++x)
+      {
+        const bool outline =
+          !outside(x, y) && (outside(x - 1, y) || outside(x + 1, y) || outside(x, y - 1) || outside(x, y + 1));
+        canvas.Paint(left + x, top + y, outline ? Ink : legend.ColourOf(Voxel(Column(x), Row(y))));
+      }
+  }
+
+private:
+  [[nodiscard]] std::size_t
+  Column(int x) const
+  {
+    return static_cast<std::size_t>(x) * m_Size[m_Across] / m_Width;
+  }
+
+  [[nodiscard]] std::size_t
+  Row(int y) const
+  {
+    return static_cast<std::size_t>(y) * m_Size[m_Down] / m_Height;
+  }
+
+  [[nodiscard]] std::size_t
+  Voxel(std::size_t column, std::size_t row) const
+  {
+    std::array<std::size_t, 3> index{};
+    index[m_Normal] = m_Size[m_Normal] / 2;
+    index[m_Across] = column;
+    index[m_Down] = m_Down == 2 ? m_Size[2] - 1 - row : row;
+    return index[0] + m_Size[0] * (index[1] + m_Size[1] * index[2]);
+  }
+
+  /** Whether each pixel covers any foreground. So a thin object stays in sight where a large image is shrunk. */
+  [[nodiscard]] std::vector<bool>
+  Mask(const std::function<bool(std::size_t)> & isForeground) const
+  {
+    std::vector<bool> mask;
+    for (int y = 0; y < m_Height; ++y)
+      for (int x = 0; x < m_Width; ++x)
+      {
+        bool any = false;
+        for (std::size_t row = Row(y); row < std::max(Row(y) + 1, Row(y + 1)); ++row)
+          for (std::size_t column = Column(x); column < std::max(Column(x) + 1, Column(x + 1)); ++column)
+            any = any || isForeground(Voxel(column, row));
+        mask.push_back(any);
+      }
+    return mask;
+  }
+
+  std::array<std::size_t, 3> m_Size;
+  std::size_t                m_Normal;
+  std::size_t                m_Across;
+  std::size_t                m_Down;
+  int                        m_Width;
+  int                        m_Height;
+  std::string                m_Caption;
+};
+
+/** All at one scale. A single slice gets a single panel. */
+std::vector<Panel>
+MakePanels(const Geometry & geometry, const Triple & sampling)
+{
+  const std::size_t axes = geometry.size[2] == 1 ? 2 : 3;
+  const double      coarsest = *std::max_element(sampling.begin(), sampling.begin() + axes);
+  Triple            length{};
+  for (std::size_t axis = 0; axis < axes; ++axis)
+    length[axis] = sampling[axis] / coarsest * static_cast<double>(geometry.size[axis]);
+  const double scale =
+    (axes == 2 ? LongestSideAlone : LongestSideOfThree) / *std::max_element(length.begin(), length.end());
+  for (double & side : length)
+    side *= scale;
+  if (axes == 2)
+    return { { geometry, 2, length } };
+  return { { geometry, 2, length }, { geometry, 1, length }, { geometry, 0, length } };
+}
+
+std::string
+Title(const Measurement & measurement)
+{
+  const char * target = measurement.to == Target::Foreground ? "foreground" : "background";
+  if (measurement.quantity == Quantity::NearestLabel)
+    return Text("label of the nearest ", target, " voxel");
+  return Text(measurement.squared ? "squared " : "",
+              measurement.quantity == Quantity::SignedDistance ? "signed distance" : Text("distance to the ", target),
+              measurement.sampling.empty() ? ", in the image's units" : ", in the units of --sampling");
+}
+
+std::function<bool(std::size_t)>
+ForegroundTest(const Volume & input, const Foreground & foreground)
+{
+  return WithPixelType(input.type,
+                       [&](auto zero) -> std::function<bool(std::size_t)>
+                       {
+                         using Pixel = decltype(zero);
+                         const auto * pixels = static_cast<const Pixel *>(input.pixels.get());
+                         return [pixels, typed = TypedForeground<Pixel>(foreground)](std::size_t voxel)
+                         { return typed.Contains(pixels[voxel]); };
+                       });
+}
+} // namespace
+
+Volume
+DrawPreview(const Volume & input, const Volume & shown, const Measurement & measurement)
+{
+  const auto panels = MakePanels(input.geometry, SamplingOf(input.geometry, measurement));
+  const auto legend =
+    measurement.quantity == Quantity::NearestLabel ? MakeLabelLegend(shown) : MakeDistanceLegend(shown);
+  int panelsWidth = -Margin;
+  int panelsHeight = 0;
+  for (const Panel & panel : panels)
+  {
+    panel.NoteValues(*legend);
+    panelsWidth += Margin + panel.GetWidth();
+    panelsHeight = std::max(panelsHeight, panel.GetHeight());
+  }
+
+  const std::string title = Title(measurement);
+  const int         width = std::max({ panelsWidth, NarrowestLegend, Canvas::WidthOf(title) });
+  const int         titleTop = Margin + panelsHeight + Margin;
+  Canvas            canvas(width + 2 * Margin, titleTop + LineHeight + Legend::Height + Margin / 2, Paper);
+  const auto        isForeground = ForegroundTest(input, measurement.foreground);
+  int               left = Margin + (width - panelsWidth) / 2;
+  for (const Panel & panel : panels)
+  {
+    panel.Draw(canvas, left, Margin, *legend, isForeground);
+    left += panel.GetWidth() + Margin;
+  }
+  canvas.Write(Margin, titleTop, title, Ink);
+  legend->Draw(canvas, Margin, titleTop + LineHeight, width);
+  return canvas.GetPicture();
+}
+} // namespace gpudistance::app

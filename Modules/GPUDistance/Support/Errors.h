@@ -1,0 +1,23 @@
+#ifndef gpudistance_app_Errors_h
+#define gpudistance_app_Errors_h
+
+#include <stdexcept>
+
+namespace gpudistance::app
+{
+/** The work cannot be done. The text is one line for the user: the thing, the value and the way out. */
+class Failure : public std::runtime_error
+{
+public:
+  using std::runtime_error::runtime_error;
+};
+
+/** The arguments are wrong, whatever the files hold. */
+class UsageError : public Failure
+{
+public:
+  using Failure::Failure;
+};
+} // namespace gpudistance::app
+
+#endif

@@ -1,0 +1,92 @@
+#include "Support/System.h"
+
+#include <algorithm>
+#include <csignal>
+#include <fstream>
+#include <limits>
+
+#ifdef _WIN32
+#  ifndef NOMINMAX
+#    define NOMINMAX
+#  endif
+#  include <io.h>
+#  include <windows.h>
+#  pragma warning(disable : 4996) // The POSIX names, without an underscore, serve every system.
+#else
+#  include <unistd.h>
+#endif
+
+namespace gpudistance::app
+{
+std::uint64_t
+MemoryBytes()
+{
+  std::uint64_t bytes = std::numeric_limits<std::uint64_t>::max();
+#ifdef _WIN32
+  MEMORYSTATUSEX status{};
+  status.dwLength = sizeof(status);
+  if (GlobalMemoryStatusEx(&status))
+    bytes = status.ullTotalPhys;
+#else
+  if (const long pages = sysconf(_SC_PHYS_PAGES); pages > 0)
+    bytes = static_cast<std::uint64_t>(pages) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+  for (const char * name : { "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes" })
+    if (std::uint64_t limit = 0; std::ifstream(name) >> limit)
+      bytes = std::min(bytes, limit);
+#endif
+  return bytes;
+}
+
+std::vector<int>
+StopSignals()
+{
+#ifdef _WIN32
+  return { SIGINT, SIGTERM, SIGBREAK };
+#else
+  return { SIGINT, SIGTERM, SIGHUP, SIGXFSZ };
+#endif
+}
+
+File
+DuplicateStderr()
+{
+  const int descriptor = dup(fileno(stderr));
+  return File(descriptor < 0 ? nullptr : fdopen(descriptor, "w"));
+}
+
+bool
+IsTerminal(std::FILE * stream)
+{
+  return isatty(fileno(stream)) != 0;
+}
+
+ErrorCapture::ErrorCapture()
+  : m_Earlier(DuplicateStderr())
+  , m_Collected(m_Earlier ? std::tmpfile() : nullptr)
+{
+  std::fflush(stderr);
+  if (m_Collected)
+    dup2(fileno(m_Collected.get()), fileno(stderr));
+}
+
+ErrorCapture::~ErrorCapture()
+{
+  std::fflush(stderr);
+  if (m_Collected)
+    dup2(fileno(m_Earlier.get()), fileno(stderr));
+}
+
+std::string
+ErrorCapture::GetText() const
+{
+  std::string text;
+  if (m_Collected)
+  {
+    std::fflush(stderr);
+    std::rewind(m_Collected.get());
+    for (int character = 0; (character = std::fgetc(m_Collected.get())) != EOF;)
+      text += static_cast<char>(character);
+  }
+  return text;
+}
+} // namespace gpudistance::app

@@ -1,0 +1,60 @@
+#ifndef gpudistance_app_System_h
+#define gpudistance_app_System_h
+
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <vector>
+
+/** \file
+ * All that the programs need from the operating system beyond standard C++. */
+
+namespace gpudistance::app
+{
+struct FileCloser
+{
+  void
+  operator()(std::FILE * file) const
+  {
+    std::fclose(file);
+  }
+};
+using File = std::unique_ptr<std::FILE, FileCloser>;
+
+/** The physical memory, or the container's limit where that is lower. */
+std::uint64_t
+MemoryBytes();
+
+/** The signals by which a user, a closing terminal or a scheduler stops a program. */
+std::vector<int>
+StopSignals();
+
+/** A second stream to where stderr leads now, which an ErrorCapture leaves alone. Null if stderr is closed. */
+File
+DuplicateStderr();
+
+bool
+IsTerminal(std::FILE * stream);
+
+/** While it lives, it collects what is written to stderr. The libraries under ITK's readers complain there. */
+class ErrorCapture
+{
+public:
+  ErrorCapture();
+  ErrorCapture(const ErrorCapture &) = delete;
+  ErrorCapture &
+  operator=(const ErrorCapture &) = delete;
+  ~ErrorCapture();
+
+  /** What has been written so far. */
+  [[nodiscard]] std::string
+  GetText() const;
+
+private:
+  File m_Earlier;
+  File m_Collected;
+};
+} // namespace gpudistance::app
+
+#endif

@@ -1,0 +1,40 @@
+#include "Support/Text.h"
+
+#include "itksys/RegularExpression.hxx"
+
+#include <array>
+#include <iomanip>
+
+namespace gpudistance::app
+{
+std::string
+BytesText(double bytes)
+{
+  constexpr std::array units{ "bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", "ZiB" };
+  std::size_t          unit = 0;
+  for (; bytes >= 1024 && unit + 1 < units.size(); ++unit)
+    bytes /= 1024;
+  return Text(std::fixed, std::setprecision(unit == 0 ? 0 : 1), bytes, ' ', units[unit]);
+}
+
+std::string
+CauseOf(const std::string & message)
+{
+  std::string        cause;
+  std::istringstream lines(message);
+  for (std::string line; std::getline(lines, line);)
+  {
+    line.erase(line.find_last_not_of(" \t\r.!") + 1);
+    // ITK's "Reason:" is whatever errno held, which seldom has to do with it.
+    if (!line.empty() && line.rfind("Reason: ", 0) != 0)
+      cause = line;
+  }
+  for (const char * origin : { "^.*[A-Za-z] ?\\(0[0-9A-Fa-fx]+\\): +", // an ITK object and its address
+                               "^(ITK ERROR|itk::ERROR): +",
+                               "^\\[nrrd\\] [A-Za-z0-9_]+: +",
+                               "^\\*\\* ERROR[^:]*: +" }) // niftilib
+    if (itksys::RegularExpression prefix(origin); prefix.find(cause))
+      cause = cause.substr(prefix.end());
+  return cause;
+}
+} // namespace gpudistance::app

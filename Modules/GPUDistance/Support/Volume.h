@@ -1,0 +1,86 @@
+#ifndef gpudistance_app_Volume_h
+#define gpudistance_app_Volume_h
+
+#include "gpudistance/View.h"
+
+#include <array>
+#include <memory>
+#include <string>
+
+namespace gpudistance::app
+{
+using Triple = std::array<double, 3>;
+
+constexpr std::array<char, 3> AxisNames{ 'x', 'y', 'z' };
+
+/** Where an image's voxels lie. A 2-D image is held as one slice. */
+struct Geometry
+{
+  unsigned int               dimension = 3;
+  std::array<std::size_t, 3> size{ 1, 1, 1 };
+  Triple                     spacing{ 1, 1, 1 };
+  Triple                     origin{};
+  /** Each axis's direction. */
+  std::array<Triple, 3> axes{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
+};
+
+/** An image whose pixel type is known only at run time. Copies share the pixels, and a header alone has none. */
+struct Volume
+{
+  Geometry              geometry;
+  PixelType             type = PixelType::UInt8;
+  unsigned int          components = 1;
+  std::shared_ptr<void> pixels;
+};
+
+/** Calls `function` with a zero of the C++ type that stores `type`. */
+template <typename TFunction>
+auto
+WithPixelType(PixelType type, const TFunction & function)
+{
+  switch (type)
+  {
+    case PixelType::UInt8:
+      return function(std::uint8_t{});
+    case PixelType::Int8:
+      return function(std::int8_t{});
+    case PixelType::UInt16:
+      return function(std::uint16_t{});
+    case PixelType::Int16:
+      return function(std::int16_t{});
+    case PixelType::UInt32:
+      return function(std::uint32_t{});
+    case PixelType::Int32:
+      return function(std::int32_t{});
+    case PixelType::UInt64:
+      return function(std::uint64_t{});
+    case PixelType::Int64:
+      return function(std::int64_t{});
+    case PixelType::Float32:
+      return function(float{});
+    default:
+      return function(double{});
+  }
+}
+
+/** Such as `uint8` or `float32`. */
+std::string
+TypeName(PixelType type);
+
+/** Such as `512 x 512 x 630`. */
+std::string
+SizeText(const Geometry & geometry);
+
+std::size_t
+VoxelCount(const Geometry & geometry);
+
+/** The memory that the pixels take. It is a double so that no header can overflow it. */
+double
+PixelBytes(const Volume & volume);
+
+/** Gives the volume pixels, without filling them. */
+void
+Allocate(Volume & volume);
+} // namespace gpudistance::app
+
+#endif
