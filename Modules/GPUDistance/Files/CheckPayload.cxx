@@ -4,7 +4,6 @@
 
 #include "itk_zlib.h"
 
-#include <cmath>
 #include <fstream>
 #include <iomanip>
 #include <iterator>
@@ -52,18 +51,6 @@ InflatedLength(std::istream & file, double wanted)
   }
   return length;
 }
-
-/** A gzip file ends with its decoded length, modulo 2^32. */
-bool
-TrailerSays(const Path & path, double length)
-{
-  std::ifstream file(path, std::ios::binary);
-  file.seekg(-4, std::ios::end);
-  double stated = 0;
-  for (int byte = 0; byte < 4; ++byte)
-    stated += std::ldexp(file.get(), 8 * byte);
-  return file && stated == std::fmod(length, std::ldexp(1.0, 32));
-}
 } // namespace
 
 void
@@ -83,10 +70,6 @@ CheckPayload(const Payload & payload)
     case Encoding::Words:
       length = static_cast<double>(std::distance(std::istream_iterator<std::string>(file), {}));
       break;
-    case Encoding::CheckedGzip:
-      if (payload.length <= length * DeflateRatio && TrailerSays(payload.file, payload.length))
-        return;
-      [[fallthrough]];
     case Encoding::Deflate:
       length = InflatedLength(file, payload.length);
       break;

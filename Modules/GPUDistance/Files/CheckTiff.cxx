@@ -2,6 +2,8 @@
 #include "Support/Errors.h"
 #include "Support/Text.h"
 
+#include <algorithm>
+#include <cstdlib>
 #include <fstream>
 #include <limits>
 #include <map>
@@ -20,6 +22,7 @@ enum Tag : std::uint16_t
   Height = 257,
   BitsPerSample = 258,
   Compression = 259,
+  Description = 270,
   StripOffsets = 273,
   SamplesPerPixel = 277,
   StripLengths = 279,
@@ -27,7 +30,7 @@ enum Tag : std::uint16_t
   SampleFormat = 339
 };
 
-/** A page's integer fields. */
+/** A page's fields, as integers. */
 using Fields = std::map<std::uint64_t, std::vector<std::uint64_t>>;
 
 std::uint64_t
@@ -109,7 +112,7 @@ private:
       CheckHolds(offset, count, itemBytes);
       Seek(offset);
     }
-    const bool list = tag == StripOffsets || tag == StripLengths;
+    const bool list = tag == Description || tag == StripOffsets || tag == StripLengths;
     for (std::uint64_t item = 0; item < count && (list || item == 0); ++item)
       fields[tag].push_back(Take(itemBytes));
   }
@@ -170,8 +173,10 @@ CheckPage(Fields & fields, const Directories & file)
   const std::uint64_t bits = First(fields, BitsPerSample, 1);
   if (fields.count(TileWidth) != 0)
     throw Failure("it is stored in tiles, which ITK reads only as colours; save it in strips, or as NRRD");
-  if (bits != 8 && bits != 16 && bits != 32)
-    throw Failure(Text("it has ", bits, "-bit samples; save it with 8, 16 or 32 bits, or as NRRD"));
+  constexpr std::uint64_t floatingPoint = 3;
+  if (bits != 32 && ((bits != 8 && bits != 16) || First(fields, SampleFormat, 1) == floatingPoint))
+    throw Failure(
+      Text("ITK cannot read its ", bits, "-bit samples; save it with 8-, 16- or 32-bit integers, or as NRRD"));
 
   const auto & offsets = fields[StripOffsets];
   const auto & lengths = fields[StripLengths];
@@ -186,6 +191,26 @@ CheckPage(Fields & fields, const Directories & file)
     ThrowCutOff(Text("a page is too short for ", width, " x ", height, " pixels"));
   return { width, height, bits, First(fields, SamplesPerPixel, 1), First(fields, SampleFormat, 1) };
 }
+
+/** ImageJ keeps channels and times in pages too, and past 4 GiB a whole stack in one. Only its description says so. */
+void
+CheckImageJ(const std::string & description, std::size_t pages)
+{
+  const auto count = [&](const std::string & key)
+  {
+    const std::size_t at = description.find('\n' + key + '=');
+    return at == std::string::npos ? 1 : std::strtoull(&description[at + key.size() + 2], nullptr, 10);
+  };
+  if (description.rfind("ImageJ=", 0) != 0)
+    return;
+  // Writers often call a plain stack's slices channels or frames, so any one of the three is taken for z.
+  if (count("channels") * count("slices") * count("frames") >
+      std::max({ count("channels"), count("slices"), count("frames") }))
+    throw Failure("it is an ImageJ hyperstack; save one channel of one time point");
+  if (count("images") > pages)
+    throw Failure(
+      Text("it describes ", count("images"), " slices, and has pages for ", pages, "; save it as BigTIFF or NRRD"));
+}
 } // namespace
 
 void
@@ -193,13 +218,22 @@ CheckTiff(const Path & path)
 {
   constexpr std::uint64_t thumbnailOrMask = 0b101;
   Directories             file(path);
-  std::set<Layout>        layouts;
+  std::vector<Layout>     pages;
+  std::string             description;
   while (!file.AtEnd())
-    if (Fields fields = file.Next(); (First(fields, SubfileType, 0) & thumbnailOrMask) == 0)
-      layouts.insert(CheckPage(fields, file));
-  if (layouts.empty())
+  {
+    Fields fields = file.Next();
+    if ((First(fields, SubfileType, 0) & thumbnailOrMask) != 0)
+      continue;
+    if (pages.empty())
+      for (const std::uint64_t character : fields[Description])
+        description += static_cast<char>(character);
+    pages.push_back(CheckPage(fields, file));
+    if (pages.back() != pages.front())
+      throw Failure("its pages differ in size or type; save them as separate files");
+  }
+  if (pages.empty())
     ThrowCutOff("it has no page");
-  if (layouts.size() > 1)
-    throw Failure("its pages differ in size or type; save them as separate files");
+  CheckImageJ(description, pages.size());
 }
 } // namespace gpudistance::app

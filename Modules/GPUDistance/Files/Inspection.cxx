@@ -48,8 +48,10 @@ InspectNrrd(const Path & path)
   state->skipData = 1;
   state->keepNrrdDataFileOpen = 1;
   if (nrrdLoad(nrrd.get(), path.string().c_str(), state.get()) != 0)
-    throw Failure("it is not a whole, valid NRRD file: " + CauseOf(Own(biffGetDone(NRRD)).get()));
+    throw Failure("its NRRD header is cut off or invalid: " + CauseOf(Own(biffGetDone(NRRD)).get()));
   const File data(state->dataFile);
+  if (state->encoding->available() == 0)
+    throw Failure(Text("ITK cannot decode its ", state->encoding->name, " data; save it with gzip, or raw"));
 
   Inspection inspection;
   double     values = 1;
@@ -75,7 +77,7 @@ InspectNrrd(const Path & path)
   payload.length /= std::max(detached, 1U);
   if (state->encoding == nrrdEncodingGzip)
   {
-    payload.encoding = Encoding::CheckedGzip;
+    payload.encoding = Encoding::Deflate;
     payload.length += static_cast<double>(std::max(state->byteSkip, 0L));
   }
   if (detached == 0)
@@ -96,7 +98,7 @@ InspectNifti(const Path & path)
   const auto        stored = Own(nifti_read_header(name.c_str(), &swapped, 0));
   const auto        image = Own(stored ? nifti_image_read(name.c_str(), 0) : nullptr, nifti_image_free);
   if (!image)
-    throw Failure("its NIfTI-1 header is missing, cut off or invalid");
+    throw Failure("its header is cut off, or is not that of NIfTI-1");
 
   // The library looks for the voxels by name, and takes x.nii even when it has read the header from x.nii.gz.
   const auto data = Own(nifti_findimgname(image->iname, image->nifti_type));
@@ -121,6 +123,31 @@ InspectNifti(const Path & path)
   return inspection;
 }
 
+/** The shares of `whole` in the files whose names follow `ElementDataFile = LIST`, or `LIST 2D`. */
+std::vector<Payload>
+ListedPayloads(const MetaImage & image, std::istream & names, const Payload & whole)
+{
+  std::string word;
+  int         axesInEach = 0;
+  std::istringstream(image.ElementDataFileName()) >> word >> axesInEach;
+  if (axesInEach < 1 || axesInEach > image.NDims())
+    axesInEach = std::max(image.NDims() - 1, 0);
+  double files = 1;
+  for (int axis = axesInEach; axis < image.NDims(); ++axis)
+    files *= image.DimSize(axis);
+
+  std::vector<Payload> payloads;
+  for (std::string name; static_cast<double>(payloads.size()) < files;)
+  {
+    // The library passes over a last line that has no end.
+    if (!std::getline(names, name).good())
+      ThrowCutOff(Text("it lists ", payloads.size(), " of ", files, " data files on whole lines"));
+    name.erase(name.find_last_not_of(" \t\r") + 1);
+    payloads.push_back({ whole.file.parent_path() / name, whole.offset, whole.length / files, whole.encoding });
+  }
+  return payloads;
+}
+
 Inspection
 InspectMeta(const Path & path)
 {
@@ -137,29 +164,34 @@ InspectMeta(const Path & path)
     NoteSpacing(inspection, static_cast<unsigned int>(axis), image.ElementSpacing(axis));
   }
 
-  const std::string data = image.ElementDataFileName();
-  if (data.rfind("LIST", 0) == 0 || data.find('%') != std::string::npos)
-    return inspection;
-  if (itksys::SystemTools::UpperCase(data) == "LOCAL")
-    payload.offset = stream.good() ? static_cast<std::uint64_t>(stream.tellg()) : std::filesystem::file_size(path);
-  else
-    payload.file = path.parent_path() / data;
-  if (image.HeaderSize() > 0)
-    payload.offset = static_cast<std::uint64_t>(image.HeaderSize());
-
-  // Where the data file is missing, the library takes a compressed one of the same name.
-  const Path zipped = payload.file.string() + ".gz";
-  const bool takesZipped = !std::filesystem::exists(payload.file) && std::filesystem::exists(zipped);
-  if (takesZipped)
-    payload.file = zipped;
-  if (takesZipped || image.BinaryData())
+  if (image.BinaryData())
   {
     int elementBytes = 0;
     MET_SizeOfType(image.ElementType(), &elementBytes);
     payload.length *= elementBytes;
-    payload.encoding = takesZipped || image.CompressedData() ? Encoding::Deflate : Encoding::Plain;
+    payload.encoding = image.CompressedData() ? Encoding::Deflate : Encoding::Plain;
   }
-  inspection.payloads.push_back(payload);
+  payload.offset = static_cast<std::uint64_t>(std::max(image.HeaderSize(), 0));
+
+  const std::string data = image.ElementDataFileName();
+  if (data.rfind("LIST", 0) == 0)
+  {
+    inspection.payloads = ListedPayloads(image, stream, payload);
+  }
+  else if (itksys::SystemTools::UpperCase(data) == "LOCAL")
+  {
+    if (payload.offset == 0)
+      payload.offset = stream.good() ? static_cast<std::uint64_t>(stream.tellg()) : std::filesystem::file_size(path);
+    inspection.payloads = { payload };
+  }
+  else if (data.find('%') == std::string::npos)
+  {
+    // Where the data file is missing, the library takes a compressed one of the same name.
+    payload.file = path.parent_path() / data;
+    if (const Path zipped = payload.file.string() + ".gz"; !exists(payload.file) && exists(zipped))
+      payload = { zipped, payload.offset, payload.length, Encoding::Deflate };
+    inspection.payloads = { payload };
+  }
   return inspection;
 }
 } // namespace

@@ -8,7 +8,7 @@
 /** \file
  * What ITK's readers keep to themselves, from the libraries under them: where a file's voxels are, whether all of them
  * are there, and the spacing as it was stored. Left alone, those readers take a cut-off NIfTI or MetaImage file for a
- * whole one, read a cut-off TIFF stack as a shorter one, and allocate whatever a header claims.
+ * whole one, read a cut-off TIFF stack as a shorter one, skip gzip's checksum, and allocate whatever a header claims.
  *
  * What is wrong with a file is thrown as a Failure whose text follows "cannot read FILE: ". */
 
@@ -21,9 +21,7 @@ enum class Encoding : std::uint8_t
   /** Numbers with white space between them. The payload's length counts the numbers. */
   Words,
   /** A zlib or gzip stream. */
-  Deflate,
-  /** A gzip stream that its reader checks, so that the length in its trailer can be believed. */
-  CheckedGzip
+  Deflate
 };
 
 /** The voxels that a header promises, and where. */
@@ -48,7 +46,7 @@ struct Inspection
 Inspection
 Inspect(const Path & path);
 
-/** Throws unless all of the payload is there. It needs little memory, but may decode the whole stream. */
+/** Throws unless all of the payload is there. It needs little memory, but decodes all of a compressed stream. */
 void
 CheckPayload(const Payload & payload);
 
