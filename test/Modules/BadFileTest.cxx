@@ -1,0 +1,265 @@
+#include "Program.h"
+
+#include "itk_zlib.h"
+
+namespace gpudistance::cli_test
+{
+namespace
+{
+struct Stored
+{
+  const char * name;
+  /** The file that holds the voxels. */
+  const char * data;
+  bool         compressed;
+};
+
+/** Changes the bytes of a file from `offset` on. */
+void
+Patch(const std::string & path, std::size_t offset, const std::string & bytes)
+{
+  SaveBytes(LoadBytes(path).replace(offset, bytes.size(), bytes), path);
+}
+
+void
+Replace(const std::string & path, const std::string & from, const std::string & to)
+{
+  std::string bytes = LoadBytes(path);
+  SaveBytes(bytes.replace(bytes.find(from), from.size(), to), path);
+}
+} // namespace
+
+class StoredFile
+  : public Program
+  , public testing::WithParamInterface<Stored>
+{
+protected:
+  void
+  SetUp() override
+  {
+    Program::SetUp();
+    const bool flat = GetParam().name == std::string("in.png");
+    Save(
+      flat ? ScatteredLabels({ 120, 100 }) : ScatteredLabels({ 40, 30, 10 }), GetParam().name, GetParam().compressed);
+    SaveBytes("an earlier result", "out.nrrd");
+  }
+
+  static std::string
+  Line()
+  {
+    return std::string("distance ") + GetParam().name + " out.nrrd";
+  }
+};
+INSTANTIATE_TEST_SUITE_P(Each,
+                         StoredFile,
+                         testing::Values(Stored{ "in.nrrd", "in.nrrd", false },
+                                         Stored{ "in.nrrd", "in.nrrd", true },
+                                         Stored{ "in.nhdr", "in.raw", false },
+                                         Stored{ "in.nhdr", "in.raw.gz", true },
+                                         Stored{ "in.nii", "in.nii", false },
+                                         Stored{ "in.nii.gz", "in.nii.gz", true },
+                                         Stored{ "in.hdr", "in.img", false },
+                                         Stored{ "in.mha", "in.mha", false },
+                                         Stored{ "in.mha", "in.mha", true },
+                                         Stored{ "in.mhd", "in.raw", false },
+                                         Stored{ "in.mhd", "in.zraw", true },
+                                         Stored{ "in.tif", "in.tif", false },
+                                         Stored{ "in.tif", "in.tif", true },
+                                         Stored{ "in.png", "in.png", true }),
+                         [](const auto & stored)
+                         { return AsTestName(stored.param.name + 3) + (stored.param.compressed ? "Compressed" : ""); });
+
+TEST_P(StoredFile, IsRefusedWhereverItIsCutOff)
+{
+  const std::string whole = LoadBytes(GetParam().data);
+  for (const std::size_t length :
+       { whole.size() - 1, whole.size() - 12, whole.size() / 2, std::size_t{ 100 }, std::size_t{ 20 } })
+  {
+    SCOPED_TRACE(length);
+    SaveBytes(whole.substr(0, length), GetParam().data);
+    ExpectError(1, Line(), { "cannot read", GetParam().name, "cut off" });
+  }
+  SaveBytes(whole, GetParam().data);
+  ExpectQuiet(Line());
+}
+
+TEST_P(StoredFile, IsRefusedWhenItsDataAreMissing)
+{
+  std::filesystem::remove(GetParam().data);
+  ExpectError(1, Line(), { "cannot read", GetParam().name, GetParam().data });
+}
+
+TEST_P(StoredFile, IsRefusedWhenItHoldsSomethingElse)
+{
+  SaveBytes("<html>" + std::string(500, '.') + "</html>\n", GetParam().name);
+  ExpectError(1, Line(), { "cannot read", GetParam().name });
+}
+
+using BadFile = Program;
+
+TEST_F(BadFile, MissingEmptyFolderAndUnknownFormatAreNamed)
+{
+  std::filesystem::create_directory("folder");
+  SaveBytes("", "empty.nrrd");
+  SaveBytes("text", "notes.txt");
+  ExpectError(1, "distance absent.nrrd out.nrrd", { "absent.nrrd", "no such file" });
+  ExpectError(1, "distance folder out.nrrd", { "\"folder\"", "is a folder" });
+  ExpectError(1, "distance empty.nrrd out.nrrd", { "empty.nrrd", "is empty" });
+  ExpectError(1, "distance notes.txt out.nrrd", { "notes.txt", "no known format", ".nii.gz" });
+}
+
+TEST_F(BadFile, AnUnreadableOneIsNamed)
+{
+  Save(MakeImage({ 1, 0 }), "in.nrrd");
+  std::filesystem::permissions("in.nrrd", std::filesystem::perms::none);
+  if (!LoadBytes("in.nrrd").empty())
+  {
+    GTEST_SKIP() << "this user may read any file";
+  }
+  ExpectError(1, "distance in.nrrd out.nrrd", { "in.nrrd", "denied" });
+}
+
+TEST_F(BadFile, DamagedCompressedDataAreRefused)
+{
+  for (const std::string name : { "in.nrrd", "in.nii.gz", "in.mha", "in.png" })
+  {
+    Save(ScatteredLabels({ 200, 200 }), name, true);
+    const std::string whole = LoadBytes(name);
+    for (std::size_t at = whole.size() / 2; at < whole.size() / 2 + 20; ++at)
+    {
+      SaveBytes(whole, name);
+      Patch(name, at, { static_cast<char>(~whole[at]) });
+      ExpectError(1, "distance " + name + " out.nrrd", { "cannot read", name });
+    }
+  }
+}
+
+TEST_F(BadFile, AHeaderThatClaimsMoreThanTheFileHoldsIsRefused)
+{
+  const TestImage image = ScatteredLabels({ 8, 8, 8 });
+  for (const bool compress : { false, true })
+  {
+    Save(image, "in.nrrd", compress);
+    Replace("in.nrrd", "sizes: 8 8 8", "sizes: 8 8 1000000");
+    ExpectError(1, "distance in.nrrd out.nrrd", { "promises 64000000 bytes", "there are 512" });
+    Save(image, "in.mha", compress);
+    Replace("in.mha", "DimSize = 8 8 8", "DimSize = 8 8 1000000");
+    ExpectError(1, "distance in.mha out.nrrd", { "promises 64000000 bytes", "there are 512" });
+  }
+}
+
+TEST_F(BadFile, APictureThatClaimsMorePixelsThanItHoldsIsRefused)
+{
+  Save(ScatteredLabels({ 8, 8 }), "in.png");
+  Patch("in.png", 16, std::string("\0\0\x10\0\0\0\x10\0", 8));
+  const uLong sum = crc32(0, reinterpret_cast<const Bytef *>(LoadBytes("in.png").data() + 12), 17);
+  for (unsigned int byte = 0; byte < 4; ++byte)
+    Patch("in.png", 29 + byte, { static_cast<char>(sum >> (24 - 8 * byte)) });
+  ExpectError(1, "distance in.png out.nrrd", { "too short for 4096 x 4096" });
+
+  // The width's entry, in a little-endian file: tag 256, one 16-bit value.
+  const std::string width("\0\1\3\0\1\0\0\0", 8);
+  Save(ScatteredLabels({ 8, 8 }), "in.tif");
+  Replace("in.tif", width + std::string("\x08\0", 2), width + std::string("\0\x10", 2));
+  ExpectError(1, "distance in.tif out.nrrd", { "too short for 4096 x 8" });
+}
+
+TEST_F(BadFile, AHeaderThatClaimsMoreThanTheMemoryHoldsIsRefused)
+{
+  const TestImage image = ScatteredLabels({ 8, 8, 8 });
+  Save(image, "in.nrrd");
+  Replace("in.nrrd", "sizes: 8 8 8", "sizes: 100000 100000 100000");
+  ExpectError(1, "distance in.nrrd out.nrrd", { "100000 x 100000 x 100000", "4.4 PiB of memory" });
+
+  Save(image, "in.mha");
+  Replace("in.mha", "DimSize = 8 8 8", "DimSize = 16777216 16777216 16777216");
+  ExpectError(1, "distance in.mha out.nrrd", { "of memory" });
+  Replace("in.mha", "16777216", "16777217");
+  ExpectError(1, "distance in.mha out.nrrd", { "16777217 voxels along x" });
+
+  constexpr std::size_t sides = 42;
+  Save(image, "in.nii");
+  Patch("in.nii", sides, std::string(6, '\x7f'));
+  ExpectError(1, "distance in.nii out.nrrd", { "32639 x 32639 x 32639", "of memory" });
+}
+
+TEST_F(BadFile, TextAndSliceFilesMustBeWholeToo)
+{
+  const std::string meta = "NDims = 2\nDimSize = 2 2\nElementType = MET_UCHAR\n";
+  const std::string nrrd = "NRRD0004\ntype: uchar\ndimension: 2\nsizes: 2 2\n";
+  SaveBytes(meta + "BinaryData = False\nElementDataFile = LOCAL\n1 0 0\n", "text.mha");
+  SaveBytes(nrrd + "encoding: ascii\n\n1 0 0\n", "text.nrrd");
+  SaveBytes(meta + "BinaryData = True\nElementDataFile = LIST\nrow0\nrow1\n", "list.mhd");
+  SaveBytes(nrrd + "encoding: raw\ndata file: LIST\nrow0\nrow1\n", "list.nhdr");
+  SaveBytes(nrrd + "encoding: raw\ndata file: row%d 0 1 1\n", "series.nhdr");
+  SaveBytes({ 1, 0 }, "row0");
+  SaveBytes(std::string(1, 0), "row1");
+  const Words names{ "text.mha", "text.nrrd", "list.mhd", "list.nhdr", "series.nhdr" };
+  for (const std::string & name : names)
+    ExpectError(1, "distance " + name + " out.nrrd", { "cannot read", name });
+
+  Replace("text.mha", "1 0 0", "1 0 0 0");
+  Replace("text.nrrd", "1 0 0", "1 0 0 0");
+  SaveBytes(std::string(2, 0), "row1");
+  for (const std::string & name : names)
+  {
+    ExpectQuiet("distance --squared " + name + " out.nrrd");
+    EXPECT_EQ(Load("out.nrrd").Values(), (Numbers{ 0, 1, 1, 2 })) << name;
+  }
+  Replace("list.mhd", "row1\n", "");
+  ExpectError(1, "distance list.mhd out.nrrd", { "lists 1 of 2 data files" });
+}
+
+TEST_F(BadFile, ACompressedNiftiIsNotReadFromItsPlainNamesake)
+{
+  Save(MakeImage({ 1, 0, 0 }), "in.nii.gz");
+  Save(MakeImage({ 0, 0, 1 }), "in.nii");
+  ExpectError(1, "distance in.nii.gz out.nrrd", { "\"in.nii\"", "rename" });
+}
+
+TEST_F(BadFile, AnImageJFileThatIsNotOneStackIsRefused)
+{
+  const auto saveDescribed = [](const std::string & description)
+  {
+    // The first page's entry for the software's name, tag 305, becomes that of a description at the end of the file.
+    Save(ScatteredLabels({ 8, 8, 4 }), "in.tif");
+    const std::string bytes = LoadBytes("in.tif");
+    const std::string entry{ 14,
+                             1,
+                             2,
+                             0,
+                             static_cast<char>(description.size()),
+                             0,
+                             0,
+                             0,
+                             static_cast<char>(bytes.size() % 256),
+                             static_cast<char>(bytes.size() / 256),
+                             0,
+                             0 };
+    SaveBytes(bytes + description, "in.tif");
+    Patch("in.tif", bytes.find(std::string("\x31\1\2\0", 4)), entry);
+  };
+  saveDescribed("ImageJ=1\nimages=4\nslices=4\n");
+  ExpectQuiet("distance in.tif out.nrrd");
+  saveDescribed("ImageJ=1\nimages=4\nslices=2\nframes=2\n");
+  ExpectError(1, "distance in.tif out.nrrd", { "hyperstack" });
+  saveDescribed("ImageJ=1\nimages=9\nslices=9\n");
+  ExpectError(1, "distance in.tif out.nrrd", { "9 slices", "pages for 4" });
+}
+
+TEST_F(BadFile, ColoursAndAFourthAxisAreRefused)
+{
+  TestImage colours = MakeImage({ 1, 2, 3, 0, 0, 0 }, { 2, 1 });
+  colours.components = 3;
+  for (const std::string name : { "in.png", "in.tif", "in.nrrd", "in.nii", "in.mha" })
+  {
+    Save(colours, name);
+    ExpectError(1, "distance " + name + " out.nrrd", { name, "3 values a voxel" });
+  }
+  for (const std::string name : { "in.nrrd", "in.nii", "in.mha" })
+  {
+    Save(ScatteredLabels({ 3, 3, 3, 2 }), name);
+    ExpectError(1, "distance " + name + " out.nrrd", { name, "4 dimensions" });
+  }
+}
+} // namespace gpudistance::cli_test
