@@ -93,7 +93,8 @@ GPUDistanceImageFilterBase<TInputImage, TOutputImage>::RunEngine(const gpudistan
 
   gpudistance::MapOptions options;
   options.background = m_BackgroundValue;
-  options.labels.assign(m_Labels.begin(), m_Labels.end());
+  for (const InputPixelType label : m_Labels)
+    options.labels.emplace_back(label);
   options.squared = m_SquaredDistance;
   options.maximumDistance = m_MaximumDistance;
   options.emptyValue = m_EmptyValue;

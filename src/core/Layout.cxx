@@ -24,7 +24,7 @@ MakeLayout(const ConstView & view)
 }
 
 Layout
-DenseLayout(const Layout & like, void * data, PixelType type, Memory memory)
+DenseLayout(const Layout & like, const void * data, PixelType type, Memory memory)
 {
   ConstView view;
   view.data = data;

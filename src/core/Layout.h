@@ -49,7 +49,7 @@ MakeLayout(const ConstView & view);
 
 /** A dense image of `like`'s size. */
 Layout
-DenseLayout(const Layout & like, void * data, PixelType type, Memory memory);
+DenseLayout(const Layout & like, const void * data, PixelType type, Memory memory);
 } // namespace gpudistance
 
 #endif

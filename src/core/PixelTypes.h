@@ -86,6 +86,14 @@ Narrow(double value)
   }
   return static_cast<T>(value);
 }
+
+/** A pixel of type `T`, or a double that is narrowed to it. */
+template <typename T>
+GPUDISTANCE_SHARED_INLINE T
+ReadAs(const void * pixels, std::int64_t offset, bool narrows)
+{
+  return narrows ? Narrow<T>(static_cast<const double *>(pixels)[offset]) : static_cast<const T *>(pixels)[offset];
+}
 } // namespace gpudistance
 
 #endif

@@ -30,6 +30,18 @@ struct Rows
   {
     return ~0U >> Max(0, (w + 1) * WordBits - length);
   }
+
+  /** Writes the position of a row's first voxel on each axis. */
+  GPUDISTANCE_SHARED_INLINE void
+  Locate(std::int64_t row, int * position) const
+  {
+    for (int other = 0; other < rank; ++other)
+    {
+      const std::int64_t rest = other <= axis ? row : other + 1 < rank ? row / size[other] : 0;
+      position[other] = other <= axis ? 0 : static_cast<int>(row - rest * size[other]);
+      row = rest;
+    }
+  }
 };
 
 /** How the sites follow from the selected voxels. */

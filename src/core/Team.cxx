@@ -44,9 +44,9 @@ Team::Grain(std::int64_t count, std::int64_t voxels) const
 }
 
 void
-Team::Run(std::int64_t count, std::int64_t grain, const Work & work)
+Team::Run(std::int64_t count, std::int64_t grain, const Work & work, unsigned int mostWorkers)
 {
-  const unsigned int workers = Workers(count, grain);
+  const unsigned int workers = std::min(mostWorkers, Workers(count, grain));
   {
     const std::lock_guard lock(m_Mutex);
     m_Work = &work;

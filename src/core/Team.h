@@ -39,7 +39,7 @@ public:
   /** Does `count` items, `grain` at a time, and reports progress between the caller's shares. Rethrows the first
    * exception once all the threads have stopped. */
   void
-  Run(std::int64_t count, std::int64_t grain, const Work & work);
+  Run(std::int64_t count, std::int64_t grain, const Work & work, unsigned int mostWorkers = ~0U);
 
 private:
   void

@@ -18,9 +18,7 @@ WriteRowFeatures(const NearestTask & task, std::int64_t row)
 {
   const Rows & rows = task.bits.rows;
   int          own[MaximumRank] = {};
-  std::int64_t rest = row;
-  for (int axis = rows.axis + 1; axis < rows.rank; rest /= rows.size[axis++])
-    own[axis] = static_cast<int>(rest % rows.size[axis]);
+  rows.Locate(row, own);
   for (int x = 0; x < rows.length; ++x)
   {
     own[rows.axis] = x;

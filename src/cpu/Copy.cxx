@@ -77,11 +77,7 @@ WriteRange(const void * dense, PixelType type, const Layout & to, std::int64_t b
                                   begin,
                                   end,
                                   [&](std::int64_t done, std::int64_t offset)
-                                  {
-                                    static_cast<T *>(to.data)[offset] =
-                                      narrows ? Narrow<T>(static_cast<const double *>(dense)[done])
-                                              : static_cast<const T *>(dense)[done];
-                                  });
+                                  { static_cast<T *>(to.data)[offset] = ReadAs<T>(dense, done, narrows); });
                    });
 }
 } // namespace gpudistance::cpu

@@ -10,7 +10,8 @@ add_executable(gpudistance_cli_test
   TestImage.cxx
 )
 target_link_libraries(gpudistance_cli_test PRIVATE gpudistance_commands GTest::gtest_main)
-gtest_discover_tests(gpudistance_cli_test TEST_PREFIX CommandLine. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+gtest_discover_tests(gpudistance_cli_test
+  TEST_PREFIX CommandLine. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
 # The tests above call the program's entry point. This one starts the program itself.
 add_test(NAME CommandLine.TheProgramStarts COMMAND gpudistance_cli --version)

@@ -157,8 +157,9 @@ TEST_F(Command, CudaWhereThereIsNoneIsRefusedBeforeReading)
 #ifndef _WIN32
 TEST(Console, ShowsProgressOnATerminalAndRubsItOut)
 {
-  const app::File screen(fdopen(posix_openpt(O_RDWR | O_NOCTTY), "r"));
-  if (!screen || grantpt(fileno(screen.get())) != 0 || unlockpt(fileno(screen.get())) != 0)
+  const int       master = posix_openpt(O_RDWR | O_NOCTTY);
+  const app::File screen(master < 0 ? nullptr : fdopen(master, "r"));
+  if (!screen || grantpt(master) != 0 || unlockpt(master) != 0)
   {
     GTEST_SKIP() << "there are no pseudo-terminals here";
   }
@@ -169,7 +170,9 @@ TEST(Console, ShowsProgressOnATerminalAndRubsItOut)
       text += static_cast<char>(next);
     return text;
   };
-  app::Console console(app::File(fdopen(open(ptsname(fileno(screen.get())), O_WRONLY | O_NOCTTY), "w")), {});
+  const int terminal = open(ptsname(master), O_WRONLY | O_NOCTTY);
+  ASSERT_FALSE(terminal < 0);
+  app::Console console(app::File(fdopen(terminal, "w")), {});
   console.Progress("measuring", 0.5);
   const std::string shown = readUpTo('\r');
   EXPECT_NE(shown.find("measuring [###############...............] 50%"), std::string::npos) << shown;

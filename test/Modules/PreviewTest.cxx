@@ -27,10 +27,10 @@ TestImage
 Box(std::size_t side, std::size_t slices)
 {
   const auto inside = [](std::size_t at, std::size_t of) { return of == 1 || (at >= of / 4 && at < of - of / 4); };
-  std::vector<std::uint8_t> pixels;
-  for (std::size_t voxel = 0; voxel < side * side * slices; ++voxel)
-    pixels.push_back(
-      inside(voxel % side, side) && inside(voxel / side % side, side) && inside(voxel / side / side, slices) ? 1 : 0);
+  std::vector<std::uint8_t> pixels(side * side * slices);
+  for (std::size_t voxel = 0; voxel < pixels.size(); ++voxel)
+    pixels[voxel] =
+      inside(voxel % side, side) && inside(voxel / side % side, side) && inside(voxel / side / side, slices) ? 1 : 0;
   return MakeImage(pixels, slices == 1 ? std::vector{ side, side } : std::vector{ side, side, slices });
 }
 } // namespace

@@ -78,7 +78,7 @@ Write(const Volume & volume, const Path & path, bool compress, Staging & staging
   }
   if (cause.empty() && IsWhole(staged, volume))
     return;
-  if (cause.empty() || systemError == ENOSPC || systemError == EFBIG)
+  if (cause.empty() || systemError == ENOSPC || systemError == EFBIG || cause.find("disk space") != std::string::npos)
     cause = "only a part of it reached the disk; free some space there, or choose another folder";
   throw Failure(Text("cannot write ", path, ": ", cause));
 }

@@ -65,7 +65,17 @@ Update(itk::ProcessObject & filter, unsigned int threads, Reporter & reporter)
   }
   filter.AddObserver(itk::ProgressEvent(),
                      [&](const itk::EventObject &) { reporter.Progress("measuring", filter.GetProgress()); });
-  filter.Update();
+  try
+  {
+    filter.Update();
+  }
+  catch (const itk::MemoryAllocationError & error)
+  {
+    // The engine names the way out itself. ITK's own allocator does not.
+    if (error.GetLocation() == std::string(filter.GetNameOfClass()))
+      throw;
+    throw std::bad_alloc();
+  }
 }
 
 /** Runs the filters on one volume, seen as pixels of one type. */

@@ -11,7 +11,9 @@
 #  endif
 #  include <io.h>
 #  include <windows.h>
-#  pragma warning(disable : 4996) // The POSIX names, without an underscore, serve every system.
+#  ifdef _MSC_VER
+#    pragma warning(disable : 4996) // The POSIX names, without an underscore, serve every system.
+#  endif
 #else
 #  include <unistd.h>
 #endif
@@ -80,10 +82,9 @@ std::string
 ErrorCapture::GetText() const
 {
   std::string text;
-  if (m_Collected)
+  std::fflush(stderr);
+  if (m_Collected && std::fseek(m_Collected.get(), 0, SEEK_SET) == 0)
   {
-    std::fflush(stderr);
-    std::rewind(m_Collected.get());
     for (int character = 0; (character = std::fgetc(m_Collected.get())) != EOF;)
       text += static_cast<char>(character);
   }

@@ -1,0 +1,96 @@
+"""Host image to host image, beside ITK's Maurer filter, `edt` and SciPy."""
+
+import importlib
+import re
+import statistics
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from bridge import Array, Bridge, Case
+from table import Table, difference, per_voxel
+
+COLUMNS = ("input", "ours, ms", "peer, ms", "ratio", "our peak, B/voxel", "peer's peak", "difference")
+
+# The peers that work in float32 have errors of their own, up to 1e-4.
+FLOAT32_PEER = 2e-4
+
+# SciPy needs half a minute and several gigabytes for the largest file.
+MOST_VOXELS_FOR_SCIPY = 2**25
+
+
+def _resident(field: str) -> int:
+    match = re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())
+    return int(match[1]) * 1024 if match else 0
+
+
+def _measure(run: Callable[[], float]) -> tuple[float, int | None]:
+    """The median of up to seven runs, and how far the first raised resident memory, where Linux tells."""
+    try:
+        Path("/proc/self/clear_refs").write_text("5")
+        before = _resident("VmRSS")
+    except OSError:
+        before = None
+    times = [run()]
+    peak = None if before is None else _resident("VmHWM") - before
+    while len(times) < 7 and sum(times) < 4:
+        times.append(run())
+    return statistics.median(times), peak
+
+
+def _compare(
+    table: Table, case: Case, ours: Callable[[], float], peer: Callable[[], float], apart: Callable[[], float]
+) -> None:
+    (our_time, our_peak), (peer_time, peer_peak) = _measure(ours), _measure(peer)
+    peaks = per_voxel(our_peak, case.image), per_voxel(peer_peak, case.image)
+    table.row(case.name, our_time, peer_time, *peaks, difference=apart(), tolerance=FLOAT32_PEER)
+
+
+def beside_maurer(bridge: Bridge, cases: Sequence[Case], backend: str, threads: int) -> None:
+    def result(case: Case, who: str) -> Array:
+        distances = np.empty(case.image.shape, "f4")
+        bridge.signed_update(case, who, threads, distances)
+        return distances
+
+    def apart(case: Case) -> float:
+        return difference(result(case, backend), result(case, "maurer"))
+
+    table = Table(f"Signed `Update()`, {backend} back end, beside ITK's Maurer filter; threads: {threads}", COLUMNS)
+    for case in cases:
+        ours, peer = (partial(bridge.signed_update, case, who, threads) for who in (backend, "maurer"))
+        _compare(table, case, ours, peer, partial(apart, case))
+
+
+def _beside(bridge: Bridge, table: Table, case: Case, threads: int, peer: Callable[[Array, Case], Array]) -> None:
+    zeros = case.image == 0
+
+    def our_result() -> Array:
+        distances = np.empty(case.image.shape, "f4")
+        bridge.transform(case, distances, threads=threads)
+        return distances
+
+    def seconds(work: Callable[[], Array]) -> float:
+        start = time.perf_counter()
+        _kept = work()  # freeing it is not timed
+        return time.perf_counter() - start
+
+    peer_result = partial(peer, zeros, case)
+    ours, theirs = partial(seconds, our_result), partial(seconds, peer_result)
+    _compare(table, case, ours, theirs, lambda: difference(our_result(), peer_result()))
+
+
+def beside_edt(bridge: Bridge, masks: Sequence[Case], threads: int) -> None:
+    edt = importlib.import_module("edt")
+    table = Table(f"Unsigned, cpu back end, beside `edt`; threads: {threads}", COLUMNS)
+    for mask in masks:
+        _beside(bridge, table, mask, threads, lambda zeros, case: edt.edt(zeros, case.spacing, parallel=threads))
+
+
+def beside_scipy(bridge: Bridge, masks: Sequence[Case]) -> None:
+    ndimage = importlib.import_module("scipy.ndimage")
+    table = Table("Unsigned, cpu back end, beside SciPy; threads: 1", COLUMNS)
+    for mask in masks:
+        if mask.image.size <= MOST_VOXELS_FOR_SCIPY:
+            _beside(bridge, table, mask, 1, lambda zeros, case: ndimage.distance_transform_edt(zeros, case.spacing))

@@ -1,0 +1,7 @@
+#include "cuda/AxisPass.cuh"
+
+namespace gpudistance::cuda
+{
+template void
+RunPass<double>(const PassTask &, SharedMemoryLimits, Executor &, cudaStream_t);
+} // namespace gpudistance::cuda

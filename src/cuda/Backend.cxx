@@ -1,0 +1,185 @@
+// The CUDA back end: it finds the GPU, queues each step's kernels, and moves the images that are on the host.
+#include "cuda/Backend.h"
+#include "core/Message.h"
+#include "cpu/Kernels.h"
+#include "cuda/Kernels.h"
+#include "cuda/Transfer.h"
+
+namespace gpudistance::cuda
+{
+namespace
+{
+class CudaExecutor final : public Executor
+{
+public:
+  CudaExecutor(int device, cudaStream_t stream, Team & team)
+    : m_Scope(device)
+    , m_Device(Device::Current())
+    , m_Stream(stream)
+    , m_Transfer(device, stream, team)
+  {
+  }
+
+  [[nodiscard]] Memory
+  OwnMemory() const override
+  {
+    return Memory::Device;
+  }
+
+  /** A host image is packed where it is, so that only its bits cross the bus. */
+  void
+  PackBits(const Layout & input, const Selection & selection, const Rows & rows, std::uint32_t * selected) override
+  {
+    if (input.memory == Memory::Device)
+      return cuda::PackBits(input, selection, rows, selected, m_Stream);
+    const auto effort = static_cast<int>(WordBits * PixelBytes(input.type) / sizeof(*selected));
+    m_Transfer.Upload(selected,
+                      rows.count * rows.words,
+                      sizeof(*selected),
+                      effort,
+                      [&](std::int64_t begin, std::int64_t end, void * chunk)
+                      { cpu::PackWords(input, selection, rows, begin, end, static_cast<std::uint32_t *>(chunk)); });
+  }
+
+  void
+  FindSites(const SiteBits & bits) override
+  {
+    cuda::FindSites(bits, m_Stream);
+  }
+
+  void
+  RunPass(const PassTask & task) override
+  {
+    if (task.arithmetic == Arithmetic::Float32)
+      cuda::RunPass<float>(task, m_Device.Limits(), *this, m_Stream);
+    else if (task.arithmetic == Arithmetic::UInt32)
+      cuda::RunPass<std::uint32_t>(task, m_Device.Limits(), *this, m_Stream);
+    else
+      cuda::RunPass<double>(task, m_Device.Limits(), *this, m_Stream);
+  }
+
+  void
+  WriteFeature(const NearestTask & task) override
+  {
+    cuda::WriteFeature(task, m_Stream);
+  }
+
+  void
+  Import(const Layout & from, void * to) override
+  {
+    if (from.memory == Memory::Device)
+      return Copy(from, DenseLayout(from, to, from.type, Memory::Device), m_Stream);
+    m_Transfer.Upload(to,
+                      from.count,
+                      PixelBytes(from.type),
+                      1,
+                      [&](std::int64_t begin, std::int64_t end, void * chunk)
+                      { cpu::ReadRange(from, begin, end, chunk); });
+  }
+
+  void
+  Export(const void * from, PixelType type, const Layout & to) override
+  {
+    if (to.memory == Memory::Device)
+      return Copy(DenseLayout(to, from, type, Memory::Device), to, m_Stream);
+    m_Transfer.Download(from,
+                        to.count,
+                        PixelBytes(type),
+                        [&](std::int64_t begin, std::int64_t end, void * chunk)
+                        { cpu::WriteRange(chunk, type, to, begin, end); });
+  }
+
+private:
+  void *
+  Acquire(std::size_t bytes) override
+  {
+    return m_Device.Allocate(bytes, m_Stream);
+  }
+
+  void
+  Release(void * data) noexcept override
+  {
+    m_Device.Free(data, m_Stream);
+  }
+
+  DeviceScope    m_Scope;
+  const Device & m_Device;
+  cudaStream_t   m_Stream;
+  Transfer       m_Transfer;
+};
+
+int
+ChooseDevice(const std::vector<const Layout *> & views, std::optional<int> device)
+{
+  int count = 0;
+  Check(cudaGetDeviceCount(&count), "counting the GPUs");
+  if (device && (*device < 0 || *device >= count))
+    throw InvalidArgument(Message("there is no GPU ", *device, "; they are numbered 0 to ", count - 1));
+  for (const Layout * view : views)
+  {
+    if (view->memory != Memory::Device || view->count == 0)
+      continue;
+    cudaPointerAttributes attributes{};
+    Check(cudaPointerGetAttributes(&attributes, view->data), "finding an image's GPU");
+    if (attributes.type != cudaMemoryTypeDevice && attributes.type != cudaMemoryTypeManaged)
+      throw InvalidArgument("a view is marked as device memory, but its pointer is not to a GPU's memory");
+    if (device && *device != attributes.device)
+      throw InvalidArgument(Message("an image is on GPU ", attributes.device, ", and the call runs on GPU ", *device));
+    device = attributes.device;
+  }
+  int current = 0;
+  if (!device)
+    Check(cudaGetDevice(&current), "finding the current GPU");
+  return device.value_or(current);
+}
+} // namespace
+
+std::unique_ptr<Executor>
+MakeExecutor(const std::vector<const Layout *> & views, const Context & context, Team & team)
+{
+  if (const std::string problem = DriverProblem(); !problem.empty())
+    throw BackendError("CUDA cannot be used: " + problem);
+  return std::make_unique<CudaExecutor>(
+    ChooseDevice(views, context.device), static_cast<cudaStream_t>(context.stream), team);
+}
+
+bool
+HasStarted()
+{
+  return Device::AnyHasStarted();
+}
+
+CudaInfo
+Query()
+{
+  CudaInfo info{ true, DriverProblem(), {} };
+  if (!info.problem.empty())
+    return info;
+  try
+  {
+    int count = 0;
+    Check(cudaGetDeviceCount(&count), "counting the GPUs");
+    for (int device = 0; device < count; ++device)
+    {
+      cudaDeviceProp properties{};
+      Check(cudaGetDeviceProperties(&properties, device), "describing the GPUs");
+      info.gpus.push_back({ properties.name, properties.major, properties.minor, properties.totalGlobalMem });
+    }
+    Device::Current();
+  }
+  catch (const Error & error)
+  {
+    info.problem = error.what();
+  }
+  return info;
+}
+
+void
+ReleaseCaches()
+{
+  if (!HasStarted())
+    return;
+  Transfer::ReleaseBuffers();
+  Device::TrimAll();
+}
+} // namespace gpudistance::cuda

@@ -1,0 +1,202 @@
+#include "cuda/Device.h"
+#include "core/Message.h"
+#include "core/System.h"
+#include "cuda/Kernels.h"
+#include "gpudistance/Error.h"
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <mutex>
+
+namespace gpudistance::cuda
+{
+namespace
+{
+/** A device keeps at most this much between calls. More saves an allocation of some milliseconds on large images. */
+constexpr std::uint64_t MostKeptBytes = std::uint64_t{ 1 } << 30;
+constexpr std::uint64_t MostKeptDivisor = 8;
+
+struct Registry
+{
+  std::mutex            mutex;
+  std::map<int, Device> devices;
+  /** The process that started a device, or 0. */
+  std::atomic<std::int64_t> owner{ 0 };
+};
+
+Registry &
+TheRegistry()
+{
+  // Never destroyed, so that other static objects can still make calls as the process ends.
+  static auto * const registry = new Registry;
+  return *registry;
+}
+
+std::string
+VersionText(int version)
+{
+  return Message(version / 1000, '.', version % 1000 / 10);
+}
+
+int
+Attribute(cudaDeviceAttr attribute, int device)
+{
+  int value = 0;
+  Check(cudaDeviceGetAttribute(&value, attribute, device), "reading the GPU's limits");
+  return value;
+}
+} // namespace
+
+void
+Check(cudaError_t status, const char * doing)
+{
+  if (status == cudaSuccess)
+    return;
+  cudaGetLastError();
+  if (status == cudaErrorMemoryAllocation)
+    throw OutOfMemory(Message("CUDA ran out of memory while ", doing, "; free some, or use the cpu back end"));
+  throw BackendError(Message("CUDA failed while ", doing, ": ", cudaGetErrorString(status)));
+}
+
+std::string
+DriverProblem()
+{
+  const std::int64_t owner = TheRegistry().owner;
+  if (owner != 0)
+    return owner == ProcessId() ? "" : "CUDA was started before this process was forked; spawn the process instead";
+  int               count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess && count > 0)
+    return "";
+  cudaGetLastError();
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
+    return "no NVIDIA driver was found";
+  if (status == cudaErrorInsufficientDriver)
+    return Message("the NVIDIA driver supports CUDA ",
+                   VersionText(driver),
+                   ", and this build needs ",
+                   VersionText(CUDART_VERSION),
+                   "; update the driver");
+  if (status == cudaSuccess || status == cudaErrorNoDevice)
+    return "no NVIDIA GPU was found; if there is one, check CUDA_VISIBLE_DEVICES";
+  return Message("CUDA did not start: ", cudaGetErrorString(status));
+}
+
+DeviceScope::DeviceScope(int device)
+  : m_Device(device)
+{
+  Check(cudaGetDevice(&m_Previous), "finding the current GPU");
+  Check(cudaSetDevice(device), "starting the GPU");
+}
+
+DeviceScope::~DeviceScope()
+{
+  if (m_Previous != m_Device)
+    cudaSetDevice(m_Previous);
+}
+
+Device::Device(int number)
+  : m_Number(number)
+{
+  const cudaError_t status = ProbeKernels();
+  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
+      status == cudaErrorUnsupportedPtxVersion)
+  {
+    cudaGetLastError();
+    throw BackendError(Message("this build has no code that GPU ",
+                               number,
+                               " (compute capability ",
+                               Attribute(cudaDevAttrComputeCapabilityMajor, number),
+                               '.',
+                               Attribute(cudaDevAttrComputeCapabilityMinor, number),
+                               ") and its driver can run; build again on this machine"));
+  }
+  Check(status, "loading the kernels");
+  m_Limits = { Attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, number),
+               Attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor, number) };
+  if (Attribute(cudaDevAttrMemoryPoolsSupported, number) == 0)
+    return;
+
+  std::size_t free = 0, total = 0;
+  Check(cudaMemGetInfo(&free, &total), "reading the GPU's limits");
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location.type = cudaMemLocationTypeDevice;
+  properties.location.id = number;
+  Check(cudaMemPoolCreate(&m_Pool, &properties), "making a memory pool");
+  std::uint64_t kept = std::min<std::uint64_t>(MostKeptBytes, total / MostKeptDivisor);
+  Check(cudaMemPoolSetAttribute(m_Pool, cudaMemPoolAttrReleaseThreshold, &kept), "making a memory pool");
+}
+
+const Device &
+Device::Current()
+{
+  int number = 0;
+  Check(cudaGetDevice(&number), "finding the current GPU");
+  Registry &            registry = TheRegistry();
+  const std::lock_guard lock(registry.mutex);
+  auto                  found = registry.devices.find(number);
+  if (found == registry.devices.end())
+  {
+    found = registry.devices.emplace(number, Device(number)).first;
+    registry.owner = ProcessId();
+  }
+  return found->second;
+}
+
+bool
+Device::AnyHasStarted()
+{
+  return TheRegistry().owner == ProcessId();
+}
+
+void
+Device::TrimAll()
+{
+  Registry &            registry = TheRegistry();
+  const std::lock_guard lock(registry.mutex);
+  for (const auto & [number, device] : registry.devices)
+    if (device.m_Pool != nullptr)
+    {
+      // A pool gives back only what it has seen the streams finish with.
+      const DeviceScope scope(number);
+      Check(cudaDeviceSynchronize(), "waiting for the GPU");
+      Check(cudaMemPoolTrimTo(device.m_Pool, 0), "freeing memory");
+    }
+}
+
+void *
+Device::Allocate(std::size_t bytes, cudaStream_t stream) const
+{
+  void *            data = nullptr;
+  const cudaError_t status =
+    m_Pool != nullptr ? cudaMallocFromPoolAsync(&data, bytes, m_Pool, stream) : cudaMalloc(&data, bytes);
+  std::size_t free = 0, total = 0;
+  if (status == cudaErrorMemoryAllocation && cudaMemGetInfo(&free, &total) == cudaSuccess)
+  {
+    cudaGetLastError();
+    throw OutOfMemory(Message("GPU ",
+                              m_Number,
+                              " has too little memory: ",
+                              Mebibytes(bytes),
+                              " more are needed, and ",
+                              Mebibytes(free),
+                              " of ",
+                              Mebibytes(total),
+                              " are free; free some, or use the cpu back end"));
+  }
+  Check(status, "allocating memory");
+  return data;
+}
+
+void
+Device::Free(void * data, cudaStream_t stream) const noexcept
+{
+  if (m_Pool != nullptr)
+    cudaFreeAsync(data, stream);
+  else
+    cudaFree(data);
+}
+} // namespace gpudistance::cuda

@@ -1,0 +1,37 @@
+// The kernels, behind plain functions. Each queues its work on the stream and does not wait.
+#ifndef gpudistance_cuda_Kernels_h
+#define gpudistance_cuda_Kernels_h
+
+#include "core/Executor.h"
+#include "cuda/Device.h"
+
+namespace gpudistance::cuda
+{
+/** Loads one kernel, to learn whether the current device can run them. */
+cudaError_t
+ProbeKernels();
+
+void
+PackBits(const Layout &    input,
+         const Selection & selection,
+         const Rows &      rows,
+         std::uint32_t *   selected,
+         cudaStream_t      stream);
+
+void
+FindSites(const SiteBits & bits, cudaStream_t stream);
+
+/** `TWork` is the task's arithmetic. Axes too long for shared memory take scratch from the executor. */
+template <typename TWork>
+void
+RunPass(const PassTask & task, SharedMemoryLimits limits, Executor & executor, cudaStream_t stream);
+
+void
+WriteFeature(const NearestTask & task, cudaStream_t stream);
+
+/** Copies between two device images of one size. `from` has the type of `to`, or is Float64 and is narrowed. */
+void
+Copy(const Layout & from, const Layout & to, cudaStream_t stream);
+} // namespace gpudistance::cuda
+
+#endif

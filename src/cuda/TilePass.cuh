@@ -1,0 +1,122 @@
+// An axis pass whose columns fit in shared memory. A block holds a tile of whole columns, one a lane, so the pass reads
+// and writes each voxel once and can run in place. It finds the best j at each band's first voxel by an exact search,
+// in which a band's least f bounds its costs from both sides and rules most bands out. Band.cuh does the rest.
+#ifndef gpudistance_cuda_TilePass_cuh
+#define gpudistance_cuda_TilePass_cuh
+
+#include "cuda/ColumnWork.cuh"
+#include "cuda/Launch.cuh"
+
+#include <cstdlib>
+
+namespace gpudistance::cuda
+{
+/** The threads that a multiprocessor runs. More hide latency better, and leave each fewer registers. */
+template <typename T>
+constexpr int ResidentThreads = sizeof(T) == 4 ? 1024 : 512;
+
+/** The best j for the first voxel of `band`, which may be the one after the last. */
+template <typename T, typename TPitch>
+__device__ int
+SearchTile(const ColumnWork<T, TPitch> & work, int bands, int band)
+{
+  const int i = band * Band;
+  T         bound = min(work.f[i], HighestCost<T>());
+  if (bound == 0)
+    return i;
+
+  // Outwards, until the offset alone costs more than some voxel that has been passed.
+  int reach = 0;
+  for (Offset<T> near = 0; reach < max(band, bands - band) && Cost(near, T{}) <= bound; ++reach)
+  {
+    const T after = band + reach < bands ? work.lowest[band + reach] : NoSite<T>();
+    const T before = band > reach ? work.lowest[band - reach - 1] : NoSite<T>();
+    near += Band;
+    bound = min(bound, Cost(near, min(before, after)));
+  }
+
+  // The open bands are listed first, so that the lanes scan theirs together, wherever those lie.
+  BandScan<T, TPitch> scan(work.f, i);
+  const int           end = min(bands, band + reach);
+  for (int first = max(0, band - reach); first < end; first += WordBits)
+  {
+    std::uint32_t open = 0;
+    auto          start = static_cast<Offset<T>>(first * Band - i);
+    for (int b = first; b < min(end, first + WordBits); ++b, start += Band)
+      if (Cost(max(start, -(Band - 1) - start), work.lowest[b]) <= bound)
+        open |= 1U << (b - first);
+    for (; open != 0; open &= open - 1)
+      scan.Visit(first + TrailingZeros(open));
+  }
+  return scan.BestPosition();
+}
+
+/** x is the column in the tile, y takes the bands in turn, and z is the tile, where short columns allow several. */
+template <typename T, int VColumns, bool VTracks>
+__global__ void
+__launch_bounds__(ResidentThreads<T>) TileKernel(const __grid_constant__ PassTask task, WorkRows rows)
+{
+  extern __shared__ double tiles[];
+  using Pitch = std::integral_constant<int, VColumns>;
+  const std::int64_t         column = (std::int64_t{ blockIdx.x } * blockDim.z + threadIdx.z) * VColumns + threadIdx.x;
+  void * const               tile = reinterpret_cast<char *>(tiles) + threadIdx.z * VColumns * rows.Bytes<T>();
+  const ColumnWork<T, Pitch> work(task, column, rows, tile, threadIdx.x, Pitch());
+  const int                  bands = rows.bands;
+  // The threads past the last column only keep the barriers company.
+  const int first = column < task.columns.count ? threadIdx.y : bands + 2;
+
+  for (int band = first; band < bands; band += blockDim.y)
+    work.LoadBand(band);
+  __syncthreads();
+  for (int band = first; band <= bands; band += blockDim.y)
+    work.bracket[band] = bands > 1 ? SearchTile(work, bands, band) : band * (task.columns.length - 1);
+  if (!VTracks && task.MeasuresToOtherKind() && first == blockDim.y - 1)
+    work.LinkKinds();
+  __syncthreads();
+  for (int band = first; band < bands; band += blockDim.y)
+    work.template SolveBand<VTracks>(band);
+}
+
+/** Launches the pass with the widest tiles that leave a multiprocessor several blocks. False if no tile fits at all. */
+template <typename T, int VColumns = WarpSize>
+bool
+TryTilePass(const PassTask & task, SharedMemoryLimits limits, cudaStream_t stream)
+{
+  // A row of a tile is at least one sector of memory.
+  constexpr int narrowest = 8;
+  // While one block waits for memory or at a barrier, another works.
+  const int     fewestBlocks = getenv("GD_B") ? atoi(getenv("GD_B")) : 2;
+  constexpr int reservedBytes = 1024;
+
+  const WorkRows     rows = WorkRows::For(task);
+  const std::int64_t tileBytes = std::int64_t{ rows.Bytes<T>() } * VColumns;
+  const auto         blocks = static_cast<int>(limits.perMultiprocessor / (tileBytes + reservedBytes));
+  if constexpr (VColumns > narrowest)
+    if (blocks < fewestBlocks)
+      return TryTilePass<T, VColumns / 2>(task, limits, stream);
+  if (tileBytes > limits.perBlock)
+    return false;
+
+  // As few rounds over the bands as the threads allow, in whole warps.
+  constexpr int bandsInWarp = WarpSize / VColumns;
+  const int     resident = getenv("GD_R") ? min(ResidentThreads<T>, atoi(getenv("GD_R"))) : ResidentThreads<T>;
+  const int     mostWarps = max(1, resident / WarpSize / max(1, blocks));
+  const int     warpsForAll = CeilDivide(rows.bands + (rows.bands > 1 && getenv("GD_P") ? 1 : 0), bandsInWarp);
+  const int     warps = CeilDivide(warpsForAll, CeilDivide(warpsForAll, mostWarps));
+  const int     tiles = max(1, min(4 / warps, blocks / 4));
+
+  const auto kernel = task.nearest != nullptr ? TileKernel<T, VColumns, true> : TileKernel<T, VColumns, false>;
+  // Always the device's limit, so that calls from other threads cannot lower it in between.
+  Check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limits.perBlock), "sizing a kernel");
+  Launch(kernel,
+         CeilDivide(task.columns.count, VColumns * tiles),
+         dim3(VColumns, warps * bandsInWarp, tiles),
+         tileBytes * tiles,
+         stream,
+         task,
+         rows);
+  return true;
+}
+} // namespace gpudistance::cuda
+
+#endif

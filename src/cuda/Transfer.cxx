@@ -1,0 +1,152 @@
+#include "cuda/Transfer.h"
+
+#include <memory>
+
+namespace gpudistance::cuda
+{
+namespace
+{
+/** Larger chunks hide the latency of a copy better; smaller ones are quicker to pin, and stay in the cache. */
+constexpr std::size_t ChunkBytes = std::size_t{ 1 } << 20;
+
+/** A thread takes up to this many chunks in a row, which keeps it off the fresh large pages of the others. */
+constexpr std::int64_t MostChunksInShare = 8;
+
+/** More threads than this gain nothing on the bus. It also bounds the pinned memory that is kept. */
+constexpr std::size_t MostBuffers = 16;
+
+struct PinnedBuffer
+{
+  PinnedBuffer() = default;
+  PinnedBuffer(const PinnedBuffer &) = delete;
+  PinnedBuffer &
+  operator=(const PinnedBuffer &) = delete;
+  ~PinnedBuffer()
+  {
+    if (stream != nullptr)
+      cudaStreamDestroy(stream);
+    cudaFreeHost(data);
+  }
+
+  int          device = 0;
+  void *       data = nullptr;
+  cudaStream_t stream = nullptr;
+};
+
+using BufferPointer = std::unique_ptr<PinnedBuffer>;
+
+/** The buffers that are not in use. */
+class Shelf
+{
+public:
+  static Shelf &
+  Get()
+  {
+    // Never destroyed: the CUDA runtime may be gone by then.
+    static auto * const shelf = new Shelf;
+    return *shelf;
+  }
+
+  /** `device` must be current. */
+  BufferPointer
+  Take(int device)
+  {
+    {
+      const std::lock_guard lock(m_Mutex);
+      const auto            found = std::find_if(
+        m_Buffers.begin(), m_Buffers.end(), [&](const BufferPointer & kept) { return kept->device == device; });
+      if (found != m_Buffers.end())
+      {
+        BufferPointer buffer = std::move(*found);
+        m_Buffers.erase(found);
+        return buffer;
+      }
+    }
+    auto buffer = std::make_unique<PinnedBuffer>();
+    buffer->device = device;
+    Check(cudaMallocHost(&buffer->data, ChunkBytes), "pinning host memory");
+    Check(cudaStreamCreateWithFlags(&buffer->stream, cudaStreamNonBlocking), "making a stream");
+    return buffer;
+  }
+
+  void
+  Return(BufferPointer buffer)
+  {
+    const std::lock_guard lock(m_Mutex);
+    m_Buffers.push_back(std::move(buffer));
+    if (m_Buffers.size() > MostBuffers)
+      m_Buffers.erase(m_Buffers.begin());
+  }
+
+  void
+  Clear()
+  {
+    const std::lock_guard lock(m_Mutex);
+    m_Buffers.clear();
+  }
+
+private:
+  std::mutex                 m_Mutex;
+  std::vector<BufferPointer> m_Buffers;
+};
+} // namespace
+
+void
+Transfer::Run(cudaMemcpyKind    direction,
+              void *            data,
+              std::int64_t      count,
+              std::size_t       elementBytes,
+              int               effort,
+              const ChunkWork & work) const
+{
+  Check(cudaStreamSynchronize(m_Stream), "running the kernels");
+  const auto chunk = static_cast<std::int64_t>(ChunkBytes / elementBytes);
+  const auto share =
+    std::clamp<std::int64_t>(count / (4 * MostBuffers), chunk / effort, chunk * MostChunksInShare / effort);
+  m_Team.Run(
+    count,
+    share,
+    [&](std::int64_t begin, std::int64_t end, unsigned int /*worker*/)
+    {
+      const DeviceScope scope(m_Device);
+      BufferPointer     buffer = Shelf::Get().Take(m_Device);
+      const bool        uploads = direction == cudaMemcpyHostToDevice;
+      for (; begin < end; begin += chunk)
+      {
+        const std::int64_t stop = std::min(end, begin + chunk);
+        void * const       part = static_cast<std::byte *>(data) + begin * elementBytes;
+        if (uploads)
+          work(begin, stop, buffer->data);
+        Check(cudaMemcpyAsync(uploads ? part : buffer->data,
+                              uploads ? buffer->data : part,
+                              (stop - begin) * elementBytes,
+                              direction,
+                              buffer->stream),
+              "copying");
+        Check(cudaStreamSynchronize(buffer->stream), "copying");
+        if (!uploads)
+          work(begin, stop, buffer->data);
+      }
+      Shelf::Get().Return(std::move(buffer));
+    },
+    MostBuffers);
+}
+
+void
+Transfer::Upload(void * to, std::int64_t count, std::size_t elementBytes, int effort, const ChunkWork & fill) const
+{
+  Run(cudaMemcpyHostToDevice, to, count, elementBytes, effort, fill);
+}
+
+void
+Transfer::Download(const void * from, std::int64_t count, std::size_t elementBytes, const ChunkWork & drain) const
+{
+  Run(cudaMemcpyDeviceToHost, const_cast<void *>(from), count, elementBytes, 1, drain);
+}
+
+void
+Transfer::ReleaseBuffers()
+{
+  Shelf::Get().Clear();
+}
+} // namespace gpudistance::cuda

@@ -1,0 +1,52 @@
+// Copies between the host and the device at the bus's speed. A plain copy from pageable memory runs on one thread, and
+// takes every page fault of a fresh output there. Here each thread has a small pinned buffer and a stream of its own:
+// while some fill or drain theirs, the others keep the bus busy.
+#ifndef gpudistance_cuda_Transfer_h
+#define gpudistance_cuda_Transfer_h
+
+#include "core/Team.h"
+#include "cuda/Device.h"
+
+namespace gpudistance::cuda
+{
+/** Fills or drains `chunk`, which holds the elements `begin` to `end`. Called from several threads at once. */
+using ChunkWork = std::function<void(std::int64_t begin, std::int64_t end, void * chunk)>;
+
+/** Both wait for the stream first, and are complete when they return. */
+class Transfer
+{
+public:
+  Transfer(int device, cudaStream_t stream, Team & team)
+    : m_Device(device)
+    , m_Stream(stream)
+    , m_Team(team)
+  {
+  }
+
+  /** Filling an element takes as long as copying `effort` of them. */
+  void
+  Upload(void * to, std::int64_t count, std::size_t elementBytes, int effort, const ChunkWork & fill) const;
+
+  void
+  Download(const void * from, std::int64_t count, std::size_t elementBytes, const ChunkWork & drain) const;
+
+  /** Frees the pinned buffers that are not in use. */
+  static void
+  ReleaseBuffers();
+
+private:
+  void
+  Run(cudaMemcpyKind    direction,
+      void *            data,
+      std::int64_t      count,
+      std::size_t       elementBytes,
+      int               effort,
+      const ChunkWork & work) const;
+
+  int          m_Device;
+  cudaStream_t m_Stream;
+  Team &       m_Team;
+};
+} // namespace gpudistance::cuda
+
+#endif

@@ -1,0 +1,100 @@
+#include "support/Route.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace gpudistance::test
+{
+namespace
+{
+/** Sets GPUDISTANCE_BACKEND for a while. Empty counts as unset. */
+class DefaultScope
+{
+public:
+  explicit DefaultScope(const std::string & value)
+  {
+    const char * previous = std::getenv(Name);
+    m_Previous = previous != nullptr ? previous : "";
+    Set(value);
+  }
+
+  ~DefaultScope()
+  {
+    Set(m_Previous);
+  }
+
+  DefaultScope(const DefaultScope &) = delete;
+  DefaultScope &
+  operator=(const DefaultScope &) = delete;
+
+private:
+  static constexpr const char * Name = "GPUDISTANCE_BACKEND";
+
+  static void
+  Set(const std::string & value)
+  {
+#ifdef _WIN32
+    _putenv_s(Name, value.c_str());
+#else
+    setenv(Name, value.c_str(), 1);
+#endif
+  }
+
+  std::string m_Previous;
+};
+
+Backend
+RunLine(const Context & context)
+{
+  TestImage     input = Line({ 1, 0, 0 }), output(PixelType::Float32, { 3 });
+  const Backend used = Distance(input.HostView(), output.HostView(), {}, context).backend;
+  EXPECT_EQ(output.All(), (Values{ 0, 1, 2 }));
+  return used;
+}
+
+TEST(BackendChoice, TheEnvironmentNamesTheDefault)
+{
+  EXPECT_EQ((DefaultScope(""), DefaultBackend()), Backend::Auto);
+  EXPECT_EQ((DefaultScope("CUDA"), DefaultBackend()), Backend::CUDA);
+  const DefaultScope wrong("opencl");
+  ExpectError<InvalidArgument>([] { RunLine({}); }, "GPUDISTANCE_BACKEND: 'opencl' is not a back end");
+  EXPECT_EQ(RunLine(Engine(Cpu).context), Backend::CPU);
+}
+
+TEST(BackendChoice, AutoKeepsASmallImageOnTheCpu)
+{
+  const DefaultScope unset("");
+  EXPECT_EQ(RunLine({}), Backend::CPU);
+}
+
+TEST(BackendChoice, AutoTakesTheGpuForRepeatedWorkWhereThereIsOne)
+{
+  const Extents size{ 256, 256, 256 };
+  TestImage     input(PixelType::UInt8, size), output(PixelType::Float32, size);
+  std::fill(input.bytes.begin() + 1, input.bytes.end(), 0);
+  Engine engine({ "Auto", Backend::Auto, Memory::Host, Memory::Host });
+  engine.context.threads = 1;
+  Backend used = Backend::Auto;
+  for (int call = 0; call < 12 && used != Backend::CUDA; ++call)
+    used = engine.Run(input, output).backend;
+  EXPECT_EQ(used, QueryCuda().problem.empty() ? Backend::CUDA : Backend::CPU);
+  EXPECT_EQ(output.Get(255), 255);
+}
+
+TEST(BackendChoice, CudaNeverFallsBack)
+{
+  const std::string problem = QueryCuda().problem;
+  if (problem.empty())
+    EXPECT_EQ(RunLine(Engine(CudaOnHost).context), Backend::CUDA);
+  else
+    ExpectError<BackendError>([] { RunLine(Engine(CudaOnHost).context); }, problem);
+}
+
+TEST(BackendChoice, TheCpuRefusesDeviceImages)
+{
+  TestImage  input = Line({ 1 }), output(PixelType::Float32, { 1 });
+  const View onDevice = output.ViewAt(output.bytes.data(), Memory::Device);
+  ExpectError<InvalidArgument>([&] { Distance(input.HostView(), onDevice, {}, Engine(Cpu).context); }, "on the GPU");
+}
+} // namespace
+} // namespace gpudistance::test

@@ -1,0 +1,95 @@
+// Images too large for brute force over many sites. They have one site or two, and so a closed form.
+#include "support/Route.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+namespace gpudistance::test
+{
+namespace
+{
+class LargeImages : public RouteTest
+{
+protected:
+  /** The float32 map with a site in the first corner and, if asked, in the last. Every `every`th voxel is checked. */
+  TestImage
+  CheckCorners(const Extents & size, bool both, std::int64_t every)
+  {
+    TestImage input(PixelType::UInt8, size), output(PixelType::Float32, size);
+    std::fill(input.bytes.begin(), input.bytes.end(), 0);
+    input.bytes.front() = 1;
+    input.bytes.back() = both ? 1 : 0;
+    scratchBytes = engine.Run(input, output).scratchBytes;
+    for (std::int64_t voxel = Count(size) - 1; voxel >= 0 && !HasFailure(); voxel -= every)
+    {
+      std::int64_t toFirst = 0, toLast = 0, rest = voxel;
+      for (const std::int64_t side : size)
+      {
+        toFirst += rest % side * (rest % side);
+        toLast += (side - 1 - rest % side) * (side - 1 - rest % side);
+        rest /= side;
+      }
+      const float expected = std::sqrt(static_cast<float>(both ? std::min(toFirst, toLast) : toFirst));
+      EXPECT_EQ(output.Get(voxel), expected) << "voxel " << voxel << " of " << testing::PrintToString(size);
+    }
+    return output;
+  }
+
+  std::size_t scratchBytes = 0;
+};
+
+TEST_P(LargeImages, SquaresPastFloat32sIntegersStayExact)
+{
+  CheckCorners({ 4200, 1500 }, false, 1);
+}
+
+TEST_P(LargeImages, TheLongestSideWorksOnEveryAxis)
+{
+  CheckCorners({ MaximumSide }, false, 1);
+  CheckCorners({ MaximumSide, 2 }, true, 101);
+  CheckCorners({ 2, MaximumSide }, true, 101);
+}
+
+TEST_P(LargeImages, ScratchIsAtMostAByteAVoxel)
+{
+  engine.context.threads = 4;
+  for (const Extents & size : { Extents{ 255, 257, 129 }, { 5000, 40, 40 }, { 64, 16, 9000 } })
+  {
+    CheckCorners(size, true, 101);
+    if (GetParam().backend == Backend::CPU || GetParam().output == Memory::Device)
+    {
+      EXPECT_LE(scratchBytes, Count(size)) << testing::PrintToString(size);
+    }
+  }
+}
+
+GPUDISTANCE_ON_MAIN_ROUTES(LargeImages);
+
+class GiantImages : public LargeImages
+{
+protected:
+  void
+  SetUp() override
+  {
+    if (std::getenv("GPUDISTANCE_TEST_GIANT") == nullptr)
+      GTEST_SKIP() << "set GPUDISTANCE_TEST_GIANT=1 to run this; it needs 13 GB";
+    LargeImages::SetUp();
+  }
+};
+
+TEST_P(GiantImages, ASquareOfTwentyThousand)
+{
+  const Extents size{ 20000, 20000 };
+  EXPECT_NEAR(CheckCorners(size, false, 101).Get(Count(size) - 1), 28282.857, 1e-3);
+}
+
+TEST_P(GiantImages, MoreThanTwoToTheThirtyOneVoxels)
+{
+  const Extents size{ 1300, 1300, 1300 };
+  EXPECT_NEAR(CheckCorners(size, false, 1009).Get(Count(size) - 1), 2249.934, 1e-3);
+}
+
+GPUDISTANCE_ON_MAIN_ROUTES(GiantImages);
+} // namespace
+} // namespace gpudistance::test

@@ -1,0 +1,84 @@
+// Seeded comparisons with brute force, over shapes, pixel types, strides, spacings, densities and options.
+#include "support/RandomCase.h"
+
+namespace gpudistance::test
+{
+namespace
+{
+class RandomImages : public RouteTest
+{
+protected:
+  template <typename TCheck>
+  void
+  ForCases(std::uint64_t firstSeed, const TCheck & check)
+  {
+    // The routes with one side on the device share their kernels with the others, so a few cases do.
+    const int count = CaseCount(GetParam().input == GetParam().output ? 150 : 30);
+    for (int number = 0; number < count && !HasFailure(); ++number)
+    {
+      RandomCase randomCase(firstSeed + number);
+      engine.context.threads = 1 + number % 3;
+      check(randomCase);
+    }
+  }
+};
+
+TEST_P(RandomImages, UnsignedMapsEqualBruteForce)
+{
+  ForCases(1'000'000, [&](RandomCase & randomCase) { randomCase.CheckDistance(engine); });
+}
+
+TEST_P(RandomImages, ContourMapsEqualBruteForce)
+{
+  ForCases(2'000'000, [&](RandomCase & randomCase) { randomCase.CheckSigned(engine, Boundary::Contour); });
+}
+
+TEST_P(RandomImages, BetweenMapsEqualBruteForce)
+{
+  ForCases(3'000'000, [&](RandomCase & randomCase) { randomCase.CheckSigned(engine, Boundary::Between); });
+}
+
+TEST_P(RandomImages, FeaturesEqualBruteForce)
+{
+  ForCases(4'000'000, [&](RandomCase & randomCase) { randomCase.CheckFeatures(engine); });
+}
+
+GPUDISTANCE_ON_ROUTES(RandomImages, Cpu, CudaOnHost, CudaOnDevice, CudaUpwards, CudaDownwards);
+
+/** The long side takes each place in turn. Its length picks the tile's width, or no tile, and the arithmetic. */
+class LongAxes : public RouteTest
+{
+protected:
+  void
+  CheckSides(const Extents & sides, std::int64_t across)
+  {
+    for (int round = 0; round < CaseCount(1); ++round)
+      for (const std::int64_t side : sides)
+      {
+        std::uint64_t seed = 1'000'000 * side + std::int64_t{ 10 } * round;
+        for (const Extents & size :
+             { Extents{ side, across }, { across, side }, { side, 2, 2 }, { 2, side, 2 }, { across, 2, side } })
+          if (!HasFailure())
+            RandomCase(seed++, size).CheckAll(engine);
+      }
+  }
+};
+
+TEST_P(LongAxes, OfHundredsEqualBruteForce)
+{
+  CheckSides({ 513, 630, 1025 }, 19);
+}
+
+TEST_P(LongAxes, OfThousandsEqualBruteForce)
+{
+  CheckSides({ 2049, 4097, 7001 }, 5);
+}
+
+TEST_P(LongAxes, WhoseSquaresPassThirtyTwoBitsEqualBruteForce)
+{
+  CheckSides({ 46000, 50001, 70000 }, 2);
+}
+
+GPUDISTANCE_ON_ROUTES(LongAxes, Cpu, CudaOnDevice);
+} // namespace
+} // namespace gpudistance::test

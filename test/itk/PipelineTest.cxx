@@ -1,0 +1,157 @@
+// The filters as members of an ITK pipeline.
+#include "itk/Images.h"
+#include "itkCommand.h"
+#include "itkStreamingImageFilter.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gpudistance::test
+{
+namespace
+{
+using Filter = itk::GPUDistanceMapImageFilter<Labels3D>;
+
+class Pipeline : public FilterRouteTest
+{
+protected:
+  Pipeline()
+  {
+    filter->AddObserver(itk::StartEvent(), [this](const itk::EventObject &) { ++runs; });
+    for (int z = 0; z < 60; ++z)
+      for (int y = 0; y < 70; ++y)
+        for (int x = 0; x < 80; ++x)
+          expected.push_back(std::sqrt(static_cast<float>(x * x + y * y + z * z)));
+  }
+
+  Labels3D::Pointer image = MakeImage<Labels3D>({ 80, 70, 60 }, { 1 });
+  Filter::Pointer   filter = Make<Filter>(image);
+  Values            expected;
+  int               runs = 0;
+};
+
+TEST_P(Pipeline, NothingRunsUntilAskedOrAgainUntilChanged)
+{
+  filter->UpdateOutputInformation();
+  EXPECT_EQ(runs, 0);
+  EXPECT_EQ(filter->GetOutput()->GetBufferPointer(), nullptr);
+
+  const auto setAll = [&]
+  {
+    filter->SetBackend(GetParam().backend);
+    filter->SetLabels({ 1 });
+    filter->SetSampling(Filter::SpacingType(1.0));
+    filter->SetEmptyValue(std::nan(""));
+    filter->SetMaximumDistance(1000);
+  };
+  setAll();
+  EXPECT_EQ(Result(filter), expected);
+  setAll();
+  filter->Update();
+  EXPECT_EQ(runs, 1);
+
+  filter->SquaredDistanceOn();
+  EXPECT_EQ(Result(filter)[3], 9);
+  image->SetPixel({ 3, 0, 0 }, 1);
+  image->Modified();
+  EXPECT_EQ(Result(filter)[3], 0);
+  EXPECT_EQ(runs, 3);
+}
+
+TEST_P(Pipeline, AStreamingConsumerGetsRightValuesFromOneRun)
+{
+  auto streamer = itk::StreamingImageFilter<Floats3D, Floats3D>::New();
+  streamer->SetInput(filter->GetOutput());
+  streamer->SetNumberOfStreamDivisions(7);
+  EXPECT_EQ(Result(streamer), expected);
+  EXPECT_EQ(runs, 1);
+}
+
+TEST_P(Pipeline, StreamingASecondOutputRunsOnceToo)
+{
+  auto nearest = Make<itk::GPUFeatureTransformImageFilter<Labels3D>>(image);
+  nearest->AddObserver(itk::StartEvent(), [this](const itk::EventObject &) { ++runs; });
+  nearest->ComputeDistanceOn();
+  auto streamer = itk::StreamingImageFilter<Floats3D, Floats3D>::New();
+  streamer->SetInput(nearest->GetDistanceMap());
+  streamer->SetNumberOfStreamDivisions(7);
+  EXPECT_EQ(Result(streamer), expected);
+  EXPECT_EQ(Result(nearest), Values(expected.size(), 1));
+  EXPECT_EQ(runs, 1);
+}
+
+TEST_P(Pipeline, ProgressRisesToOne)
+{
+  Values reports;
+  filter->AddObserver(itk::ProgressEvent(),
+                      [&](const itk::EventObject &) { reports.push_back(filter->GetProgress()); });
+  filter->Update();
+  ASSERT_GE(reports.size(), 4);
+  EXPECT_TRUE(std::is_sorted(reports.begin(), reports.end()));
+  EXPECT_EQ(reports.back(), 1);
+}
+
+TEST_P(Pipeline, AnAbortedFilterRunsAgain)
+{
+  const auto observer = filter->AddObserver(itk::ProgressEvent(),
+                                            [&](const itk::EventObject &)
+                                            {
+                                              if (filter->GetProgress() > 0.2)
+                                                filter->AbortGenerateDataOn();
+                                            });
+  EXPECT_THROW(filter->Update(), itk::ProcessAborted);
+  filter->RemoveObserver(observer);
+  EXPECT_EQ(Result(filter), expected);
+}
+
+TEST_P(Pipeline, AnErrorIsITKsOwnAndLeavesTheFilterUsable)
+{
+  Filter::SpacingType sampling(1.0);
+  sampling[1] = 0;
+  filter->SetSampling(sampling);
+  ExpectError<itk::ExceptionObject>([&] { filter->Update(); }, "spacing along y is 0");
+  filter->ClearSampling();
+  EXPECT_EQ(Result(filter), expected);
+}
+
+TEST_P(Pipeline, AnInputThatIsOnlyPartlyThereIsRefused)
+{
+  image->SetLargestPossibleRegion(Labels3D::RegionType(Labels3D::SizeType{ 80, 70, 61 }));
+  ExpectError<itk::ExceptionObject>([&] { filter->Update(); }, "holds only a part");
+}
+
+GPUDISTANCE_ON_ROUTES(Pipeline, Cpu, CudaOnHost);
+
+/** Shows what a filter tells the engine. */
+class Spy : public Filter
+{
+public:
+  using Pointer = itk::SmartPointer<Spy>;
+  itkFactorylessNewMacro(Spy);
+
+  unsigned int threads = 0;
+
+protected:
+  Report
+  RunEngine(const Context & context) override
+  {
+    threads = context.threads;
+    return Filter::RunEngine(context);
+  }
+};
+
+TEST(PipelineThreads, ITKsLimitsReachTheEngine)
+{
+  auto spy = Spy::New();
+  spy->SetInput(MakeImage<Labels3D>({ 2, 2, 2 }));
+  spy->SetBackend(Backend::CPU);
+  spy->SetNumberOfWorkUnits(1);
+  spy->Update();
+  EXPECT_EQ(spy->threads, 1);
+  spy->SetNumberOfWorkUnits(64);
+  spy->GetMultiThreader()->SetMaximumNumberOfThreads(2);
+  spy->Update();
+  EXPECT_EQ(spy->threads, 2);
+}
+} // namespace
+} // namespace gpudistance::test
