@@ -35,11 +35,8 @@ def _geometry(case: Case) -> tuple[Any, Any]:
 
 
 class Bridge:
-    def __init__(self, build: Path) -> None:
-        found = [path for path in build.glob("lib/**/*gpudistance_benchmark.*") if path.suffix in {".so", ".dll"}]
-        if not found:
-            raise SystemExit(f"{build} has no gpudistance_benchmark library; run scripts/benchmark.sh, which builds it")
-        self._library = ctypes.CDLL(str(found[0].resolve()))
+    def __init__(self, library: ctypes.CDLL) -> None:
+        self._library = library
 
     def _call(self, name: str, *arguments: object) -> None:
         function = getattr(self._library, name)

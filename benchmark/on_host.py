@@ -1,5 +1,6 @@
 """Host image to host image, beside ITK's Maurer filter, `edt` and SciPy."""
 
+import ctypes
 import importlib
 import re
 import statistics
@@ -29,9 +30,10 @@ def _resident(field: str) -> int:
 def _measure(run: Callable[[], float]) -> tuple[float, int | None]:
     """The median of up to seven runs, and how far the first raised resident memory, where Linux tells."""
     try:
+        ctypes.CDLL(None).malloc_trim(0)  # or memory that was freed, and is still resident, would go uncounted
         Path("/proc/self/clear_refs").write_text("5")
         before = _resident("VmRSS")
-    except OSError:
+    except (AttributeError, OSError, TypeError):
         before = None
     times = [run()]
     peak = None if before is None else _resident("VmHWM") - before

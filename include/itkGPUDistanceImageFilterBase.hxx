@@ -79,8 +79,9 @@ gpudistance::Report
 GPUDistanceImageFilterBase<TInputImage, TOutputImage>::RunEngine(const gpudistance::Context & context)
 {
   const TInputImage & image = *this->GetInput();
-  if (image.GetBufferedRegion() != image.GetLargestPossibleRegion())
-    throw gpudistance::InvalidArgument("the input's buffer holds only a part of it; a distance map needs it whole");
+  const auto &        region = image.GetLargestPossibleRegion();
+  if (image.GetBufferedRegion() != region || image.GetPixelContainer()->Size() < region.GetNumberOfPixels())
+    throw gpudistance::InvalidArgument("the input's buffer does not hold all its pixels; allocate or update it whole");
   WarnIfSheared();
 
   const auto             pixels = gpudistance_detail::PlainImage(image);

@@ -38,6 +38,6 @@ if(TARGET GPUDistance::GPUDistance)
     GPUDistance::GPUDistance ${ITKIONRRD_LIBRARIES} ${ITKIONIFTI_LIBRARIES} ${ITKIOTIFF_LIBRARIES})
 endif()
 
-if(TARGET gpudistance_cli AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/Modules/CMakeLists.txt)
+if(TARGET gpudistance_cli)
   add_subdirectory(Modules)
 endif()

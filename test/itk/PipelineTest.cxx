@@ -114,10 +114,15 @@ TEST_P(Pipeline, AnErrorIsITKsOwnAndLeavesTheFilterUsable)
   EXPECT_EQ(Result(filter), expected);
 }
 
-TEST_P(Pipeline, AnInputThatIsOnlyPartlyThereIsRefused)
+TEST_P(Pipeline, AnInputWithoutItsPixelsIsRefused)
 {
-  image->SetLargestPossibleRegion(Labels3D::RegionType(Labels3D::SizeType{ 80, 70, 61 }));
-  ExpectError<itk::ExceptionObject>([&] { filter->Update(); }, "holds only a part");
+  auto bare = Labels3D::New();
+  bare->CopyInformation(image);
+  filter->SetInput(bare);
+  ExpectError<itk::ExceptionObject>([&] { filter->Update(); }, "does not hold all its pixels");
+  // The regions are set, but Allocate() is forgotten.
+  bare->SetRegions(image->GetLargestPossibleRegion());
+  ExpectError<itk::ExceptionObject>([&] { filter->Update(); }, "does not hold all its pixels");
 }
 
 GPUDISTANCE_ON_ROUTES(Pipeline, Cpu, CudaOnHost);

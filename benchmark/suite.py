@@ -1,0 +1,80 @@
+"""Finds the inputs and the hardware, and runs the benchmark's parts."""
+
+import ctypes
+import importlib
+import platform
+import re
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import on_host
+from bridge import Bridge, Case
+from table import Table, milliseconds
+
+FILES = ("ct_lungs.nrrd", "brain_atlas.nrrd", "knee_atlas.nrrd", "spine_ref.nii.gz")
+GPU_PARTS = {"cupy", "jobs", "npp", "update"}
+
+
+def processor() -> str:
+    info = Path("/proc/cpuinfo")
+    match = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
+    return match[1] if match else platform.processor()
+
+
+def volumes(bridge: Bridge, folder: Path) -> list[Case]:
+    """The benchmark files that are there, or else a phantom."""
+    missing = [name for name in FILES if not (folder / name).exists()]
+    if missing:
+        print(f"Not in {folder}: {', '.join(missing)}")
+    if len(missing) < len(FILES):
+        return [bridge.read(folder / name) for name in FILES if name not in missing]
+    z, y, x = np.ogrid[-128:128, -128:128, -128:128]
+    return [Case("256³ torus", ((np.hypot(x, y) - 70) ** 2 + z * z < 30**2).view("u1"), (1.0, 0.8, 0.8))]
+
+
+def start_gpu(bridge: Bridge, case: Case, threads: int) -> bool:
+    """Times the process's first CUDA call, so it must come before any other."""
+    try:
+        first = bridge.signed_update(case, "cuda", threads)
+    except RuntimeError as error:
+        print(f"GPU: none. {str(error).splitlines()[-1]}")
+        return False
+    print(f"GPU: {bridge.describe(cuda=True)}")
+    print(f"The first `Update()`, on {case.name}, which starts CUDA: {milliseconds(first)} ms")
+    return True
+
+
+def on_device(name: str, *arguments: object) -> None:
+    """Imports CuPy only when it is needed."""
+    getattr(importlib.import_module("on_device"), name)(*arguments)
+
+
+def run(library: ctypes.CDLL, data: Path, threads: int, only: Sequence[str]) -> int:
+    """Prints the tables that `only` names, and returns the exit status."""
+    bridge = Bridge(library)
+    print(f"CPU: {processor()}, {threads} threads, {bridge.describe(cuda=False)}")
+    labels = volumes(bridge, data)
+    masks = [case.mask() for case in labels]
+    has_gpu = bool(GPU_PARTS.intersection(only)) and start_gpu(bridge, labels[0], threads)
+
+    parts: dict[str, Callable[[], None]] = {
+        "cupy": partial(on_device, "beside_cupy", bridge, masks),
+        "jobs": partial(on_device, "other_jobs", bridge),
+        "npp": partial(on_device, "beside_npp", bridge),
+        "update": partial(on_host.beside_maurer, bridge, labels, "cuda", threads),
+        "cpu": partial(on_host.beside_maurer, bridge, masks, "cpu", threads),
+        "edt": partial(on_host.beside_edt, bridge, masks, threads),
+        "scipy": partial(on_host.beside_scipy, bridge, masks),
+    }
+    for name in only:
+        try:
+            if has_gpu or name not in GPU_PARTS:
+                parts[name]()
+        except ImportError as error:
+            print(f"\nSkipped {name}: {error}")
+    for row in Table.disagreements:
+        print(f"The results disagree. {row}", file=sys.stderr)
+    return 1 if Table.disagreements else 0
