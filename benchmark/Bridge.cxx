@@ -94,14 +94,12 @@ SignedUpdate(void *               pixels,
              const std::int64_t * size,
              const double *       spacing,
              const char *         who,
-             int                  threads,
              float *              result,
              double *             seconds)
 {
   return Guarded(
     [&]
     {
-      itk::MultiThreaderBase::SetGlobalDefaultNumberOfThreads(threads);
       *seconds = pixelBytes == 1 ? TimeUpdate<std::uint8_t>(pixels, size, spacing, who, result)
                                  : TimeUpdate<std::uint16_t>(pixels, size, spacing, who, result);
     });

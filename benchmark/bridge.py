@@ -61,11 +61,11 @@ class Bridge:
             path.name.split(".")[0], image.astype("u1") if pixel_bytes.value == 1 else image, tuple(spacing[::-1])
         )
 
-    def signed_update(self, case: Case, who: str, threads: int, result: Array = None) -> float:
+    def signed_update(self, case: Case, who: str, result: Array = None) -> float:
         """The seconds that a new filter's Update() takes. `who` is maurer, cuda or cpu."""
         seconds = ctypes.c_double()
         image = (_pointer(case.image), case.image.itemsize, *_geometry(case))
-        self._call("SignedUpdate", *image, who.encode(), threads, _pointer(result), ctypes.byref(seconds))
+        self._call("SignedUpdate", *image, who.encode(), _pointer(result), ctypes.byref(seconds))
         return seconds.value
 
     def transform(self, case: Case, result: Array, job: str = "float32", threads: int = 0) -> int:

@@ -53,7 +53,7 @@ def _compare(
 def beside_maurer(bridge: Bridge, cases: Sequence[Case], backend: str, threads: int) -> None:
     def result(case: Case, who: str) -> Array:
         distances = np.empty(case.image.shape, "f4")
-        bridge.signed_update(case, who, threads, distances)
+        bridge.signed_update(case, who, distances)
         return distances
 
     def apart(case: Case) -> float:
@@ -61,7 +61,7 @@ def beside_maurer(bridge: Bridge, cases: Sequence[Case], backend: str, threads: 
 
     table = Table(f"Signed `Update()`, {backend} back end, beside ITK's Maurer filter; threads: {threads}", COLUMNS)
     for case in cases:
-        ours, peer = (partial(bridge.signed_update, case, who, threads) for who in (backend, "maurer"))
+        ours, peer = (partial(bridge.signed_update, case, who) for who in (backend, "maurer"))
         _compare(table, case, ours, peer, partial(apart, case))
 
 

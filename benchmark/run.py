@@ -33,6 +33,8 @@ def load_library(build: Path) -> ctypes.CDLL:
 
 def main() -> int:
     arguments = parse_arguments()
+    # ITK sizes its pool once, before any setter can be called.
+    os.environ["ITK_GLOBAL_DEFAULT_NUMBER_OF_THREADS"] = str(arguments.threads)
     library = load_library(arguments.build)
     # Only now: NumPy would load the system's C++ runtime, which may be too old for conda's ITK.
     import suite

@@ -35,10 +35,10 @@ def volumes(bridge: Bridge, folder: Path) -> list[Case]:
     return [Case("256³ torus", ((np.hypot(x, y) - 70) ** 2 + z * z < 30**2).view("u1"), (1.0, 0.8, 0.8))]
 
 
-def start_gpu(bridge: Bridge, case: Case, threads: int) -> bool:
+def start_gpu(bridge: Bridge, case: Case) -> bool:
     """Times the process's first CUDA call, so it must come before any other."""
     try:
-        first = bridge.signed_update(case, "cuda", threads)
+        first = bridge.signed_update(case, "cuda")
     except RuntimeError as error:
         print(f"GPU: none. {str(error).splitlines()[-1]}")
         return False
@@ -58,7 +58,7 @@ def run(library: ctypes.CDLL, data: Path, threads: int, only: Sequence[str]) -> 
     print(f"CPU: {processor()}, {threads} threads, {bridge.describe(cuda=False)}")
     labels = volumes(bridge, data)
     masks = [case.mask() for case in labels]
-    has_gpu = bool(GPU_PARTS.intersection(only)) and start_gpu(bridge, labels[0], threads)
+    has_gpu = bool(GPU_PARTS.intersection(only)) and start_gpu(bridge, labels[0])
 
     parts: dict[str, Callable[[], None]] = {
         "cupy": partial(on_device, "beside_cupy", bridge, masks),

@@ -54,7 +54,9 @@ GPUBackendImageFilter<TInputImage, TOutputImage>::GenerateData()
 {
   gpudistance::Context context;
   context.backend = m_Backend;
-  context.threads = std::min(this->GetNumberOfWorkUnits(), this->GetMultiThreader()->GetMaximumNumberOfThreads());
+  context.threads = std::min({ this->GetNumberOfWorkUnits(),
+                               this->GetMultiThreader()->GetMaximumNumberOfThreads(),
+                               MultiThreaderBase::GetGlobalMaximumNumberOfThreads() });
   context.progress = [this](double done)
   {
     this->UpdateProgress(static_cast<float>(done));

@@ -7,8 +7,6 @@
 #include "cuda/ColumnWork.cuh"
 #include "cuda/Launch.cuh"
 
-#include <cstdlib>
-
 namespace gpudistance::cuda
 {
 /** The threads that a multiprocessor runs. More hide latency better, and leave each fewer registers. */
@@ -85,7 +83,7 @@ TryTilePass(const PassTask & task, SharedMemoryLimits limits, cudaStream_t strea
   // A row of a tile is at least one sector of memory.
   constexpr int narrowest = 8;
   // While one block waits for memory or at a barrier, another works.
-  const int     fewestBlocks = getenv("GD_B") ? atoi(getenv("GD_B")) : 2;
+  constexpr int fewestBlocks = 2;
   constexpr int reservedBytes = 1024;
 
   const WorkRows     rows = WorkRows::For(task);
@@ -99,9 +97,8 @@ TryTilePass(const PassTask & task, SharedMemoryLimits limits, cudaStream_t strea
 
   // As few rounds over the bands as the threads allow, in whole warps.
   constexpr int bandsInWarp = WarpSize / VColumns;
-  const int     resident = getenv("GD_R") ? min(ResidentThreads<T>, atoi(getenv("GD_R"))) : ResidentThreads<T>;
-  const int     mostWarps = max(1, resident / WarpSize / max(1, blocks));
-  const int     warpsForAll = CeilDivide(rows.bands + (rows.bands > 1 && getenv("GD_P") ? 1 : 0), bandsInWarp);
+  const int     mostWarps = max(1, ResidentThreads<T> / WarpSize / max(1, blocks));
+  const int     warpsForAll = CeilDivide(rows.bands, bandsInWarp);
   const int     warps = CeilDivide(warpsForAll, CeilDivide(warpsForAll, mostWarps));
   const int     tiles = max(1, min(4 / warps, blocks / 4));
 

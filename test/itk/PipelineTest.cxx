@@ -1,6 +1,7 @@
 // The filters as members of an ITK pipeline.
 #include "itk/Images.h"
 #include "itkCommand.h"
+#include "itkPlatformMultiThreader.h"
 #include "itkStreamingImageFilter.h"
 
 #include <algorithm>
@@ -153,10 +154,22 @@ TEST(PipelineThreads, ITKsLimitsReachTheEngine)
   spy->SetNumberOfWorkUnits(1);
   spy->Update();
   EXPECT_EQ(spy->threads, 1);
+
+  // ITK's pool never shrinks, and so forgets a lower maximum. This threader keeps it.
+  spy->SetMultiThreader(itk::PlatformMultiThreader::New());
   spy->SetNumberOfWorkUnits(64);
-  spy->GetMultiThreader()->SetMaximumNumberOfThreads(2);
+  spy->GetMultiThreader()->SetMaximumNumberOfThreads(5);
   spy->Update();
-  EXPECT_EQ(spy->threads, 2);
+  EXPECT_EQ(spy->threads, 5);
+
+  const auto globalMaximum = itk::MultiThreaderBase::GetGlobalMaximumNumberOfThreads();
+  const auto globalDefault = itk::MultiThreaderBase::GetGlobalDefaultNumberOfThreads();
+  itk::MultiThreaderBase::SetGlobalMaximumNumberOfThreads(3);
+  spy->Modified();
+  spy->Update();
+  EXPECT_EQ(spy->threads, 3);
+  itk::MultiThreaderBase::SetGlobalMaximumNumberOfThreads(globalMaximum);
+  itk::MultiThreaderBase::SetGlobalDefaultNumberOfThreads(globalDefault);
 }
 } // namespace
 } // namespace gpudistance::test
