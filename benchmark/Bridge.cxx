@@ -1,11 +1,17 @@
-// The engine, our filter and ITK's, as C functions for the benchmark's Python. Each returns null, or an error's text.
-// Sizes and spacings have x first.
+// The distance maps, our filters and ITK's, as C functions for the benchmark's Python. Each returns null, or an error's
+// text. Sizes and spacings have x first.
+#include "BoundaryWeights.h"
+#include "Guarded.h"
 #include "gpudistance/Runtime.h"
-#include "itkGPUSignedDistanceMapImageFilter.h"
+#include "itkAddImageFilter.h"
+#include "itkDivideImageFilter.h"
+#include "itkExpImageFilter.h"
 #include "itkImageFileReader.h"
+#include "itkMultiplyImageFilter.h"
 #include "itkNiftiImageIO.h"
 #include "itkNrrdImageIO.h"
 #include "itkSignedMaurerDistanceMapImageFilter.h"
+#include "itkSquareImageFilter.h"
 
 #include <chrono>
 
@@ -13,26 +19,76 @@ namespace
 {
 using Floats = itk::Image<float, 3>;
 
-template <typename TWork>
-const char *
-Guarded(const TWork & work)
+/** A signed distance map, or the example's weights, from our filters or from ITK's own. */
+template <typename TImage>
+struct Pipeline
 {
-  static std::string message;
-  try
+  using Last = itk::ImageSource<Floats>;
+
+  Pipeline(const TImage * image, const std::string & who, bool weights)
   {
-    work();
-    return nullptr;
+    if (who == "stock")
+      MakeStock(image, weights);
+    else if (!weights)
+      Add<itk::GPUSignedDistanceMapImageFilter<TImage, Floats>>(image)->SetBackend(gpudistance::ParseBackend(who));
+    else
+    {
+      const BoundaryWeights<TImage> ours(image);
+      const auto                    keep = [&](auto... all)
+      { ((all->SetBackend(gpudistance::ParseBackend(who)), filters.emplace_back(all)), ...); };
+      keep(ours.distance, ours.square, ours.divide, ours.exp, ours.multiply, ours.add);
+    }
   }
-  catch (const std::exception & error)
+
+  void
+  MakeStock(const TImage * image, bool weights)
   {
-    message = error.what();
-    return message.c_str();
+    Add<itk::SignedMaurerDistanceMapImageFilter<TImage, Floats>>(image);
+    if (!weights)
+      return;
+    AddInPlace<itk::SquareImageFilter<Floats, Floats>>();
+    AddInPlace<itk::DivideImageFilter<Floats, Floats, Floats>>()->SetConstant2(-50);
+    AddInPlace<itk::ExpImageFilter<Floats, Floats>>();
+    AddInPlace<itk::MultiplyImageFilter<Floats>>()->SetConstant2(10);
+    AddInPlace<itk::AddImageFilter<Floats>>()->SetConstant2(1);
   }
-}
+
+  template <typename TFilter>
+  TFilter *
+  Add(const typename TFilter::InputImageType * input)
+  {
+    const auto filter = TFilter::New();
+    filter->SetInput(input);
+    filters.emplace_back(filter);
+    return filter;
+  }
+
+  template <typename TFilter>
+  TFilter *
+  AddInPlace()
+  {
+    TFilter * const filter = Add<TFilter>(Output());
+    filter->InPlaceOn();
+    return filter;
+  }
+
+  [[nodiscard]] Floats *
+  Output() const
+  {
+    return static_cast<Last &>(*filters.back()).GetOutput();
+  }
+
+  std::vector<itk::ProcessObject::Pointer> filters;
+};
 
 template <typename TPixel>
 double
-TimeUpdate(void * pixels, const std::int64_t * size, const double * spacing, const std::string & who, float * result)
+TimeUpdate(void *               pixels,
+           const std::int64_t * size,
+           const double *       spacing,
+           const std::string &  who,
+           bool                 weights,
+           float *              result)
 {
   using Image = itk::Image<TPixel, 3>;
   auto                     image = Image::New();
@@ -43,21 +99,12 @@ TimeUpdate(void * pixels, const std::int64_t * size, const double * spacing, con
   const auto count = image->GetBufferedRegion().GetNumberOfPixels();
   image->GetPixelContainer()->SetImportPointer(static_cast<TPixel *>(pixels), count);
 
-  typename itk::ImageToImageFilter<Image, Floats>::Pointer filter;
-  if (who == "maurer")
-    filter = itk::SignedMaurerDistanceMapImageFilter<Image, Floats>::New().GetPointer();
-  else
-  {
-    auto ours = itk::GPUSignedDistanceMapImageFilter<Image, Floats>::New();
-    ours->SetBackend(gpudistance::ParseBackend(who));
-    filter = ours.GetPointer();
-  }
-  filter->SetInput(image);
-  const auto start = std::chrono::steady_clock::now();
-  filter->Update();
+  const Pipeline<Image> pipeline(image, who, weights);
+  const auto            start = std::chrono::steady_clock::now();
+  pipeline.Output()->Update();
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   if (result != nullptr)
-    std::copy_n(filter->GetOutput()->GetBufferPointer(), count, result);
+    std::copy_n(pipeline.Output()->GetBufferPointer(), count, result);
   return taken.count();
 }
 } // namespace
@@ -87,21 +134,23 @@ ReadLabels(const char * path, std::int64_t * size, double * spacing, int * pixel
     });
 }
 
-/** Times a new signed filter's Update(). `who` is `maurer`, or one of our back ends. `result` may be null. */
+/** Times Update() on a new signed filter, with `weights` the example's filters after it. `who` is `stock`, or one of
+ * our back ends. `result` may be null. */
 extern "C" const char *
 SignedUpdate(void *               pixels,
              int                  pixelBytes,
              const std::int64_t * size,
              const double *       spacing,
              const char *         who,
+             int                  weights,
              float *              result,
              double *             seconds)
 {
   return Guarded(
     [&]
     {
-      *seconds = pixelBytes == 1 ? TimeUpdate<std::uint8_t>(pixels, size, spacing, who, result)
-                                 : TimeUpdate<std::uint16_t>(pixels, size, spacing, who, result);
+      *seconds = pixelBytes == 1 ? TimeUpdate<std::uint8_t>(pixels, size, spacing, who, weights != 0, result)
+                                 : TimeUpdate<std::uint16_t>(pixels, size, spacing, who, weights != 0, result);
     });
 }
 

@@ -1,4 +1,4 @@
-"""Calls into Bridge.cxx. Shapes and spacings are in array order here."""
+"""Calls into Bridge.cxx and MathBridge.cxx. Shapes and spacings are in array order here."""
 
 import ctypes
 from dataclasses import dataclass
@@ -34,6 +34,28 @@ def _geometry(case: Case) -> tuple[Any, Any]:
     return (ctypes.c_int64 * rank)(*case.image.shape[::-1]), (ctypes.c_double * rank)(*case.spacing[::-1])
 
 
+# In the order of PixelType.
+_TYPES = [np.dtype(code) for code in ("u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8", "f2", "c8", "c16")]
+
+
+class _Volume(ctypes.Structure):
+    _fields_ = (
+        ("data", ctypes.c_void_p),
+        ("type", ctypes.c_int),
+        ("size", ctypes.c_int64 * 3),
+        ("constant", ctypes.c_double),
+    )
+
+
+def _volume(operand: Array) -> Any:
+    """Takes a 3-D array, a float or None."""
+    if operand is None:
+        return None
+    if isinstance(operand, float):
+        return ctypes.byref(_Volume(constant=operand))
+    return ctypes.byref(_Volume(_pointer(operand), _TYPES.index(operand.dtype), operand.shape[::-1]))
+
+
 class Bridge:
     def __init__(self, library: ctypes.CDLL) -> None:
         self._library = library
@@ -61,11 +83,11 @@ class Bridge:
             path.name.split(".")[0], image.astype("u1") if pixel_bytes.value == 1 else image, tuple(spacing[::-1])
         )
 
-    def signed_update(self, case: Case, who: str, result: Array = None) -> float:
-        """The seconds that a new filter's Update() takes. `who` is maurer, cuda or cpu."""
+    def signed_update(self, case: Case, who: str, result: Array = None, *, weights: bool = False) -> float:
+        """The seconds of Update() on a new filter, or a new pipeline of weights. `who` is stock, cuda or cpu."""
         seconds = ctypes.c_double()
         image = (_pointer(case.image), case.image.itemsize, *_geometry(case))
-        self._call("SignedUpdate", *image, who.encode(), _pointer(result), ctypes.byref(seconds))
+        self._call("SignedUpdate", *image, who.encode(), int(weights), _pointer(result), ctypes.byref(seconds))
         return seconds.value
 
     def transform(self, case: Case, result: Array, job: str = "float32", threads: int = 0) -> int:
@@ -74,3 +96,12 @@ class Bridge:
         images = (_pointer(case.image), _pointer(result), case.image.ndim, *_geometry(case))
         self._call("Transform", *images, job.encode(), threads, ctypes.byref(scratch))
         return scratch.value
+
+    def apply(self, function: str, first: Array, second: Array, result: Array, *, fast: bool = False) -> None:
+        self._call("ApplyFunction", function.encode(), _volume(first), _volume(second), _volume(result), int(fast))
+
+    def convert(self, source: Array, result: Array) -> None:
+        self._call("ConvertArray", _volume(source), _volume(result))
+
+    def scan(self, source: Array, result: Array, axis: int | None) -> None:
+        self._call("ScanArray", _volume(source), _volume(result), -1 if axis is None else 2 - axis)

@@ -1,4 +1,4 @@
-"""Data on the device, beside CuPy and NPP."""
+"""Distance maps of data on the device, beside CuPy and NPP."""
 
 import statistics
 from collections.abc import Callable, Iterator, Sequence
@@ -48,18 +48,22 @@ def _volumes() -> Iterator[Case]:
         yield _case("1024³ random 1%", _random((1024,) * 3, 0.01))
 
 
-def seconds(work: Callable[[], object]) -> float:
-    """The median time of a call, between events on an idle stream, after one to warm up."""
+def seconds(work: Callable[[], object], calls: int = 1) -> float:
+    """The median time of a call, between events on an idle stream, after one to warm up.
+
+    Several `calls` in a row hide the time that Python takes to launch one.
+    """
     work()
     times = []
     for _ in range(9):
         start, stop = cp.cuda.Event(), cp.cuda.Event()
         cp.cuda.Device().synchronize()
         start.record()
-        work()
+        for _call in range(calls):
+            work()
         stop.record()
         stop.synchronize()
-        times.append(float(cp.cuda.get_elapsed_time(start, stop)) / 1e3)
+        times.append(float(cp.cuda.get_elapsed_time(start, stop)) / 1e3 / calls)
     return statistics.median(times)
 
 

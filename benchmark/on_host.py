@@ -50,18 +50,19 @@ def _compare(
     table.row(case.name, our_time, peer_time, *peaks, difference=apart(), tolerance=FLOAT32_PEER)
 
 
-def beside_maurer(bridge: Bridge, cases: Sequence[Case], backend: str, threads: int) -> None:
+def beside_maurer(bridge: Bridge, cases: Sequence[Case], backend: str, threads: int, *, weights: bool = False) -> None:
     def result(case: Case, who: str) -> Array:
         distances = np.empty(case.image.shape, "f4")
-        bridge.signed_update(case, who, distances)
+        bridge.signed_update(case, who, distances, weights=weights)
         return distances
 
     def apart(case: Case) -> float:
-        return difference(result(case, backend), result(case, "maurer"))
+        return difference(result(case, backend), result(case, "stock"))
 
-    table = Table(f"Signed `Update()`, {backend} back end, beside ITK's Maurer filter; threads: {threads}", COLUMNS)
+    job, stock = ("Boundary weights", "stock ITK filters") if weights else ("Signed `Update()`", "ITK's Maurer filter")
+    table = Table(f"{job}, {backend} back end, beside {stock}; threads: {threads}", COLUMNS)
     for case in cases:
-        ours, peer = (partial(bridge.signed_update, case, who) for who in (backend, "maurer"))
+        ours, peer = (partial(bridge.signed_update, case, who, weights=weights) for who in (backend, "stock"))
         _compare(table, case, ours, peer, partial(apart, case))
 
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PARTS = ("cupy", "jobs", "npp", "update", "cpu", "edt", "scipy")
+PARTS = ("cupy", "jobs", "npp", "math", "scan", "fast", "update", "weights", "cpu", "edt", "scipy")
 
 
 def parse_arguments() -> argparse.Namespace:

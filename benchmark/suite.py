@@ -15,7 +15,7 @@ from bridge import Bridge, Case
 from table import Table, milliseconds
 
 FILES = ("ct_lungs.nrrd", "brain_atlas.nrrd", "knee_atlas.nrrd", "spine_ref.nii.gz")
-GPU_PARTS = {"cupy", "jobs", "npp", "update"}
+GPU_PARTS = {"cupy", "jobs", "npp", "math", "scan", "fast", "update"}
 
 
 def processor() -> str:
@@ -47,9 +47,9 @@ def start_gpu(bridge: Bridge, case: Case) -> bool:
     return True
 
 
-def on_device(name: str, *arguments: object) -> None:
+def with_cupy(module: str, name: str, *arguments: object) -> None:
     """Imports CuPy only when it is needed."""
-    getattr(importlib.import_module("on_device"), name)(*arguments)
+    getattr(importlib.import_module(module), name)(*arguments)
 
 
 def run(library: ctypes.CDLL, data: Path, threads: int, only: Sequence[str]) -> int:
@@ -58,12 +58,16 @@ def run(library: ctypes.CDLL, data: Path, threads: int, only: Sequence[str]) -> 
     print(f"CPU: {processor()}, {threads} threads, {bridge.describe(cuda=False)}")
     labels = volumes(bridge, data)
     masks = [case.mask() for case in labels]
-    has_gpu = bool(GPU_PARTS.intersection(only)) and start_gpu(bridge, labels[0])
+    has_gpu = bool({*GPU_PARTS, "weights"}.intersection(only)) and start_gpu(bridge, labels[0])
 
     parts: dict[str, Callable[[], None]] = {
-        "cupy": partial(on_device, "beside_cupy", bridge, masks),
-        "jobs": partial(on_device, "other_jobs", bridge),
-        "npp": partial(on_device, "beside_npp", bridge),
+        "cupy": partial(with_cupy, "on_device", "beside_cupy", bridge, masks),
+        "jobs": partial(with_cupy, "on_device", "other_jobs", bridge),
+        "npp": partial(with_cupy, "on_device", "beside_npp", bridge),
+        "math": partial(with_cupy, "kernels", "math", bridge),
+        "scan": partial(with_cupy, "kernels", "scans", bridge),
+        "fast": partial(with_cupy, "kernels", "fast_math", bridge),
+        "weights": partial(on_host.beside_maurer, bridge, labels, "cuda" if has_gpu else "cpu", threads, weights=True),
         "update": partial(on_host.beside_maurer, bridge, labels, "cuda", threads),
         "cpu": partial(on_host.beside_maurer, bridge, masks, "cpu", threads),
         "edt": partial(on_host.beside_edt, bridge, masks, threads),

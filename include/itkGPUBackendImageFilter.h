@@ -2,6 +2,7 @@
 #define itkGPUBackendImageFilter_h
 
 #include "itkGPUDistanceEnums.h"
+#include "itkGPUEngineCall.h"
 #include "itkImageToImageFilter.h"
 
 #include <optional>
@@ -12,6 +13,7 @@ namespace itk
  * \brief Base of the filters that run on the GPUDistance engine, on the GPU or the CPU.
  *
  * It chooses the back end, and gives the engine ITK's thread limits, progress events and AbortGenerateData.
+ * Each input can be an Image, a DeviceImage or an ImageAdaptor, and each output an Image or a DeviceImage.
  * The engine works on whole images, so a streaming consumer downstream causes one computation.
  *
  * \ingroup GPUDistance
@@ -46,13 +48,47 @@ public:
   /** Where the last finished update ran: CUDA or CPU. Auto before the first. */
   itkGetConstMacro(BackendUsed, BackendEnum);
 
+  /** The GPU's number. The default, -1, is the GPU of the inputs, or else the updating thread's current one. */
+  itkSetMacro(Device, int);
+  itkGetConstMacro(Device, int);
+
+  /** The cudaStream_t to queue the work on, by default the default stream. It must last until that work is done. */
+  itkSetMacro(Stream, void *);
+  itkGetConstMacro(Stream, void *);
+
+  /** ITK replaces a disconnected output by its name, and would give each the first output's type. */
+  using Superclass::MakeOutput;
+  DataObject::Pointer
+  MakeOutput(const ProcessObject::DataObjectIdentifierType & name) override;
+
+  /** After an exception upstream, ITK leaves each filter on the way marked as updating, and it then does nothing until
+   * ResetPipeline(). These three reset it. */
+  void
+  UpdateOutputInformation() override;
+  void
+  PropagateRequestedRegion(DataObject * output) override;
+  void
+  UpdateOutputData(DataObject * output) override;
+
 protected:
   GPUBackendImageFilter() = default;
   ~GPUBackendImageFilter() override = default;
 
   /** Allocates the outputs and calls the engine. */
   virtual gpudistance::Report
-  RunEngine(const gpudistance::Context & context) = 0;
+  RunEngine(gpudistance_detail::EngineCall & call) = 0;
+
+  /** For an output that the settings leave out, the call that would switch it on. Otherwise null. */
+  virtual const char *
+  SwitchNeededFor(std::size_t /*output*/) const
+  {
+    return nullptr;
+  }
+
+  /** Throws if the output is switched off. */
+  template <typename TImage>
+  TImage *
+  GetCheckedOutput(std::size_t output);
 
   void
   GenerateInputRequestedRegion() override;
@@ -61,14 +97,23 @@ protected:
   EnlargeOutputRequestedRegion(DataObject * output) override;
 
   void
+  GenerateOutputRequestedRegion(DataObject * output) override;
+
+  void
   GenerateData() override;
 
   void
   PrintSelf(std::ostream & os, Indent indent) const override;
 
 private:
+  template <typename TStep>
+  void
+  ResetIfThrows(const TStep & step);
+
   std::optional<BackendEnum> m_Backend;
   BackendEnum                m_BackendUsed{ BackendEnum::Auto };
+  int                        m_Device{ -1 };
+  void *                     m_Stream{ nullptr };
 };
 } // namespace itk
 

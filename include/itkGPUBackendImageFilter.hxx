@@ -22,14 +22,64 @@ template <typename TInputImage, typename TOutputImage>
 auto
 GPUBackendImageFilter<TInputImage, TOutputImage>::GetBackend() const -> BackendEnum
 {
+  return m_Backend ? *m_Backend : gpudistance_detail::WithITKErrors(*this, gpudistance::DefaultBackend);
+}
+
+template <typename TInputImage, typename TOutputImage>
+DataObject::Pointer
+GPUBackendImageFilter<TInputImage, TOutputImage>::MakeOutput(const ProcessObject::DataObjectIdentifierType & name)
+{
+  return this->IsIndexedOutputName(name) ? this->MakeOutput(this->MakeIndexFromOutputName(name))
+                                         : Superclass::MakeOutput(name);
+}
+
+template <typename TInputImage, typename TOutputImage>
+template <typename TImage>
+TImage *
+GPUBackendImageFilter<TInputImage, TOutputImage>::GetCheckedOutput(std::size_t output)
+{
+  if (const char * const needed = this->SwitchNeededFor(output))
+  {
+    itkExceptionMacro(<< "this output is not computed; call " << needed << " first");
+  }
+  return static_cast<TImage *>(this->ProcessObject::GetOutput(output));
+}
+
+template <typename TInputImage, typename TOutputImage>
+template <typename TStep>
+void
+GPUBackendImageFilter<TInputImage, TOutputImage>::ResetIfThrows(const TStep & step)
+{
   try
   {
-    return m_Backend ? *m_Backend : gpudistance::DefaultBackend();
+    step();
   }
-  catch (const gpudistance::Error & error)
+  catch (...)
   {
-    throw ExceptionObject(__FILE__, __LINE__, error.what(), this->GetNameOfClass());
+    this->ResetPipeline();
+    throw;
   }
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+GPUBackendImageFilter<TInputImage, TOutputImage>::UpdateOutputInformation()
+{
+  ResetIfThrows([&] { Superclass::UpdateOutputInformation(); });
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+GPUBackendImageFilter<TInputImage, TOutputImage>::PropagateRequestedRegion(DataObject * output)
+{
+  ResetIfThrows([&] { Superclass::PropagateRequestedRegion(output); });
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+GPUBackendImageFilter<TInputImage, TOutputImage>::UpdateOutputData(DataObject * output)
+{
+  ResetIfThrows([&] { Superclass::UpdateOutputData(output); });
 }
 
 template <typename TInputImage, typename TOutputImage>
@@ -45,15 +95,33 @@ template <typename TInputImage, typename TOutputImage>
 void
 GPUBackendImageFilter<TInputImage, TOutputImage>::EnlargeOutputRequestedRegion(DataObject * output)
 {
+  // Only for its check: a consumer can stay connected to an output that has since been switched off.
+  GetCheckedOutput<DataObject>(output->GetSourceOutputIndex());
   output->SetRequestedRegionToLargestPossibleRegion();
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+GPUBackendImageFilter<TInputImage, TOutputImage>::GenerateOutputRequestedRegion(DataObject * /*output*/)
+{
+  for (const auto & output : this->GetOutputs())
+    output->SetRequestedRegionToLargestPossibleRegion();
 }
 
 template <typename TInputImage, typename TOutputImage>
 void
 GPUBackendImageFilter<TInputImage, TOutputImage>::GenerateData()
 {
+  // ITK keeps an output's buffer between updates. One that is now switched off must not keep stale pixels.
+  for (std::size_t output = 0; output < this->GetNumberOfIndexedOutputs(); ++output)
+    if (this->SwitchNeededFor(output) != nullptr)
+      this->ProcessObject::GetOutput(output)->Initialize();
+
   gpudistance::Context context;
   context.backend = m_Backend;
+  if (m_Device != -1)
+    context.device = m_Device;
+  context.stream = m_Stream;
   context.threads = std::min({ this->GetNumberOfWorkUnits(),
                                this->GetMultiThreader()->GetMaximumNumberOfThreads(),
                                MultiThreaderBase::GetGlobalMaximumNumberOfThreads() });
@@ -62,22 +130,8 @@ GPUBackendImageFilter<TInputImage, TOutputImage>::GenerateData()
     this->UpdateProgress(static_cast<float>(done));
     return !this->GetAbortGenerateData();
   };
-  try
-  {
-    m_BackendUsed = this->RunEngine(context).backend;
-  }
-  catch (const gpudistance::Cancelled &)
-  {
-    throw ProcessAborted(__FILE__, __LINE__);
-  }
-  catch (const gpudistance::OutOfMemory & error)
-  {
-    throw MemoryAllocationError(__FILE__, __LINE__, error.what(), this->GetNameOfClass());
-  }
-  catch (const gpudistance::Error & error)
-  {
-    throw ExceptionObject(__FILE__, __LINE__, error.what(), this->GetNameOfClass());
-  }
+  gpudistance_detail::EngineCall call(std::move(context));
+  m_BackendUsed = gpudistance_detail::WithITKErrors(*this, [&] { return this->RunEngine(call); }).backend;
 }
 
 template <typename TInputImage, typename TOutputImage>
@@ -90,6 +144,8 @@ GPUBackendImageFilter<TInputImage, TOutputImage>::PrintSelf(std::ostream & os, I
   else
     os << indent << "Backend: (the process's default)\n";
   os << indent << "BackendUsed: " << m_BackendUsed << '\n';
+  os << indent << "Device: " << m_Device << '\n';
+  os << indent << "Stream: " << m_Stream << '\n';
 }
 } // namespace itk
 

@@ -2,6 +2,8 @@
 #define itkGPUDistanceEnums_h
 
 #include "gpudistance/Distance.h"
+#include "gpudistance/Pointwise.h"
+#include "gpudistance/Scan.h"
 
 namespace itk
 {
@@ -18,6 +20,10 @@ public:
   using Target = gpudistance::Target;
   /** Contour or Between. */
   using Boundary = gpudistance::Boundary;
+  /** Axis, Flattened or AllAxes. */
+  using ScanMode = gpudistance::ScanMode;
+  using UnaryFunction = gpudistance::UnaryFunction;
+  using BinaryFunction = gpudistance::BinaryFunction;
 };
 } // namespace itk
 

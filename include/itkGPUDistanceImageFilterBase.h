@@ -2,7 +2,6 @@
 #define itkGPUDistanceImageFilterBase_h
 
 #include "itkGPUBackendImageFilter.h"
-#include "itkGPUDistanceViews.h"
 
 #include <limits>
 #include <vector>
@@ -31,6 +30,8 @@ public:
   using OutputPixelType = typename TOutputImage::PixelType;
   using SpacingType = typename TInputImage::SpacingType;
   using LabelsType = std::vector<InputPixelType>;
+
+  static_assert(gpudistance::IsPixelType<InputPixelType>, "a distance filter takes scalar pixels");
 
   const char *
   GetNameOfClass() const override
@@ -81,12 +82,12 @@ protected:
 
   /** Allocates the outputs and measures `input`, which carries the sampling. */
   virtual gpudistance::Report
-  Measure(const gpudistance::ConstView &  input,
-          const gpudistance::MapOptions & options,
-          const gpudistance::Context &    context) = 0;
+  Measure(const gpudistance::ConstView &   input,
+          const gpudistance::MapOptions &  options,
+          gpudistance_detail::EngineCall & call) = 0;
 
   gpudistance::Report
-  RunEngine(const gpudistance::Context & context) override;
+  RunEngine(gpudistance_detail::EngineCall & call) override;
 
   void
   PrintSelf(std::ostream & os, Indent indent) const override;

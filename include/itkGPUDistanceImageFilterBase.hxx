@@ -76,16 +76,11 @@ GPUDistanceImageFilterBase<TInputImage, TOutputImage>::WarnIfSheared() const
 
 template <typename TInputImage, typename TOutputImage>
 gpudistance::Report
-GPUDistanceImageFilterBase<TInputImage, TOutputImage>::RunEngine(const gpudistance::Context & context)
+GPUDistanceImageFilterBase<TInputImage, TOutputImage>::RunEngine(gpudistance_detail::EngineCall & call)
 {
-  const TInputImage & image = *this->GetInput();
-  const auto &        region = image.GetLargestPossibleRegion();
-  if (image.GetBufferedRegion() != region || image.GetPixelContainer()->Size() < region.GetNumberOfPixels())
-    throw gpudistance::InvalidArgument("the input's buffer does not hold all its pixels; allocate or update it whole");
+  const TInputImage &    image = *this->GetInput();
+  gpudistance::ConstView input = call.Input(image);
   WarnIfSheared();
-
-  const auto             pixels = gpudistance_detail::PlainImage(image);
-  gpudistance::ConstView input = gpudistance_detail::InputView(*pixels);
   if (m_Sampling || m_UseImageSpacing)
   {
     const SpacingType spacing = m_Sampling.value_or(image.GetSpacing());
@@ -99,7 +94,7 @@ GPUDistanceImageFilterBase<TInputImage, TOutputImage>::RunEngine(const gpudistan
   options.squared = m_SquaredDistance;
   options.maximumDistance = m_MaximumDistance;
   options.emptyValue = m_EmptyValue;
-  return this->Measure(input, options, context);
+  return this->Measure(input, options, call);
 }
 
 template <typename TInputImage, typename TOutputImage>

@@ -13,7 +13,7 @@ namespace itk
  * \sa GPUDistanceImageFilterBase for the settings that all the distance filters share.
  * \ingroup GPUDistance
  */
-template <typename TInputImage, typename TOutputImage = Image<float, TInputImage::ImageDimension>>
+template <typename TInputImage, typename TOutputImage = gpudistance_detail::ImageLike<TInputImage, float>>
 class ITK_TEMPLATE_EXPORT GPUDistanceMapImageFilter : public GPUDistanceImageFilterBase<TInputImage, TOutputImage>
 {
 public:
@@ -42,12 +42,12 @@ protected:
   ~GPUDistanceMapImageFilter() override = default;
 
   gpudistance::Report
-  Measure(const gpudistance::ConstView &  input,
-          const gpudistance::MapOptions & options,
-          const gpudistance::Context &    context) override
+  Measure(const gpudistance::ConstView &   input,
+          const gpudistance::MapOptions &  options,
+          gpudistance_detail::EngineCall & call) override
   {
-    const gpudistance::View output = gpudistance_detail::AllocateOutputView(*this->GetOutput());
-    return gpudistance::Distance(input, output, { options, m_DistanceTo }, context);
+    const gpudistance::View output = call.Output(*this->GetOutput());
+    return gpudistance::Distance(input, output, { options, m_DistanceTo }, call.GetContext());
   }
 
   void

@@ -19,10 +19,10 @@ namespace itk
  * \ingroup GPUDistance
  */
 template <typename TInputImage,
-          typename TOutputImage = Image<typename TInputImage::PixelType, TInputImage::ImageDimension>,
-          typename TDistanceImage = Image<float, TInputImage::ImageDimension>,
-          typename TIndexImage = Image<Index<TInputImage::ImageDimension>, TInputImage::ImageDimension>,
-          typename TOffsetImage = Image<Offset<TInputImage::ImageDimension>, TInputImage::ImageDimension>>
+          typename TOutputImage = gpudistance_detail::ImageLike<TInputImage, typename TInputImage::PixelType>,
+          typename TDistanceImage = gpudistance_detail::ImageLike<TOutputImage, float>,
+          typename TIndexImage = gpudistance_detail::ImageLike<TOutputImage, Index<TInputImage::ImageDimension>>,
+          typename TOffsetImage = gpudistance_detail::ImageLike<TOutputImage, Offset<TInputImage::ImageDimension>>>
 class ITK_TEMPLATE_EXPORT GPUFeatureTransformImageFilter : public GPUDistanceImageFilterBase<TInputImage, TOutputImage>
 {
 public:
@@ -71,21 +71,21 @@ public:
   DistanceImageType *
   GetDistanceMap()
   {
-    return GetOptionalOutput<TDistanceImage>(DistanceOutput, m_ComputeDistance, "ComputeDistanceOn");
+    return this->template GetCheckedOutput<TDistanceImage>(DistanceOutput);
   }
 
   /** The nearest site's index, which includes the image's start index. Throws unless ComputeIndex is on. */
   IndexImageType *
   GetIndexMap()
   {
-    return GetOptionalOutput<TIndexImage>(IndexOutput, m_ComputeIndex, "ComputeIndexOn");
+    return this->template GetCheckedOutput<TIndexImage>(IndexOutput);
   }
 
   /** The nearest site's index minus the voxel's. Throws unless ComputeOffset is on. */
   OffsetImageType *
   GetOffsetMap()
   {
-    return GetOptionalOutput<TOffsetImage>(OffsetOutput, m_ComputeOffset, "ComputeOffsetOn");
+    return this->template GetCheckedOutput<TOffsetImage>(OffsetOutput);
   }
 
   using Superclass::MakeOutput;
@@ -113,26 +113,32 @@ protected:
   }
   ~GPUFeatureTransformImageFilter() override = default;
 
-  gpudistance::Report
-  Measure(const gpudistance::ConstView &  input,
-          const gpudistance::MapOptions & options,
-          const gpudistance::Context &    context) override
+  const char *
+  SwitchNeededFor(std::size_t output) const override
   {
-    // ITK keeps an output's buffer between updates. One that is now switched off must not keep stale pixels.
-    for (const unsigned int output : { DistanceOutput, IndexOutput, OffsetOutput })
-      this->ProcessObject::GetOutput(output)->Initialize();
+    if (output == DistanceOutput && !m_ComputeDistance)
+      return "ComputeDistanceOn()";
+    if (output == IndexOutput && !m_ComputeIndex)
+      return "ComputeIndexOn()";
+    return output == OffsetOutput && !m_ComputeOffset ? "ComputeOffsetOn()" : nullptr;
+  }
 
+  gpudistance::Report
+  Measure(const gpudistance::ConstView &   input,
+          const gpudistance::MapOptions &  options,
+          gpudistance_detail::EngineCall & call) override
+  {
     gpudistance::Features features;
-    features.label = gpudistance_detail::AllocateOutputView(*this->GetOutput());
+    features.label = call.Output(*this->GetOutput());
     if (m_ComputeDistance)
-      features.distance = gpudistance_detail::AllocateOutputView(*GetDistanceMap());
+      features.distance = call.Output(*GetDistanceMap());
     if (m_ComputeIndex)
-      features.index = gpudistance_detail::AllocateOutputView(*GetIndexMap());
+      features.index = call.Output(*GetIndexMap());
     if (m_ComputeOffset)
-      features.offset = gpudistance_detail::AllocateOutputView(*GetOffsetMap());
+      features.offset = call.Output(*GetOffsetMap());
     const auto start = this->GetInput()->GetLargestPossibleRegion().GetIndex();
     features.startIndex.assign(start.begin(), start.end());
-    return gpudistance::FeatureTransform(input, features, { options, m_DistanceTo }, context);
+    return gpudistance::FeatureTransform(input, features, { options, m_DistanceTo }, call.GetContext());
   }
 
   void
@@ -149,17 +155,6 @@ private:
   static constexpr unsigned int DistanceOutput = 1;
   static constexpr unsigned int IndexOutput = 2;
   static constexpr unsigned int OffsetOutput = 3;
-
-  template <typename TImage>
-  TImage *
-  GetOptionalOutput(unsigned int output, bool computed, const char * setter)
-  {
-    if (!computed)
-    {
-      itkExceptionMacro(<< "this output is not computed; call " << setter << "() first");
-    }
-    return static_cast<TImage *>(this->ProcessObject::GetOutput(output));
-  }
 
   TargetEnum m_DistanceTo{ TargetEnum::Foreground };
   bool       m_ComputeDistance{ false };

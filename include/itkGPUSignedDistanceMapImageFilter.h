@@ -14,7 +14,7 @@ namespace itk
  * \sa GPUDistanceImageFilterBase for the settings that all the distance filters share.
  * \ingroup GPUDistance
  */
-template <typename TInputImage, typename TOutputImage = Image<float, TInputImage::ImageDimension>>
+template <typename TInputImage, typename TOutputImage = gpudistance_detail::ImageLike<TInputImage, float>>
 class ITK_TEMPLATE_EXPORT GPUSignedDistanceMapImageFilter : public GPUDistanceImageFilterBase<TInputImage, TOutputImage>
 {
 public:
@@ -26,7 +26,8 @@ public:
   using ConstPointer = SmartPointer<const Self>;
   using BoundaryEnum = GPUDistanceEnums::Boundary;
 
-  static_assert(std::is_signed_v<typename TOutputImage::PixelType>, "the output must be able to hold negative values");
+  static_assert(!std::is_unsigned_v<typename TOutputImage::PixelType>,
+                "the output must be able to hold negative values");
 
   itkNewMacro(Self);
 
@@ -51,12 +52,12 @@ protected:
   ~GPUSignedDistanceMapImageFilter() override = default;
 
   gpudistance::Report
-  Measure(const gpudistance::ConstView &  input,
-          const gpudistance::MapOptions & options,
-          const gpudistance::Context &    context) override
+  Measure(const gpudistance::ConstView &   input,
+          const gpudistance::MapOptions &  options,
+          gpudistance_detail::EngineCall & call) override
   {
-    const gpudistance::View output = gpudistance_detail::AllocateOutputView(*this->GetOutput());
-    return gpudistance::SignedDistance(input, output, { options, m_Boundary, m_InsideIsPositive }, context);
+    const gpudistance::View output = call.Output(*this->GetOutput());
+    return gpudistance::SignedDistance(input, output, { options, m_Boundary, m_InsideIsPositive }, call.GetContext());
   }
 
   void

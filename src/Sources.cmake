@@ -1,10 +1,13 @@
 # The engine's sources, relative to this folder: one list for both ways of building.
 set(GPUDistance_SOURCES
   core/BackendChoice.cxx
+  core/Buffer.cxx
   core/Distance.cxx
   core/Layout.cxx
   core/Plan.cxx
+  core/Pointwise.cxx
   core/Runtime.cxx
+  core/Scan.cxx
   core/Selection.cxx
   core/System.cxx
   core/Team.cxx
@@ -14,15 +17,22 @@ set(GPUDistance_SOURCES
   cpu/Backend.cxx
   cpu/Copy.cxx
   cpu/PackBits.cxx
+  cpu/Pointwise.cxx
+  cpu/Scan.cxx
 )
 set(GPUDistance_CUDA_SOURCES
   cuda/AxisPassDouble.cu
   cuda/AxisPassFloat.cu
   cuda/AxisPassInteger.cu
+  cuda/Backend.cxx
+  cuda/Buffer.cxx
   cuda/Device.cxx
   cuda/Outputs.cu
+  cuda/PointwiseDouble.cu
+  cuda/PointwiseFloat.cu
+  cuda/PointwiseInteger.cu
+  cuda/Scan.cu
   cuda/Sites.cu
   cuda/Transfer.cxx
-  cuda/Backend.cxx
 )
 set(GPUDistance_NO_CUDA_SOURCES cuda/Absent.cxx)

@@ -2,7 +2,8 @@ find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 add_compile_definitions(GPUDISTANCE_TEST_DATA_DEFAULT="${PROJECT_SOURCE_DIR}/../shared/data")
 
-add_library(gpudistance_test_support STATIC support/BruteForce.cxx support/Route.cxx support/TestImage.cxx)
+add_library(gpudistance_test_support STATIC
+  support/BruteForce.cxx support/Numbers.cxx support/Route.cxx support/Samples.cxx support/TestImage.cxx)
 target_include_directories(gpudistance_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpudistance_test_support PUBLIC GPUDistance::Engine GTest::gtest)
 
@@ -15,11 +16,16 @@ endfunction()
 gpudistance_add_tests(gpudistance_engine_tests
   core/BackendChoiceTest.cxx
   core/BadInputTest.cxx
+  core/ConvertTest.cxx
+  core/IntegerMathTest.cxx
   core/KnownDistancesTest.cxx
   core/KnownFeaturesTest.cxx
   core/LargeImageTest.cxx
+  core/MathTypesTest.cxx
   core/RandomTest.cxx
+  core/RealMathTest.cxx
   core/RunningTest.cxx
+  core/ScanTest.cxx
   core/StagesTest.cxx
   cpu/InstructionSetsTest.cxx
   support/RandomCase.cxx
@@ -29,11 +35,26 @@ target_link_libraries(gpudistance_engine_tests PRIVATE hwy::hwy Threads::Threads
 if(GPUDistance_USE_CUDA)
   target_compile_definitions(gpudistance_test_support PRIVATE GPUDISTANCE_TEST_CUDA)
   target_link_libraries(gpudistance_test_support PUBLIC CUDA::cudart_static)
-  target_sources(gpudistance_engine_tests PRIVATE cuda/DeviceTest.cxx)
+  target_sources(gpudistance_engine_tests PRIVATE cuda/DeviceTest.cxx cuda/PtxTest.cxx)
+
+  # Two of the engine's sources, compiled with its own flags, but only as far as PTX.
+  add_library(gpudistance_ptx OBJECT ../src/cuda/AxisPassFloat.cu ../src/cuda/PointwiseFloat.cu)
+  set_target_properties(gpudistance_ptx PROPERTIES CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES 75-virtual)
+  foreach(property IN ITEMS COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES)
+    set_property(TARGET gpudistance_ptx PROPERTY ${property} $<TARGET_PROPERTY:GPUDistance,${property}>)
+  endforeach()
+  add_dependencies(gpudistance_engine_tests gpudistance_ptx)
+  set_property(SOURCE cuda/PtxTest.cxx PROPERTY COMPILE_DEFINITIONS
+    GPUDISTANCE_TEST_PTX="$<JOIN:$<TARGET_OBJECTS:gpudistance_ptx>,|>")
 endif()
 
 if(TARGET GPUDistance::GPUDistance)
-  gpudistance_add_tests(gpudistance_filter_tests itk/FilterTest.cxx itk/PeerTest.cxx itk/PipelineTest.cxx)
+  gpudistance_add_tests(gpudistance_filter_tests
+    itk/DeviceImageTest.cxx itk/FilterTest.cxx itk/MathFilterTest.cxx itk/PeerTest.cxx itk/PipelineTest.cxx)
+  target_include_directories(gpudistance_filter_tests PRIVATE ../examples)
+  if(GPUDistance_USE_CUDA)
+    target_sources(gpudistance_filter_tests PRIVATE itk/CudaPipelineTest.cxx)
+  endif()
   target_link_libraries(gpudistance_filter_tests PRIVATE
     GPUDistance::GPUDistance ${ITKIONRRD_LIBRARIES} ${ITKIONIFTI_LIBRARIES} ${ITKIOTIFF_LIBRARIES})
 endif()

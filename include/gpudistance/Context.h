@@ -18,6 +18,7 @@ enum class Backend : std::uint8_t
   Auto,
   /** Never falls back: throws, with the reason, where it cannot run. */
   CUDA,
+  /** Device data is copied to the host and back. */
   CPU
 };
 

@@ -13,8 +13,8 @@
  *
  * With equal spacing `s` the squared distance in voxels `n` is found as an exact integer, and the result in the type
  * `T` is `sqrt(T(n)) * T(s)`, or `T(n) * T(s * s)`, with the same bits from both back ends. With unequal spacing the
- * relative error is at most 1e-6 in float32 and 1e-14 in float64. An integer output gets the float64 value, truncated
- * and saturated. Outputs have the input's size, may have any strides, and must not overlap it or each other. */
+ * relative error is at most 1e-6 in float32 and 1e-14 in float64. An integer or float16 output gets the float64 value,
+ * as Convert() casts it. Outputs have the input's size, may have any strides, and must not overlap it or each other. */
 
 namespace gpudistance
 {

@@ -4,6 +4,7 @@
 #include "gpudistance/Export.h"
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -45,6 +46,17 @@ struct CudaInfo
 /** Starts CUDA, which loading the library does not, and describes it. */
 GPUDISTANCE_EXPORT CudaInfo
 QueryCuda();
+
+/** The images, or their site bits, that have crossed the bus. */
+struct Transfers
+{
+  std::uint64_t uploads = 0;
+  std::uint64_t downloads = 0;
+};
+
+/** What this process's calls have copied so far. The difference shows whether a pipeline stays on the GPU. */
+GPUDISTANCE_EXPORT Transfers
+CountTransfers();
 
 /** Frees the device and pinned memory that is kept between calls. Memory in use by a call is left alone. */
 GPUDISTANCE_EXPORT void

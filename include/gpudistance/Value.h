@@ -1,6 +1,9 @@
 #ifndef gpudistance_Value_h
 #define gpudistance_Value_h
 
+#include "gpudistance/Half.h"
+
+#include <cmath>
 #include <cstdint>
 #include <type_traits>
 #include <variant>
@@ -9,7 +12,7 @@ namespace gpudistance
 {
 /** A pixel value of any type, held without loss until the image's type is known.
  *
- * An integer image must be able to hold it exactly. For a float32 image it is rounded to float32. */
+ * An integer image must be able to hold it exactly. For a float image it is rounded to that type. */
 class Value
 {
 public:
@@ -21,10 +24,23 @@ public:
   {
   }
 
+  Value(Half value)
+    : Value(static_cast<float>(value))
+  {
+  }
+
   [[nodiscard]] const Number &
   GetNumber() const
   {
     return m_Number;
+  }
+
+  /** Whether the two are one number of one kind. Unlike `==`, this tells -0 from +0. */
+  [[nodiscard]] bool
+  IsSameAs(const Value & other) const
+  {
+    const auto isNegative = [](auto number) { return std::signbit(static_cast<double>(number)); };
+    return m_Number == other.m_Number && std::visit(isNegative, m_Number) == std::visit(isNegative, other.m_Number);
   }
 
 private:

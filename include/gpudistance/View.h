@@ -1,6 +1,9 @@
 #ifndef gpudistance_View_h
 #define gpudistance_View_h
 
+#include "gpudistance/Half.h"
+
+#include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -12,7 +15,7 @@ namespace gpudistance
 /** The most axes that an image can have. */
 constexpr int MaximumRank = 16;
 
-/** The longest that an axis can be. */
+/** The longest that an axis of a distance map can be. */
 constexpr std::int64_t MaximumSide = std::int64_t{ 1 } << 24;
 
 enum class PixelType : std::uint8_t
@@ -26,17 +29,30 @@ enum class PixelType : std::uint8_t
   UInt64,
   Int64,
   Float32,
-  Float64
+  Float64,
+  Float16,
+  /** Pairs of float32, and of float64. They can only be copied, or be a cast's output. */
+  Complex64,
+  Complex128
 };
+
+/** Whether a C++ type has a PixelType. */
+template <typename T>
+constexpr bool IsPixelType = (std::is_arithmetic_v<T> && sizeof(T) <= 8) || std::is_same_v<T, Half> ||
+                             std::is_same_v<T, std::complex<float>> || std::is_same_v<T, std::complex<double>>;
 
 /** The pixel type that stores a C++ scalar. `bool` is stored as UInt8. */
 template <typename T>
 constexpr PixelType
 PixelTypeOf()
 {
-  static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "GPUDistance takes integer, float and double pixels");
+  static_assert(IsPixelType<T>, "GPUDistance takes integer, Half, float, double and complex pixels");
   constexpr bool isSigned = std::is_signed_v<T>;
-  if constexpr (std::is_floating_point_v<T>)
+  if constexpr (std::is_same_v<T, Half>)
+    return PixelType::Float16;
+  else if constexpr (std::is_class_v<T>)
+    return sizeof(T) == 8 ? PixelType::Complex64 : PixelType::Complex128;
+  else if constexpr (std::is_floating_point_v<T>)
     return sizeof(T) == 4 ? PixelType::Float32 : PixelType::Float64;
   else if constexpr (sizeof(T) == 1)
     return isSigned ? PixelType::Int8 : PixelType::UInt8;
@@ -86,7 +102,7 @@ struct BasicView
   {
   }
 
-  /** The voxel whose index is 0 on every axis, aligned for its type. */
+  /** The voxel whose index is 0 on every axis, at a multiple of the pixel's size. */
   TVoid *   data = nullptr;
   PixelType type = PixelType::UInt8;
   Extents   size;

@@ -2,7 +2,6 @@
 #include "core/Message.h"
 #include "core/System.h"
 #include "core/Team.h"
-#include "core/Transform.h"
 #include "cpu/Backend.h"
 #include "cuda/Backend.h"
 
@@ -33,16 +32,29 @@ CudaPays(std::int64_t voxels, unsigned int threads)
   return cuda::HasStarted() || static_cast<double>(missed += static_cast<std::int64_t>(saving)) >= CudaStart;
 }
 
+bool
+AnyOnDevice(const std::vector<const Layout *> & views)
+{
+  return std::any_of(views.begin(), views.end(), [](const Layout * view) { return view->memory == Memory::Device; });
+}
+
 Report
-RunOn(Backend backend, const Job & job, const Context & context, unsigned int threads)
+RunOn(Backend                             backend,
+      const std::vector<const Layout *> & views,
+      const Context &                     context,
+      const Steps &                       steps,
+      unsigned int                        threads)
 {
   try
   {
-    Progress   progress(context.progress);
-    Team       team(threads, progress);
-    const auto executor =
-      backend == Backend::CUDA ? cuda::MakeExecutor(job.Views(), context, team) : cpu::MakeExecutor(team);
-    RunTransform(job, *executor, progress);
+    Progress                  progress(context.progress);
+    Team                      team(threads, progress);
+    std::unique_ptr<Executor> executor;
+    if (backend == Backend::CUDA || AnyOnDevice(views))
+      executor = cuda::MakeExecutor(views, context, team);
+    if (backend == Backend::CPU)
+      executor = cpu::MakeExecutor(team, std::move(executor));
+    steps(*executor, progress);
     // The work is done, so there is nothing left to cancel.
     if (context.progress)
       context.progress(1);
@@ -88,24 +100,21 @@ DefaultBackend()
 }
 
 Report
-Run(const Job & job, const Context & context)
+Run(const std::vector<const Layout *> & views,
+    const Context &                     context,
+    const Steps &                       steps,
+    std::int64_t                        transformedVoxels)
 {
   const Backend      backend = context.backend ? *context.backend : DefaultBackend();
   const unsigned int threads = context.threads > 0 ? context.threads : UsableCores();
-  const auto         views = job.Views();
-  const bool         onDevice =
-    std::any_of(views.begin(), views.end(), [](const Layout * view) { return view->memory == Memory::Device; });
-
-  if (backend == Backend::CPU && onDevice)
-    throw InvalidArgument("the CPU back end cannot reach an image on the GPU; use the auto or cuda back end");
-  if (backend == Backend::CUDA || onDevice)
-    return RunOn(Backend::CUDA, job, context, threads);
-  if (backend == Backend::Auto && CudaPays(job.input.count, threads))
+  if (backend == Backend::CUDA || (backend == Backend::Auto && AnyOnDevice(views)))
+    return RunOn(Backend::CUDA, views, context, steps, threads);
+  if (backend == Backend::Auto && CudaPays(transformedVoxels, threads))
   {
     // A GPU that is absent, failing or too small leaves the work to the CPU.
     try
     {
-      return RunOn(Backend::CUDA, job, context, threads);
+      return RunOn(Backend::CUDA, views, context, steps, threads);
     }
     catch (const BackendError &)
     {
@@ -114,6 +123,6 @@ Run(const Job & job, const Context & context)
     {
     }
   }
-  return RunOn(Backend::CPU, job, context, threads);
+  return RunOn(Backend::CPU, views, context, steps, threads);
 }
 } // namespace gpudistance

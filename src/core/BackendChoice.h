@@ -1,13 +1,21 @@
 #ifndef gpudistance_core_BackendChoice_h
 #define gpudistance_core_BackendChoice_h
 
-#include "core/Job.h"
+#include "core/Executor.h"
+#include "core/Progress.h"
+#include "gpudistance/Context.h"
 
 namespace gpudistance
 {
-/** Runs a job on the back end that the context asks for, or that suits it. */
+using Steps = std::function<void(Executor &, Progress &)>;
+
+/** Runs a call's steps on the back end that the context asks for, or that suits its views. Of the work on host images
+ * only a distance transform, of `transformedVoxels`, can repay their trip to the GPU. */
 Report
-Run(const Job & job, const Context & context);
+Run(const std::vector<const Layout *> & views,
+    const Context &                     context,
+    const Steps &                       steps,
+    std::int64_t                        transformedVoxels = 0);
 } // namespace gpudistance
 
 #endif

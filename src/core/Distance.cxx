@@ -1,7 +1,7 @@
 // The entry points: each turns its arguments into a job.
-#include "core/BackendChoice.h"
 #include "core/Message.h"
 #include "core/Plan.h"
+#include "core/Transform.h"
 #include "core/Validation.h"
 #include "gpudistance/Passes.h"
 
@@ -15,6 +15,7 @@ WholeImageJob(const ConstView & input, const MapOptions & options, Target target
   Job job;
   job.geometry = CheckGeometry(input.size, input.spacing, options);
   job.input = CheckView(input, input.size, "input");
+  CheckReal(job.input, "a distance map");
   job.endAxis = job.input.rank;
   job.options = options;
   job.selection = Select(target, options, input.type);
@@ -25,6 +26,7 @@ void
 AddDistanceOutput(Job & job, const View & output)
 {
   job.distance = CheckView(output, job.geometry.size, "distance output");
+  CheckReal(*job.distance, "a distance map");
   job.distanceType = output.type;
 }
 
@@ -38,7 +40,8 @@ StageJob(const Stage & stage, const MapOptions & options)
     throw InvalidArgument(
       Message("a stage from axis ", stage.firstAxis, " up to ", stage.endAxis, " does not fit ", rank, " axes"));
   if (stage.resultType != PixelType::Float32 && stage.resultType != PixelType::Float64)
-    throw InvalidArgument(Message("a staged result is ", PixelTypeName(stage.resultType), "; it must be a float type"));
+    throw InvalidArgument(
+      Message("a staged result is ", PixelTypeName(stage.resultType), "; it must be float32 or float64"));
   job.firstAxis = stage.firstAxis;
   job.endAxis = stage.endAxis;
   job.staged = true;
@@ -85,7 +88,7 @@ Distance(const ConstView & input, const View & output, const DistanceOptions & o
 {
   Job job = WholeImageJob(input, options, options.to);
   AddDistanceOutput(job, output);
-  return Run(job, context);
+  return RunTransform(job, context);
 }
 
 Report
@@ -96,11 +99,11 @@ SignedDistance(const ConstView &             input,
 {
   Job job = WholeImageJob(input, options, Target::Foreground);
   AddDistanceOutput(job, output);
-  if (VisitPixelType(output.type, [](auto zero) { return std::is_unsigned_v<decltype(zero)>; }))
+  if (!IsSigned(output.type))
     throw InvalidArgument(Message("a ", PixelTypeName(output.type), " output cannot hold a signed distance"));
   job.rule = options.boundary == Boundary::Contour ? SiteRule::Contour : SiteRule::OtherKind;
   job.insideIsPositive = options.insideIsPositive;
-  return Run(job, context);
+  return RunTransform(job, context);
 }
 
 Report
@@ -128,7 +131,7 @@ FeatureTransform(const ConstView &       input,
     job.offset = CheckComponents(*outputs.offset, job.geometry, {}, "offset output");
   if (job.Views().size() == 1)
     throw InvalidArgument("the feature transform has no output; set a distance, label, index or offset view");
-  return Run(job, context);
+  return RunTransform(job, context);
 }
 
 PixelType
@@ -147,6 +150,7 @@ RunStage(const ConstView &       input,
   Job job = StageJob(stage, options);
   CheckPiece(input.size, job);
   job.input = CheckView(input, input.size, "input");
+  CheckReal(job.input, "a distance map");
   job.distance = CheckView(output, input.size, "output");
   const PixelType intermediate = ChooseNumberTypes(job).cell;
   if (stage.firstAxis == 0)
@@ -154,6 +158,6 @@ RunStage(const ConstView &       input,
   else
     CheckType(input, intermediate, "input");
   CheckType(output, stage.endAxis == job.input.rank ? stage.resultType : intermediate, "output");
-  return Run(job, context);
+  return RunTransform(job, context);
 }
 } // namespace gpudistance

@@ -1,9 +1,11 @@
-// The steps that a back end can do. A transform is composed of them once, in Transform.cxx.
+// The steps that a back end can do. Each job is composed of them once, in this folder.
 #ifndef gpudistance_core_Executor_h
 #define gpudistance_core_Executor_h
 
 #include "core/NearestTask.h"
 #include "core/PassTask.h"
+#include "core/PointwiseTask.h"
+#include "core/ScanTask.h"
 #include "core/Selection.h"
 
 #include <functional>
@@ -15,8 +17,8 @@ namespace gpudistance
 class Executor
 {
 public:
-  /** Scratch memory. It must not outlive its executor. */
-  using Buffer = std::unique_ptr<void, std::function<void(void *)>>;
+  /** It must not outlive its executor. */
+  using Scratch = std::unique_ptr<void, std::function<void(void *)>>;
 
   Executor() = default;
   virtual ~Executor() = default;
@@ -24,15 +26,15 @@ public:
   Executor &
   operator=(const Executor &) = delete;
 
-  Buffer
+  Scratch
   Allocate(std::size_t bytes)
   {
-    Buffer buffer(nullptr,
-                  [this, bytes](void * data)
-                  {
-                    Release(data);
-                    m_HeldBytes -= bytes;
-                  });
+    Scratch buffer(nullptr,
+                   [this, bytes](void * data)
+                   {
+                     Release(data);
+                     m_HeldBytes -= bytes;
+                   });
     buffer.reset(Acquire(bytes));
     m_HeldBytes += bytes;
     m_PeakBytes = Max(m_PeakBytes, m_HeldBytes);
@@ -48,7 +50,7 @@ public:
   [[nodiscard]] virtual Memory
   OwnMemory() const = 0;
 
-  /** Fills `selected` from an input in any memory that the back end takes. */
+  /** Fills `selected` from an input on the host, or in its own memory. */
   virtual void
   PackBits(const Layout & input, const Selection & selection, const Rows & rows, std::uint32_t * selected) = 0;
 
@@ -62,7 +64,17 @@ public:
   virtual void
   WriteFeature(const NearestTask & task) = 0;
 
-  /** Makes a dense copy of an image in any memory that the back end takes. */
+  virtual void
+  RunPointwise(const PointwiseTask & task) = 0;
+
+  /** How much of such a line to scan in one piece. */
+  [[nodiscard]] virtual std::int64_t
+  SegmentLength(const Lines & lines) const = 0;
+
+  virtual void
+  RunScan(const ScanTask & task) = 0;
+
+  /** Makes a dense copy of an image in either memory. */
   virtual void
   Import(const Layout & from, void * to) = 0;
 

@@ -17,6 +17,13 @@
 #  define GPUDISTANCE_SHARED_INLINE inline
 #endif
 
+// A visitor takes host functions and device functions alike, which nvcc must be told.
+#ifdef __CUDACC__
+#  define GPUDISTANCE_VISITOR _Pragma("nv_exec_check_disable")
+#else
+#  define GPUDISTANCE_VISITOR
+#endif
+
 namespace gpudistance
 {
 template <typename T>

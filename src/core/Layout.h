@@ -11,6 +11,8 @@ struct Layout
   /** One more than an image's, for the components of an index. */
   static constexpr int Capacity = MaximumRank + 1;
 
+  /** What errors call it. */
+  const char * name;
   void *       data;
   PixelType    type;
   Memory       memory;
@@ -34,6 +36,13 @@ struct Layout
       index = rest;
     }
     return offset;
+  }
+
+  /** In a dense image. */
+  [[nodiscard]] void *
+  DensePixel(std::int64_t index) const
+  {
+    return static_cast<std::byte *>(data) + index * PixelBytes(type);
   }
 
   [[nodiscard]] std::size_t

@@ -9,14 +9,15 @@
 
 namespace gpudistance
 {
-// The visitors take host functions and device functions alike, which nvcc must be told.
-#ifdef __CUDACC__
-#  define GPUDISTANCE_VISITOR _Pragma("nv_exec_check_disable")
-#else
-#  define GPUDISTANCE_VISITOR
-#endif
+/** What kernels store in place of a std::complex. */
+template <typename T>
+struct alignas(2 * sizeof(T)) Complex
+{
+  T real;
+  T imaginary;
+};
 
-/** Calls `visit` with a zero of the type. */
+/** Calls `visit` with a zero of the type, which must not be complex. */
 GPUDISTANCE_VISITOR
 template <typename TVisit>
 GPUDISTANCE_SHARED_INLINE auto
@@ -34,18 +35,49 @@ VisitPixelType(PixelType type, TVisit && visit)
     case PixelType::UInt64: return visit(std::uint64_t{});
     case PixelType::Int64: return visit(std::int64_t{});
     case PixelType::Float32: return visit(float{});
+    case PixelType::Float16: return visit(Half{});
     default: return visit(double{});
   }
   // clang-format on
 }
 
+GPUDISTANCE_VISITOR
+template <typename TVisit>
+GPUDISTANCE_SHARED_INLINE auto
+VisitAnyPixelType(PixelType type, TVisit && visit)
+{
+  if (type == PixelType::Complex64)
+    return visit(Complex<float>{});
+  if (type == PixelType::Complex128)
+    return visit(Complex<double>{});
+  return VisitPixelType(type, visit);
+}
+
 GPUDISTANCE_SHARED_INLINE std::size_t
                           PixelBytes(PixelType type)
 {
-  return VisitPixelType(type, [](auto zero) { return sizeof(zero); });
+  return VisitAnyPixelType(type, [](auto zero) { return sizeof(zero); });
 }
 
-/** Calls `visit` with a zero of the unsigned type of that size, for work that only moves or compares bits. */
+constexpr bool
+IsInteger(PixelType type)
+{
+  return type <= PixelType::Int64;
+}
+
+constexpr bool
+IsComplex(PixelType type)
+{
+  return type >= PixelType::Complex64;
+}
+
+inline bool
+IsSigned(PixelType type)
+{
+  return VisitPixelType(type, [](auto zero) { return !std::is_unsigned_v<decltype(zero)>; });
+}
+
+/** Calls `visit` with a zero of the unsigned type of that size, for work that only compares or picks real pixels. */
 GPUDISTANCE_VISITOR
 template <typename TVisit>
 GPUDISTANCE_SHARED_INLINE void
@@ -65,34 +97,9 @@ VisitPixelBits(PixelType type, TVisit && visit)
 inline const char *
 PixelTypeName(PixelType type)
 {
-  constexpr const char * names[] = { "uint8", "int8",   "uint16", "int16",   "uint32",
-                                     "int32", "uint64", "int64",  "float32", "float64" };
+  constexpr const char * names[] = { "uint8", "int8",    "uint16",  "int16",   "uint32",    "int32",     "uint64",
+                                     "int64", "float32", "float64", "float16", "complex64", "complex128" };
   return names[static_cast<int>(type)];
-}
-
-/** A distance in the output's type. Integers truncate and saturate, and take NaN as 0. */
-template <typename T>
-GPUDISTANCE_SHARED_INLINE T
-Narrow(double value)
-{
-  if constexpr (std::is_integral_v<T>)
-  {
-    constexpr T lowest = std::numeric_limits<T>::lowest();
-    constexpr T highest = std::numeric_limits<T>::max();
-    if (value >= static_cast<double>(highest))
-      return highest;
-    if (!(value > static_cast<double>(lowest)))
-      return value < 0 ? lowest : T{};
-  }
-  return static_cast<T>(value);
-}
-
-/** A pixel of type `T`, or a double that is narrowed to it. */
-template <typename T>
-GPUDISTANCE_SHARED_INLINE T
-ReadAs(const void * pixels, std::int64_t offset, bool narrows)
-{
-  return narrows ? Narrow<T>(static_cast<const double *>(pixels)[offset]) : static_cast<const T *>(pixels)[offset];
 }
 } // namespace gpudistance
 

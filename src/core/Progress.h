@@ -40,7 +40,7 @@ public:
   Update(double share) const
   {
     if (m_Report && !m_Report(std::min(1.0, (m_Done + share * m_Step) / m_Total)))
-      throw Cancelled("the transform was cancelled");
+      throw Cancelled("the call was cancelled");
   }
 
 private:

@@ -23,6 +23,12 @@ QueryCuda()
   return cuda::Query();
 }
 
+Transfers
+CountTransfers()
+{
+  return cuda::Transferred();
+}
+
 void
 ReleaseCachedMemory()
 {

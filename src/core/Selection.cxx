@@ -1,6 +1,6 @@
 #include "core/Selection.h"
+#include "core/Cast.h"
 #include "core/Message.h"
-#include "core/PixelTypes.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,7 +15,7 @@ bool
 Holds(TNumber number)
 {
   using Limits = std::numeric_limits<T>;
-  if constexpr (std::is_floating_point_v<T>)
+  if constexpr (!std::is_integral_v<T>)
     return std::isinf(static_cast<double>(number)) || std::abs(static_cast<double>(number)) <= Limits::max();
   else if constexpr (std::is_floating_point_v<TNumber>)
     return number == std::trunc(number) && number >= static_cast<double>(Limits::lowest()) &&
@@ -42,7 +42,7 @@ PixelBits(const Value & value, PixelType type, const char * role)
                      if (!Holds<T>(number))
                        throw InvalidArgument(Message(
                          "the ", role, " is ", number, ", which a ", PixelTypeName(type), " image cannot hold"));
-                     const auto pixel = static_cast<T>(number);
+                     const auto pixel = Narrow<T>(number, false);
                      VisitPixelBits(type,
                                     [&](auto raw)
                                     {
@@ -66,7 +66,7 @@ Select(Target target, const MapOptions & options, PixelType type)
   selection.inverted = options.labels.empty() == (target == Target::Foreground);
 
   auto & keys = selection.keys;
-  if (type == PixelType::Float32 || type == PixelType::Float64)
+  if (!IsInteger(type))
   {
     // The two zeros are the only equal floats with different bits.
     const std::uint64_t minusZero = PixelBits(-0.0, type, "zero");

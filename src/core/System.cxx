@@ -3,10 +3,13 @@
 #endif
 
 #include "core/System.h"
+#include "core/Message.h"
+#include "gpudistance/Error.h"
 
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
+#include <new>
 #include <thread>
 
 #ifdef _WIN32
@@ -21,6 +24,8 @@
 
 namespace gpudistance
 {
+constexpr std::align_val_t CacheLine{ 64 };
+
 unsigned int
 UsableCores()
 {
@@ -47,6 +52,22 @@ EnvironmentVariable(const char * name)
 {
   const char * value = std::getenv(name);
   return value != nullptr ? value : "";
+}
+
+void *
+AllocateOnHost(std::size_t bytes)
+{
+  void * const data = ::operator new(bytes, CacheLine, std::nothrow);
+  if (data == nullptr)
+    throw OutOfMemory(Message("the host has too little free memory for ", Mebibytes(bytes), " more"));
+  PreferLargePages(data, bytes);
+  return data;
+}
+
+void
+FreeOnHost(void * data) noexcept
+{
+  ::operator delete(data, CacheLine);
 }
 
 void

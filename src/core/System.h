@@ -19,6 +19,13 @@ ProcessId();
 std::string
 EnvironmentVariable(const char * name);
 
+/** Aligned to a cache line, and unfilled. Throws OutOfMemory. */
+void *
+AllocateOnHost(std::size_t bytes);
+
+void
+FreeOnHost(void * data) noexcept;
+
 /** Asks that memory which is about to be written whole be mapped in large pages, where the system has them. Page faults
  * otherwise cost more than the transform. */
 void

@@ -1,6 +1,7 @@
 #include "core/Transform.h"
+#include "core/BackendChoice.h"
 #include "core/Plan.h"
-#include "core/System.h"
+#include "core/Workspace.h"
 
 namespace gpudistance
 {
@@ -20,12 +21,16 @@ public:
     , m_Executor(executor)
     , m_Progress(progress)
     , m_Passes(PlanPasses(job))
+    , m_Workspace(executor)
   {
   }
 
   void
   Run()
   {
+    for (const Layout * view : m_Job.Views())
+      if (view != &m_Job.input)
+        Workspace::Prepare(*view);
     AllocateValues();
     const auto features = static_cast<double>(m_Job.Views().size() - (m_Job.distance ? 2 : 1));
     m_Progress.Start(ReadWeight + SitesWeight + PassWeight * static_cast<double>(m_Passes.size()) +
@@ -36,7 +41,7 @@ public:
     if (m_Job.firstAxis == 0)
       PickSites();
     else
-      source = Local(m_Job.input, true).data;
+      source = m_Workspace.Input(m_Job.input, true).data;
     RunPasses(source);
 
     if (m_Job.distance && ExportsValues())
@@ -44,31 +49,13 @@ public:
       m_Progress.BeginStep(OutputWeight);
       m_Executor.Export(m_Values, ValuesType(), *m_Job.distance);
     }
-    m_ValueBuffers.clear();
+    m_ValueScratch.clear();
     WriteFeature(Feature::Label, m_Job.label);
     WriteFeature(Feature::Index, m_Job.index);
     WriteFeature(Feature::Offset, m_Job.offset);
   }
 
 private:
-  template <typename T>
-  T *
-  Keep(std::int64_t count)
-  {
-    return static_cast<T *>(m_Buffers.emplace_back(m_Executor.Allocate(count * sizeof(T))).get());
-  }
-
-  /** The image where the back end can read it. */
-  Layout
-  Local(const Layout & image, bool needsDense)
-  {
-    if (image.memory == m_Executor.OwnMemory() && (image.dense || !needsDense))
-      return image;
-    void * const copy = Keep<std::byte>(static_cast<std::int64_t>(image.DenseBytes()));
-    m_Executor.Import(image, copy);
-    return DenseLayout(image, copy, image.type, m_Executor.OwnMemory());
-  }
-
   /** The type that the last pass writes. */
   [[nodiscard]] PixelType
   ValuesType() const
@@ -81,7 +68,7 @@ private:
   ExportsValues() const
   {
     const auto & output = m_Job.distance;
-    return output && !(output->dense && output->memory == m_Executor.OwnMemory() && output->type == ValuesType());
+    return output && !(m_Workspace.Reaches(*output, true) && output->type == ValuesType());
   }
 
   /** The largest buffers come first, so that a lack of memory shows before any work is done. */
@@ -89,7 +76,7 @@ private:
   AllocateValues()
   {
     const auto allocate = [this](PixelType type)
-    { return m_ValueBuffers.emplace_back(m_Executor.Allocate(m_Job.input.count * PixelBytes(type))).get(); };
+    { return m_ValueScratch.emplace_back(m_Executor.Allocate(m_Job.input.count * PixelBytes(type))).get(); };
     if (m_Job.distance)
       m_Values = ExportsValues() ? allocate(ValuesType()) : m_Job.distance->data;
     const PixelType cellType = m_Passes.back().task.cellType;
@@ -99,7 +86,7 @@ private:
     if (m_Job.label || m_Job.index || m_Job.offset)
       for (PlannedPass & pass : m_Passes)
         if (pass.axis >= 0)
-          pass.task.nearest = Keep<std::int32_t>(m_Job.input.count);
+          pass.task.nearest = m_Workspace.Keep<std::int32_t>(m_Job.input.count);
   }
 
   void
@@ -109,13 +96,15 @@ private:
     SiteBits         bits = first.bits;
     const auto       words = bits.rows.count * bits.rows.words;
     // One allocation for the three arrays, the most aligned first.
-    bits.links = Keep<Links>(2 * words);
+    bits.links = m_Workspace.Keep<Links>(2 * words);
     bits.sites = reinterpret_cast<std::uint32_t *>(bits.links + words);
     bits.selected = bits.sites + words;
     bits.interleave = m_Executor.OwnMemory() == Memory::Device ? first.columns.length : 1;
     bits.rowStep = first.columns.step / bits.rows.length;
 
-    m_Executor.PackBits(m_Job.input, m_Job.selection, bits.rows, bits.selected);
+    // Every back end reads the host's pixels where they are.
+    const Layout input = m_Job.input.memory == Memory::Host ? m_Job.input : m_Workspace.Input(m_Job.input, false);
+    m_Executor.PackBits(input, m_Job.selection, bits.rows, bits.selected);
     m_Progress.BeginStep(SitesWeight);
     m_Executor.FindSites(bits);
     for (PlannedPass & pass : m_Passes)
@@ -160,9 +149,9 @@ private:
     if (imports)
       m_Progress.BeginStep(weight);
     if (feature == Feature::Label)
-      task.input = Local(m_Job.input, false);
+      task.input = m_Workspace.Input(m_Job.input, false);
 
-    const Executor::Buffer copy = direct ? nullptr : m_Executor.Allocate(output->DenseBytes());
+    const Executor::Scratch copy = direct ? nullptr : m_Executor.Allocate(output->DenseBytes());
     task.output = direct ? *output : DenseLayout(*output, copy.get(), output->type, m_Executor.OwnMemory());
     m_Progress.BeginStep(weight);
     m_Executor.WriteFeature(task);
@@ -177,23 +166,23 @@ private:
   Executor &               m_Executor;
   Progress &               m_Progress;
   std::vector<PlannedPass> m_Passes;
+  Workspace                m_Workspace;
 
   /** Where the last pass writes, and where the others do. Often both are the output itself. */
-  void *                        m_Values = nullptr;
-  void *                        m_Cells = nullptr;
-  std::vector<Executor::Buffer> m_ValueBuffers;
-  std::vector<Executor::Buffer> m_Buffers;
+  void *                         m_Values = nullptr;
+  void *                         m_Cells = nullptr;
+  std::vector<Executor::Scratch> m_ValueScratch;
 };
 } // namespace
 
-void
-RunTransform(const Job & job, Executor & executor, Progress & progress)
+Report
+RunTransform(const Job & job, const Context & context)
 {
-  if (job.input.count == 0)
-    return;
-  for (const Layout * view : job.Views())
-    if (view != &job.input && view->memory == Memory::Host && view->dense)
-      PreferLargePages(view->data, view->DenseBytes());
-  Transform(job, executor, progress).Run();
+  const auto steps = [&](Executor & executor, Progress & progress)
+  {
+    if (job.input.count > 0)
+      Transform(job, executor, progress).Run();
+  };
+  return Run(job.Views(), context, steps, job.input.count);
 }
 } // namespace gpudistance

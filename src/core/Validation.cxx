@@ -25,23 +25,6 @@ SizeText(const Extents & size)
 }
 
 void
-CheckSize(const Extents & size)
-{
-  if (size.empty() || size.size() > MaximumRank)
-    throw InvalidArgument(Message("the image has ", size.size(), " axes; it can have 1 to ", MaximumRank));
-  double voxels = 1;
-  for (std::size_t axis = 0; axis < size.size(); ++axis)
-  {
-    if (size[axis] < 0 || size[axis] > MaximumSide)
-      throw InvalidArgument(
-        Message("the size along ", AxisName(axis), " is ", size[axis], "; it can be 0 to ", MaximumSide));
-    voxels *= static_cast<double>(std::max<std::int64_t>(size[axis], 1));
-  }
-  if (voxels > MostVoxels)
-    throw InvalidArgument(Message("an image of ", SizeText(size), " has more voxels than memory can address"));
-}
-
-void
 CheckSpacing(double spacing, std::size_t axis)
 {
   if (spacing >= FinestSpacing && spacing <= CoarsestSpacing)
@@ -53,10 +36,27 @@ CheckSpacing(double spacing, std::size_t axis)
 }
 } // namespace
 
+void
+CheckSize(const Extents & size, std::int64_t longestSide)
+{
+  if (size.empty() || size.size() > MaximumRank)
+    throw InvalidArgument(Message("the image has ", size.size(), " axes; it can have 1 to ", MaximumRank));
+  double voxels = 1;
+  for (std::size_t axis = 0; axis < size.size(); ++axis)
+  {
+    if (size[axis] < 0 || size[axis] > longestSide)
+      throw InvalidArgument(
+        Message("the size along ", AxisName(axis), " is ", size[axis], "; it can be 0 to ", longestSide));
+    voxels *= static_cast<double>(std::max<std::int64_t>(size[axis], 1));
+  }
+  if (voxels > MostVoxels)
+    throw InvalidArgument(Message("an image of ", SizeText(size), " has more voxels than memory can address"));
+}
+
 Geometry
 CheckGeometry(const Extents & size, const std::vector<double> & spacing, const MapOptions & options)
 {
-  CheckSize(size);
+  CheckSize(size, MaximumSide);
   const std::size_t rank = size.size();
   if (!spacing.empty() && spacing.size() != rank)
     throw InvalidArgument(Message("the spacing has ", spacing.size(), " numbers for an image with ", rank, " axes"));
@@ -86,12 +86,21 @@ CheckView(const ConstView & view, const Extents & size, const char * name)
     throw InvalidArgument(Message("the ", name, "'s size is ", SizeText(view.size), "; it must be ", SizeText(size)));
   if (!view.stride.empty() && view.stride.size() != size.size())
     throw InvalidArgument(Message("the ", name, " has ", view.stride.size(), " strides for ", size.size(), " axes"));
-  const Layout layout = MakeLayout(view);
+  Layout layout = MakeLayout(view);
+  layout.name = name;
   if (layout.count > 0 && view.data == nullptr)
     throw InvalidArgument(Message("the ", name, " has no pixels: its pointer is null"));
   if (reinterpret_cast<std::uintptr_t>(view.data) % PixelBytes(view.type) != 0)
     throw InvalidArgument(Message("the ", name, "'s pointer is not aligned for ", PixelTypeName(view.type)));
   return layout;
+}
+
+void
+CheckReal(const Layout & image, const char * user)
+{
+  if (IsComplex(image.type))
+    throw InvalidArgument(
+      Message("the ", image.name, " is ", PixelTypeName(image.type), ", and ", user, " takes only real pixels"));
 }
 
 void

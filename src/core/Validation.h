@@ -6,6 +6,9 @@
 
 namespace gpudistance
 {
+void
+CheckSize(const Extents & size, std::int64_t longestSide = INT64_MAX);
+
 /** `spacing` may be empty. Also checks the options that do not depend on the pixel type. */
 Geometry
 CheckGeometry(const Extents & size, const std::vector<double> & spacing, const MapOptions & options);
@@ -13,6 +16,10 @@ CheckGeometry(const Extents & size, const std::vector<double> & spacing, const M
 /** Checks a view that must have the size `size`. */
 Layout
 CheckView(const ConstView & view, const Extents & size, const char * name);
+
+/** `user` is what cannot take a complex image, such as "a scan". */
+void
+CheckReal(const Layout & image, const char * user);
 
 void
 CheckType(const ConstView & view, PixelType type, const char * name);

@@ -1,17 +1,13 @@
 // The CPU back end: it shares each step out among the threads.
 #include "cpu/Backend.h"
-#include "core/Message.h"
 #include "core/System.h"
+#include "core/Workspace.h"
 #include "cpu/Kernels.h"
-
-#include <new>
 
 namespace gpudistance::cpu
 {
 namespace
 {
-constexpr std::align_val_t CacheLine{ 64 };
-
 template <typename T>
 void
 WriteRowFeatures(const NearestTask & task, std::int64_t row)
@@ -29,8 +25,9 @@ WriteRowFeatures(const NearestTask & task, std::int64_t row)
 class CpuExecutor final : public Executor
 {
 public:
-  explicit CpuExecutor(Team & team)
+  CpuExecutor(Team & team, std::unique_ptr<Executor> gpu)
     : m_Team(team)
+    , m_Gpu(std::move(gpu))
   {
   }
 
@@ -70,7 +67,7 @@ public:
   {
     const Panels       panels(task);
     const std::int64_t grain = m_Team.Grain(panels.count, std::int64_t{ panels.width } * task.columns.length);
-    const Buffer       buffers = Allocate(panels.bufferBytes * m_Team.Workers(panels.count, grain));
+    const Scratch      buffers = Allocate(panels.bufferBytes * m_Team.Workers(panels.count, grain));
     m_Team.Run(
       panels.count,
       grain,
@@ -95,8 +92,34 @@ public:
   }
 
   void
+  RunPointwise(const PointwiseTask & task) override
+  {
+    ForRanges(task.output.count, 1, [&](std::int64_t begin, std::int64_t end) { cpu::RunPointwise(task, begin, end); });
+  }
+
+  [[nodiscard]] std::int64_t
+  SegmentLength(const Lines & lines) const override
+  {
+    return cpu::SegmentLength(lines);
+  }
+
+  void
+  RunScan(const ScanTask & task) override
+  {
+    const std::int64_t strips = CountStrips(task);
+    ForRanges(strips,
+              task.lines.inner * task.lines.length * task.lines.outer / strips,
+              [&](std::int64_t begin, std::int64_t end) { ScanStrips(task, begin, end); });
+  }
+
+  void
   Import(const Layout & from, void * to) override
   {
+    if (from.memory == Memory::Device)
+    {
+      Workspace onGpu(*m_Gpu);
+      return m_Gpu->Export(onGpu.Input(from, true).data, from.type, DenseLayout(from, to, from.type, Memory::Host));
+    }
     ForRanges(from.count,
               1,
               [&](std::int64_t begin, std::int64_t end)
@@ -106,6 +129,14 @@ public:
   void
   Export(const void * from, PixelType type, const Layout & to) override
   {
+    if (to.memory == Memory::Device)
+    {
+      const Layout written = DenseLayout(to, from, type, Memory::Host);
+      if (to.dense && to.type == type)
+        return m_Gpu->Import(written, to.data);
+      Workspace onGpu(*m_Gpu);
+      return m_Gpu->Export(onGpu.Input(written, true).data, type, to);
+    }
     ForRanges(to.count,
               1,
               [&](std::int64_t begin, std::int64_t end)
@@ -128,26 +159,23 @@ private:
   void *
   Acquire(std::size_t bytes) override
   {
-    void * const data = ::operator new(bytes, CacheLine, std::nothrow);
-    if (data == nullptr)
-      throw OutOfMemory(Message("the host has too little free memory for ", Mebibytes(bytes), " of scratch"));
-    PreferLargePages(data, bytes);
-    return data;
+    return AllocateOnHost(bytes);
   }
 
   void
   Release(void * data) noexcept override
   {
-    ::operator delete(data, CacheLine);
+    FreeOnHost(data);
   }
 
-  Team & m_Team;
+  Team &                    m_Team;
+  std::unique_ptr<Executor> m_Gpu;
 };
 } // namespace
 
 std::unique_ptr<Executor>
-MakeExecutor(Team & team)
+MakeExecutor(Team & team, std::unique_ptr<Executor> gpu)
 {
-  return std::make_unique<CpuExecutor>(team);
+  return std::make_unique<CpuExecutor>(team, std::move(gpu));
 }
 } // namespace gpudistance::cpu

@@ -6,8 +6,9 @@
 
 namespace gpudistance::cpu
 {
+/** `gpu` carries the call's device images to the host and back. It is null if there are none. */
 std::unique_ptr<Executor>
-MakeExecutor(Team & team);
+MakeExecutor(Team & team, std::unique_ptr<Executor> gpu);
 } // namespace gpudistance::cpu
 
 #endif

@@ -7,11 +7,13 @@ namespace gpudistance::cpu
 {
 namespace
 {
-/** Calls `visit(done, offset)` for each pixel of a range, where `done` counts the pixels before it. */
-template <typename TVisit>
+/** Calls `visit(done, pixel)` for each pixel with a linear index from `begin` to `end`, where `done` counts the pixels
+ * before it. The image's type must have the size of `T`. */
+template <typename T, typename TVisit>
 void
-ForEachPixel(const Layout & image, std::int64_t begin, std::int64_t end, const TVisit & visit)
+ForEachPixel(const Layout & image, std::int64_t begin, std::int64_t end, TVisit visit)
 {
+  T * const    pixels = static_cast<T *>(image.data);
   std::int64_t position[Layout::Capacity] = {};
   std::int64_t rest = begin;
   for (int axis = 0; axis < image.rank; rest /= image.size[axis++])
@@ -22,7 +24,7 @@ ForEachPixel(const Layout & image, std::int64_t begin, std::int64_t end, const T
   {
     const std::int64_t run = Min(image.size[0] - position[0], end - begin - done);
     for (std::int64_t k = 0; k < run; ++k)
-      visit(done + k, offset + k * image.stride[0]);
+      visit(done + k, pixels[offset + k * image.stride[0]]);
     done += run;
     offset -= position[0] * image.stride[0];
     position[0] = 0;
@@ -37,47 +39,38 @@ ForEachPixel(const Layout & image, std::int64_t begin, std::int64_t end, const T
   }
 }
 
-std::byte *
-DensePixel(const Layout & image, std::int64_t index)
-{
-  return static_cast<std::byte *>(image.data) + index * PixelBytes(image.type);
-}
 } // namespace
 
 void
 ReadRange(const Layout & from, std::int64_t begin, std::int64_t end, void * dense)
 {
   if (from.dense)
-    std::memcpy(dense, DensePixel(from, begin), (end - begin) * PixelBytes(from.type));
+    std::memcpy(dense, from.DensePixel(begin), (end - begin) * PixelBytes(from.type));
   else
-    VisitPixelType(from.type,
-                   [&](auto zero)
-                   {
-                     using T = decltype(zero);
-                     ForEachPixel(from,
-                                  begin,
-                                  end,
-                                  [&](std::int64_t done, std::int64_t offset)
-                                  { static_cast<T *>(dense)[done] = static_cast<const T *>(from.data)[offset]; });
-                   });
+    VisitAnyPixelType(from.type,
+                      [&](auto zero)
+                      {
+                        using T = decltype(zero);
+                        ForEachPixel<const T>(
+                          from, begin, end, [&](std::int64_t done, T pixel) { static_cast<T *>(dense)[done] = pixel; });
+                      });
 }
 
 void
 WriteRange(const void * dense, PixelType type, const Layout & to, std::int64_t begin, std::int64_t end)
 {
-  if (to.dense && to.type == type)
-    std::memcpy(DensePixel(to, begin), dense, (end - begin) * PixelBytes(type));
+  if (to.type != type)
+    NarrowRange(static_cast<const double *>(dense), to, begin, end);
+  else if (to.dense)
+    std::memcpy(to.DensePixel(begin), dense, (end - begin) * PixelBytes(type));
   else
-    VisitPixelType(to.type,
-                   [&](auto zero)
-                   {
-                     using T = decltype(zero);
-                     const bool narrows = to.type != type;
-                     ForEachPixel(to,
-                                  begin,
-                                  end,
-                                  [&](std::int64_t done, std::int64_t offset)
-                                  { static_cast<T *>(to.data)[offset] = ReadAs<T>(dense, done, narrows); });
-                   });
+    VisitAnyPixelType(
+      type,
+      [&](auto zero)
+      {
+        using T = decltype(zero);
+        ForEachPixel<T>(
+          to, begin, end, [&](std::int64_t done, T & pixel) { pixel = static_cast<const T *>(dense)[done]; });
+      });
 }
 } // namespace gpudistance::cpu

@@ -4,6 +4,8 @@
 
 #include "core/Layout.h"
 #include "core/PassTask.h"
+#include "core/PointwiseTask.h"
+#include "core/ScanTask.h"
 #include "core/Selection.h"
 
 namespace gpudistance::cpu
@@ -40,6 +42,24 @@ struct Panels
 
 void
 RunPanels(const PassTask & task, const Panels & panels, std::int64_t begin, std::int64_t end, void * buffer);
+
+/** The voxels with linear indices `begin` to `end`. */
+void
+RunPointwise(const PointwiseTask & task, std::int64_t begin, std::int64_t end);
+
+/** Casts `values[0]` onwards into those voxels. */
+void
+NarrowRange(const double * values, const Layout & to, std::int64_t begin, std::int64_t end);
+
+std::int64_t
+SegmentLength(const Lines & lines);
+
+/** A scan is shared out in strips: one segment of some neighbouring lines. */
+std::int64_t
+CountStrips(const ScanTask & task);
+
+void
+ScanStrips(const ScanTask & task, std::int64_t begin, std::int64_t end);
 
 /** Copies the pixels with linear indices `begin` to `end` to `dense[0]` onwards. */
 void

@@ -3,10 +3,43 @@
 
 namespace gpudistance::cuda
 {
+namespace
+{
+[[noreturn]] void
+Refuse()
+{
+  throw BackendError("CUDA cannot be used: " + Query().problem);
+}
+} // namespace
+
 std::unique_ptr<Executor>
 MakeExecutor(const std::vector<const Layout *> & /*views*/, const Context & /*context*/, Team & /*team*/)
 {
-  throw BackendError("CUDA cannot be used: " + Query().problem);
+  Refuse();
+}
+
+int
+StartDevice(std::optional<int> /*device*/)
+{
+  Refuse();
+}
+
+std::shared_ptr<Buffer>
+AllocateBuffer(std::size_t /*bytes*/, int /*device*/, void * /*stream*/, bool /*zeroed*/)
+{
+  Refuse();
+}
+
+std::shared_ptr<Buffer>
+WrapBuffer(void * /*data*/, std::size_t /*bytes*/, void * /*stream*/, const std::shared_ptr<void> & /*owner*/)
+{
+  Refuse();
+}
+
+Transfers
+Transferred()
+{
+  return {};
 }
 
 bool

@@ -65,6 +65,24 @@ public:
   }
 
   void
+  RunPointwise(const PointwiseTask & task) override
+  {
+    VisitWorkType(task.workType, [&](auto zero) { cuda::RunPointwise<decltype(zero)>(task, m_Stream); });
+  }
+
+  [[nodiscard]] std::int64_t
+  SegmentLength(const Lines & lines) const override
+  {
+    return cuda::SegmentLength(lines);
+  }
+
+  void
+  RunScan(const ScanTask & task) override
+  {
+    cuda::RunScan(task, m_Stream);
+  }
+
+  void
   Import(const Layout & from, void * to) override
   {
     if (from.memory == Memory::Device)
@@ -81,7 +99,10 @@ public:
   Export(const void * from, PixelType type, const Layout & to) override
   {
     if (to.memory == Memory::Device)
-      return Copy(DenseLayout(to, from, type, Memory::Device), to, m_Stream);
+    {
+      const Layout written = DenseLayout(to, from, type, Memory::Device);
+      return to.type == type ? Copy(written, to, m_Stream) : RunPointwise(CastTask(written, to));
+    }
     m_Transfer.Download(from,
                         to.count,
                         PixelBytes(type),
@@ -108,39 +129,60 @@ private:
   Transfer       m_Transfer;
 };
 
-int
+/** The GPU that is named, or that holds the views; nothing if neither says. */
+std::optional<int>
 ChooseDevice(const std::vector<const Layout *> & views, std::optional<int> device)
 {
-  int count = 0;
-  Check(cudaGetDeviceCount(&count), "counting the GPUs");
-  if (device && (*device < 0 || *device >= count))
-    throw InvalidArgument(Message("there is no GPU ", *device, "; they are numbered 0 to ", count - 1));
+  const Layout * holder = nullptr;
+  if (device)
+    CheckDeviceNumber(*device);
   for (const Layout * view : views)
   {
     if (view->memory != Memory::Device || view->count == 0)
       continue;
-    cudaPointerAttributes attributes{};
-    Check(cudaPointerGetAttributes(&attributes, view->data), "finding an image's GPU");
-    if (attributes.type != cudaMemoryTypeDevice && attributes.type != cudaMemoryTypeManaged)
-      throw InvalidArgument("a view is marked as device memory, but its pointer is not to a GPU's memory");
-    if (device && *device != attributes.device)
-      throw InvalidArgument(Message("an image is on GPU ", attributes.device, ", and the call runs on GPU ", *device));
-    device = attributes.device;
+    const int own = DeviceOf(view->data, view->name);
+    if (device && *device != own)
+      throw InvalidArgument(Message("the ",
+                                    view->name,
+                                    " is on GPU ",
+                                    own,
+                                    ", and the ",
+                                    holder != nullptr ? holder->name : "call",
+                                    " on GPU ",
+                                    *device));
+    device = own;
+    holder = view;
   }
-  int current = 0;
-  if (!device)
-    Check(cudaGetDevice(&current), "finding the current GPU");
-  return device.value_or(current);
+  return device;
 }
 } // namespace
+
+int
+StartDevice(std::optional<int> device)
+{
+  RequireDriver();
+  int current = 0;
+  if (device)
+    CheckDeviceNumber(*device);
+  else
+    Check(cudaGetDevice(&current), "finding the current GPU");
+  const DeviceScope scope(device.value_or(current));
+  Device::Current();
+  return device.value_or(current);
+}
 
 std::unique_ptr<Executor>
 MakeExecutor(const std::vector<const Layout *> & views, const Context & context, Team & team)
 {
-  if (const std::string problem = DriverProblem(); !problem.empty())
-    throw BackendError("CUDA cannot be used: " + problem);
+  RequireDriver();
   return std::make_unique<CudaExecutor>(
-    ChooseDevice(views, context.device), static_cast<cudaStream_t>(context.stream), team);
+    StartDevice(ChooseDevice(views, context.device)), static_cast<cudaStream_t>(context.stream), team);
+}
+
+Transfers
+Transferred()
+{
+  return Transfer::Count();
 }
 
 bool

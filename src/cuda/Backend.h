@@ -4,6 +4,7 @@
 
 #include "core/Executor.h"
 #include "core/Team.h"
+#include "gpudistance/Buffer.h"
 #include "gpudistance/Runtime.h"
 
 namespace gpudistance::cuda
@@ -11,6 +12,20 @@ namespace gpudistance::cuda
 /** An executor on the GPU that the context names, or that holds the views. Throws BackendError, with the reason. */
 std::unique_ptr<Executor>
 MakeExecutor(const std::vector<const Layout *> & views, const Context & context, Team & team);
+
+/** Starts the GPU that is named, or else the current one, and returns its number. Throws likewise. */
+int
+StartDevice(std::optional<int> device);
+
+/** `device` must have been started. */
+std::shared_ptr<Buffer>
+AllocateBuffer(std::size_t bytes, int device, void * stream, bool zeroed);
+
+std::shared_ptr<Buffer>
+WrapBuffer(void * data, std::size_t bytes, void * stream, const std::shared_ptr<void> & owner);
+
+Transfers
+Transferred();
 
 /** Whether this process has already paid for starting CUDA. */
 bool

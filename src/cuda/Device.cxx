@@ -84,6 +84,33 @@ DriverProblem()
   return Message("CUDA did not start: ", cudaGetErrorString(status));
 }
 
+void
+RequireDriver()
+{
+  if (const std::string problem = DriverProblem(); !problem.empty())
+    throw BackendError("CUDA cannot be used: " + problem);
+}
+
+void
+CheckDeviceNumber(int device)
+{
+  int count = 0;
+  Check(cudaGetDeviceCount(&count), "counting the GPUs");
+  if (device < 0 || device >= count)
+    throw InvalidArgument(Message("there is no GPU ", device, "; they are numbered 0 to ", count - 1));
+}
+
+int
+DeviceOf(const void * data, const char * name)
+{
+  cudaPointerAttributes attributes{};
+  Check(cudaPointerGetAttributes(&attributes, data), "finding an image's GPU");
+  if (attributes.type != cudaMemoryTypeDevice && attributes.type != cudaMemoryTypeManaged)
+    throw InvalidArgument(
+      Message("the ", name, " is given as device memory, but its pointer is not to a GPU's memory"));
+  return attributes.device;
+}
+
 DeviceScope::DeviceScope(int device)
   : m_Device(device)
 {
@@ -128,6 +155,7 @@ Device::Device(int number)
   Check(cudaMemPoolCreate(&m_Pool, &properties), "making a memory pool");
   std::uint64_t kept = std::min<std::uint64_t>(MostKeptBytes, total / MostKeptDivisor);
   Check(cudaMemPoolSetAttribute(m_Pool, cudaMemPoolAttrReleaseThreshold, &kept), "making a memory pool");
+  Check(cudaStreamCreateWithFlags(&m_FreeingStream, cudaStreamNonBlocking), "making a stream");
 }
 
 const Device &
@@ -170,7 +198,8 @@ Device::TrimAll()
 void *
 Device::Allocate(std::size_t bytes, cudaStream_t stream) const
 {
-  void *            data = nullptr;
+  void * data = nullptr;
+  bytes = std::max<std::size_t>(bytes, 1);
   const cudaError_t status =
     m_Pool != nullptr ? cudaMallocFromPoolAsync(&data, bytes, m_Pool, stream) : cudaMalloc(&data, bytes);
   std::size_t free = 0, total = 0;
@@ -198,5 +227,13 @@ Device::Free(void * data, cudaStream_t stream) const noexcept
     cudaFreeAsync(data, stream);
   else
     cudaFree(data);
+}
+
+void
+Device::FreeAfter(void * data, cudaEvent_t work) const noexcept
+{
+  if (m_Pool != nullptr)
+    cudaStreamWaitEvent(m_FreeingStream, work);
+  Free(data, m_FreeingStream);
 }
 } // namespace gpudistance::cuda

@@ -17,6 +17,17 @@ Check(cudaError_t status, const char * doing);
 std::string
 DriverProblem();
 
+/** Throws that reason as a BackendError. */
+void
+RequireDriver();
+
+void
+CheckDeviceNumber(int device);
+
+/** The GPU that holds this memory. Throws InvalidArgument, with `name`, if none does. */
+int
+DeviceOf(const void * data, const char * name);
+
 /** Makes a device current, and the caller's own again afterwards. */
 class DeviceScope
 {
@@ -64,6 +75,10 @@ public:
   void
   Free(void * data, cudaStream_t stream) const noexcept;
 
+  /** For memory whose streams may be gone by now. The device must be current. */
+  void
+  FreeAfter(void * data, cudaEvent_t work) const noexcept;
+
 private:
   explicit Device(int number);
 
@@ -71,6 +86,7 @@ private:
   SharedMemoryLimits m_Limits{};
   /** Null on the few systems that have no pools. */
   cudaMemPool_t m_Pool = nullptr;
+  cudaStream_t  m_FreeingStream = nullptr;
 };
 } // namespace gpudistance::cuda
 

@@ -29,7 +29,18 @@ RunPass(const PassTask & task, SharedMemoryLimits limits, Executor & executor, c
 void
 WriteFeature(const NearestTask & task, cudaStream_t stream);
 
-/** Copies between two device images of one size. `from` has the type of `to`, or is Float64 and is narrowed. */
+/** `TWork` is the task's working type. */
+template <typename TWork>
+void
+RunPointwise(const PointwiseTask & task, cudaStream_t stream);
+
+std::int64_t
+SegmentLength(const Lines & lines);
+
+void
+RunScan(const ScanTask & task, cudaStream_t stream);
+
+/** Copies between two device images of one size and type. */
 void
 Copy(const Layout & from, const Layout & to, cudaStream_t stream);
 } // namespace gpudistance::cuda

@@ -185,7 +185,7 @@ LongPass(const PassTask & task, Executor & executor, cudaStream_t stream)
   const double budget = Min(mostBytes, Max(fewestBytes, bytesPerVoxel * task.columns.length * task.columns.count));
   std::int64_t width = Max<std::int64_t>(1, static_cast<std::int64_t>(budget) / columnBytes);
   width = Min(task.columns.count, width < WarpSize ? width : width / WarpSize * WarpSize);
-  const Executor::Buffer arrays = executor.Allocate(width * columnBytes);
+  const Executor::Scratch arrays = executor.Allocate(width * columnBytes);
   batch.arrays = arrays.get();
 
   for (; batch.firstColumn < task.columns.count; batch.firstColumn += width)

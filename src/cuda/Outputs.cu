@@ -1,4 +1,4 @@
-// The kernels that deliver outputs, a voxel a thread: the features, and copies that change strides or the pixel type.
+// The kernels that deliver outputs, a voxel a thread: the features, and copies that change strides.
 #include "cuda/Launch.cuh"
 
 namespace gpudistance::cuda
@@ -26,7 +26,7 @@ CopyKernel(const __grid_constant__ Layout from, const __grid_constant__ Layout t
 {
   const std::int64_t pixel = ThreadNumber();
   if (pixel < to.count)
-    static_cast<T *>(to.data)[to.Offset(pixel)] = ReadAs<T>(from.data, from.Offset(pixel), from.type != to.type);
+    static_cast<T *>(to.data)[to.Offset(pixel)] = static_cast<const T *>(from.data)[from.Offset(pixel)];
 }
 } // namespace
 
@@ -42,6 +42,10 @@ WriteFeature(const NearestTask & task, cudaStream_t stream)
 void
 Copy(const Layout & from, const Layout & to, cudaStream_t stream)
 {
-  VisitPixelType(to.type, [&](auto zero) { LaunchThreads(CopyKernel<decltype(zero)>, to.count, stream, from, to); });
+  if (from.dense && to.dense)
+    Check(cudaMemcpyAsync(to.data, from.data, to.DenseBytes(), cudaMemcpyDeviceToDevice, stream), "copying");
+  else
+    VisitAnyPixelType(to.type,
+                      [&](auto zero) { LaunchThreads(CopyKernel<decltype(zero)>, to.count, stream, from, to); });
 }
 } // namespace gpudistance::cuda

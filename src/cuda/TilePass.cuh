@@ -61,7 +61,7 @@ __launch_bounds__(ResidentThreads<T>) TileKernel(const __grid_constant__ PassTas
   const ColumnWork<T, Pitch> work(task, column, rows, tile, threadIdx.x, Pitch());
   const int                  bands = rows.bands;
   // The threads past the last column only keep the barriers company.
-  const int first = column < task.columns.count ? threadIdx.y : bands + 2;
+  const int first = column < task.columns.count ? threadIdx.y : bands + 1 + blockDim.y;
 
   for (int band = first; band < bands; band += blockDim.y)
     work.LoadBand(band);

@@ -15,6 +15,9 @@ constexpr std::int64_t MostChunksInShare = 8;
 /** More threads than this gain nothing on the bus. It also bounds the pinned memory that is kept. */
 constexpr std::size_t MostBuffers = 16;
 
+std::atomic<std::uint64_t> uploadCount{ 0 };
+std::atomic<std::uint64_t> downloadCount{ 0 };
+
 struct PinnedBuffer
 {
   PinnedBuffer() = default;
@@ -108,9 +111,10 @@ Transfer::Run(cudaMemcpyKind    direction,
     share,
     [&](std::int64_t begin, std::int64_t end, unsigned int /*worker*/)
     {
-      const DeviceScope scope(m_Device);
-      BufferPointer     buffer = Shelf::Get().Take(m_Device);
-      const bool        uploads = direction == cudaMemcpyHostToDevice;
+      // The team's own threads keep the device: going back to their default would start GPU 0 as well.
+      Check(cudaSetDevice(m_Device), "starting the GPU");
+      BufferPointer buffer = Shelf::Get().Take(m_Device);
+      const bool    uploads = direction == cudaMemcpyHostToDevice;
       for (; begin < end; begin += chunk)
       {
         const std::int64_t stop = std::min(end, begin + chunk);
@@ -135,13 +139,21 @@ Transfer::Run(cudaMemcpyKind    direction,
 void
 Transfer::Upload(void * to, std::int64_t count, std::size_t elementBytes, int effort, const ChunkWork & fill) const
 {
+  ++uploadCount;
   Run(cudaMemcpyHostToDevice, to, count, elementBytes, effort, fill);
 }
 
 void
 Transfer::Download(const void * from, std::int64_t count, std::size_t elementBytes, const ChunkWork & drain) const
 {
+  ++downloadCount;
   Run(cudaMemcpyDeviceToHost, const_cast<void *>(from), count, elementBytes, 1, drain);
+}
+
+Transfers
+Transfer::Count()
+{
+  return { uploadCount, downloadCount };
 }
 
 void

@@ -6,13 +6,14 @@
 
 #include "core/Team.h"
 #include "cuda/Device.h"
+#include "gpudistance/Runtime.h"
 
 namespace gpudistance::cuda
 {
 /** Fills or drains `chunk`, which holds the elements `begin` to `end`. Called from several threads at once. */
 using ChunkWork = std::function<void(std::int64_t begin, std::int64_t end, void * chunk)>;
 
-/** Both wait for the stream first, and are complete when they return. */
+/** The device must be current. Both wait for the stream first, and are complete when they return. */
 class Transfer
 {
 public:
@@ -29,6 +30,9 @@ public:
 
   void
   Download(const void * from, std::int64_t count, std::size_t elementBytes, const ChunkWork & drain) const;
+
+  static Transfers
+  Count();
 
   /** Frees the pinned buffers that are not in use. */
   static void

@@ -89,12 +89,5 @@ TEST(BackendChoice, CudaNeverFallsBack)
   else
     ExpectError<BackendError>([] { RunLine(Engine(CudaOnHost).context); }, problem);
 }
-
-TEST(BackendChoice, TheCpuRefusesDeviceImages)
-{
-  TestImage  input = Line({ 1 }), output(PixelType::Float32, { 1 });
-  const View onDevice = output.ViewAt(output.bytes.data(), Memory::Device);
-  ExpectError<InvalidArgument>([&] { Distance(input.HostView(), onDevice, {}, Engine(Cpu).context); }, "on the GPU");
-}
 } // namespace
 } // namespace gpudistance::test

@@ -43,7 +43,7 @@ TEST_P(RandomImages, FeaturesEqualBruteForce)
   ForCases(4'000'000, [&](RandomCase & randomCase) { randomCase.CheckFeatures(engine); });
 }
 
-GPUDISTANCE_ON_ROUTES(RandomImages, Cpu, CudaOnHost, CudaOnDevice, CudaUpwards, CudaDownwards);
+GPUDISTANCE_ON_ROUTES(RandomImages, Cpu, CudaOnHost, CudaOnDevice, CudaUpwards, CudaDownwards, CpuOnDevice);
 
 /** The long side takes each place in turn. Its length picks the tile's width, or no tile, and the arithmetic. */
 class LongAxes : public RouteTest

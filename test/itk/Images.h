@@ -2,9 +2,11 @@
 #ifndef gpudistance_test_Images_h
 #define gpudistance_test_Images_h
 
+#include "itkDeviceImageToImageFilter.h"
 #include "itkGPUDistanceMapImageFilter.h"
 #include "itkGPUFeatureTransformImageFilter.h"
 #include "itkGPUSignedDistanceMapImageFilter.h"
+#include "itkImageToDeviceImageFilter.h"
 #include "support/Route.h"
 
 namespace gpudistance::test
@@ -13,6 +15,8 @@ using Labels2D = itk::Image<short, 2>;
 using Labels3D = itk::Image<short, 3>;
 using Floats2D = itk::Image<float, 2>;
 using Floats3D = itk::Image<float, 3>;
+using DeviceLabels2D = itk::DeviceImage<short, 2>;
+using DeviceFloats2D = itk::DeviceImage<float, 2>;
 
 /** `values` fill the image from its start; the rest is 0. */
 template <typename TImage = Labels2D>
@@ -32,6 +36,16 @@ Values
 Pixels(const TImage * image)
 {
   return Values(image->GetBufferPointer(), image->GetBufferPointer() + image->GetBufferedRegion().GetNumberOfPixels());
+}
+
+template <typename TPixel, unsigned int VDimension>
+Values
+Pixels(const itk::DeviceImage<TPixel, VDimension> * image)
+{
+  auto download = itk::DeviceImageToImageFilter<itk::DeviceImage<TPixel, VDimension>>::New();
+  download->SetInput(image);
+  download->Update();
+  return Pixels(download->GetOutput());
 }
 
 /** Updates a filter, and returns its output's pixels. */
@@ -55,6 +69,18 @@ protected:
     filter->SetInput(input);
     filter->SetBackend(GetParam().backend);
     return filter;
+  }
+
+  /** A copy on the GPU or, on the CPU back end, in the host's memory. It has no source. */
+  template <typename TImage>
+  static auto
+  Upload(const itk::SmartPointer<TImage> & image)
+  {
+    const auto upload = Make<itk::ImageToDeviceImageFilter<TImage>>(image);
+    upload->Update();
+    const itk::SmartPointer copy(upload->GetOutput());
+    copy->DisconnectPipeline();
+    return copy;
   }
 };
 } // namespace gpudistance::test

@@ -81,6 +81,34 @@ TEST_P(Pipeline, StreamingASecondOutputRunsOnceToo)
   EXPECT_EQ(runs, 1);
 }
 
+TEST_P(Pipeline, ADisconnectedOutputIsReplacedByOneOfItsOwnType)
+{
+  auto nearest = Make<itk::GPUFeatureTransformImageFilter<Labels3D>>(image);
+  nearest->ComputeIndexOn();
+  nearest->Update();
+  const itk::SmartPointer kept(nearest->GetIndexMap());
+  kept->DisconnectPipeline();
+  nearest->SetInput(MakeImage<Labels3D>({ 80, 70, 60 }, { 0, 1 }));
+  nearest->Update();
+  EXPECT_EQ(kept->GetPixel({ 79, 69, 59 }), (itk::Index<3>{ 0, 0, 0 }));
+  EXPECT_EQ(nearest->GetIndexMap()->GetPixel({ 79, 69, 59 }), (itk::Index<3>{ 1, 0, 0 }));
+}
+
+TEST_P(Pipeline, ASecondOutputCanBeGraftedAndRefusesItsConsumerOnceOff)
+{
+  auto nearest = Make<itk::GPUFeatureTransformImageFilter<Labels3D>>(image);
+  nearest->ComputeDistanceOn();
+  const auto own = MakeImage<Floats3D>({ 80, 70, 60 });
+  nearest->GraftNthOutput(1, own);
+  nearest->Update();
+  EXPECT_EQ(Pixels(own.GetPointer()), expected);
+
+  auto streamer = itk::StreamingImageFilter<Floats3D, Floats3D>::New();
+  streamer->SetInput(nearest->GetDistanceMap());
+  nearest->ComputeDistanceOff();
+  ExpectError<itk::ExceptionObject>([&] { streamer->Update(); }, "call ComputeDistanceOn() first");
+}
+
 TEST_P(Pipeline, ProgressRisesToOne)
 {
   Values reports;
@@ -139,10 +167,10 @@ public:
 
 protected:
   Report
-  RunEngine(const Context & context) override
+  RunEngine(itk::gpudistance_detail::EngineCall & call) override
   {
-    threads = context.threads;
-    return Filter::RunEngine(context);
+    threads = call.GetContext().threads;
+    return Filter::RunEngine(call);
   }
 };
 

@@ -79,7 +79,7 @@ Line(const Values & values)
 void
 RouteTest::SetUp()
 {
-  if (GetParam().backend == Backend::CUDA)
+  if (GetParam().backend == Backend::CUDA || GetParam().input == Memory::Device)
   {
     GPUDISTANCE_SKIP_WITHOUT_GPU();
   }

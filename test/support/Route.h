@@ -25,6 +25,7 @@ constexpr Route CudaOnHost{ "CudaOnHost", Backend::CUDA, Memory::Host, Memory::H
 constexpr Route CudaOnDevice{ "CudaOnDevice", Backend::CUDA, Memory::Device, Memory::Device };
 constexpr Route CudaUpwards{ "CudaUpwards", Backend::CUDA, Memory::Host, Memory::Device };
 constexpr Route CudaDownwards{ "CudaDownwards", Backend::CUDA, Memory::Device, Memory::Host };
+constexpr Route CpuOnDevice{ "CpuOnDevice", Backend::CPU, Memory::Device, Memory::Device };
 
 std::ostream &
 operator<<(std::ostream & stream, const Route & route);
@@ -100,7 +101,7 @@ struct Engine
 TestImage
 Line(const Values & values);
 
-/** Skips on a CUDA route without a GPU. */
+/** Skips on a route that needs a GPU, where there is none. */
 class RouteTest : public testing::TestWithParam<Route>
 {
 protected:

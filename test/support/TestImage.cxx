@@ -1,9 +1,7 @@
 #include "support/TestImage.h"
 
 #include <algorithm>
-#include <cstring>
 #include <numeric>
-#include <tuple>
 
 namespace gpudistance::test
 {
@@ -11,30 +9,6 @@ namespace
 {
 constexpr std::uint8_t Pattern = 0xA5;
 
-template <typename TVisit>
-void
-WithType(PixelType type, const TVisit & visit)
-{
-  using Types = std::tuple<std::uint8_t,
-                           std::int8_t,
-                           std::uint16_t,
-                           std::int16_t,
-                           std::uint32_t,
-                           std::int32_t,
-                           std::uint64_t,
-                           std::int64_t,
-                           float,
-                           double>;
-  std::apply([&](auto... zero) { ((PixelTypeOf<decltype(zero)>() == type ? visit(zero) : void()), ...); }, Types());
-}
-
-std::size_t
-Bytes(PixelType type)
-{
-  std::size_t bytes = 0;
-  WithType(type, [&](auto zero) { bytes = sizeof(zero); });
-  return bytes;
-}
 } // namespace
 
 std::int64_t
@@ -108,25 +82,25 @@ TestImage::ByteOffset(std::int64_t index) const
 double
 TestImage::Get(std::int64_t index) const
 {
-  double value = 0;
-  WithType(m_Type,
-           [&](auto pixel)
-           {
-             std::memcpy(&pixel, &bytes[ByteOffset(index)], sizeof(pixel));
-             value = static_cast<double>(pixel);
-           });
-  return value;
+  return static_cast<double>(GetExact(index));
 }
 
 void
 TestImage::Set(std::int64_t index, double value)
 {
-  WithType(m_Type,
-           [&](auto zero)
-           {
-             const auto pixel = static_cast<decltype(zero)>(value);
-             std::memcpy(&bytes[ByteOffset(index)], &pixel, sizeof(pixel));
-           });
+  SetExact(index, value);
+}
+
+Exact
+TestImage::GetExact(std::int64_t index) const
+{
+  return Decode(m_Type, &bytes[ByteOffset(index)]);
+}
+
+void
+TestImage::SetExact(std::int64_t index, Exact value)
+{
+  Encode(m_Type, value, &bytes[ByteOffset(index)]);
 }
 
 Values

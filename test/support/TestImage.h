@@ -1,7 +1,7 @@
 #ifndef gpudistance_test_TestImage_h
 #define gpudistance_test_TestImage_h
 
-#include "gpudistance/View.h"
+#include "support/Numbers.h"
 
 #include <random>
 
@@ -45,6 +45,12 @@ public:
   Get(std::int64_t index) const;
   void
   Set(std::int64_t index, double value);
+
+  /** The same for every value of every real type. A complex pixel gives its real part. */
+  [[nodiscard]] Exact
+  GetExact(std::int64_t index) const;
+  void
+  SetExact(std::int64_t index, Exact value);
 
   [[nodiscard]] Values
   All() const;

@@ -1,0 +1,34 @@
+#ifndef itkGPUEngineErrors_h
+#define itkGPUEngineErrors_h
+
+#include "gpudistance/Error.h"
+#include "itkLightObject.h"
+
+/** Not part of the public interface. */
+namespace itk::gpudistance_detail
+{
+/** Calls `work`, and throws the engine's errors again as ITK's, from `object`. */
+template <typename TWork>
+auto
+WithITKErrors(const LightObject & object, const TWork & work)
+{
+  try
+  {
+    return work();
+  }
+  catch (const gpudistance::Cancelled &)
+  {
+    throw ProcessAborted(__FILE__, __LINE__);
+  }
+  catch (const gpudistance::OutOfMemory & error)
+  {
+    throw MemoryAllocationError(__FILE__, __LINE__, error.what(), object.GetNameOfClass());
+  }
+  catch (const gpudistance::Error & error)
+  {
+    throw ExceptionObject(__FILE__, __LINE__, error.what(), object.GetNameOfClass());
+  }
+}
+} // namespace itk::gpudistance_detail
+
+#endif

@@ -1,0 +1,80 @@
+// A call's scratch, and its copies of the images that the back end cannot reach where they are.
+#ifndef gpudistance_core_Workspace_h
+#define gpudistance_core_Workspace_h
+
+#include "core/Executor.h"
+#include "core/System.h"
+
+namespace gpudistance
+{
+class Workspace
+{
+public:
+  explicit Workspace(Executor & executor)
+    : m_Executor(executor)
+  {
+  }
+
+  /** Scratch that lasts as long as the workspace. */
+  template <typename T>
+  T *
+  Keep(std::int64_t count)
+  {
+    return static_cast<T *>(m_Scratch.emplace_back(m_Executor.Allocate(count * sizeof(T))).get());
+  }
+
+  /** A dense image of `like`'s size and type, in such scratch. */
+  Layout
+  KeepLike(const Layout & like)
+  {
+    return DenseLayout(
+      like, Keep<std::byte>(static_cast<std::int64_t>(like.DenseBytes())), like.type, m_Executor.OwnMemory());
+  }
+
+  [[nodiscard]] bool
+  Reaches(const Layout & image, bool needsDense) const
+  {
+    return image.memory == m_Executor.OwnMemory() && (image.dense || !needsDense);
+  }
+
+  /** The image where the back end can read it. */
+  Layout
+  Input(const Layout & image, bool needsDense)
+  {
+    if (Reaches(image, needsDense))
+      return image;
+    const Layout copy = KeepLike(image);
+    m_Executor.Import(image, copy.data);
+    return copy;
+  }
+
+  /** Spares a fresh output most of its page faults. */
+  static void
+  Prepare(const Layout & output)
+  {
+    if (output.memory == Memory::Host && output.dense)
+      PreferLargePages(output.data, output.DenseBytes());
+  }
+
+  /** Where the back end can write the image. Deliver() then brings it to its place. */
+  Layout
+  Output(const Layout & image, bool needsDense)
+  {
+    Prepare(image);
+    return Reaches(image, needsDense) ? image : KeepLike(image);
+  }
+
+  void
+  Deliver(const Layout & written, const Layout & output)
+  {
+    if (written.data != output.data)
+      m_Executor.Export(written.data, written.type, output);
+  }
+
+private:
+  Executor &                     m_Executor;
+  std::vector<Executor::Scratch> m_Scratch;
+};
+} // namespace gpudistance
+
+#endif

@@ -1,0 +1,93 @@
+// The buffers of a GPU. Each has one event, which stands for all the work that has been queued on it.
+#include "cuda/Backend.h"
+#include "cuda/Device.h"
+
+#include <mutex>
+
+namespace gpudistance::cuda
+{
+namespace
+{
+class DeviceBuffer final : public Buffer
+{
+public:
+  /** `device` must be current. Without a `pool`, the memory is the caller's. */
+  DeviceBuffer(void * data, std::size_t bytes, int device, const cuda::Device * pool, std::shared_ptr<void> owner)
+    : Buffer(data, bytes, device, pool == nullptr)
+    , m_Pool(pool)
+    , m_Owner(std::move(owner))
+  {
+    Check(cudaEventCreateWithFlags(&m_Work, cudaEventDisableTiming), "making an event");
+  }
+
+  ~DeviceBuffer() override
+  {
+    if (!HasStarted()) // in a forked child
+      return;
+    try
+    {
+      const DeviceScope scope(*Device());
+      if (m_Pool != nullptr)
+        m_Pool->FreeAfter(Data(), m_Work);
+      else
+        cudaEventSynchronize(m_Work);
+      cudaEventDestroy(m_Work);
+    }
+    catch (const Error &) // NOLINT(bugprone-empty-catch)
+    {
+      // The process is ending, and CUDA has gone first and taken the memory along.
+    }
+  }
+
+  void
+  Join(void * stream) const override
+  {
+    const std::lock_guard lock(m_Mutex);
+    const DeviceScope     scope(*Device());
+    Check(cudaStreamWaitEvent(static_cast<cudaStream_t>(stream), m_Work), "ordering a stream");
+    Check(cudaEventRecord(m_Work, static_cast<cudaStream_t>(stream)), "ordering a stream");
+  }
+
+  void
+  Wait() const override
+  {
+    const DeviceScope scope(*Device());
+    Check(cudaEventSynchronize(m_Work), "waiting for the GPU");
+  }
+
+private:
+  const cuda::Device *  m_Pool;
+  std::shared_ptr<void> m_Owner;
+  cudaEvent_t           m_Work = nullptr;
+  mutable std::mutex    m_Mutex;
+};
+} // namespace
+
+std::shared_ptr<Buffer>
+AllocateBuffer(std::size_t bytes, int device, void * stream, bool zeroed)
+{
+  const DeviceScope                     scope(device);
+  const Device &                        pool = Device::Current();
+  auto * const                          queue = static_cast<cudaStream_t>(stream);
+  const auto                            free = [&](void * data) { pool.Free(data, queue); };
+  std::unique_ptr<void, decltype(free)> data(pool.Allocate(bytes, queue), free);
+
+  auto buffer = std::make_shared<DeviceBuffer>(data.get(), bytes, device, &pool, nullptr);
+  static_cast<void>(data.release());
+  if (zeroed)
+    Check(cudaMemsetAsync(buffer->Data(), 0, bytes, queue), "filling memory");
+  buffer->Join(stream);
+  return buffer;
+}
+
+std::shared_ptr<Buffer>
+WrapBuffer(void * data, std::size_t bytes, void * stream, const std::shared_ptr<void> & owner)
+{
+  RequireDriver();
+  const int         device = StartDevice(DeviceOf(data, "memory to wrap"));
+  const DeviceScope scope(device);
+  auto              buffer = std::make_shared<DeviceBuffer>(data, bytes, device, nullptr, owner);
+  buffer->Join(stream);
+  return buffer;
+}
+} // namespace gpudistance::cuda

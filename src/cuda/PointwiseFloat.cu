@@ -1,0 +1,7 @@
+#include "cuda/PointwisePass.cuh"
+
+namespace gpudistance::cuda
+{
+template void
+RunPointwise<float>(const PointwiseTask &, cudaStream_t);
+} // namespace gpudistance::cuda
