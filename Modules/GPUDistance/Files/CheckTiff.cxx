@@ -2,6 +2,8 @@
 #include "Support/Errors.h"
 #include "Support/Text.h"
 
+#include "itksys/RegularExpression.hxx"
+
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
@@ -192,39 +194,96 @@ CheckPage(Fields & fields, const Directories & file)
   return { width, height, bits, First(fields, SamplesPerPixel, 1), First(fields, SampleFormat, 1) };
 }
 
-/** ImageJ keeps channels and times in pages too, and past 4 GiB a whole stack in one. Only its description says so. */
-void
-CheckImageJ(const std::string & description, std::size_t pages)
+/** What the group in `pattern` matches, or nothing. */
+std::string
+Find(const std::string & text, const std::string & pattern)
 {
-  const auto count = [&](const std::string & key)
+  itksys::RegularExpression expression(pattern);
+  return expression.find(text) ? expression.match(1) : "";
+}
+
+/** The number that follows `key`, or 1. */
+double
+Count(const std::string & description, const std::string & key)
+{
+  return std::max(std::strtod(Find(description, key + "([0-9]+)").c_str(), nullptr), 1.0);
+}
+
+bool
+IsOme(const std::string & description)
+{
+  return !Find(description, "[<:](OME)[ \t\r\n>]").empty();
+}
+
+/** The axes that the pages run along, as ImageJ, OME or Python's tifffile describes them. */
+std::vector<double>
+PageAxes(const std::string & description, const Layout & page)
+{
+  if (description.rfind("ImageJ=", 0) == 0)
+    return { Count(description, "\nchannels="), Count(description, "\nslices="), Count(description, "\nframes=") };
+  if (IsOme(description))
+    return { Count(description, "[ \t\n]SizeC=."),
+             Count(description, "[ \t\n]SizeZ=."),
+             Count(description, "[ \t\n]SizeT=.") };
+
+  std::vector<double> axes;
+  std::istringstream  shape(Find(description, R"(^{.*"shape": *\[([0-9, ]+))"));
+  for (double side = 0; shape >> side; shape.ignore())
+    axes.push_back(side);
+  // The last ones lie within a page.
+  const auto [width, height, bits, samples, format] = page;
+  for (double values = 1; !axes.empty() && values < static_cast<double>(width * height * samples); axes.pop_back())
+    values *= axes.back();
+  return axes;
+}
+
+/** Pages also hold channels and times, and ImageJ puts a stack past 4 GiB in one. Only the description says so. */
+void
+CheckIsOneStack(const std::string & description, const std::vector<Layout> & pages)
+{
+  // Writers often call a plain stack's slices channels or frames, so any one axis is taken for z.
+  double slices = 1;
+  for (const double side : PageAxes(description, pages.front()))
   {
-    const std::size_t at = description.find('\n' + key + '=');
-    return at == std::string::npos ? 1 : std::strtoull(&description[at + key.size() + 2], nullptr, 10);
-  };
-  if (description.rfind("ImageJ=", 0) != 0)
-    return;
-  // Writers often call a plain stack's slices channels or frames, so any one of the three is taken for z.
-  if (count("channels") * count("slices") * count("frames") >
-      std::max({ count("channels"), count("slices"), count("frames") }))
-    throw Failure("it is an ImageJ hyperstack; save one channel of one time point");
-  if (count("images") > pages)
+    if (side > 1 && slices > 1)
+      throw Failure("it is a hyperstack, with more than three axes; save one channel of one time point");
+    slices = std::max(slices, side);
+  }
+  const auto count = static_cast<double>(pages.size());
+  if (IsOme(description) && slices > 1 && count > slices)
     throw Failure(
-      Text("it describes ", count("images"), " slices, and has pages for ", pages, "; save it as BigTIFF or NRRD"));
+      Text("it has ", count, " pages for a stack of ", slices, "; save each of its images as a separate file"));
+  if (const double images = Count(description, "^ImageJ=.*\nimages="); images > count)
+    throw Failure(Text("it describes ", images, " slices, and has pages for ", count, "; save it as BigTIFF or NRRD"));
+}
+
+bool
+StatesVoxelSize(const std::string & description)
+{
+  const std::string unit = Find(description, "^ImageJ=.*\nunit=([^\n]+)");
+  return (!unit.empty() && unit.rfind("pixel", 0) != 0) || !Find(description, "^ImageJ=.*\n(spacing=)").empty() ||
+         (IsOme(description) && !Find(description, "(PhysicalSize[XYZ]=)").empty());
 }
 } // namespace
 
-void
-CheckTiff(const Path & path)
+Inspection
+InspectTiff(const Path & path)
 {
   constexpr std::uint64_t thumbnailOrMask = 0b101;
   Directories             file(path);
   std::vector<Layout>     pages;
   std::string             description;
-  while (!file.AtEnd())
+  for (bool skipped = false; !file.AtEnd();)
   {
     Fields fields = file.Next();
     if ((First(fields, SubfileType, 0) & thumbnailOrMask) != 0)
+    {
+      skipped = true;
       continue;
+    }
+    // ITK leaves no room for a page that it skips, yet counts it when it places the later ones.
+    if (skipped)
+      throw Failure("a thumbnail or mask comes before one of its pages, which ITK misreads; save it without them");
     if (pages.empty())
       for (const std::uint64_t character : fields[Description])
         description += static_cast<char>(character);
@@ -234,6 +293,11 @@ CheckTiff(const Path & path)
   }
   if (pages.empty())
     ThrowCutOff("it has no page");
-  CheckImageJ(description, pages.size());
+  CheckIsOneStack(description, pages);
+
+  Inspection inspection;
+  inspection.pages = pages.size();
+  inspection.statesUnreadSpacing = StatesVoxelSize(description);
+  return inspection;
 }
 } // namespace gpudistance::app

@@ -208,8 +208,7 @@ Inspect(const Path & path)
     case Family::Meta:
       return InspectMeta(path);
     case Family::Tiff:
-      CheckTiff(path);
-      break;
+      return InspectTiff(path);
     case Family::Png:
       CheckPng(path);
       break;

@@ -40,6 +40,10 @@ struct Inspection
   std::vector<Payload> payloads;
   /** Each spacing in the header that is 0 or not finite. */
   std::array<std::optional<double>, 3> badSpacing;
+  /** Whether the file states a voxel size where ITK does not look. */
+  bool statesUnreadSpacing = false;
+  /** A TIFF's pages, without thumbnails and masks. */
+  std::optional<std::size_t> pages;
 };
 
 /** Quick: it decodes no voxels. */
@@ -53,8 +57,8 @@ CheckPayload(const Payload & payload);
 /** The formats that are their own index: these check that every part that a file lists is there. */
 void
 CheckPng(const Path & path);
-void
-CheckTiff(const Path & path);
+Inspection
+InspectTiff(const Path & path);
 
 /** The most bytes that one byte of a deflate stream can stand for. */
 constexpr double DeflateRatio = 1032;

@@ -107,6 +107,14 @@ Reader::ReadHeader()
   m_Header.geometry = GeometryOf(*m_IO);
   m_Header.type = *type;
   m_Header.components = m_IO->GetNumberOfComponents();
+
+  // ITK would read every page, into room for those that it has counted.
+  if (const std::size_t slices = m_Header.geometry.size[2]; m_Inspection.pages.value_or(slices) != slices)
+    throw Failure(Text("ITK counts ",
+                       slices,
+                       " of its ",
+                       *m_Inspection.pages,
+                       " pages, as when they differ in their SubfileType tag; save it again, or as NRRD"));
 }
 
 std::vector<Path>

@@ -28,6 +28,13 @@ public:
     return m_Inspection.badSpacing[axis];
   }
 
+  /** Whether the file states a voxel size that the header does not have. */
+  [[nodiscard]] bool
+  StatesUnreadSpacing() const
+  {
+    return m_Inspection.statesUnreadSpacing;
+  }
+
   /** The file itself, and those that hold its voxels. */
   [[nodiscard]] std::vector<Path>
   GetFiles() const;

@@ -101,6 +101,9 @@ WarnOfGeometry(const Job & job, const Reader & reader, Reporter & reporter)
                          ", so ",
                          geometry.spacing[axis],
                          " was used; give the right one with --sampling"));
+  if (reader.StatesUnreadSpacing() && job.measurement.sampling.empty())
+    reporter.Warn(
+      Text("the voxel size that ", job.input, " states in its description is not read; give it with --sampling"));
   if (const std::string lost = GeometryLost(job.output, geometry); !lost.empty())
     reporter.Warn(Text(job.output, " cannot keep the image's ", lost, "; .nrrd, .nii and .mha can"));
 }
