@@ -219,7 +219,11 @@ TEST_F(BadFile, AHeaderThatClaimsMoreThanTheMemoryHoldsIsRefused)
   const TestImage image = ScatteredLabels({ 8, 8, 8 });
   Save(image, "in.nrrd");
   Replace("in.nrrd", "sizes: 8 8 8", "sizes: 100000 100000 100000");
-  ExpectError(1, "distance in.nrrd out.nrrd", { "100000 x 100000 x 100000", "4.4 PiB of memory" });
+  ExpectError(1, "distance in.nrrd out.nrrd", { "100000 x 100000 x 100000", "4.9 PiB of memory" }); // 5.5 bytes a voxel
+  ExpectError(1, "nearest in.nrrd out.nrrd", { "12.9 PiB of memory" });                             // 14.5
+  ExpectError(1, "nearest in.nrrd out.nrrd --output index", { "23.5 PiB of memory" });              // 26.5
+  Replace("in.nrrd", "100000 100000 100000", "10000000 1 10000000");
+  ExpectError(1, "nearest in.nrrd out.nrrd", { "591.2 TiB of memory" }); // 6.5
 
   Save(image, "in.mha");
   Replace("in.mha", "DimSize = 8 8 8", "DimSize = 16777216 16777216 16777216");

@@ -75,7 +75,7 @@ CheckHeader(const Job & job, const Volume & header)
     throw Failure(Text(job.input,
                        " claims ",
                        SizeText(header.geometry),
-                       " voxels, which with the result need ",
+                       " voxels, which with the result and scratch need ",
                        BytesText(needed),
                        " of memory, and there is ",
                        BytesText(memory),

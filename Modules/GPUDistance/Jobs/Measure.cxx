@@ -7,6 +7,7 @@
 #include "itkGPUFeatureTransformImageFilter.h"
 #include "itkGPUSignedDistanceMapImageFilter.h"
 
+#include <algorithm>
 #include <cstring>
 
 // Every filter costs compile time. So all images are 3-D here, and signed integers are handed over as the unsigned ones
@@ -199,10 +200,22 @@ ResultHeader(const Volume & input, const Measurement & measurement)
 double
 BytesToMeasure(const Volume & input, const Measurement & measurement, bool forPreview)
 {
-  if (!HasVectors(measurement.quantity))
-    return PixelBytes(input) + PixelBytes(ResultHeader(input, measurement));
-  // The input and the nearest label, three components, and the distance.
-  return 2 * PixelBytes(input) + PixelBytes({ input.geometry, PixelType::Int32, forPreview ? 4U : 3U, nullptr });
+  const Quantity quantity = measurement.quantity;
+  const auto     numbers = [&](unsigned int count) {
+    return PixelBytes({ input.geometry, PixelType::Int32, count, nullptr });
+  };
+  // The engine marks its sites in half a byte a voxel.
+  const double always = PixelBytes(input) + numbers(1) / 8;
+  if (quantity == Quantity::Distance || quantity == Quantity::SignedDistance)
+    return always + PixelBytes(ResultHeader(input, measurement));
+
+  // It runs a pass for each axis but the first, and keeps each one's choice. Between passes it needs the distances.
+  const auto &       size = input.geometry.size;
+  const auto         axes = std::count_if(size.begin(), size.end(), [](std::size_t side) { return side > 1; });
+  const unsigned int passes = axes > 1 ? static_cast<unsigned int>(axes - 1) : 0;
+  const bool         hasDistances = passes > 1 || (forPreview && HasVectors(quantity));
+  // The filter always gives the nearest label, and its vectors have three components.
+  return always + PixelBytes(input) + numbers(passes + (hasDistances ? 1 : 0) + (HasVectors(quantity) ? 3 : 0));
 }
 
 Triple

@@ -59,7 +59,7 @@ CheckBackend(const Measurement & measurement);
 Volume
 ResultHeader(const Volume & input, const Measurement & measurement);
 
-/** The memory that the input and the filter's outputs take together. */
+/** The memory that the input, the filter's outputs and the CPU back end's scratch take together. */
 double
 BytesToMeasure(const Volume & input, const Measurement & measurement, bool forPreview);
 
