@@ -352,4 +352,38 @@ TEST_F(BadFile, ColoursAndAFourthAxisAreRefused)
     ExpectError(1, "distance " + name + " out.nrrd", { name, "4 dimensions" });
   }
 }
+
+TEST_F(BadFile, AShearedNiftiWithoutAQformIsRefused)
+{
+  constexpr std::size_t qformCode = 252;
+  Save(ScatteredLabels({ 8, 8, 8 }), "in.nii");
+  Patch("in.nii", qformCode, std::string(2, '\0'));
+  // The y and z of the sform's third axis.
+  for (const auto & [offset, value] : { std::pair{ 304U, 0.6F }, { 320U, 0.8F } })
+    Patch("in.nii", offset, std::string(reinterpret_cast<const char *>(&value), sizeof(value)));
+  ExpectError(1, "distance in.nii out.nrrd", { "in.nii", "sheared", "resample" });
+}
+
+TEST_F(BadFile, APngWithATransparentValueIsRefused)
+{
+  const auto chunk = [](const std::string & content)
+  {
+    const uLong sum = crc32(0, reinterpret_cast<const Bytef *>(content.data()), static_cast<uInt>(content.size()));
+    std::string bytes = std::string(3, '\0') + static_cast<char>(content.size() - 4) + content;
+    for (int shift = 24; shift >= 0; shift -= 8)
+      bytes += static_cast<char>(sum >> shift);
+    return bytes;
+  };
+  Save(MakeImage({ 1, 0 }), "in.png");
+  const std::string file = LoadBytes("in.png");
+  const std::string grey = chunk(file.substr(12, 17));
+  const std::string palette = chunk(file.substr(12, 17).replace(13, 1, "\3")) + chunk("PLTErgbRGB");
+  for (const std::string & start : { grey, palette })
+  {
+    SaveBytes(file.substr(0, 8) + start + file.substr(33), "in.png");
+    ExpectQuiet("distance in.png out.nrrd");
+    SaveBytes(file.substr(0, 8) + start + chunk("tRNS" + std::string(2, '\0')) + file.substr(33), "in.png");
+    ExpectError(1, "distance in.png out.nrrd", { "in.png", "without transparency" });
+  }
+}
 } // namespace gpudistance::cli_test

@@ -170,4 +170,22 @@ TEST_F(Format, AShearedImageGetsAWarning)
   SaveBytes(RawNrrd("space dimension: 2\nspace directions: (1,0) (0.6,0.8)"), "in.nrrd");
   ExpectWarning("distance in.nrrd out.nrrd", { "warning: the image is sheared", "approximate" });
 }
+
+TEST_F(Format, AnNrrdAxisThatIsNotSpatialNeedsNoSpacing)
+{
+  const auto save = [](const std::string & fields)
+  {
+    SaveBytes("NRRD0004\ntype: uchar\ndimension: 3\nsizes: 1 2 2\nkinds: list domain domain\nencoding: ascii\n" +
+                fields + "\n\n1 0 0 0\n",
+              "in.nrrd");
+  };
+  for (const char * fields : { "space dimension: 2\nspace directions: none (3,0) (0,4)", "spacings: nan 3 4" })
+  {
+    save(fields);
+    ExpectQuiet("distance in.nrrd out.nrrd");
+    ExpectClose(Load("out.nrrd").Values(), { 0, 3, 4, 5 }, 1e-6);
+  }
+  save("spacings: nan 3 nan");
+  ExpectWarning("distance in.nrrd out.nrrd", { "spacing along y" });
+}
 } // namespace gpudistance::cli_test

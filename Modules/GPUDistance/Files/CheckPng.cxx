@@ -71,11 +71,16 @@ CheckPng(const Path & path)
   const std::size_t width = BigEndian(header.substr(4));
   const std::size_t height = BigEndian(header.substr(8));
   const double      bits = header[12];
+  const bool        greyOrPalette = header[13] == 0 || header[13] == 3;
 
   double compressed = 0;
   for (std::string chunk; chunk.rfind("IEND", 0) != 0; chunk = chunks.Next())
+  {
     if (chunk.rfind("IDAT", 0) == 0)
       compressed += static_cast<double>(chunk.size());
+    if (chunk.rfind("tRNS", 0) == 0 && greyOrPalette)
+      throw Failure("it marks a value as transparent, so ITK reads it as colours; save it without transparency");
+  }
   if (static_cast<double>(width) * static_cast<double>(height) * bits / 8 > compressed * DeflateRatio)
     ThrowCutOff(Text("it is too short for ", width, " x ", height, " pixels"));
   if (width == 0 || height == 0 || width > LongestPngSide || height > LongestPngSide)

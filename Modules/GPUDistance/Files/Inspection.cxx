@@ -54,12 +54,13 @@ InspectNrrd(const Path & path)
     throw Failure(Text("ITK cannot decode its ", state->encoding->name, " data; save it with gzip, or raw"));
 
   Inspection inspection;
-  double     values = 1;
-  for (unsigned int axis = 0; axis < nrrd->dim; ++axis)
+  // The other axes hold a voxel's components, and have no spacing.
+  std::array<unsigned int, NRRD_DIM_MAX> spatial{};
+  const unsigned int                     dimension = nrrdDomainAxesGet(nrrd.get(), spatial.data());
+  for (unsigned int axis = 0; axis < dimension; ++axis)
   {
-    const NrrdAxisInfo & info = nrrd->axis[axis];
-    values *= static_cast<double>(info.size);
-    double squares = 0;
+    const NrrdAxisInfo & info = nrrd->axis[spatial[axis]];
+    double               squares = 0;
     for (unsigned int component = 0; component < nrrd->spaceDim; ++component)
       squares += info.spaceDirection[component] * info.spaceDirection[component];
     if (state->seen[nrrdField_space_directions] != 0)
@@ -70,6 +71,9 @@ InspectNrrd(const Path & path)
   if (state->dataFNFormat != nullptr)
     return inspection;
 
+  double values = 1;
+  for (unsigned int axis = 0; axis < nrrd->dim; ++axis)
+    values *= static_cast<double>(nrrd->axis[axis].size);
   Payload payload{ path, data ? static_cast<std::uint64_t>(std::ftell(data.get())) : 0, values };
   if (state->encoding != nrrdEncodingAscii)
     payload.length *= static_cast<double>(nrrdElementSize(nrrd.get()));

@@ -99,7 +99,16 @@ Reader::ReadHeader()
   m_Inspection = Inspect(m_Path);
   m_IO->SetFileName(m_Path.string());
   m_IO->ExpandRGBPaletteOff(); // The index is the label, whatever its colour.
-  m_IO->ReadImageInformation();
+  try
+  {
+    m_IO->ReadImageInformation();
+  }
+  catch (const itk::ExceptionObject & error)
+  {
+    if (std::string(error.GetDescription()).find("orthonormal") == std::string::npos)
+      throw;
+    throw Failure("its sform is sheared or invalid, and ITK then needs a qform; resample it, or save it as NRRD");
+  }
 
   const auto type = PixelTypeOfComponent(m_IO->GetComponentType());
   if (!type)
