@@ -60,7 +60,60 @@ TEST_F(Output, ReplacesEarlierFilesAndLeavesNoOthers)
   EXPECT_EQ(Load("look.png").components, 3U);
 }
 
+TEST_F(Output, ANameThatItsHeaderCannotHoldIsRefusedBeforeReading)
+{
+  std::filesystem::create_directory("5%");
+  for (const std::string name :
+       { "50%d.nhdr", "a%03d.nhdr", "LIST.nhdr", "LISTS.mhd", "a%20b.mhd", "%s.mhd", "~a.mhd", "5%/a.mhd" })
+    ExpectError(2, "distance absent.nrrd " + name, { name, "special meaning" });
+  Save(MakeImage({ 1, 0 }), "in.nrrd");
+  for (const std::string name : { "50%d.nrrd", "LIST.mha", "50%d.hdr", "50%.nhdr", "5%/a.nhdr", "aLIST.mhd" })
+    ExpectQuiet("distance in.nrrd " + name);
+}
+
+TEST_F(Output, ACompressedNiftiBesideItsPlainNamesakeGetsAWarning)
+{
+  Save(MakeImage({ 1, 0 }), "in.nrrd");
+  ExpectQuiet("distance in.nrrd a.nii");
+  ExpectWarning("distance in.nrrd a.nii.gz", { "older \"a.nii\"", "rename" });
+  SaveBytes("earlier", "b.img");
+  ExpectWarning("distance in.nrrd b.hdr.gz", { "older \"b.img\"" });
+}
+
 #ifndef _WIN32
+TEST_F(Output, IsWrittenThroughSymbolicLinks)
+{
+  using std::filesystem::create_symlink;
+  std::filesystem::create_directory("store");
+  Save(MakeImage({ 1, 0, 0 }), "in.nrrd");
+  SaveBytes("earlier", "store/old");
+  create_symlink("old", "store/step");
+  create_symlink("store/step", "out.nrrd");
+  for (const std::string name : { "new.png", "pair.mhd", "pair.raw" })
+    create_symlink("store/" + name, name);
+  ExpectQuiet("distance in.nrrd out.nrrd --preview new.png");
+  ExpectQuiet("distance in.nrrd pair.mhd");
+  for (const char * name : { "out.nrrd", "store/step", "new.png", "pair.mhd", "pair.raw" })
+    EXPECT_TRUE(std::filesystem::is_symlink(name)) << name;
+  for (const char * name : { "out.nrrd", "pair.mhd", "store/pair.mhd" })
+    EXPECT_EQ(Load(name).Values(), (Numbers{ 0, 1, 2 })) << name;
+  EXPECT_EQ(Load("store/new.png").components, 3U);
+}
+
+TEST_F(Output, ALinkThatWouldDoHarmIsRefused)
+{
+  using std::filesystem::create_symlink;
+  Save(MakeImage({ 1, 0 }), "in.nrrd");
+  create_symlink("in.nrrd", "input.nrrd");
+  ExpectError(1, "distance in.nrrd input.nrrd", { "destroy the input" });
+  create_symlink("other.mhd", "half.mhd");
+  ExpectError(1, "distance in.nrrd half.mhd", { "half.mhd", "part its two files" });
+  create_symlink("out.png", "look.png");
+  ExpectError(2, "nearest in.nrrd out.png --preview look.png", { "are both" });
+  create_symlink("loop.nrrd", "loop.nrrd");
+  EXPECT_EQ(Call("distance in.nrrd loop.nrrd").status, 1);
+}
+
 namespace
 {
 /** While it lives, writing fails beyond a file's first bytes, as on a disk that has filled up. */

@@ -3,6 +3,7 @@
 #include "Support/Errors.h"
 #include "Support/Text.h"
 
+#include "itksys/RegularExpression.hxx"
 #include "itksys/SystemTools.hxx"
 
 #include <algorithm>
@@ -98,6 +99,29 @@ FilesWritten(const Path & path, bool compress)
   if (!EndsWith(path.string(), format.suffix))
     throw UsageError(Text(path, " is one of a pair of files; end its name in ", format.suffix, ", in lower case"));
   return { WithSuffix(path, compress ? format.compressedCompanion : format.companion), path };
+}
+
+void
+CheckHeaderCanName(const Path & path)
+{
+  const Family family = FormatOf(path).family;
+  if (family != Family::Nrrd && family != Family::Meta)
+    return;
+  // What the libraries take for a list, a pattern or an absolute path, or drop from the line.
+  itksys::RegularExpression special(family == Family::Nrrd ? "^(LIST|[ \t]|.:)|%[0-9]*d|[\r\n]"
+                                                           : "^(LIST|[ \t=:~])|[\\\r\n]");
+  const std::string         name = path.filename().string();
+  std::string               part = special.find(name) ? special.match(0) : "";
+  if (family == Family::Meta && path.string().find('%') != std::string::npos) // even in a folder's name
+    part = "%";
+  if (!part.empty())
+    throw UsageError(Text("cannot write ",
+                          path,
+                          ": ",
+                          FamilyName(family),
+                          " gives ",
+                          Path(part),
+                          " in a data file's name a special meaning; choose another name, or use .nrrd or .mha"));
 }
 
 void

@@ -48,6 +48,10 @@ WithSuffix(const Path & path, std::string_view suffix);
 std::vector<Path>
 FilesWritten(const Path & path, bool compress);
 
+/** Throws if the detached header at `path` would misname its data file. */
+void
+CheckHeaderCanName(const Path & path);
+
 /** Throws unless the format of `path` can hold the voxels of a volume like `header`. */
 void
 CheckFormatHolds(const Path & path, const Volume & header);

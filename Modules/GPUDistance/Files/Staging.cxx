@@ -21,7 +21,26 @@ NoteSignal(int number)
 {
   pendingSignal = number;
 }
+
+Path
+FolderOf(const Path & path)
+{
+  return path.has_parent_path() ? path.parent_path() : ".";
+}
 } // namespace
+
+Path
+FollowLinks(const Path & path)
+{
+  // This fails for links that form a loop, or that the system would not follow.
+  std::error_code error;
+  if (!status_known(std::filesystem::status(path, error)))
+    throw Failure(Text("cannot write ", path, ": ", error.message(), "; choose another name"));
+  Path target = path;
+  while (std::filesystem::is_symlink(target, error))
+    target = target.parent_path() / std::filesystem::read_symlink(target);
+  return target;
+}
 
 Staging::Staging()
 {
@@ -59,13 +78,20 @@ Path
 Staging::Add(const std::vector<Path> & files)
 {
   const Path &    output = files.back();
-  const Path      parent = output.has_parent_path() ? output.parent_path() : ".";
+  const Path      parent = FolderOf(FollowLinks(output));
   std::error_code error;
   if (!std::filesystem::is_directory(parent, error))
     throw Failure(Text("cannot write ", output, ": there is no folder ", parent, "; make it first"));
   for (const Path & file : files)
+  {
     if (const auto status = std::filesystem::status(file, error); exists(status) && !is_regular_file(status))
       throw Failure(Text("cannot write ", file, ": a folder or a device has that name; choose another"));
+    // The files of a pair find each other by name.
+    if (const Path target = FollowLinks(file);
+        files.size() > 1 && (target.filename() != file.filename() || !equivalent(FolderOf(target), parent, error)))
+      throw Failure(
+        Text("cannot write ", output, ": a symbolic link would part its two files; name the link's target"));
+  }
 
   const std::lock_guard lock(m_Mutex);
   Path                  folder;
@@ -78,7 +104,7 @@ Staging::Add(const std::vector<Path> & files)
   m_Folders.push_back(folder);
 
   for (const Path & file : files)
-    m_Moves.push_back({ folder / file.filename(), file });
+    m_Moves.push_back({ folder / file.filename(), FollowLinks(file) });
   // ITK's writers know their suffixes in lower case only.
   m_Moves.back().from = WithSuffix(m_Moves.back().from, FormatOf(output).suffix);
   return m_Moves.back().from;

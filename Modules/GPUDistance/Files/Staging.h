@@ -9,9 +9,14 @@
 
 namespace gpudistance::app
 {
+/** Where writing to `path` leads: itself, or the end of its symbolic links, which need not exist yet. */
+Path
+FollowLinks(const Path & path);
+
 /** Output that is written beside its place, and moved there only when all of it is whole.
  *
  * Each output gets a hidden folder, where it has its final name, so a detached header names its data file rightly.
+ * The place of a symbolic link is that of its target.
  * The folders go when the staging does, and also when a signal such as Ctrl-C ends the process. One at a time. */
 class Staging
 {

@@ -29,12 +29,14 @@ CheckOutputs(const Job & job)
   std::vector<Path> files = FilesWritten(job.output, job.compress);
   Staging           trial;
   trial.Add(files);
+  if (files.size() > 1)
+    CheckHeaderCanName(FollowLinks(job.output));
   if (job.preview)
   {
     const Path extension = job.preview->extension();
     if (extension != ".png" && extension != ".PNG")
       throw UsageError(Text("--preview is ", *job.preview, "; end its name in .png"));
-    if (SameFile(*job.preview, job.output))
+    if (SameFile(FollowLinks(*job.preview), FollowLinks(job.output)))
       throw UsageError(Text("the preview and the output are both ", job.output, "; give one another name"));
     trial.Add({ *job.preview });
     files.push_back(*job.preview);
@@ -130,6 +132,19 @@ WarnIfNoSite(const Job & job, const Census & census, Reporter & reporter)
   reporter.Warn(Text(job.input, " has no ", lacksForeground ? "foreground" : "background", ", so ", outcome));
 }
 
+/** The NIfTI library looks for a file without `.gz` first. */
+void
+WarnOfNamesakes(const Job & job, Reporter & reporter)
+{
+  if (FormatOf(job.output).family != Family::Nifti)
+    return;
+  std::error_code error;
+  for (const Path & file : FilesWritten(job.output, job.compress))
+    if (const Path plain = Path(file).replace_extension();
+        (file.extension() == ".gz" || file.extension() == ".GZ") && exists(plain, error))
+      reporter.Warn(Text("ITK will read the older ", plain, " in place of ", file, "; rename one of the two"));
+}
+
 /** Seconds since `start`, which it sets to now. */
 double
 Lap(std::chrono::steady_clock::time_point & start)
@@ -169,6 +184,7 @@ RunJob(const Job & job, Reporter & reporter)
     Write(DrawPreview(input, measured.shown, job.measurement), *job.preview, true, staging);
   Write(measured.result, job.output, job.compress, staging);
   staging.Commit();
+  WarnOfNamesakes(job, reporter);
   summary.writeSeconds = Lap(start);
   return summary;
 }
