@@ -3,6 +3,7 @@
 #include "CommandLine/Console.h"
 
 #include "gpudistance/Runtime.h"
+#include "itksys/SystemTools.hxx"
 
 #ifndef _WIN32
 #  include <fcntl.h>
@@ -49,6 +50,22 @@ TEST_F(Command, DemoWritesAPhantomItsMapAndAPreview)
   for (std::size_t voxel = 0; voxel < labels.size(); ++voxel)
     wrongSigns += (labels[voxel] == 0) != (distances[voxel] > 0) ? 1 : 0;
   EXPECT_EQ(wrongSigns, 0U);
+}
+
+TEST_F(Command, DemoTakesTheGpuUnlessABackEndIsNamed)
+{
+  using itksys::SystemTools;
+  std::string earlier;
+  SystemTools::GetEnv("GPUDISTANCE_BACKEND", earlier);
+  const auto expectBackend = [](const std::string & variable, const std::string & line, const std::string & backend)
+  {
+    SystemTools::PutEnv("GPUDISTANCE_BACKEND=" + variable);
+    EXPECT_NE(Call(line).out.find(backend + " back end"), std::string::npos) << variable << ' ' << line;
+  };
+  expectBackend("", "demo", QueryCuda().problem.empty() ? "cuda" : "cpu");
+  expectBackend("", "demo --backend cpu", "cpu");
+  expectBackend("cpu", "demo", "cpu");
+  SystemTools::PutEnv("GPUDISTANCE_BACKEND=" + earlier);
 }
 
 TEST_F(Command, DemoNeedsAFolder)

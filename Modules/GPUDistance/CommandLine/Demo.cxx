@@ -4,6 +4,9 @@
 #include "Support/Errors.h"
 #include "Support/Text.h"
 
+#include "gpudistance/Runtime.h"
+#include "itksys/SystemTools.hxx"
+
 namespace gpudistance::app
 {
 namespace
@@ -61,6 +64,12 @@ PrepareDemo(const Path & folder, const Measurement & measurement)
 
   Job job{ folder / "phantom.nrrd", folder / "signed-distance.nrrd", folder / "preview.png", false, measurement };
   job.measurement.quantity = Quantity::SignedDistance;
+  // Auto would not start CUDA for so small a job. The query starts it, so the job's times leave that out.
+  std::string named;
+  itksys::SystemTools::GetEnv("GPUDISTANCE_BACKEND", named);
+  if (!measurement.backend && named.empty() && QueryCuda().problem.empty())
+    job.measurement.backend = Backend::CUDA;
+
   Staging staging;
   Write(MakePhantom(), job.input, true, staging);
   staging.Commit();
