@@ -6,7 +6,10 @@
 #include "Support/System.h"
 #include "Support/Text.h"
 
+#include "itkConfigure.h"
+
 #include <cerrno>
+#include <fstream>
 
 namespace gpudistance::app
 {
@@ -47,6 +50,19 @@ IsWhole(const Path & path, const Volume & volume)
     return false;
   }
 }
+
+/** The PNG writer of older releases of ITK crashes when the disk fills up. So first write the most that it could. */
+bool
+HasRoomForPng(const Path & path, const Volume & volume)
+{
+  if constexpr (ITK_VERSION_MAJOR > 5 || ITK_VERSION_MINOR >= 4)
+    return true;
+  const std::size_t rows = static_cast<std::size_t>(PixelBytes(volume)) + volume.geometry.size[1];
+  std::ofstream     file(path, std::ios::binary);
+  file << std::string(rows + rows / 4 + 1024, '\0');
+  file.close();
+  return file.good();
+}
 } // namespace
 
 void
@@ -68,7 +84,8 @@ Write(const Volume & volume, const Path & path, bool compress, Staging & staging
     errno = 0;
     try
     {
-      io->Write(volume.pixels.get());
+      if (family != Family::Png || HasRoomForPng(staged, volume))
+        io->Write(volume.pixels.get());
     }
     catch (const itk::ExceptionObject & error)
     {
