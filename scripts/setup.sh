@@ -55,7 +55,7 @@ debian_package() {
   case $1 in
     compiler) echo g++ ;;
     ninja) echo ninja-build ;;
-    ITK) echo libinsighttoolkit5-dev ;;
+    ITK) echo libinsighttoolkit5-dev libfftw3-dev ;; # ITK links FFTW, but only recommends it.
     hwy) echo libhwy-dev ;;
     CLI11) echo libcli11-dev ;;
     GTest) echo libgtest-dev ;;
