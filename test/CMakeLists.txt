@@ -62,3 +62,7 @@ endif()
 if(TARGET gpudistance_cli)
   add_subdirectory(Modules)
 endif()
+
+if(NOT GPUDistance_AS_ITK_MODULE)
+  add_subdirectory(install)
+endif()

@@ -1,0 +1,35 @@
+# What `cmake --install` installs from a standalone build. An ITK module is installed by ITK's macros.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+include(${CMAKE_CURRENT_LIST_DIR}/StaticEngine.cmake)
+
+set(packageDirectory ${CMAKE_INSTALL_LIBDIR}/cmake/GPUDistance)
+
+# Lets an installed file load its dependencies from where the build found them, and from the given folders.
+# CMake's own list leaves out what lies in the checkout, as the scripts' conda environment does.
+function(gpudistance_set_install_rpath target)
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${ARGN} ${GPUDistance_CONDA_LIBRARY_DIRS})
+  set_property(TARGET ${target} PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+endfunction()
+
+gpudistance_set_install_rpath(GPUDistance)
+set_target_properties(GPUDistance PROPERTIES EXPORT_NAME Engine)
+install(TARGETS GPUDistance EXPORT GPUDistanceTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+
+if(GPUDistance_BUILD_CLI)
+  file(RELATIVE_PATH toLibraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  if(APPLE)
+    gpudistance_set_install_rpath(gpudistance_cli @loader_path/${toLibraries})
+  else()
+    gpudistance_set_install_rpath(gpudistance_cli $ORIGIN/${toLibraries})
+  endif()
+  install(TARGETS gpudistance_cli)
+endif()
+
+install(DIRECTORY include/ TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+
+install(EXPORT GPUDistanceTargets NAMESPACE GPUDistance:: DESTINATION ${packageDirectory})
+configure_file(cmake/GPUDistanceConfig.cmake.in package/GPUDistanceConfig.cmake @ONLY)
+write_basic_package_version_file(package/GPUDistanceConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${packageDirectory})

@@ -1,0 +1,16 @@
+# The user's project gets no hint but the prefix, and the flags without which it could not link this build.
+set(linkerFlags "${CMAKE_EXE_LINKER_FLAGS}")
+if(GPUDistance_SANITIZERS)
+  string(APPEND linkerFlags " -fsanitize=${GPUDistance_SANITIZERS}")
+endif()
+set(program "")
+if(GPUDistance_BUILD_CLI)
+  set(program ${CMAKE_INSTALL_BINDIR}/$<TARGET_FILE_NAME:gpudistance_cli>)
+endif()
+
+add_test(NAME Install.AProjectFindsAndUsesThePackage
+  COMMAND ${CMAKE_COMMAND}
+    -DBUILD=${PROJECT_BINARY_DIR} -DCONFIG=$<CONFIG> -DWORK=${CMAKE_CURRENT_BINARY_DIR}/work -DPROGRAM=${program}
+    -DGENERATOR=${CMAKE_GENERATOR} -DMAKE=${CMAKE_MAKE_PROGRAM} -DCOMPILER=${CMAKE_CXX_COMPILER}
+    -DCOMPILER_FLAGS=${CMAKE_CXX_FLAGS} -DLINKER_FLAGS=${linkerFlags}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/Check.cmake)

@@ -1,0 +1,16 @@
+# A user's project: C++ alone, one package, and one target a program.
+cmake_minimum_required(VERSION 3.22...3.31)
+project(User LANGUAGES CXX)
+enable_testing()
+
+find_package(GPUDistance REQUIRED)
+
+add_executable(NearestLabel ../../../examples/NearestLabel.cxx)
+target_link_libraries(NearestLabel PRIVATE GPUDistance::Engine)
+add_test(NAME NearestLabel COMMAND NearestLabel)
+
+if(GPUDistance_USE_ITK)
+  add_executable(FileToFile FileToFile.cxx)
+  target_link_libraries(FileToFile PRIVATE GPUDistance::GPUDistance)
+  add_test(NAME FileToFile COMMAND FileToFile)
+endif()
