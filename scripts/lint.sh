@@ -35,7 +35,6 @@ parsable() {
 
 lint_tidy() {
   configure
-  ninja -C "$build" build.ninja >/dev/null # Brings the compile commands up to date.
   ensure clang-tidy has_tool clang-tidy-22
   # The build's compiler judges warnings; clang would add others, and stumble on flags that it does not know.
   on_files '\.cxx$' parsable |

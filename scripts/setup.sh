@@ -187,8 +187,8 @@ is_configured() { [ "$(cat "$build/configured" 2>/dev/null)" = "$(configuration_
 configure() {
   use_environment tools
   use_environment libraries
-  # A dry run fails where a library that the build found has since been removed.
-  if is_configured && ninja -C "$build" -n >/dev/null 2>&1; then return; fi
+  # Where a library that the build found has since been removed, either CMake's rerun or the dry run fails.
+  if is_configured && { ninja -C "$build" build.ninja && ninja -C "$build" -n; } >/dev/null 2>&1; then return; fi
 
   ensure tools has_tool compiler cmake ninja
   (cd "$root" && cmake --list-presets) | grep -F "\"$preset\"" >/dev/null ||
