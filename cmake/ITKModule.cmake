@@ -4,6 +4,7 @@ set(GPUDistance_LIBRARIES GPUDistance ITKCommon)
 if(NOT GPUDistance_INSIDE_ITK)
   option(BUILD_SHARED_LIBS "Build the engine as a shared library" ${ITK_BUILD_SHARED})
   option(ITK_USE_CLANG_FORMAT "Let ITK download its formatter" OFF)
+  option(ITK_USE_KWSTYLE "Let ITK download its style checker" OFF)
 endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/StaticEngine.cmake)
