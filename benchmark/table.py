@@ -18,7 +18,7 @@ class Table:
         agrees = difference <= tolerance
         if not agrees:
             self.disagreements.append(f"{self._title}: {name}")
-        check = f"{difference:.0e}" if difference else "0"
+        check = f"{difference:.1e}" if difference else "0"
         cells = [name, milliseconds(ours), milliseconds(peer), f"{peer / ours:.1f}x", *more]
         print(f"| {' | '.join(cells)} | {check if agrees else f'DISAGREES: {check}'} |", flush=True)
 

@@ -1,3 +1,8 @@
+# ITK adds this folder from its own top one, which has none of our dependencies.
+if(GPUDistance_INSIDE_ITK)
+  return()
+endif()
+
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 add_compile_definitions(GPUDISTANCE_TEST_DATA_DEFAULT="${PROJECT_SOURCE_DIR}/../shared/data")

@@ -107,6 +107,8 @@ Run(const std::vector<const Layout *> & views,
 {
   const Backend      backend = context.backend ? *context.backend : DefaultBackend();
   const unsigned int threads = context.threads > 0 ? context.threads : UsableCores();
+  const auto         onCpu = [&] { return RunOn(Backend::CPU, views, context, steps, threads); };
+
   if (backend == Backend::CUDA || (backend == Backend::Auto && AnyOnDevice(views)))
     return RunOn(Backend::CUDA, views, context, steps, threads);
   if (backend == Backend::Auto && CudaPays(transformedVoxels, threads))
@@ -118,11 +120,13 @@ Run(const std::vector<const Layout *> & views,
     }
     catch (const BackendError &)
     {
+      return onCpu();
     }
     catch (const OutOfMemory &)
     {
+      return onCpu();
     }
   }
-  return RunOn(Backend::CPU, views, context, steps, threads);
+  return onCpu();
 }
 } // namespace gpudistance

@@ -42,13 +42,29 @@ Widen(T pixel)
 {
 #ifdef __CUDA_ARCH__
   if constexpr (std::is_same_v<T, Half>)
-    return static_cast<TWork>(__half2float(__ushort_as_half(pixel.Bits())));
+    // The instruction drops a NaN's sign, which Copysign can see.
+    return static_cast<TWork>(
+      copysignf(__half2float(__ushort_as_half(pixel.Bits())), __uint_as_float(pixel.Bits() << 16)));
   else
 #endif
     return static_cast<TWork>(pixel);
 }
 
-/** The reverse, with one rounding at most. An integer that does not fit saturates if asked, and else wraps. */
+template <typename TWork>
+GPUDISTANCE_SHARED_INLINE Half
+ToHalf(TWork value)
+{
+#ifdef __CUDA_ARCH__
+  // An integer that a float rounds is beyond every finite half.
+  const auto   real = static_cast<std::conditional_t<std::is_same_v<TWork, double>, double, float>>(value);
+  const __half half(real);
+  return Half::FromBits(__half_as_ushort(half) | (signbit(real) ? 0x8000 : 0));
+#else
+  return { static_cast<double>(value) };
+#endif
+}
+
+/** A value as a pixel, with one rounding at most. An integer that does not fit saturates if asked, and else wraps. */
 template <typename T, typename TWork>
 GPUDISTANCE_SHARED_INLINE T
 Narrow(TWork value, [[maybe_unused]] bool saturates)
@@ -61,15 +77,8 @@ Narrow(TWork value, [[maybe_unused]] bool saturates)
     return static_cast<T>(value);
   else if constexpr (!std::is_same_v<T, Half>)
     return T{ static_cast<decltype(T::real)>(value), 0 };
-#ifdef __CUDA_ARCH__
-  else if constexpr (std::is_same_v<TWork, double>)
-    return Half::FromBits(__half_as_ushort(__double2half(value)));
-  else // An integer that a float rounds is beyond every finite half.
-    return Half::FromBits(__half_as_ushort(__float2half_rn(static_cast<float>(value))));
-#else
   else
-    return Half(static_cast<double>(value));
-#endif
+    return ToHalf(value);
 }
 } // namespace gpudistance
 

@@ -68,7 +68,7 @@ MakeRows(const Job & job)
   }
   rows.length = rows.size[rows.axis];
   rows.words = CeilDivide(rows.length, WordBits);
-  rows.count = job.input.count / rows.length;
+  rows.count = job.input.count / Max(1, rows.length);
   return rows;
 }
 } // namespace

@@ -103,26 +103,51 @@ LoadQuads(const TaskOperand & operand, bool wide, Quads<TWork> & values)
       });
 }
 
+/** A quad of large pixels would be stored in half sectors. So a warp deals those out again, a pixel a lane. */
+template <typename T, typename TWork>
+__device__ void
+StoreQuad(T * pixels, Quad<TWork> values, bool saturates, Quad<TWork> * exchange)
+{
+  if constexpr (sizeof(Quad<T>) <= WidestAccess)
+  {
+    Quad<T> quad;
+#pragma unroll
+    for (int p = 0; p < QuadPixels; ++p)
+      quad.pixel[p] = Narrow<T>(values.pixel[p], saturates);
+    *reinterpret_cast<Quad<T> *>(pixels) = quad;
+  }
+  else
+  {
+    const int lane = threadIdx.x % WarpSize;
+    exchange[threadIdx.x] = values;
+    __syncwarp();
+#pragma unroll
+    for (int p = 0; p < QuadPixels; ++p)
+    {
+      const int at = p * WarpSize + lane;
+      pixels[at - lane * QuadPixels] =
+        Narrow<T>(exchange[threadIdx.x - lane + at / QuadPixels].pixel[at % QuadPixels], saturates);
+    }
+    __syncwarp();
+  }
+}
+
 template <typename TWork>
 __device__ void
 StoreQuads(const PointwiseTask & task, bool wide, const Quads<TWork> & values)
 {
   if (!wide)
     return ForEachPixel<TWork>([&](int k, int p) { StorePixel(task, QuadStart<TWork>(k) + p, values[k].pixel[p]); });
-  VisitAnyPixelType(task.output.type,
-                    [&](auto zero)
-                    {
-                      using T = decltype(zero);
+  __shared__ Quad<TWork> exchange[PlainBlock];
+  VisitAnyPixelType(
+    task.output.type,
+    [&](auto zero)
+    {
+      using T = decltype(zero);
 #pragma unroll
-                      for (int k = 0; k < QuadsInThread<TWork>; ++k)
-                      {
-                        Quad<T> pixels;
-#pragma unroll
-                        for (int p = 0; p < QuadPixels; ++p)
-                          pixels.pixel[p] = Narrow<T>(values[k].pixel[p], task.saturates);
-                        *reinterpret_cast<Quad<T> *>(static_cast<T *>(task.output.data) + QuadStart<TWork>(k)) = pixels;
-                      }
-                    });
+      for (int k = 0; k < QuadsInThread<TWork>; ++k)
+        StoreQuad(static_cast<T *>(task.output.data) + QuadStart<TWork>(k), values[k], task.saturates, exchange);
+    });
 }
 
 // Not inlined, which keeps the kernel small, and leaves each form a function of its own in the PTX, for the tests.

@@ -104,8 +104,8 @@ Transfer::Run(cudaMemcpyKind    direction,
 {
   Check(cudaStreamSynchronize(m_Stream), "running the kernels");
   const auto chunk = static_cast<std::int64_t>(ChunkBytes / elementBytes);
-  const auto share =
-    std::clamp<std::int64_t>(count / (4 * MostBuffers), chunk / effort, chunk * MostChunksInShare / effort);
+  const auto share = std::clamp<std::int64_t>(
+    count / static_cast<std::int64_t>(4 * MostBuffers), chunk / effort, chunk * MostChunksInShare / effort);
   m_Team.Run(
     count,
     share,

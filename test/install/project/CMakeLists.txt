@@ -10,6 +10,10 @@ target_link_libraries(NearestLabel PRIVATE GPUDistance::Engine)
 add_test(NAME NearestLabel COMMAND NearestLabel)
 
 if(GPUDistance_USE_ITK)
+  add_executable(BoundaryWeights ../../../examples/BoundaryWeights.cxx)
+  target_link_libraries(BoundaryWeights PRIVATE GPUDistance::GPUDistance)
+  add_test(NAME BoundaryWeights COMMAND BoundaryWeights)
+
   add_executable(FileToFile FileToFile.cxx)
   target_link_libraries(FileToFile PRIVATE GPUDistance::GPUDistance)
   add_test(NAME FileToFile COMMAND FileToFile)
