@@ -12,11 +12,13 @@ namespace gpudistance
 {
 namespace
 {
-/** A rough model of a host-to-host call, in nanoseconds, from docs/performance.md. It decides only where Auto runs. */
-constexpr double CpuPerVoxel = 5;
-constexpr double CudaPerVoxel = 0.2;
-constexpr double CudaPerCall = 3e5;
-constexpr double CudaStart = 4e8;
+/** A rough model of a host-to-host transform, in nanoseconds, fitted on the machine of docs/performance.md. It decides
+ * only where Auto runs. The first two are shared among the threads. */
+constexpr double CpuPerVoxel = 8;
+constexpr double CudaHostPerVoxel = 1.8;
+constexpr double CudaBusPerVoxel = 0.1;
+constexpr double CudaPerCall = 1e5;
+constexpr double CudaStart = 3.3e8;
 /** Beyond this the CPU back end waits for memory. */
 constexpr unsigned int MostUsefulThreads = 16;
 
@@ -25,8 +27,8 @@ bool
 CudaPays(std::int64_t voxels, unsigned int threads)
 {
   static std::atomic<std::int64_t> missed{ 0 };
-  const double                     perVoxel = CpuPerVoxel / std::min(threads, MostUsefulThreads) - CudaPerVoxel;
-  const double                     saving = static_cast<double>(voxels) * perVoxel - CudaPerCall;
+  const double perVoxel = (CpuPerVoxel - CudaHostPerVoxel) / std::min(threads, MostUsefulThreads) - CudaBusPerVoxel;
+  const double saving = static_cast<double>(voxels) * perVoxel - CudaPerCall;
   if (saving <= 0)
     return false;
   return cuda::HasStarted() || static_cast<double>(missed += static_cast<std::int64_t>(saving)) >= CudaStart;
