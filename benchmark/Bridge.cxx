@@ -34,7 +34,7 @@ struct Pipeline
     else
     {
       const BoundaryWeights<TImage> ours(image);
-      const auto                    keep = [&](auto... all)
+      const auto                    keep = [&](const auto &... all)
       { ((all->SetBackend(gpudistance::ParseBackend(who)), filters.emplace_back(all)), ...); };
       keep(ours.distance, ours.square, ours.divide, ours.exp, ours.multiply, ours.add);
     }

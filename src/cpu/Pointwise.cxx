@@ -47,14 +47,12 @@ template <typename TWork>
 const TWork *
 Load(const Layout & image, std::int64_t begin, int count, TWork * buffer)
 {
-  RawBlock     gathered;
-  const void * pixels = gathered.bytes;
-  if (image.dense)
-    pixels = image.DensePixel(begin);
-  else
-    ReadRange(image, begin, begin + count, gathered.bytes);
   if (image.dense && image.type == PixelTypeOf<TWork>())
-    return static_cast<const TWork *>(pixels);
+    return static_cast<const TWork *>(image.DensePixel(begin));
+  RawBlock gathered;
+  if (!image.dense)
+    ReadRange(image, begin, begin + count, gathered.bytes);
+  const void * const pixels = image.dense ? image.DensePixel(begin) : gathered.bytes;
   VisitPixelType(image.type, [](auto zero) { return &WidenAll<TWork, decltype(zero)>; })(pixels, buffer, count);
   return buffer;
 }

@@ -72,10 +72,10 @@ AllocateBuffer(std::size_t bytes, int device, void * stream, bool zeroed)
   const auto                            free = [&](void * data) { pool.Free(data, queue); };
   std::unique_ptr<void, decltype(free)> data(pool.Allocate(bytes, queue), free);
 
-  auto buffer = std::make_shared<DeviceBuffer>(data.get(), bytes, device, &pool, nullptr);
-  static_cast<void>(data.release());
+  auto         buffer = std::make_shared<DeviceBuffer>(data.get(), bytes, device, &pool, nullptr);
+  void * const pixels = data.release();
   if (zeroed)
-    Check(cudaMemsetAsync(buffer->Data(), 0, bytes, queue), "filling memory");
+    Check(cudaMemsetAsync(pixels, 0, bytes, queue), "filling memory");
   buffer->Join(stream);
   return buffer;
 }

@@ -78,7 +78,7 @@ protected:
   {
     const auto upload = Make<itk::ImageToDeviceImageFilter<TImage>>(image);
     upload->Update();
-    const itk::SmartPointer copy(upload->GetOutput());
+    itk::SmartPointer copy(upload->GetOutput());
     copy->DisconnectPipeline();
     return copy;
   }

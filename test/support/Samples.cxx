@@ -81,7 +81,7 @@ Row(PixelType type, const Samples & values, Random * scatter)
 {
   TestImage row(type, { static_cast<std::int64_t>(values.size()) }, scatter);
   for (std::size_t k = 0; k < values.size(); ++k)
-    row.SetExact(static_cast<std::int64_t>(k), values[k]);
+    row.SetExact(k, values[k]);
   return row;
 }
 } // namespace gpudistance::test

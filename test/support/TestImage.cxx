@@ -92,15 +92,15 @@ TestImage::Set(std::int64_t index, double value)
 }
 
 Exact
-TestImage::GetExact(std::int64_t index) const
+TestImage::GetExact(std::size_t index) const
 {
-  return Decode(m_Type, &bytes[ByteOffset(index)]);
+  return Decode(m_Type, &bytes[ByteOffset(static_cast<std::int64_t>(index))]);
 }
 
 void
-TestImage::SetExact(std::int64_t index, Exact value)
+TestImage::SetExact(std::size_t index, Exact value)
 {
-  Encode(m_Type, value, &bytes[ByteOffset(index)]);
+  Encode(m_Type, value, &bytes[ByteOffset(static_cast<std::int64_t>(index))]);
 }
 
 Values

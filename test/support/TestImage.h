@@ -48,9 +48,9 @@ public:
 
   /** The same for every value of every real type. A complex pixel gives its real part. */
   [[nodiscard]] Exact
-  GetExact(std::int64_t index) const;
+  GetExact(std::size_t index) const;
   void
-  SetExact(std::int64_t index, Exact value);
+  SetExact(std::size_t index, Exact value);
 
   [[nodiscard]] Values
   All() const;
