@@ -14,7 +14,7 @@ namespace itk
  * pipeline runs anywhere.
  *
  * Update() only queues the work that fills it. Our filters order their streams by themselves. Around work of your own
- * on any but the default stream, call GetBuffer()->Join().
+ * on any but the default stream, call GetBuffer()->OrderWith().
  *
  * \sa ImageToDeviceImageFilter, DeviceImageToImageFilter
  * \ingroup GPUDistance

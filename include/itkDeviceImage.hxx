@@ -31,16 +31,15 @@ template <typename TPixel, unsigned int VImageDimension>
 void
 DeviceImage<TPixel, VImageDimension>::AllocateFor(const gpudistance::Context & context, bool initializePixels)
 {
+  if (initializePixels)
+    m_Buffer = nullptr;
   gpudistance_detail::WithITKErrors(*this,
                                     [&]
                                     {
-                                      const std::size_t bytes = BufferedBytes();
-                                      if (m_Buffer && m_Buffer->Bytes() >= bytes && m_Buffer->Suits(context) &&
-                                          !initializePixels)
-                                        return;
-                                      // The old buffer goes first, so that the two need not fit at once.
-                                      m_Buffer = nullptr;
-                                      m_Buffer = gpudistance::Buffer::Allocate(bytes, context, initializePixels);
+                                      if (initializePixels)
+                                        m_Buffer = gpudistance::Buffer::Allocate(BufferedBytes(), context, true);
+                                      else
+                                        gpudistance::Buffer::Reserve(m_Buffer, BufferedBytes(), context);
                                     });
 }
 

@@ -29,6 +29,7 @@ public:
   using Pointer = SmartPointer<Self>;
   using ConstPointer = SmartPointer<const Self>;
   using BackendEnum = GPUDistanceEnums::Backend;
+  using StreamType = void *;
 
   static constexpr unsigned int ImageDimension = TInputImage::ImageDimension;
   static_assert(ImageDimension == TOutputImage::ImageDimension, "input and output must have the same dimension");
@@ -53,8 +54,8 @@ public:
   itkGetConstMacro(Device, int);
 
   /** The cudaStream_t to queue the work on, by default the default stream. It must last until that work is done. */
-  itkSetMacro(Stream, void *);
-  itkGetConstMacro(Stream, void *);
+  itkSetMacro(Stream, StreamType);
+  itkGetConstMacro(Stream, StreamType);
 
   /** ITK replaces a disconnected output by its name, and would give each the first output's type. */
   using Superclass::MakeOutput;
@@ -113,7 +114,7 @@ private:
   std::optional<BackendEnum> m_Backend;
   BackendEnum                m_BackendUsed{ BackendEnum::Auto };
   int                        m_Device{ -1 };
-  void *                     m_Stream{ nullptr };
+  StreamType                 m_Stream{ nullptr };
 };
 } // namespace itk
 

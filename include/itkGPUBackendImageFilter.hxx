@@ -112,6 +112,11 @@ template <typename TInputImage, typename TOutputImage>
 void
 GPUBackendImageFilter<TInputImage, TOutputImage>::GenerateData()
 {
+  // In x + f(x), a ReleaseDataFlag on x lets go of it as soon as f has run.
+  for (const auto & input : this->GetInputs())
+    if (input && input->GetDataReleased())
+      input->Update();
+
   // ITK keeps an output's buffer between updates. One that is now switched off must not keep stale pixels.
   for (std::size_t output = 0; output < this->GetNumberOfIndexedOutputs(); ++output)
     if (this->SwitchNeededFor(output) != nullptr)

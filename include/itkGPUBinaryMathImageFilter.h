@@ -27,7 +27,8 @@ public:
   using ConstPointer = SmartPointer<const Self>;
   using FunctionEnum = GPUDistanceEnums::BinaryFunction;
 
-  static_assert(TInputImage1::ImageDimension == TInputImage2::ImageDimension, "the operands must have one dimension");
+  static_assert(TInputImage1::ImageDimension == TInputImage2::ImageDimension,
+                "the operands must have the same dimension");
   static_assert(!std::is_same_v<typename TOutputImage::PixelType, bool>, "give 0 and 1 an integer pixel type");
 
   itkNewMacro(Self);
@@ -48,7 +49,13 @@ public:
   virtual void
   SetConstant1(const gpudistance::Value & constant)
   {
-    SetConstant(0, constant);
+    ChangeConstant(0, constant);
+  }
+  /** Nothing while the operand is an image. */
+  std::optional<gpudistance::Value>
+  GetConstant1() const
+  {
+    return ConstantOf(0);
   }
 
   /** The second operand is an image or a constant: setting one replaces the other. */
@@ -61,7 +68,20 @@ public:
   virtual void
   SetConstant2(const gpudistance::Value & constant)
   {
-    SetConstant(1, constant);
+    ChangeConstant(1, constant);
+  }
+  /** Nothing while the operand is an image. */
+  std::optional<gpudistance::Value>
+  GetConstant2() const
+  {
+    return ConstantOf(1);
+  }
+
+  /** SetConstant2(), as in ITK's own arithmetic filters. */
+  void
+  SetConstant(const gpudistance::Value & constant)
+  {
+    this->SetConstant2(constant);
   }
 
   /** Add by default. */
@@ -121,7 +141,7 @@ protected:
     os << indent << "Function: " << m_Function << '\n';
     os << indent << "FastMath: " << (m_FastMath ? "On" : "Off") << '\n';
     for (const unsigned int k : { 0U, 1U })
-      if (m_Constants[k] && this->ProcessObject::GetInput(k) == nullptr)
+      if (ConstantOf(k))
         std::visit([&](auto number) { os << indent << "Constant" << k + 1 << ": " << number << '\n'; },
                    m_Constants[k]->GetNumber());
   }
@@ -129,8 +149,14 @@ protected:
 private:
   using ImageBaseType = ImageBase<Superclass::ImageDimension>;
 
+  std::optional<gpudistance::Value>
+  ConstantOf(unsigned int operand) const
+  {
+    return this->ProcessObject::GetInput(operand) == nullptr ? m_Constants[operand] : std::nullopt;
+  }
+
   void
-  SetConstant(unsigned int operand, const gpudistance::Value & constant)
+  ChangeConstant(unsigned int operand, const gpudistance::Value & constant)
   {
     this->SetNthInput(operand, nullptr);
     if (m_Constants[operand] && m_Constants[operand]->IsSameAs(constant))

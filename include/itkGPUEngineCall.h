@@ -40,7 +40,7 @@ public:
     try
     {
       for (const auto & buffer : m_Buffers)
-        buffer->Join(m_Context.stream);
+        buffer->OrderWith(m_Context.stream);
     }
     catch (const gpudistance::Error &) // NOLINT(bugprone-empty-catch)
     {
@@ -154,7 +154,7 @@ private:
     // The stream is no use on another GPU, and the engine will refuse that by name.
     if (m_Context.device.value_or(*buffer->Device()) == *buffer->Device())
     {
-      buffer->Join(m_Context.stream);
+      buffer->OrderWith(m_Context.stream);
       m_Buffers.push_back(buffer);
     }
     return view;

@@ -5,15 +5,24 @@
 
 namespace itk
 {
+namespace gpudistance_detail
+{
+template <typename T>
+using SumType = std::conditional_t<sizeof(T) >= 4, T, std::conditional_t<std::is_integral_v<T>, std::int64_t, float>>;
+} // namespace gpudistance_detail
+
 /** \class GPUScanImageFilter
  * \brief Prefix sums: along one axis, over the flattened image, or over all axes as a summed-area table.
  *
  * It adds in the output's type: a 32- or 64-bit integer, which wraps, or float or double, whose error is at most 1e-5
- * of the sum of the magnitudes. One back end always gives the same bits.
+ * of the sum of the magnitudes. One back end always gives the same bits. By default the output has the input's type,
+ * but int64 for an integer of 8 or 16 bits, and float for a Half.
  *
  * \ingroup GPUDistance
  */
-template <typename TInputImage, typename TOutputImage = gpudistance_detail::ImageLike<TInputImage>>
+template <typename TInputImage,
+          typename TOutputImage =
+            gpudistance_detail::ImageLike<TInputImage, gpudistance_detail::SumType<typename TInputImage::PixelType>>>
 class ITK_TEMPLATE_EXPORT GPUScanImageFilter : public GPUBackendImageFilter<TInputImage, TOutputImage>
 {
 public:

@@ -19,6 +19,11 @@ public:
   static std::shared_ptr<Buffer>
   Allocate(std::size_t bytes, const Context & context = {}, bool zeroed = false);
 
+  /** Replaces `buffer`, which may be null, unless it is large enough and where Allocate() would put it. Wrapped
+   * memory is always kept, and is an error if it is too small. */
+  static void
+  Reserve(std::shared_ptr<Buffer> & buffer, std::size_t bytes, const Context & context = {});
+
   /** CUDA memory that the caller owns, and whose pixels are ready in the order of `stream`. The buffer holds `owner`,
    * and at its end waits for the work on it. */
   static std::shared_ptr<Buffer>
@@ -48,14 +53,10 @@ public:
     return m_Device;
   }
 
-  /** Whether Allocate() would choose this buffer's place. The caller's own memory suits every context. */
-  [[nodiscard]] bool
-  Suits(const Context & context) const;
-
   /** Call it before and after queueing work on this memory. The stream waits for all earlier work on the buffer, and
    * later work waits for the stream. The host does not wait. */
   virtual void
-  Join(void * stream) const = 0;
+  OrderWith(void * stream) const = 0;
 
   /** Waits for all work on the buffer. */
   virtual void

@@ -42,7 +42,7 @@ GPUDISTANCE_EXPORT std::ostream &
 /** What every distance map can be told. */
 struct MapOptions
 {
-  /** Every other value, NaN too, is foreground. */
+  /** Every other value, NaN too, is foreground. An integer image must hold it; for a float image it is rounded. */
   Value background = 0;
   /** If there are any, these values together are the foreground instead. */
   std::vector<Value> labels;

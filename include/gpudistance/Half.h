@@ -74,8 +74,8 @@ public:
   static constexpr int min_exponent = -13, min_exponent10 = -4, max_exponent = 16, max_exponent10 = 4;
 
   // clang-format off
-  static constexpr Half min() noexcept { return Half::FromBits(0x0400); }
-  static constexpr Half max() noexcept { return Half::FromBits(0x7BFF); }
+  static constexpr Half (min)() noexcept { return Half::FromBits(0x0400); }
+  static constexpr Half (max)() noexcept { return Half::FromBits(0x7BFF); }
   static constexpr Half lowest() noexcept { return Half::FromBits(0xFBFF); }
   static constexpr Half epsilon() noexcept { return Half::FromBits(0x1400); }
   static constexpr Half round_error() noexcept { return Half::FromBits(0x3800); }

@@ -10,9 +10,7 @@
 
 namespace gpudistance
 {
-/** A pixel value of any type, held without loss until the image's type is known.
- *
- * An integer image must be able to hold it exactly. For a float image it is rounded to that type. */
+/** A label or a constant of any type, held without loss until the image's type is known. */
 class Value
 {
 public:
@@ -35,12 +33,14 @@ public:
     return m_Number;
   }
 
-  /** Whether the two are one number of one kind. Unlike `==`, this tells -0 from +0. */
+  /** Whether the two are one number of one kind. Unlike `==`, this tells -0 from +0, and takes NaN for NaN. */
   [[nodiscard]] bool
   IsSameAs(const Value & other) const
   {
     const auto isNegative = [](auto number) { return std::signbit(static_cast<double>(number)); };
-    return m_Number == other.m_Number && std::visit(isNegative, m_Number) == std::visit(isNegative, other.m_Number);
+    const auto isNan = [](auto number) { return std::isnan(static_cast<double>(number)); };
+    return (m_Number == other.m_Number || (std::visit(isNan, m_Number) && std::visit(isNan, other.m_Number))) &&
+           std::visit(isNegative, m_Number) == std::visit(isNegative, other.m_Number);
   }
 
 private:

@@ -1,5 +1,6 @@
 // Where a buffer lives, and the buffers of the host.
 #include "gpudistance/Buffer.h"
+#include "core/Message.h"
 #include "core/System.h"
 #include "cuda/Backend.h"
 
@@ -24,7 +25,7 @@ public:
 
   // Work on the host is finished when its call returns.
   void
-  Join(void * /*stream*/) const override
+  OrderWith(void * /*stream*/) const override
   {
   }
 
@@ -70,9 +71,15 @@ Buffer::Wrap(void * data, std::size_t bytes, void * stream, const std::shared_pt
   return cuda::WrapBuffer(data, bytes, stream, owner);
 }
 
-bool
-Buffer::Suits(const Context & context) const
+void
+Buffer::Reserve(std::shared_ptr<Buffer> & buffer, std::size_t bytes, const Context & context)
 {
-  return m_Wrapped || m_Device == PlaceFor(context);
+  if (buffer && buffer->m_Wrapped && buffer->m_Bytes < bytes)
+    throw InvalidArgument(Message("the wrapped memory has ", buffer->m_Bytes, " bytes, and the image needs ", bytes));
+  if (buffer && (buffer->m_Wrapped || (buffer->m_Bytes >= bytes && buffer->m_Device == PlaceFor(context))))
+    return;
+  // The old buffer goes first, so that the two need not fit at once.
+  buffer = nullptr;
+  buffer = Allocate(bytes, context);
 }
 } // namespace gpudistance

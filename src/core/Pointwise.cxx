@@ -62,12 +62,23 @@ FitsFloat32(PixelType type)
   return PixelBytes(type) <= 2 || type == PixelType::Float32;
 }
 
+/** Whether float32 will do for a constant beside an image of type `type`. Beside a float image it may be rounded, as
+ * the image's own pixels were, but not out of float32's range. */
+bool
+FitsFloat32(const Value & constant, PixelType type)
+{
+  const TaskOperand values = TaskOperand::Of(constant);
+  return values.float32 == values.float64 || std::isnan(values.float64) ||
+         (!IsInteger(type) && std::isnormal(values.float32));
+}
+
 /** Finds a function's working type from its operands and its output. */
 class Promotion
 {
 public:
   explicit Promotion(Function function)
-    : m_Traits(TraitsOf(function))
+    : m_Function(function)
+    , m_Traits(TraitsOf(function))
   {
   }
 
@@ -83,33 +94,41 @@ public:
       m_Negative = Message("the ", image.name, " is ", PixelTypeName(image.type));
   }
 
-  /** A constant never widens a float image's type. */
-  void
-  AddConstant(const Value & constant)
+  /** `type` is the other operand's. Returns the constant as the function should get it. */
+  TaskOperand
+  AddConstant(const Value & constant, PixelType type)
   {
     const Value::Number & number = constant.GetNumber();
     m_HasFloatConstant = std::holds_alternative<double>(number);
+    m_NeedsDouble = m_NeedsDouble || !FitsFloat32(constant, type);
     if (const auto * value = std::get_if<std::int64_t>(&number); value != nullptr && *value < 0)
       m_Negative = Message("the constant is ", *value);
     if (const auto * value = std::get_if<std::uint64_t>(&number); value != nullptr && *value > INT64_MAX)
       m_Huge = Message("the constant is ", *value);
+
+    // So that a float16 0.1 equals the constant 0.1, as a float32 one does.
+    const Half rounded(TaskOperand::Of(constant).float64);
+    const bool rounds = m_Traits.isTest && type == PixelType::Float16 && std::isnormal(static_cast<float>(rounded));
+    return TaskOperand::Of(rounds ? Value(rounded) : constant);
   }
 
   PixelType
   WorkType(const Layout & output)
   {
     CheckReal(output, m_Traits.name);
+    if (!IsInteger(output.type) && !m_Traits.isTest)
+      AddImage(output);
+    const bool real = m_HasFloatImage || m_HasFloatConstant;
     // Truncating a value that is only nearly right would make log10(1000) a 2 on one back end, and a 3 on the other.
-    if (IsInteger(output.type) && !m_Traits.hasIntegerForm)
+    if (IsInteger(output.type) && (!m_Traits.hasIntegerForm || (real && m_Function == Function::Pow)))
       throw InvalidArgument(Message(m_Traits.name,
+                                    m_Traits.hasIntegerForm ? " of a float" : "",
                                     " gives fractions, and the ",
                                     output.name,
                                     " is ",
                                     PixelTypeName(output.type),
                                     "; give it a float type, and convert that"));
-    if (!IsInteger(output.type) && !m_Traits.isTest)
-      AddImage(output);
-    if (m_HasFloatImage || m_HasFloatConstant)
+    if (real)
       return m_HasFloatImage && !m_NeedsDouble ? PixelType::Float32 : PixelType::Float64;
     if (!m_Huge.empty() && !m_Negative.empty())
       throw InvalidArgument(Message(
@@ -118,10 +137,11 @@ public:
   }
 
 private:
-  Traits m_Traits;
-  bool   m_HasFloatImage = false;
-  bool   m_HasFloatConstant = false;
-  bool   m_NeedsDouble = false;
+  Function m_Function;
+  Traits   m_Traits;
+  bool     m_HasFloatImage = false;
+  bool     m_HasFloatConstant = false;
+  bool     m_NeedsDouble = false;
   /** What rules out Int64, and what rules out UInt64. */
   std::string m_Huge;
   std::string m_Negative;
@@ -134,31 +154,26 @@ MathTask(Function                     function,
          const char *                 outputName,
          const MathOptions &          options)
 {
-  const auto image = std::find_if(operands.begin(),
-                                  operands.end(),
-                                  [](const Operand & operand) { return std::holds_alternative<ConstView>(operand); });
-  if (image == operands.end())
+  const auto * image = std::get_if<ConstView>(&operands.front());
+  image = image != nullptr ? image : std::get_if<ConstView>(&operands.back());
+  if (image == nullptr)
     throw InvalidArgument("both operands are constants; make one an image");
-  const Extents & size = std::get<ConstView>(*image).size;
-  CheckSize(size);
+  CheckSize(image->size);
 
   PointwiseTask task{};
   Promotion     promotion(function);
   for (std::size_t k = 0; k < operands.size(); ++k)
     if (const auto * constant = std::get_if<Value>(&operands[k]))
-    {
-      task.operands[k] = TaskOperand::Of(*constant);
-      promotion.AddConstant(*constant);
-    }
+      task.operands[k] = promotion.AddConstant(*constant, image->type);
     else
     {
       const char * const name = operands.size() == 1 ? "input" : k == 0 ? "first operand" : "second operand";
-      task.operands[k] = TaskOperand::Of(CheckView(std::get<ConstView>(operands[k]), size, name));
+      task.operands[k] = TaskOperand::Of(CheckView(std::get<ConstView>(operands[k]), image->size, name));
       promotion.AddImage(task.operands[k].image);
     }
   task.function = function;
-  task.fast = options.fastMath;
-  task.output = CheckView(output, size, outputName);
+  task.fast = options.fastMath && !IsInteger(output.type);
+  task.output = CheckView(output, image->size, outputName);
   task.workType = promotion.WorkType(task.output);
   return task;
 }

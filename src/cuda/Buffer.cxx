@@ -27,6 +27,7 @@ public:
     try
     {
       const DeviceScope scope(*Device());
+      CatchUp();
       if (m_Pool != nullptr)
         m_Pool->FreeAfter(Data(), m_Work);
       else
@@ -40,26 +41,43 @@ public:
   }
 
   void
-  Join(void * stream) const override
+  OrderWith(void * stream) const override
   {
-    const std::lock_guard lock(m_Mutex);
-    const DeviceScope     scope(*Device());
-    Check(cudaStreamWaitEvent(static_cast<cudaStream_t>(stream), m_Work), "ordering a stream");
-    Check(cudaEventRecord(m_Work, static_cast<cudaStream_t>(stream)), "ordering a stream");
+    const DeviceScope scope(*Device());
+    Order(static_cast<cudaStream_t>(stream));
   }
 
   void
   Wait() const override
   {
     const DeviceScope scope(*Device());
+    CatchUp();
     Check(cudaEventSynchronize(m_Work), "waiting for the GPU");
   }
 
 private:
-  const cuda::Device *  m_Pool;
-  std::shared_ptr<void> m_Owner;
-  cudaEvent_t           m_Work = nullptr;
-  mutable std::mutex    m_Mutex;
+  void
+  Order(cudaStream_t stream) const
+  {
+    const std::lock_guard lock(m_Mutex);
+    Check(cudaStreamWaitEvent(stream, m_Work), "ordering a stream");
+    Check(cudaEventRecord(m_Work, stream), "ordering a stream");
+    m_OnDefaultStream = stream == nullptr;
+  }
+
+  /** A program that keeps to the default stream need not tell us of its own work. */
+  void
+  CatchUp() const
+  {
+    if (m_OnDefaultStream)
+      Order(nullptr);
+  }
+
+  const cuda::Device *      m_Pool;
+  std::shared_ptr<void>     m_Owner;
+  cudaEvent_t               m_Work = nullptr;
+  mutable std::atomic<bool> m_OnDefaultStream{ false };
+  mutable std::mutex        m_Mutex;
 };
 } // namespace
 
@@ -76,7 +94,7 @@ AllocateBuffer(std::size_t bytes, int device, void * stream, bool zeroed)
   void * const pixels = data.release();
   if (zeroed)
     Check(cudaMemsetAsync(pixels, 0, bytes, queue), "filling memory");
-  buffer->Join(stream);
+  buffer->OrderWith(stream);
   return buffer;
 }
 
@@ -87,7 +105,7 @@ WrapBuffer(void * data, std::size_t bytes, void * stream, const std::shared_ptr<
   const int         device = StartDevice(DeviceOf(data, "memory to wrap"));
   const DeviceScope scope(device);
   auto              buffer = std::make_shared<DeviceBuffer>(data, bytes, device, nullptr, owner);
-  buffer->Join(stream);
+  buffer->OrderWith(stream);
   return buffer;
 }
 } // namespace gpudistance::cuda

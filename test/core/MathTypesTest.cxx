@@ -27,6 +27,33 @@ TEST_P(MathTypes, AConstantKeepsItsFractionBesideIntegersAndIsRoundedBesideFloat
   EXPECT_EQ(Binary(B::Equal, Row(PixelType::Float32, { 0.1F }), 0.1, PixelType::Float64).All(), Values{ 1 });
 }
 
+TEST_P(MathTypes, AConstantLosesNoMoreThanTheImageDid)
+{
+  const auto result = [&](B function, PixelType type, Exact pixel, double constant)
+  { return Binary(function, Row(type, { pixel }), constant, PixelType::Float32).Get(0); };
+  EXPECT_EQ(result(B::Equal, PixelType::Float16, 0.1L, 0.1), 1);
+  EXPECT_EQ(result(B::Greater, PixelType::Float16, Infinity, 1e5), 1);
+  EXPECT_NEAR(result(B::Multiply, PixelType::Float16, 3, 0.1), 0.3, 1e-7);
+  EXPECT_NEAR(result(B::Subtract, PixelType::UInt16, 1000, 999.9999), 1e-4, 1e-10);
+  EXPECT_EQ(result(B::Multiply, PixelType::UInt8, 0, 1e39), 0);
+  EXPECT_EQ(result(B::Greater, PixelType::Float32, Infinity, 1e300), 1);
+  EXPECT_EQ(result(B::Multiply, PixelType::Float32, 0x1p100, 0x1p-200), 0x1p-100);
+}
+
+TEST_P(MathTypes, NothingApproximateIsTruncated)
+{
+  ExpectError<InvalidArgument>([&] { Binary(B::Pow, Line({ 3 }), 2.0, PixelType::UInt8); },
+                               "Pow of a float gives fractions");
+  Samples multiples;
+  for (int k = 1; k < 5000; ++k)
+    multiples.push_back(49 * k);
+  const TestImage quotients = Binary(B::Divide, Row(PixelType::Float32, multiples), 49, PixelType::Int32, true);
+  for (int k = 1; k < 5000; ++k)
+  {
+    ASSERT_EQ(quotients.Get(k - 1), k);
+  }
+}
+
 TEST_P(MathTypes, TheOutputTakesPartInTheWorkingType)
 {
   const TestImage bytes = Line({ 7, 200 });

@@ -79,6 +79,8 @@ TEST_P(CudaPipeline, TheCallersMemoryIsReadAndWrittenInPlace)
     filter->Update();
     EXPECT_EQ(CountTransfers().uploads + CountTransfers().downloads, before.uploads + before.downloads);
     EXPECT_EQ(filter->GetOutput()->GetDevicePointer(), data + 3);
+    filter->SetInput(Upload(MakeImage<Floats2D>({ 4, 1 })));
+    ExpectError<itk::ExceptionObject>([&] { filter->Update(); }, "the wrapped memory has 12 bytes");
   }
   EXPECT_EQ(memory.use_count(), 1);
   ASSERT_EQ(cudaMemcpy(pixels.data(), data, sizeof(float) * pixels.size(), cudaMemcpyDefault), cudaSuccess);
@@ -108,6 +110,21 @@ TEST_P(CudaPipeline, FiltersQueueOnTheirOwnStreamsInTheRightOrder)
   EXPECT_EQ(Pixels(second->GetOutput()), (Values{ 2, 7 }));
   // The images outlive the streams.
   streams = {};
+}
+
+TEST_P(CudaPipeline, WorkOnTheDefaultStreamIsWaitedForWithoutBeingAnnounced)
+{
+  const auto        image = Upload(MakeImage<Floats2D>({ 1, 1 }));
+  std::atomic<bool> done{ false };
+  const auto        work = [](void * flag)
+  {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    *static_cast<std::atomic<bool> *>(flag) = true;
+  };
+  ASSERT_EQ(cudaLaunchHostFunc(nullptr, work, &done), cudaSuccess);
+  image->GetBuffer()->Wait();
+  EXPECT_TRUE(done);
+  EXPECT_EQ(cudaDeviceSynchronize(), cudaSuccess);
 }
 
 TEST_P(CudaPipeline, ACpuFilterInTheMiddleCopiesDownAndItsSuccessorUp)

@@ -61,8 +61,23 @@ TEST_P(MathFilters, AnImageAndAConstantReplaceEachOther)
   filter->SetConstant1(0.5);
   EXPECT_EQ(Result(filter), (Values{ -0.5, -1.5 }));
   EXPECT_EQ(filter->GetOutput()->GetOrigin(), second->GetOrigin());
-  filter->SetConstant2(1);
+  EXPECT_TRUE(filter->GetConstant1()->IsSameAs(0.5));
+  EXPECT_FALSE(filter->GetConstant2());
+  filter->SetConstant(Infinity - Infinity);
+  const auto time = filter->GetMTime();
+  filter->SetConstant2(*filter->GetConstant2());
+  EXPECT_EQ(filter->GetMTime(), time);
   ExpectError<itk::ExceptionObject>([&] { filter->Update(); }, "both operands are constants");
+}
+
+TEST_P(MathFilters, AReleasedImageThatIsNeededTwiceIsMadeAgain)
+{
+  const auto x = Make<Unary>(MakeImage<Floats2D>({ 1, 1 }, { -3 })), square = Make<Unary>(x->GetOutput());
+  x->ReleaseDataFlagOn();
+  square->SetFunction(UnaryFunction::Square);
+  const auto sum = Make<itk::GPUBinaryMathImageFilter<Floats2D>>(x->GetOutput());
+  sum->SetInput2(square->GetOutput());
+  EXPECT_EQ(Result(sum), Values{ 12 });
 }
 
 TEST_P(MathFilters, OperandsOnDifferentGridsAreRefused)
@@ -138,7 +153,7 @@ TEST_P(MathFilters, EachReadsAnAdaptorThroughItsAccessor)
   EXPECT_EQ(Result(Make<itk::ImageToDeviceImageFilter<Adaptor>>(adaptor)), (Values{ -2, 6 }));
   EXPECT_EQ(Result(Make<itk::GPUConvertImageFilter<Adaptor, Floats2D>>(adaptor)), (Values{ -2, 6 }));
   EXPECT_EQ(Result(Make<itk::GPUUnaryMathImageFilter<Adaptor>>(adaptor)), (Values{ 2, 6 }));
-  EXPECT_EQ(Result(Make<itk::GPUScanImageFilter<Adaptor, Floats2D>>(adaptor)), (Values{ -2, 4 }));
+  EXPECT_EQ(Result(Make<itk::GPUScanImageFilter<Adaptor>>(adaptor)), (Values{ -2, 4 }));
   const auto sum = Make<itk::GPUBinaryMathImageFilter<Adaptor>>(adaptor);
   sum->SetInput2(adaptor);
   EXPECT_EQ(Result(sum), (Values{ -4, 12 }));
