@@ -1,4 +1,5 @@
 // Images too large for brute force over many sites. They have one site or two, and so a closed form.
+#include "gpudistance/Scan.h"
 #include "support/Route.h"
 
 #include <algorithm>
@@ -89,6 +90,25 @@ TEST_P(GiantImages, MoreThanTwoToTheThirtyOneVoxels)
 {
   const Extents size{ 1300, 1300, 1300 };
   EXPECT_NEAR(CheckCorners(size, false, 1009).Get(Count(size) - 1), 2249.934, 1e-3);
+}
+
+TEST_P(GiantImages, ACastAndAScanPassTwoToTheThirtyOneVoxelsToo)
+{
+  const Extents size{ 1300, 1300, 1300 };
+  TestImage     ones(PixelType::UInt8, size), sums(PixelType::UInt32, size);
+  std::fill(ones.bytes.begin(), ones.bytes.end(), 1);
+  for (const ScanMode mode : { ScanMode::Flattened, ScanMode::AllAxes })
+  {
+    Scan(Placed(ones, GetParam().input).view,
+         Placed(sums, GetParam().output).view,
+         { mode, 0, false, {} },
+         engine.context);
+    for (std::int64_t voxel = Count(size) - 1; voxel >= 0; voxel -= 1009)
+    {
+      const Extents at = Position(voxel, size);
+      ASSERT_EQ(sums.Get(voxel), mode == ScanMode::Flattened ? voxel + 1 : (at[0] + 1) * (at[1] + 1) * (at[2] + 1));
+    }
+  }
 }
 
 GPUDISTANCE_ON_MAIN_ROUTES(GiantImages);

@@ -6,6 +6,8 @@
 #include "itkImageAdaptor.h"
 #include "itkStreamingImageFilter.h"
 
+#include <cmath>
+
 namespace gpudistance::test
 {
 namespace
@@ -63,7 +65,7 @@ TEST_P(MathFilters, AnImageAndAConstantReplaceEachOther)
   EXPECT_EQ(filter->GetOutput()->GetOrigin(), second->GetOrigin());
   EXPECT_TRUE(filter->GetConstant1()->IsSameAs(0.5));
   EXPECT_FALSE(filter->GetConstant2());
-  filter->SetConstant(Infinity - Infinity);
+  filter->SetConstant(std::nan(""));
   const auto time = filter->GetMTime();
   filter->SetConstant2(*filter->GetConstant2());
   EXPECT_EQ(filter->GetMTime(), time);
