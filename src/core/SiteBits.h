@@ -133,11 +133,10 @@ public:
       const std::int64_t rest = row / m_Rows.size[axis];
       const std::int64_t position = row - rest * m_Rows.size[axis];
       row = rest;
-      if (m_Rows.measured[axis])
-      {
-        m_HasLower |= (position > 0 ? 1U : 0U) << axis;
-        m_HasUpper |= (position + 1 < m_Rows.size[axis] ? 1U : 0U) << axis;
-      }
+      if (m_Rows.measured[axis] && position > 0)
+        m_HasLower |= 1U << axis;
+      if (m_Rows.measured[axis] && position + 1 < m_Rows.size[axis])
+        m_HasUpper |= 1U << axis;
     }
   }
 
