@@ -34,7 +34,7 @@ struct Pipeline
     else
     {
       const BoundaryWeights<TImage> ours(image);
-      const auto                    keep = [&](const auto &... all)
+      const auto keep = [&](const auto &... all)
       { ((all->SetBackend(gpudistance::ParseBackend(who)), filters.emplace_back(all)), ...); };
       keep(ours.distance, ours.square, ours.divide, ours.exp, ours.multiply, ours.add);
     }
@@ -83,15 +83,15 @@ struct Pipeline
 
 template <typename TPixel>
 double
-TimeUpdate(void *               pixels,
+TimeUpdate(void * pixels,
            const std::int64_t * size,
-           const double *       spacing,
-           const std::string &  who,
-           bool                 weights,
-           float *              result)
+           const double * spacing,
+           const std::string & who,
+           bool weights,
+           float * result)
 {
   using Image = itk::Image<TPixel, 3>;
-  auto                     image = Image::New();
+  auto image = Image::New();
   typename Image::SizeType sides;
   std::copy_n(size, 3, sides.begin());
   image->SetRegions(sides);
@@ -100,7 +100,7 @@ TimeUpdate(void *               pixels,
   image->GetPixelContainer()->SetImportPointer(static_cast<TPixel *>(pixels), count);
 
   const Pipeline<Image> pipeline(image, who, weights);
-  const auto            start = std::chrono::steady_clock::now();
+  const auto start = std::chrono::steady_clock::now();
   pipeline.Output()->Update();
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   if (result != nullptr)
@@ -137,14 +137,14 @@ ReadLabels(const char * path, std::int64_t * size, double * spacing, int * pixel
 /** Times Update() on a new signed filter, with `weights` the example's filters after it. `who` is `stock`, or one of
  * our back ends. `result` may be null. */
 extern "C" const char *
-SignedUpdate(void *               pixels,
-             int                  pixelBytes,
+SignedUpdate(void * pixels,
+             int pixelBytes,
              const std::int64_t * size,
-             const double *       spacing,
-             const char *         who,
-             int                  weights,
-             float *              result,
-             double *             seconds)
+             const double * spacing,
+             const char * who,
+             int weights,
+             float * result,
+             double * seconds)
 {
   return Guarded(
     [&]
@@ -158,23 +158,23 @@ SignedUpdate(void *               pixels,
  * `between` or `indices`. */
 extern "C" const char *
 Transform(const std::uint8_t * mask,
-          void *               result,
-          int                  rank,
+          void * result,
+          int rank,
           const std::int64_t * size,
-          const double *       spacing,
-          const char *         job,
-          int                  threads,
-          std::size_t *        scratchBytes)
+          const double * spacing,
+          const char * job,
+          int threads,
+          std::size_t * scratchBytes)
 {
   using namespace gpudistance;
   return Guarded(
     [&]
     {
       const std::string name = job;
-      const Memory      memory = threads == 0 ? Memory::Device : Memory::Host;
-      ConstView         input(mask, { size, size + rank }, memory);
+      const Memory memory = threads == 0 ? Memory::Device : Memory::Host;
+      ConstView input(mask, { size, size + rank }, memory);
       input.spacing.assign(spacing, spacing + rank);
-      View    output(static_cast<float *>(result), input.size, memory);
+      View output(static_cast<float *>(result), input.size, memory);
       Context context;
       context.backend = threads == 0 ? Backend::CUDA : Backend::CPU;
       context.threads = threads;

@@ -11,10 +11,10 @@ using namespace gpudistance;
 /** `data` is null for an operand that is a constant. Sizes have x first. */
 struct Array
 {
-  void *       data;
-  int          type;
+  void * data;
+  int type;
   std::int64_t size[3];
-  double       constant;
+  double constant;
 };
 
 namespace

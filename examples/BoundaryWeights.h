@@ -17,11 +17,11 @@ struct BoundaryWeights
   using Binary = itk::GPUBinaryMathImageFilter<OnDevice>;
   using BinaryToHost = itk::GPUBinaryMathImageFilter<OnDevice, OnDevice, OnHost>;
 
-  typename Distance::Pointer     distance = Distance::New();
-  typename Unary::Pointer        square = Unary::New();
-  typename Binary::Pointer       divide = Binary::New();
-  typename Unary::Pointer        exp = Unary::New();
-  typename Binary::Pointer       multiply = Binary::New();
+  typename Distance::Pointer distance = Distance::New();
+  typename Unary::Pointer square = Unary::New();
+  typename Binary::Pointer divide = Binary::New();
+  typename Unary::Pointer exp = Unary::New();
+  typename Binary::Pointer multiply = Binary::New();
   typename BinaryToHost::Pointer add = BinaryToHost::New();
 
   explicit BoundaryWeights(const TLabels * labels)

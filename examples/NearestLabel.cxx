@@ -7,8 +7,8 @@ int
 main()
 {
   const std::vector<std::uint16_t> labels{ 7, 0, 0, 0, 0, 9 };
-  std::vector<std::uint16_t>       nearest(labels.size());
-  std::vector<float>               distance(labels.size());
+  std::vector<std::uint16_t> nearest(labels.size());
+  std::vector<float> distance(labels.size());
 
   gpudistance::ConstView input(labels.data(), { 6 });
   input.spacing = { 0.5 };

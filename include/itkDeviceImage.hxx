@@ -45,8 +45,8 @@ DeviceImage<TPixel, VImageDimension>::AllocateFor(const gpudistance::Context & c
 
 template <typename TPixel, unsigned int VImageDimension>
 void
-DeviceImage<TPixel, VImageDimension>::WrapDevicePointer(TPixel *                      pixels,
-                                                        void *                        stream,
+DeviceImage<TPixel, VImageDimension>::WrapDevicePointer(TPixel * pixels,
+                                                        void * stream,
                                                         const std::shared_ptr<void> & owner)
 {
   if (this->GetBufferedRegion().GetNumberOfPixels() == 0)

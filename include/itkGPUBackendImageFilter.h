@@ -112,9 +112,9 @@ private:
   ResetIfThrows(const TStep & step);
 
   std::optional<BackendEnum> m_Backend;
-  BackendEnum                m_BackendUsed{ BackendEnum::Auto };
-  int                        m_Device{ -1 };
-  StreamType                 m_Stream{ nullptr };
+  BackendEnum m_BackendUsed{ BackendEnum::Auto };
+  int m_Device{ -1 };
+  StreamType m_Stream{ nullptr };
 };
 } // namespace itk
 

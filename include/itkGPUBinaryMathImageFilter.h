@@ -115,7 +115,7 @@ protected:
       itkExceptionMacro(<< "both operands are constants; make one an image");
     }
     const ImageBaseType * const image = images[0] != nullptr ? images[0] : images[1];
-    const auto &                first = image->GetLargestPossibleRegion();
+    const auto & first = image->GetLargestPossibleRegion();
     if (const auto & second = images[1] != nullptr ? images[1]->GetLargestPossibleRegion() : first; first != second)
     {
       itkExceptionMacro(<< "the operands are on different grids: the first has size " << first.GetSize()
@@ -130,7 +130,7 @@ protected:
   {
     const gpudistance::Operand first = GetOperand<TInputImage1>(0, call);
     const gpudistance::Operand second = GetOperand<TInputImage2>(1, call);
-    const gpudistance::View    output = call.Output(*this->GetOutput());
+    const gpudistance::View output = call.Output(*this->GetOutput());
     return gpudistance::Apply(m_Function, first, second, output, { m_FastMath }, call.GetContext());
   }
 
@@ -171,7 +171,7 @@ private:
   GetImage(unsigned int operand) const
   {
     const DataObject * const input = this->ProcessObject::GetInput(operand);
-    const auto * const       image = dynamic_cast<const TImage *>(input);
+    const auto * const image = dynamic_cast<const TImage *>(input);
     if (input != nullptr && image == nullptr)
     {
       itkExceptionMacro(<< "operand " << operand + 1 << " is not of the filter's image type for it");
@@ -188,8 +188,8 @@ private:
     return *m_Constants[operand];
   }
 
-  FunctionEnum                      m_Function{ FunctionEnum::Add };
-  bool                              m_FastMath{ false };
+  FunctionEnum m_Function{ FunctionEnum::Add };
+  bool m_FastMath{ false };
   std::optional<gpudistance::Value> m_Constants[2];
 };
 } // namespace itk

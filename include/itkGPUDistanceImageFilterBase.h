@@ -82,8 +82,8 @@ protected:
 
   /** Allocates the outputs and measures `input`, which carries the sampling. */
   virtual gpudistance::Report
-  Measure(const gpudistance::ConstView &   input,
-          const gpudistance::MapOptions &  options,
+  Measure(const gpudistance::ConstView & input,
+          const gpudistance::MapOptions & options,
           gpudistance_detail::EngineCall & call) = 0;
 
   gpudistance::Report
@@ -100,13 +100,13 @@ private:
   void
   WarnIfSheared() const;
 
-  InputPixelType             m_BackgroundValue{};
-  LabelsType                 m_Labels;
-  bool                       m_UseImageSpacing{ true };
+  InputPixelType m_BackgroundValue{};
+  LabelsType m_Labels;
+  bool m_UseImageSpacing{ true };
   std::optional<SpacingType> m_Sampling;
-  bool                       m_SquaredDistance{ false };
-  double                     m_MaximumDistance{ std::numeric_limits<double>::infinity() };
-  std::optional<double>      m_EmptyValue;
+  bool m_SquaredDistance{ false };
+  double m_MaximumDistance{ std::numeric_limits<double>::infinity() };
+  std::optional<double> m_EmptyValue;
 };
 } // namespace itk
 

@@ -62,8 +62,8 @@ GPUDistanceImageFilterBase<TInputImage, TOutputImage>::WarnIfSheared() const
 {
   // Files round their directions to five or six digits. A gantry's least tilt, half a degree, gives 9e-3.
   constexpr double largestCosine = 1e-4;
-  const auto &     direction = this->GetInput()->GetDirection().GetVnlMatrix();
-  const auto       products = direction.transpose() * direction;
+  const auto & direction = this->GetInput()->GetDirection().GetVnlMatrix();
+  const auto products = direction.transpose() * direction;
   for (unsigned int a = 0; a < Superclass::ImageDimension; ++a)
     for (unsigned int b = 0; b < a; ++b)
       if (std::abs(products(a, b)) > largestCosine * std::sqrt(products(a, a) * products(b, b)))
@@ -78,7 +78,7 @@ template <typename TInputImage, typename TOutputImage>
 gpudistance::Report
 GPUDistanceImageFilterBase<TInputImage, TOutputImage>::RunEngine(gpudistance_detail::EngineCall & call)
 {
-  const TInputImage &    image = *this->GetInput();
+  const TInputImage & image = *this->GetInput();
   gpudistance::ConstView input = call.Input(image);
   WarnIfSheared();
   if (m_Sampling || m_UseImageSpacing)

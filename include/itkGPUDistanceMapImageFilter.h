@@ -42,8 +42,8 @@ protected:
   ~GPUDistanceMapImageFilter() override = default;
 
   gpudistance::Report
-  Measure(const gpudistance::ConstView &   input,
-          const gpudistance::MapOptions &  options,
+  Measure(const gpudistance::ConstView & input,
+          const gpudistance::MapOptions & options,
           gpudistance_detail::EngineCall & call) override
   {
     const gpudistance::View output = call.Output(*this->GetOutput());

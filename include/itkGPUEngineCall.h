@@ -125,7 +125,7 @@ private:
   static gpudistance::View
   ViewOf(const ImageBase<VDimension> & image, TPixel * pixels)
   {
-    const auto           sides = image.GetBufferedRegion().GetSize();
+    const auto sides = image.GetBufferedRegion().GetSize();
     gpudistance::Extents size(sides.begin(), sides.end());
     if constexpr (gpudistance::IsPixelType<TPixel>)
     {
@@ -145,7 +145,7 @@ private:
   gpudistance::View
   Use(const TImage & image)
   {
-    const auto &      buffer = image.GetBuffer();
+    const auto & buffer = image.GetBuffer();
     gpudistance::View view =
       ViewOf(image, static_cast<typename TImage::PixelType *>(buffer ? buffer->Data() : nullptr));
     if (!buffer || !buffer->Device())
@@ -160,9 +160,9 @@ private:
     return view;
   }
 
-  gpudistance::Context                              m_Context;
+  gpudistance::Context m_Context;
   std::vector<std::shared_ptr<gpudistance::Buffer>> m_Buffers;
-  std::vector<DataObject::Pointer>                  m_Copies;
+  std::vector<DataObject::Pointer> m_Copies;
 };
 } // namespace itk::gpudistance_detail
 

@@ -124,8 +124,8 @@ protected:
   }
 
   gpudistance::Report
-  Measure(const gpudistance::ConstView &   input,
-          const gpudistance::MapOptions &  options,
+  Measure(const gpudistance::ConstView & input,
+          const gpudistance::MapOptions & options,
           gpudistance_detail::EngineCall & call) override
   {
     gpudistance::Features features;
@@ -157,9 +157,9 @@ private:
   static constexpr unsigned int OffsetOutput = 3;
 
   TargetEnum m_DistanceTo{ TargetEnum::Foreground };
-  bool       m_ComputeDistance{ false };
-  bool       m_ComputeIndex{ false };
-  bool       m_ComputeOffset{ false };
+  bool m_ComputeDistance{ false };
+  bool m_ComputeIndex{ false };
+  bool m_ComputeOffset{ false };
 };
 } // namespace itk
 

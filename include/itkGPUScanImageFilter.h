@@ -85,7 +85,7 @@ protected:
   gpudistance::Report
   RunEngine(gpudistance_detail::EngineCall & call) override
   {
-    const gpudistance::ConstView   input = call.Input(*this->GetInput());
+    const gpudistance::ConstView input = call.Input(*this->GetInput());
     const gpudistance::ScanOptions options{ m_Mode, static_cast<int>(m_Axis), m_Exclusive, call.Output(*GetTotals()) };
     return gpudistance::Scan(input, call.Output(*this->GetOutput()), options, call.GetContext());
   }
@@ -100,9 +100,9 @@ protected:
   }
 
 private:
-  ModeEnum     m_Mode{ ModeEnum::Axis };
+  ModeEnum m_Mode{ ModeEnum::Axis };
   unsigned int m_Axis{ 0 };
-  bool         m_Exclusive{ false };
+  bool m_Exclusive{ false };
 };
 } // namespace itk
 

@@ -52,8 +52,8 @@ protected:
   ~GPUSignedDistanceMapImageFilter() override = default;
 
   gpudistance::Report
-  Measure(const gpudistance::ConstView &   input,
-          const gpudistance::MapOptions &  options,
+  Measure(const gpudistance::ConstView & input,
+          const gpudistance::MapOptions & options,
           gpudistance_detail::EngineCall & call) override
   {
     const gpudistance::View output = call.Output(*this->GetOutput());
@@ -70,7 +70,7 @@ protected:
 
 private:
   BoundaryEnum m_Boundary{ BoundaryEnum::Contour };
-  bool         m_InsideIsPositive{ false };
+  bool m_InsideIsPositive{ false };
 };
 } // namespace itk
 

@@ -69,7 +69,7 @@ protected:
   RunEngine(gpudistance_detail::EngineCall & call) override
   {
     const gpudistance::ConstView input = call.Input(*this->GetInput());
-    gpudistance::UnaryOptions    options{ { m_FastMath }, {} };
+    gpudistance::UnaryOptions options{ { m_FastMath }, {} };
     if (m_Function == FunctionEnum::Modf)
       options.integralPart = call.Output(*GetIntegralPart());
     return gpudistance::Apply(m_Function, input, call.Output(*this->GetOutput()), options, call.GetContext());
@@ -85,7 +85,7 @@ protected:
 
 private:
   FunctionEnum m_Function{ FunctionEnum::Abs };
-  bool         m_FastMath{ false };
+  bool m_FastMath{ false };
 };
 } // namespace itk
 

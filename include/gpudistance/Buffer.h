@@ -72,10 +72,10 @@ protected:
   }
 
 private:
-  void *             m_Data;
-  std::size_t        m_Bytes;
+  void * m_Data;
+  std::size_t m_Bytes;
   std::optional<int> m_Device;
-  bool               m_Wrapped;
+  bool m_Wrapped;
 };
 } // namespace gpudistance
 

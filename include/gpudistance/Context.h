@@ -24,7 +24,7 @@ enum class Backend : std::uint8_t
 
 /** Writes `auto`, `cuda` or `cpu`. */
 GPUDISTANCE_EXPORT std::ostream &
-                   operator<<(std::ostream & stream, Backend backend);
+operator<<(std::ostream & stream, Backend backend);
 
 /** Reads `auto`, `cuda` or `cpu`, in any case. Throws InvalidArgument for anything else. */
 GPUDISTANCE_EXPORT Backend

@@ -35,9 +35,9 @@ enum class Boundary : std::uint8_t
 };
 
 GPUDISTANCE_EXPORT std::ostream &
-                   operator<<(std::ostream & stream, Target target);
+operator<<(std::ostream & stream, Target target);
 GPUDISTANCE_EXPORT std::ostream &
-                   operator<<(std::ostream & stream, Boundary boundary);
+operator<<(std::ostream & stream, Boundary boundary);
 
 /** What every distance map can be told. */
 struct MapOptions
@@ -48,7 +48,7 @@ struct MapOptions
   std::vector<Value> labels;
   /** Axes that are not measured along: each index on them is an image of its own. */
   std::vector<int> batchAxes;
-  bool             squared = false;
+  bool squared = false;
   /** Distances are clipped to it before they are squared or signed, infinite ones too. */
   double maximumDistance = std::numeric_limits<double>::infinity();
   /** Written as it is, in place of the infinities, where an image has no site. */
@@ -63,7 +63,7 @@ struct DistanceOptions : MapOptions
 struct SignedDistanceOptions : MapOptions
 {
   Boundary boundary = Boundary::Contour;
-  bool     insideIsPositive = false;
+  bool insideIsPositive = false;
 };
 
 /** The outputs of a feature transform. Those that are left unset are not computed. */

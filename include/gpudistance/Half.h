@@ -30,7 +30,7 @@ public:
   operator float() const
   {
     const std::uint32_t magnitude = m_Bits & 0x7FFFU;
-    const auto          subnormal = SameBits<std::uint32_t>(static_cast<float>(magnitude) * 0x1p-24F);
+    const auto subnormal = SameBits<std::uint32_t>(static_cast<float>(magnitude) * 0x1p-24F);
     const std::uint32_t normal = (magnitude << 13) + ((magnitude < 0x7C00 ? 127U - 15 : 255U - 31) << 23);
     return SameBits<float>((m_Bits & 0x8000U) << 16 | (magnitude < 0x400 ? subnormal : normal));
   }

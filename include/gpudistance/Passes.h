@@ -34,8 +34,8 @@ IntermediateType(const Stage & stage, const DistanceOptions & = {});
  * written is the intermediate. Every stage takes the same options. */
 GPUDISTANCE_EXPORT Report
 RunStage(const ConstView & input,
-         const View &      output,
-         const Stage &     stage,
+         const View & output,
+         const Stage & stage,
          const DistanceOptions & = {},
          const Context & = {});
 } // namespace gpudistance

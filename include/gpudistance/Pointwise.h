@@ -36,9 +36,9 @@ enum class BinaryFunction : std::uint8_t
 
 /** Writes the enumerator's name. */
 GPUDISTANCE_EXPORT std::ostream &
-                   operator<<(std::ostream & stream, UnaryFunction function);
+operator<<(std::ostream & stream, UnaryFunction function);
 GPUDISTANCE_EXPORT std::ostream &
-                   operator<<(std::ostream & stream, BinaryFunction function);
+operator<<(std::ostream & stream, BinaryFunction function);
 
 struct MathOptions
 {
@@ -62,17 +62,17 @@ struct ConvertOptions
 using Operand = std::variant<ConstView, Value>;
 
 GPUDISTANCE_EXPORT Report
-Apply(UnaryFunction     function,
+Apply(UnaryFunction function,
       const ConstView & input,
-      const View &      output,
+      const View & output,
       const UnaryOptions & = {},
       const Context & = {});
 
 GPUDISTANCE_EXPORT Report
-Apply(BinaryFunction  function,
+Apply(BinaryFunction function,
       const Operand & first,
       const Operand & second,
-      const View &    output,
+      const View & output,
       const MathOptions & = {},
       const Context & = {});
 

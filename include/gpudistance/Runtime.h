@@ -12,7 +12,7 @@ namespace gpudistance
 {
 /** The library's version, as `major.minor.patch`. */
 GPUDISTANCE_EXPORT std::string
-                   Version();
+Version();
 
 struct CpuInfo
 {
@@ -29,8 +29,8 @@ struct GpuInfo
 {
   std::string name;
   /** The compute capability. */
-  int         major = 0;
-  int         minor = 0;
+  int major = 0;
+  int minor = 0;
   std::size_t memoryBytes = 0;
 };
 
@@ -39,7 +39,7 @@ struct CudaInfo
   /** Whether this build has the CUDA back end. */
   bool built = false;
   /** Why CUDA cannot be used, and the way out. Empty if it can. */
-  std::string          problem;
+  std::string problem;
   std::vector<GpuInfo> gpus;
 };
 

@@ -18,12 +18,12 @@ enum class ScanMode : std::uint8_t
 };
 
 GPUDISTANCE_EXPORT std::ostream &
-                   operator<<(std::ostream & stream, ScanMode mode);
+operator<<(std::ostream & stream, ScanMode mode);
 
 struct ScanOptions
 {
   ScanMode mode = ScanMode::Axis;
-  int      axis = 0;
+  int axis = 0;
   /** Leave each voxel out of its own sum. */
   bool exclusive = false;
   /** Each line's total, in the output's type. Its size is 1 along the axes that are scanned. */

@@ -103,14 +103,14 @@ struct BasicView
   }
 
   /** The voxel whose index is 0 on every axis, at a multiple of the pixel's size. */
-  TVoid *   data = nullptr;
+  TVoid * data = nullptr;
   PixelType type = PixelType::UInt8;
-  Extents   size;
+  Extents size;
   /** Steps between neighbours, in pixels and of any sign. Empty for a dense image. */
   Extents stride;
   /** Distances between neighbours. Empty for 1 on every axis. Only an input's spacing is read. */
   std::vector<double> spacing;
-  Memory              memory = Memory::Host;
+  Memory memory = Memory::Host;
 };
 
 using View = BasicView<void>;

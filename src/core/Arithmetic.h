@@ -11,7 +11,7 @@ namespace gpudistance::math
 {
 /** For sums and products, which wrap only in an unsigned type. */
 GPUDISTANCE_SHARED_INLINE std::uint64_t
-                          Bits(std::uint64_t value)
+Bits(std::uint64_t value)
 {
   return value;
 }
@@ -28,21 +28,21 @@ IsNegative([[maybe_unused]] T value)
 
 template <typename T>
 GPUDISTANCE_SHARED_INLINE std::uint64_t
-                          NegatedIf(bool negates, T value)
+NegatedIf(bool negates, T value)
 {
   return negates ? 0 - Bits(value) : Bits(value);
 }
 
 template <typename T>
 GPUDISTANCE_SHARED_INLINE std::uint64_t
-                          Magnitude(T value)
+Magnitude(T value)
 {
   return NegatedIf(IsNegative(value), value);
 }
 
 template <typename T>
 GPUDISTANCE_SHARED_INLINE std::uint64_t
-                          Quotient(T x, T y)
+Quotient(T x, T y)
 {
   return y == 0 ? 0 : NegatedIf(IsNegative(x) != IsNegative(y), Magnitude(x) / Magnitude(y));
 }
@@ -72,21 +72,21 @@ Modulo(T x, T y)
 /** What is left when the quotient is rounded to nearest, with ties to even. */
 template <typename T>
 GPUDISTANCE_SHARED_INLINE std::uint64_t
-                          NearestRest(T x, T y)
+NearestRest(T x, T y)
 {
   if (y == 0)
     return 0;
   const std::uint64_t quotient = Magnitude(x) / Magnitude(y);
   const std::uint64_t rest = Magnitude(x) - quotient * Magnitude(y);
   const std::uint64_t gap = Magnitude(y) - rest;
-  const bool          roundsUp = gap < rest || (gap == rest && quotient % 2 == 1);
+  const bool roundsUp = gap < rest || (gap == rest && quotient % 2 == 1);
   return NegatedIf(IsNegative(x) != roundsUp, roundsUp ? gap : rest);
 }
 
 /** A negative exponent is a division, which truncates. */
 template <typename T>
 GPUDISTANCE_SHARED_INLINE std::uint64_t
-                          Power(T x, T y)
+Power(T x, T y)
 {
   if (IsNegative(y) && Magnitude(x) != 1)
     return 0;

@@ -41,16 +41,16 @@ AnyOnDevice(const std::vector<const Layout *> & views)
 }
 
 Report
-RunOn(Backend                             backend,
+RunOn(Backend backend,
       const std::vector<const Layout *> & views,
-      const Context &                     context,
-      const Steps &                       steps,
-      unsigned int                        threads)
+      const Context & context,
+      const Steps & steps,
+      unsigned int threads)
 {
   try
   {
-    Progress                  progress(context.progress);
-    Team                      team(threads, progress);
+    Progress progress(context.progress);
+    Team team(threads, progress);
     std::unique_ptr<Executor> executor;
     if (backend == Backend::CUDA || AnyOnDevice(views))
       executor = cuda::MakeExecutor(views, context, team);
@@ -103,13 +103,13 @@ DefaultBackend()
 
 Report
 Run(const std::vector<const Layout *> & views,
-    const Context &                     context,
-    const Steps &                       steps,
-    std::int64_t                        transformedVoxels)
+    const Context & context,
+    const Steps & steps,
+    std::int64_t transformedVoxels)
 {
-  const Backend      backend = context.backend ? *context.backend : DefaultBackend();
+  const Backend backend = context.backend ? *context.backend : DefaultBackend();
   const unsigned int threads = context.threads > 0 ? context.threads : UsableCores();
-  const auto         onCpu = [&] { return RunOn(Backend::CPU, views, context, steps, threads); };
+  const auto onCpu = [&] { return RunOn(Backend::CPU, views, context, steps, threads); };
 
   if (backend == Backend::CUDA || (backend == Backend::Auto && AnyOnDevice(views)))
     return RunOn(Backend::CUDA, views, context, steps, threads);

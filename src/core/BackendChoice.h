@@ -13,9 +13,9 @@ using Steps = std::function<void(Executor &, Progress &)>;
  * only a distance transform, of `transformedVoxels`, can repay their trip to the GPU. */
 Report
 Run(const std::vector<const Layout *> & views,
-    const Context &                     context,
-    const Steps &                       steps,
-    std::int64_t                        transformedVoxels = 0);
+    const Context & context,
+    const Steps & steps,
+    std::int64_t transformedVoxels = 0);
 } // namespace gpudistance
 
 #endif

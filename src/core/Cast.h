@@ -56,7 +56,7 @@ ToHalf(TWork value)
 {
 #ifdef __CUDA_ARCH__
   // An integer that a float rounds is beyond every finite half.
-  const auto   real = static_cast<std::conditional_t<std::is_same_v<TWork, double>, double, float>>(value);
+  const auto real = static_cast<std::conditional_t<std::is_same_v<TWork, double>, double, float>>(value);
   const __half half(real);
   return Half::FromBits(__half_as_ushort(half) | (signbit(real) ? 0x8000 : 0));
 #else

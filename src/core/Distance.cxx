@@ -92,10 +92,10 @@ Distance(const ConstView & input, const View & output, const DistanceOptions & o
 }
 
 Report
-SignedDistance(const ConstView &             input,
-               const View &                  output,
+SignedDistance(const ConstView & input,
+               const View & output,
                const SignedDistanceOptions & options,
-               const Context &               context)
+               const Context & context)
 {
   Job job = WholeImageJob(input, options, Target::Foreground);
   AddDistanceOutput(job, output);
@@ -107,10 +107,10 @@ SignedDistance(const ConstView &             input,
 }
 
 Report
-FeatureTransform(const ConstView &       input,
-                 const Features &        outputs,
+FeatureTransform(const ConstView & input,
+                 const Features & outputs,
                  const DistanceOptions & options,
-                 const Context &         context)
+                 const Context & context)
 {
   Job job = WholeImageJob(input, options, options.to);
   if (!outputs.startIndex.empty() && outputs.startIndex.size() != input.size.size())
@@ -141,11 +141,11 @@ IntermediateType(const Stage & stage, const DistanceOptions & options)
 }
 
 Report
-RunStage(const ConstView &       input,
-         const View &            output,
-         const Stage &           stage,
+RunStage(const ConstView & input,
+         const View & output,
+         const Stage & stage,
          const DistanceOptions & options,
-         const Context &         context)
+         const Context & context)
 {
   Job job = StageJob(stage, options);
   CheckPiece(input.size, job);

@@ -11,33 +11,33 @@ namespace gpudistance
 /** The whole image, of which the views may be a piece. */
 struct Geometry
 {
-  Extents             size;
+  Extents size;
   std::vector<double> spacing;
-  std::vector<bool>   measured;
+  std::vector<bool> measured;
 };
 
 struct Job
 {
   Geometry geometry;
   /** The axes to run. Unless they are all of them, the intermediate is read, written, or both. */
-  int  firstAxis = 0;
-  int  endAxis = 0;
+  int firstAxis = 0;
+  int endAxis = 0;
   bool staged = false;
 
   MapOptions options;
-  Selection  selection;
-  SiteRule   rule = SiteRule::Selected;
-  bool       insideIsPositive = false;
+  Selection selection;
+  SiteRule rule = SiteRule::Selected;
+  bool insideIsPositive = false;
   /** The type that the caller wants the finished distances in. */
   PixelType distanceType = PixelType::Float32;
 
-  Layout                input{};
+  Layout input{};
   std::optional<Layout> distance;
   std::optional<Layout> label;
   std::optional<Layout> index;
   std::optional<Layout> offset;
-  Extents               startIndex;
-  std::uint64_t         backgroundBits = 0;
+  Extents startIndex;
+  std::uint64_t backgroundBits = 0;
 
   [[nodiscard]] std::vector<const Layout *>
   Views() const

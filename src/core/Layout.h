@@ -13,18 +13,18 @@ struct Layout
 
   /** What errors call it. */
   const char * name;
-  void *       data;
-  PixelType    type;
-  Memory       memory;
-  bool         dense;
-  int          rank;
+  void * data;
+  PixelType type;
+  Memory memory;
+  bool dense;
+  int rank;
   std::int64_t count;
   std::int64_t size[Capacity];
   std::int64_t stride[Capacity];
 
   /** Where the pixel with this linear index is, in pixels from `data`. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::int64_t
-                                          Offset(std::int64_t index) const
+  Offset(std::int64_t index) const
   {
     if (dense)
       return index;

@@ -25,9 +25,9 @@ struct NearestTask
   std::int64_t startIndex[MaximumRank];
 
   Feature feature;
-  Layout  output;
+  Layout output;
   /** For labels. */
-  Layout        input;
+  Layout input;
   std::uint64_t backgroundBits;
 };
 
@@ -42,9 +42,9 @@ FindNearest(const NearestTask & task, std::int64_t voxel, std::int64_t row, cons
     site[axis] = task.nearest[axis] != nullptr ? task.nearest[axis][voxel + rowShift * rows.length] : own[axis];
     rowShift += (site[axis] - own[axis]) * task.rowStride[axis];
   }
-  const int          x = own[rows.axis];
+  const int x = own[rows.axis];
   const std::int64_t at = task.bits.FirstWord(row + rowShift) + std::int64_t{ x / WordBits } * task.bits.interleave;
-  const Gaps         gaps = GapsInWord(task.bits.sites[at], task.bits.links[at], x);
+  const Gaps gaps = GapsInWord(task.bits.sites[at], task.bits.links[at], x);
   site[rows.axis] = gaps.before <= gaps.after ? x - gaps.before : x + gaps.after;
   return Min(gaps.before, gaps.after) <= task.bits.Reach();
 }
@@ -55,9 +55,9 @@ GPUDISTANCE_SHARED_INLINE void
 WriteNearest(const NearestTask & task, std::int64_t voxel, std::int64_t row, const int * own)
 {
   const Rows & rows = task.bits.rows;
-  int          site[MaximumRank];
-  const bool   found = FindNearest(task, voxel, row, own, site);
-  const bool   isLabel = task.feature == Feature::Label;
+  int site[MaximumRank];
+  const bool found = FindNearest(task, voxel, row, own, site);
+  const bool isLabel = task.feature == Feature::Label;
 
   T * out = static_cast<T *>(task.output.data);
   for (int axis = 0; axis < rows.rank; ++axis)

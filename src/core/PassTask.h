@@ -23,13 +23,13 @@ constexpr int ColumnMargin = 40;
 /** The columns of a dense image along one axis. Neighbouring columns are neighbours in memory, `step` in a run. */
 struct Columns
 {
-  int          length;
+  int length;
   std::int64_t step;
   std::int64_t count;
 
   /** The linear index of a column's first voxel. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::int64_t
-                                          Start(std::int64_t column) const
+  Start(std::int64_t column) const
   {
     return column + column / step * step * (length - 1);
   }
@@ -37,7 +37,7 @@ struct Columns
 
 struct PassTask
 {
-  Columns    columns;
+  Columns columns;
   Arithmetic arithmetic;
   /** Takes what is read to this axis's unit. */
   double scale;
@@ -56,10 +56,10 @@ struct PassTask
   bool finishes;
   bool squared;
   /** Whether results get a sign, and the value of the bit in `bits.selected` that makes it a minus. */
-  bool           isSigned;
-  bool           selectedIsNegative;
-  PixelType      resultType;
-  Finish<float>  finish32;
+  bool isSigned;
+  bool selectedIsNegative;
+  PixelType resultType;
+  Finish<float> finish32;
   Finish<double> finish64;
 
   /** After the pass, g(i) is also at most the squared distance to the nearest voxel of the other kind in the column.

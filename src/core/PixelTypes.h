@@ -54,7 +54,7 @@ VisitAnyPixelType(PixelType type, TVisit && visit)
 }
 
 GPUDISTANCE_SHARED_INLINE std::size_t
-                          PixelBytes(PixelType type)
+PixelBytes(PixelType type)
 {
   return VisitAnyPixelType(type, [](auto zero) { return sizeof(zero); });
 }

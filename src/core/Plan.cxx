@@ -13,7 +13,7 @@ constexpr double ExactInUInt32 = 0x1p31;
 /** With unequal spacing the costs are rounded. A bracket taken from a rounded cost at a voxel `k` steps away is still
  * right if the rounding is under `2 k`. Below this cost, that holds for all but the nearest level of brackets, which
  * leaves about five roundings a pass: within 1e-6 for up to four axes. */
-constexpr double      RoundedInFloat32 = 0x1p27;
+constexpr double RoundedInFloat32 = 0x1p27;
 constexpr std::size_t MostAxesInFloat32 = 4;
 
 /** Squared distances stay far from the ends of float32's range up to this ratio of spacings. */
@@ -46,7 +46,7 @@ Finish<T>
 MakeFinish(const MapOptions & options, double spacing)
 {
   const auto power = [&](double value) { return static_cast<T>(options.squared ? value * value : value); };
-  Finish<T>  finish{};
+  Finish<T> finish{};
   finish.scale = power(spacing);
   finish.limit = power(std::abs(options.maximumDistance));
   finish.emptyPositive = options.emptyValue ? static_cast<T>(*options.emptyValue) : finish.limit;
@@ -76,10 +76,10 @@ MakeRows(const Job & job)
 NumberTypes
 ChooseNumberTypes(const Job & job)
 {
-  const Geometry &       geometry = job.geometry;
+  const Geometry & geometry = job.geometry;
   const std::vector<int> axes = ActiveAxes(geometry);
-  const int              rank = static_cast<int>(geometry.size.size());
-  const double           lastSpacing = UnitBefore(geometry, rank);
+  const int rank = static_cast<int>(geometry.size.size());
+  const double lastSpacing = UnitBefore(geometry, rank);
   // Any stage may be the one that hands its values over, but the one with the image's last axis.
   const int lastUnstored = job.staged || axes.empty() ? rank - 1 : axes.back();
 
@@ -118,8 +118,8 @@ std::vector<PlannedPass>
 PlanPasses(const Job & job)
 {
   const NumberTypes types = ChooseNumberTypes(job);
-  const Layout      dense = DenseLayout(job.input, nullptr, types.cell, Memory::Host);
-  const double      lastSpacing = UnitBefore(job.geometry, dense.rank);
+  const Layout dense = DenseLayout(job.input, nullptr, types.cell, Memory::Host);
+  const double lastSpacing = UnitBefore(job.geometry, dense.rank);
 
   PassTask task{};
   task.arithmetic = types.arithmetic;

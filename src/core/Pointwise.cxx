@@ -38,8 +38,8 @@ RowOf(BinaryFunction function)
 struct Traits
 {
   const char * name = "";
-  bool         hasIntegerForm = false;
-  bool         isTest = false;
+  bool hasIntegerForm = false;
+  bool isTest = false;
 };
 
 Traits
@@ -138,21 +138,21 @@ public:
 
 private:
   Function m_Function;
-  Traits   m_Traits;
-  bool     m_HasFloatImage = false;
-  bool     m_HasFloatConstant = false;
-  bool     m_NeedsDouble = false;
+  Traits m_Traits;
+  bool m_HasFloatImage = false;
+  bool m_HasFloatConstant = false;
+  bool m_NeedsDouble = false;
   /** What rules out Int64, and what rules out UInt64. */
   std::string m_Huge;
   std::string m_Negative;
 };
 
 PointwiseTask
-MathTask(Function                     function,
+MathTask(Function function,
          const std::vector<Operand> & operands,
-         const View &                 output,
-         const char *                 outputName,
-         const MathOptions &          options)
+         const View & output,
+         const char * outputName,
+         const MathOptions & options)
 {
   const auto * image = std::get_if<ConstView>(&operands.front());
   image = image != nullptr ? image : std::get_if<ConstView>(&operands.back());
@@ -161,7 +161,7 @@ MathTask(Function                     function,
   CheckSize(image->size);
 
   PointwiseTask task{};
-  Promotion     promotion(function);
+  Promotion promotion(function);
   for (std::size_t k = 0; k < operands.size(); ++k)
     if (const auto * constant = std::get_if<Value>(&operands[k]))
       task.operands[k] = promotion.AddConstant(*constant, image->type);
@@ -196,7 +196,7 @@ RunTasks(std::vector<PointwiseTask> tasks, const Context & context)
              {
                if (tasks.front().output.count == 0)
                  return;
-               Workspace     workspace(executor);
+               Workspace workspace(executor);
                PointwiseTask local = tasks.front();
                progress.Start(inputs + 2 * static_cast<double>(tasks.size()));
                for (int k = 0; k < math::Arity(local.function); ++k)
@@ -282,11 +282,11 @@ operator<<(std::ostream & stream, BinaryFunction function)
 }
 
 Report
-Apply(UnaryFunction        function,
-      const ConstView &    input,
-      const View &         output,
+Apply(UnaryFunction function,
+      const ConstView & input,
+      const View & output,
       const UnaryOptions & options,
-      const Context &      context)
+      const Context & context)
 {
   std::vector tasks{ MathTask(RowOf(function), { input }, output, "output", options) };
   if (options.integralPart && function != UnaryFunction::Modf)
@@ -298,12 +298,12 @@ Apply(UnaryFunction        function,
 }
 
 Report
-Apply(BinaryFunction      function,
-      const Operand &     first,
-      const Operand &     second,
-      const View &        output,
+Apply(BinaryFunction function,
+      const Operand & first,
+      const Operand & second,
+      const View & output,
       const MathOptions & options,
-      const Context &     context)
+      const Context & context)
 {
   return RunTasks({ MathTask(RowOf(function), { first, second }, output, "output", options) }, context);
 }

@@ -13,11 +13,11 @@ namespace gpudistance
 {
 struct TaskOperand
 {
-  bool   isConstant;
+  bool isConstant;
   Layout image;
   /** The constant, for each kind of working type. */
-  float         float32;
-  double        float64;
+  float float32;
+  double float64;
   std::uint64_t integer;
 
   static TaskOperand
@@ -47,11 +47,11 @@ struct PointwiseTask
   math::Function function;
   /** Float32, Float64, Int64 or UInt64. */
   PixelType workType;
-  bool      fast;
+  bool fast;
   /** Whether an integer that does not fit the output saturates, or wraps. */
-  bool        saturates;
+  bool saturates;
   TaskOperand operands[2];
-  Layout      output;
+  Layout output;
 };
 
 /** Casts an image of any real type. */

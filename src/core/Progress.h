@@ -45,9 +45,9 @@ public:
 
 private:
   const std::function<bool(double)> & m_Report;
-  double                              m_Total = 1;
-  double                              m_Done = 0;
-  double                              m_Step = 0;
+  double m_Total = 1;
+  double m_Done = 0;
+  double m_Step = 0;
 };
 } // namespace gpudistance
 

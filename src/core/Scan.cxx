@@ -74,7 +74,7 @@ private:
     if (m_Options.mode == ScanMode::Flattened)
       return { { 1, image.count, 1 } };
     std::vector<Lines> passes;
-    std::int64_t       inner = 1;
+    std::int64_t inner = 1;
     for (int axis = 0; axis < image.rank && image.count > 0; inner *= image.size[axis++])
       if (m_Options.mode == ScanMode::AllAxes || axis == m_Options.axis)
         passes.push_back({ inner, image.size[axis], image.count / inner / image.size[axis] });
@@ -109,7 +109,7 @@ private:
   {
     // A table's total is that of the first pass's totals: an exclusive pass leaves voxels out of the later ones.
     const std::int64_t rows = passes.front().outer;
-    void *             ends = totals;
+    void * ends = totals;
     if (totals != nullptr && passes.size() > 1)
       ends = m_Workspace.Keep<std::byte>(rows * static_cast<std::int64_t>(PixelBytes(sums.type)));
     for (const Lines & lines : passes)
@@ -141,9 +141,9 @@ private:
   }
 
   const ScanOptions & m_Options;
-  Executor &          m_Executor;
-  Progress &          m_Progress;
-  Workspace           m_Workspace;
+  Executor & m_Executor;
+  Progress & m_Progress;
+  Workspace m_Workspace;
 };
 } // namespace
 
@@ -168,7 +168,7 @@ Scan(const ConstView & input, const View & output, const ScanOptions & options, 
     throw InvalidArgument(Message("the scan's axis is ", options.axis, "; the image's are 0 to ", from.rank - 1));
 
   std::vector<const Layout *> views{ &from, &to };
-  std::optional<Layout>       totals;
+  std::optional<Layout> totals;
   if (options.totals)
   {
     Extents size = options.mode == ScanMode::Axis ? input.size : Extents(input.size.size(), 1);

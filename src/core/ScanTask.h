@@ -18,11 +18,11 @@ struct Lines
 
 struct ScanTask
 {
-  Lines        lines;
+  Lines lines;
   std::int64_t segmentLength;
   std::int64_t segments;
-  PixelType    type;
-  bool         exclusive;
+  PixelType type;
+  bool exclusive;
 
   const void * source;
   /** It may be `source`, or null. */
@@ -34,13 +34,13 @@ struct ScanTask
 
   /** Where segment `run`, counted through all the lines of one `inner` position, begins. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::int64_t
-                                          Begin(std::int64_t run) const
+  Begin(std::int64_t run) const
   {
     return (run / segments * lines.length + run % segments * segmentLength) * lines.inner;
   }
 
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::int64_t
-                                          Length(std::int64_t run) const
+  Length(std::int64_t run) const
   {
     return Min(segmentLength, lines.length - run % segments * segmentLength);
   }

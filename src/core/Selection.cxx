@@ -31,7 +31,7 @@ std::uint64_t
 PixelBits(const Value & value, PixelType type, const char * role)
 {
   std::uint64_t bits = 0;
-  const auto    convert = [&](auto number)
+  const auto convert = [&](auto number)
   {
     if (std::isnan(static_cast<double>(number)))
       throw InvalidArgument(Message("the ", role, " is NaN, which equals no voxel; give a number"));

@@ -11,7 +11,7 @@ struct Selection
 {
   /** A voxel is selected if its bits equal one of these; with `inverted`, if they equal none. */
   std::vector<std::uint64_t> keys;
-  bool                       inverted = false;
+  bool inverted = false;
 };
 
 /** The bits of `value` as a pixel. Throws, and calls it `role`, if the type cannot hold it. */

@@ -16,17 +16,17 @@ constexpr int Nowhere = 1 << 29;
 /** The image as rows. They run along the first axis that is longer than 1. */
 struct Rows
 {
-  int          axis;
-  int          length;
-  int          words;
+  int axis;
+  int length;
+  int words;
   std::int64_t count;
-  int          rank;
-  int          size[MaximumRank];
-  bool         measured[MaximumRank];
+  int rank;
+  int size[MaximumRank];
+  bool measured[MaximumRank];
 
   /** The bits of word `w` that are voxels. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint32_t
-                                          Valid(int w) const
+  Valid(int w) const
   {
     return ~0U >> Max(0, (w + 1) * WordBits - length);
   }
@@ -71,7 +71,7 @@ struct Gaps
 GPUDISTANCE_SHARED_INLINE Gaps
 GapsInWord(std::uint32_t sites, Links links, int position)
 {
-  const int           bit = position & (WordBits - 1);
+  const int bit = position & (WordBits - 1);
   const std::uint32_t low = sites << (WordBits - 1 - bit);
   const std::uint32_t high = sites >> bit;
   return { low != 0 ? LeadingZeros(low) : position - links.before,
@@ -80,19 +80,19 @@ GapsInWord(std::uint32_t sites, Links links, int position)
 
 struct SiteBits
 {
-  Rows     rows;
+  Rows rows;
   SiteRule rule;
   /** Row after row. Bits past a row's end are 0. */
   std::uint32_t * selected;
   /** Word `w` of a row is at `FirstWord(row) + w * interleave` in both. */
   std::uint32_t * sites;
-  Links *         links;
+  Links * links;
   /** This many rows, `rowStep` apart, have their words side by side, so that a GPU thread reads a column in order. */
-  int          interleave;
+  int interleave;
   std::int64_t rowStep;
 
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::int64_t
-                                          FirstWord(std::int64_t row) const
+  FirstWord(std::int64_t row) const
   {
     if (interleave == 1)
       return row * rows.words;
@@ -141,7 +141,7 @@ public:
   }
 
   GPUDISTANCE_SHARED_INLINE std::uint32_t
-                            operator()(int w) const
+  operator()(int w) const
   {
     const std::uint32_t own = m_Selected[w];
     if (m_Rule == SiteRule::Selected)
@@ -154,7 +154,7 @@ public:
 private:
   /** The voxels of a word that are, or are beside in their row, a selected voxel; with `flip`, an unselected one. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint32_t
-                                          Beside(const std::uint32_t * row, int w, std::uint32_t flip) const
+  Beside(const std::uint32_t * row, int w, std::uint32_t flip) const
   {
     const std::uint32_t word = (row[w] ^ flip) & m_Rows.Valid(w);
     if (!m_Rows.measured[m_Rows.axis])
@@ -166,9 +166,9 @@ private:
 
   /** Visits the neighbouring rows like an odometer whose wheels go 0, -1, +1, skipping rows outside the image. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint32_t
-                                          NearUnselected(int w) const
+  NearUnselected(int w) const
   {
-    std::uint32_t         near = 0, atLower = 0, atUpper = 0;
+    std::uint32_t near = 0, atLower = 0, atUpper = 0;
     const std::uint32_t * row = m_Selected;
     for (int axis = 0; axis < m_Rows.rank;)
     {
@@ -177,7 +177,7 @@ private:
       for (axis = m_Rows.axis + 1; axis < m_Rows.rank; stride *= m_Rows.size[axis++])
       {
         const std::uint32_t wheel = 1U << axis;
-        const int           from = (atUpper & wheel) != 0 ? 1 : (atLower & wheel) != 0 ? -1 : 0;
+        const int from = (atUpper & wheel) != 0 ? 1 : (atLower & wheel) != 0 ? -1 : 0;
         const int to = from == 0 && (m_HasLower & wheel) != 0 ? -1 : from != 1 && (m_HasUpper & wheel) != 0 ? 1 : 0;
         row += (to - from) * stride;
         atLower = to < 0 ? atLower | wheel : atLower & ~wheel;
@@ -189,20 +189,20 @@ private:
     return near;
   }
 
-  const Rows &          m_Rows;
-  SiteRule              m_Rule;
+  const Rows & m_Rows;
+  SiteRule m_Rule;
   const std::uint32_t * m_Selected;
-  std::uint32_t         m_HasLower = 0;
-  std::uint32_t         m_HasUpper = 0;
+  std::uint32_t m_HasLower = 0;
+  std::uint32_t m_HasUpper = 0;
 };
 
 /** Stores the site words `begin` to `end` of a row. Returns the links that they give to the words outside them. */
 GPUDISTANCE_SHARED_INLINE Links
 MarkSites(const SiteBits & bits, std::int64_t row, int begin, int end)
 {
-  const RowSites        find(bits, row);
+  const RowSites find(bits, row);
   std::uint32_t * const sites = bits.sites + bits.FirstWord(row);
-  Links                 offered{ -Nowhere, Nowhere };
+  Links offered{ -Nowhere, Nowhere };
   for (int w = begin; w < end; ++w)
   {
     const std::uint32_t word = find(w);

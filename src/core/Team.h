@@ -48,22 +48,22 @@ private:
   void
   TakeShares(unsigned int worker);
 
-  unsigned int             m_Limit;
-  const Progress &         m_Progress;
+  unsigned int m_Limit;
+  const Progress & m_Progress;
   std::vector<std::thread> m_Threads;
 
-  std::mutex              m_Mutex;
+  std::mutex m_Mutex;
   std::condition_variable m_Wake;
   std::condition_variable m_Idle;
   /** The workers below this number may join the round in hand. */
-  unsigned int       m_Invited = 0;
-  unsigned int       m_Busy = 0;
-  bool               m_Ending = false;
+  unsigned int m_Invited = 0;
+  unsigned int m_Busy = 0;
+  bool m_Ending = false;
   std::exception_ptr m_Failure;
 
-  const Work *              m_Work = nullptr;
-  std::int64_t              m_Count = 0;
-  std::int64_t              m_Grain = 1;
+  const Work * m_Work = nullptr;
+  std::int64_t m_Count = 0;
+  std::int64_t m_Grain = 1;
   std::atomic<std::int64_t> m_Next{ 0 };
 };
 } // namespace gpudistance

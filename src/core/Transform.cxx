@@ -93,8 +93,8 @@ private:
   PickSites()
   {
     const PassTask & first = m_Passes.front().task;
-    SiteBits         bits = first.bits;
-    const auto       words = bits.rows.count * bits.rows.words;
+    SiteBits bits = first.bits;
+    const auto words = bits.rows.count * bits.rows.words;
     // One allocation for the three arrays, the most aligned first.
     bits.links = m_Workspace.Keep<Links>(2 * words);
     bits.sites = reinterpret_cast<std::uint32_t *>(bits.links + words);
@@ -143,8 +143,8 @@ private:
     task.backgroundBits = m_Job.backgroundBits;
 
     // An output in the other memory goes through a dense copy. The copies and the step itself share the weight.
-    const bool   direct = output->memory == m_Executor.OwnMemory();
-    const bool   imports = feature == Feature::Label && m_Job.input.memory != m_Executor.OwnMemory();
+    const bool direct = output->memory == m_Executor.OwnMemory();
+    const bool imports = feature == Feature::Label && m_Job.input.memory != m_Executor.OwnMemory();
     const double weight = OutputWeight / (1 + (direct ? 0 : 1) + (imports ? 1 : 0));
     if (imports)
       m_Progress.BeginStep(weight);
@@ -162,15 +162,15 @@ private:
     }
   }
 
-  const Job &              m_Job;
-  Executor &               m_Executor;
-  Progress &               m_Progress;
+  const Job & m_Job;
+  Executor & m_Executor;
+  Progress & m_Progress;
   std::vector<PlannedPass> m_Passes;
-  Workspace                m_Workspace;
+  Workspace m_Workspace;
 
   /** Where the last pass writes, and where the others do. Often both are the output itself. */
-  void *                         m_Values = nullptr;
-  void *                         m_Cells = nullptr;
+  void * m_Values = nullptr;
+  void * m_Cells = nullptr;
   std::vector<Executor::Scratch> m_ValueScratch;
 };
 } // namespace

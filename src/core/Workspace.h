@@ -72,7 +72,7 @@ public:
   }
 
 private:
-  Executor &                     m_Executor;
+  Executor & m_Executor;
   std::vector<Executor::Scratch> m_Scratch;
 };
 } // namespace gpudistance

@@ -45,8 +45,8 @@ HWY_EXPORT(RunPanelsHere);
 
 Panels::Panels(const PassTask & task)
 {
-  const bool         narrow = task.arithmetic == Arithmetic::Float32;
-  const int          lineElements = CacheLine / (narrow ? 4 : 8);
+  const bool narrow = task.arithmetic == Arithmetic::Float32;
+  const int lineElements = CacheLine / (narrow ? 4 : 8);
   const std::int64_t fitting = PanelBytes / CacheLine * lineElements / task.columns.length;
   // Whole words of site bits where they fit, and never less than a cache line.
   const std::int64_t wanted = fitting >= WordBits ? Min(WidestPanel, fitting / WordBits * WordBits) : lineElements;

@@ -13,7 +13,7 @@ void
 WriteRowFeatures(const NearestTask & task, std::int64_t row)
 {
   const Rows & rows = task.bits.rows;
-  int          own[MaximumRank] = {};
+  int own[MaximumRank] = {};
   rows.Locate(row, own);
   for (int x = 0; x < rows.length; ++x)
   {
@@ -65,9 +65,9 @@ public:
   void
   RunPass(const PassTask & task) override
   {
-    const Panels       panels(task);
+    const Panels panels(task);
     const std::int64_t grain = m_Team.Grain(panels.count, std::int64_t{ panels.width } * task.columns.length);
-    const Scratch      buffers = Allocate(panels.bufferBytes * m_Team.Workers(panels.count, grain));
+    const Scratch buffers = Allocate(panels.bufferBytes * m_Team.Workers(panels.count, grain));
     m_Team.Run(
       panels.count,
       grain,
@@ -168,7 +168,7 @@ private:
     FreeOnHost(data);
   }
 
-  Team &                    m_Team;
+  Team & m_Team;
   std::unique_ptr<Executor> m_Gpu;
 };
 } // namespace

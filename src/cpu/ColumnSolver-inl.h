@@ -24,11 +24,11 @@ struct ColumnBuffers
 {
   static constexpr int SpareRows = 8;
 
-  T *            f;
-  T *            g;
-  T *            at;
+  T * f;
+  T * g;
+  T * at;
   std::ptrdiff_t pitch;
-  int            length;
+  int length;
 
   [[nodiscard]] ColumnBuffers
   From(int lane) const
@@ -55,7 +55,7 @@ public:
   Solve()
   {
     const int last = m_Buffers.length - 1;
-    Bracket   whole{ 0, last };
+    Bracket whole{ 0, last };
     if (last >= 2 * Run)
     {
       const Bracket start = Search(0, whole);
@@ -105,13 +105,13 @@ private:
   HWY_INLINE Bracket
   SearchInGroups(int i, Bracket bracket)
   {
-    const D              d;
+    const D d;
     const std::ptrdiff_t pitch = m_Buffers.pitch;
-    const V              none = hn::Set(d, NoSite<T>());
-    V                    best = none;
-    V                    bestOffset = none;
-    V                    offset = Broadcast(bracket.low - i);
-    const T *            f = m_Buffers.f + bracket.low * pitch;
+    const V none = hn::Set(d, NoSite<T>());
+    V best = none;
+    V bestOffset = none;
+    V offset = Broadcast(bracket.low - i);
+    const T * f = m_Buffers.f + bracket.low * pitch;
     for (int j = bracket.low; j <= bracket.high; j += VGroup, f += VGroup * pitch)
     {
       V cost = Cost(offset, f);
@@ -143,7 +143,7 @@ private:
   {
     while (end - begin > Run && bracket.high - bracket.low >= Run / 2 && m_Budget >= 0)
     {
-      const int     middle = begin + CeilDivide((end - begin) / 2, Run) * Run;
+      const int middle = begin + CeilDivide((end - begin) / 2, Run) * Run;
       const Bracket found = Search(middle, bracket);
       Split(begin, middle, { bracket.low, found.high });
       begin = middle;
@@ -156,16 +156,16 @@ private:
   HWY_INLINE void
   SolveRun(int i, Bracket bracket)
   {
-    const D              d;
+    const D d;
     const std::ptrdiff_t pitch = m_Buffers.pitch;
-    V                    g[Run];
-    V                    at[Run];
+    V g[Run];
+    V at[Run];
     for (int k = 0; k < Run; ++k)
     {
       g[k] = hn::Set(d, NoSite<T>());
       at[k] = hn::Zero(d);
     }
-    V         offset = Broadcast(bracket.low - i);
+    V offset = Broadcast(bracket.low - i);
     const T * row = m_Buffers.f + bracket.low * pitch;
     for (int j = bracket.low; j <= bracket.high; ++j, row += pitch, offset = hn::Add(offset, Broadcast(1)))
       for (int k = 0; k < Run; ++k)
@@ -188,7 +188,7 @@ private:
   }
 
   ColumnBuffers<T> m_Buffers;
-  std::int64_t     m_Budget;
+  std::int64_t m_Budget;
 };
 
 /** Solves the first `count` columns. The buffers' other columns, up to the pitch, may be used as spare lanes. */

@@ -13,7 +13,7 @@ template <typename T, typename TVisit>
 void
 ForEachPixel(const Layout & image, std::int64_t begin, std::int64_t end, TVisit visit)
 {
-  T * const    pixels = static_cast<T *>(image.data);
+  T * const pixels = static_cast<T *>(image.data);
   std::int64_t position[Layout::Capacity] = {};
   std::int64_t rest = begin;
   for (int axis = 0; axis < image.rank; rest /= image.size[axis++])

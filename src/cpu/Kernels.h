@@ -16,12 +16,12 @@ InstructionSet();
 
 /** Packs the words `begin` to `end`, counted through all the rows, into `words[0]` onwards. */
 void
-PackWords(const Layout &    input,
+PackWords(const Layout & input,
           const Selection & selection,
-          const Rows &      rows,
-          std::int64_t      begin,
-          std::int64_t      end,
-          std::uint32_t *   words);
+          const Rows & rows,
+          std::int64_t begin,
+          std::int64_t end,
+          std::uint32_t * words);
 
 /** A pass takes neighbouring columns in panels that fit the cache. They depend on the task alone, not on the threads.
  */
@@ -33,8 +33,8 @@ struct Panels
   explicit Panels(const PassTask & task);
 
   /** The columns in a panel, and the elements between the rows of its buffers. */
-  int          width;
-  int          pitch;
+  int width;
+  int pitch;
   std::int64_t count;
   /** One worker's buffers. A multiple of a cache line. */
   std::size_t bufferBytes;

@@ -16,15 +16,15 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 template <typename T>
 HWY_INLINE std::uint32_t
-           MatchWord(const T * voxels, const std::uint64_t * keys, std::size_t keyCount)
+MatchWord(const T * voxels, const std::uint64_t * keys, std::size_t keyCount)
 {
   const hn::CappedTag<T, WordBits> d;
-  constexpr std::size_t            lanes = hn::MaxLanes(hn::CappedTag<T, WordBits>());
-  std::uint32_t                    word = 0;
+  constexpr std::size_t lanes = hn::MaxLanes(hn::CappedTag<T, WordBits>());
+  std::uint32_t word = 0;
   for (std::size_t first = 0; first < WordBits; first += lanes)
   {
     const auto values = hn::LoadU(d, voxels + first);
-    auto       matches = hn::Eq(values, hn::Set(d, static_cast<T>(keys[0])));
+    auto matches = hn::Eq(values, hn::Set(d, static_cast<T>(keys[0])));
     for (std::size_t k = 1; k < keyCount; ++k)
       matches = hn::Or(matches, hn::Eq(values, hn::Set(d, static_cast<T>(keys[k]))));
     std::uint8_t bytes[8] = {};
@@ -37,23 +37,23 @@ HWY_INLINE std::uint32_t
 
 template <typename T>
 void
-PackWordsOf(const Layout &    input,
+PackWordsOf(const Layout & input,
             const Selection & selection,
-            const Rows &      rows,
-            std::int64_t      begin,
-            std::int64_t      end,
-            std::uint32_t *   words)
+            const Rows & rows,
+            std::int64_t begin,
+            std::int64_t end,
+            std::uint32_t * words)
 {
-  const std::int64_t    stride = input.stride[rows.axis];
-  const std::uint32_t   flip = selection.inverted ? ~0U : 0;
+  const std::int64_t stride = input.stride[rows.axis];
+  const std::uint32_t flip = selection.inverted ? ~0U : 0;
   const std::uint64_t * keys = selection.keys.data();
-  const std::size_t     keyCount = selection.keys.size();
-  const int             wordsInPlace = stride == 1 ? rows.length / WordBits : 0;
-  T                     gathered[WordBits] = {};
+  const std::size_t keyCount = selection.keys.size();
+  const int wordsInPlace = stride == 1 ? rows.length / WordBits : 0;
+  T gathered[WordBits] = {};
   for (std::int64_t row = begin / rows.words; row * rows.words < end; ++row)
   {
     const T * const voxels = static_cast<const T *>(input.data) + input.Offset(row * rows.length);
-    const auto      last = static_cast<int>(Min<std::int64_t>(rows.words, end - row * rows.words));
+    const auto last = static_cast<int>(Min<std::int64_t>(rows.words, end - row * rows.words));
     for (auto w = static_cast<int>(Max<std::int64_t>(0, begin - row * rows.words)); w < last; ++w)
     {
       const T * word = voxels + std::int64_t{ w } * WordBits * stride;
@@ -69,12 +69,12 @@ PackWordsOf(const Layout &    input,
 }
 
 void
-PackWordsHere(const Layout &    input,
+PackWordsHere(const Layout & input,
               const Selection & selection,
-              const Rows &      rows,
-              std::int64_t      begin,
-              std::int64_t      end,
-              std::uint32_t *   words)
+              const Rows & rows,
+              std::int64_t begin,
+              std::int64_t end,
+              std::uint32_t * words)
 {
   VisitPixelBits(input.type,
                  [&](auto zero) { PackWordsOf<decltype(zero)>(input, selection, rows, begin, end, words); });
@@ -95,12 +95,12 @@ HWY_EXPORT(PackWordsHere);
 HWY_EXPORT(InstructionSetHere);
 
 void
-PackWords(const Layout &    input,
+PackWords(const Layout & input,
           const Selection & selection,
-          const Rows &      rows,
-          std::int64_t      begin,
-          std::int64_t      end,
-          std::uint32_t *   words)
+          const Rows & rows,
+          std::int64_t begin,
+          std::int64_t end,
+          std::uint32_t * words)
 {
   HWY_DYNAMIC_DISPATCH(PackWordsHere)(input, selection, rows, begin, end, words);
 }

@@ -32,7 +32,7 @@ public:
     , m_First(number * panels.width)
     , m_Count(static_cast<int>(Min<std::int64_t>(panels.width, task.columns.count - m_First)))
   {
-    T * const         f = static_cast<T *>(buffer);
+    T * const f = static_cast<T *>(buffer);
     const std::size_t elements = Elements(task, panels.pitch);
     // Signed maps have no feature transform, so the third buffer serves either.
     T * const third = f + 2 * elements;
@@ -77,7 +77,7 @@ private:
     for (int lane = 0; lane < m_Count;)
     {
       const std::int64_t column = m_First + lane;
-      const auto         count = static_cast<int>(Min<std::int64_t>(m_Count - lane, period - column % period));
+      const auto count = static_cast<int>(Min<std::int64_t>(m_Count - lane, period - column % period));
       visit(lane, m_Task.columns.Start(column), count);
       lane += count;
     }
@@ -108,12 +108,12 @@ private:
   HWY_INLINE void
   ForEachWord(const TVisit & visit) const
   {
-    const Rows &       rows = m_Task.bits.rows;
+    const Rows & rows = m_Task.bits.rows;
     const std::int64_t wordStep = m_Task.columns.step / rows.length * rows.words;
     ForEachRun(rows.length,
                [&](int lane, std::int64_t start, int count) HWY_ATTR
                {
-                 const auto   first = static_cast<int>(start % rows.length);
+                 const auto first = static_cast<int>(start % rows.length);
                  std::int64_t rowWord = start / rows.length * rows.words;
                  for (int j = 0; j < m_Buffers.length; ++j, rowWord += wordStep)
                    for (int x = first; x < first + count;)
@@ -141,7 +141,7 @@ private:
       LoadCells<double>();
 
     const std::ptrdiff_t pitch = m_Buffers.pitch;
-    const auto           lanes = Min<std::ptrdiff_t>(pitch, CeilDivide(m_Count, Panels::MostLanes) * Panels::MostLanes);
+    const auto lanes = Min<std::ptrdiff_t>(pitch, CeilDivide(m_Count, Panels::MostLanes) * Panels::MostLanes);
     for (int j = lanes > m_Count ? 0 : m_Buffers.length; j < m_Buffers.length + ColumnBuffers<T>::SpareRows; ++j)
       std::fill(
         m_Buffers.f + j * pitch + (j < m_Buffers.length ? m_Count : 0), m_Buffers.f + j * pitch + lanes, NoSite<T>());
@@ -166,7 +166,7 @@ private:
   HWY_INLINE static int
   HighestBit(std::uint32_t bits)
   {
-    const auto    half = static_cast<float>(static_cast<std::int32_t>((bits & ~(bits >> 1)) >> 1));
+    const auto half = static_cast<float>(static_cast<std::int32_t>((bits & ~(bits >> 1)) >> 1));
     std::uint32_t pattern = 0;
     std::memcpy(&pattern, &half, sizeof(pattern));
     return Max(0, static_cast<int>(pattern >> 23) - 126);
@@ -176,16 +176,16 @@ private:
   LoadRowDistances()
   {
     const SiteBits & bits = m_Task.bits;
-    const auto       scale = static_cast<T>(m_Task.scale);
-    const int        bias = bits.Bias();
-    const int        reach = bits.Reach();
+    const auto scale = static_cast<T>(m_Task.scale);
+    const int bias = bits.Bias();
+    const int reach = bits.Reach();
     ForEachWord(
       [&](std::ptrdiff_t element, std::int64_t word, int x, int count) HWY_ATTR
       {
-        T * HWY_RESTRICT    f = m_Buffers.f + element;
+        T * HWY_RESTRICT f = m_Buffers.f + element;
         const std::uint32_t sites = bits.sites[word];
-        const Links         links = bits.links[word];
-        const int           firstBit = x % WordBits;
+        const Links links = bits.links[word];
+        const int firstBit = x % WordBits;
         if (sites == 0)
           for (int k = 0; k < count; ++k)
             f[k] = FromRowDistance(Min(x + k - links.before, links.after - x - k) + bias, reach, scale);
@@ -194,8 +194,8 @@ private:
           {
             const std::uint32_t low = sites << (WordBits - 1 - firstBit - k);
             const std::uint32_t high = sites >> (firstBit + k);
-            const int           before = low != 0 ? WordBits - 1 - HighestBit(low) : x + k - links.before;
-            const int           after = high != 0 ? HighestBit(high & (0U - high)) : links.after - x - k;
+            const int before = low != 0 ? WordBits - 1 - HighestBit(low) : x + k - links.before;
+            const int after = high != 0 ? HighestBit(high & (0U - high)) : links.after - x - k;
             f[k] = FromRowDistance(Min(before, after) + bias, reach, scale);
           }
       });
@@ -209,7 +209,7 @@ private:
     ForEachWord(
       [&](std::ptrdiff_t element, std::int64_t word, int x, int count) HWY_ATTR
       {
-        T * HWY_RESTRICT    kinds = m_Kinds + element;
+        T * HWY_RESTRICT kinds = m_Kinds + element;
         const std::uint32_t negative = (m_Task.bits.selected[word] ^ flip) >> (x % WordBits);
         for (int k = 0; k < count; ++k)
           kinds[k] = static_cast<T>(static_cast<int>(negative >> k & 1U));
@@ -221,13 +221,13 @@ private:
   LimitByOtherKind(int first, int direction)
   {
     T * HWY_RESTRICT gap = m_Buffers.f;
-    const int        count = m_Count;
+    const int count = m_Count;
     std::fill_n(gap, count, NoSite<T>());
     for (int j = first + direction; j >= 0 && j < m_Buffers.length; j += direction)
     {
       T * HWY_RESTRICT g = m_Buffers.g + j * m_Buffers.pitch;
-      const T *        kinds = m_Kinds + j * m_Buffers.pitch;
-      const T *        previous = kinds - direction * m_Buffers.pitch;
+      const T * kinds = m_Kinds + j * m_Buffers.pitch;
+      const T * previous = kinds - direction * m_Buffers.pitch;
       for (int k = 0; k < count; ++k)
       {
         const T further = gap[k] + 1;
@@ -296,10 +296,10 @@ private:
   }
 
   const PassTask & m_Task;
-  std::int64_t     m_First;
-  int              m_Count;
+  std::int64_t m_First;
+  int m_Count;
   ColumnBuffers<T> m_Buffers{};
-  T *              m_Kinds;
+  T * m_Kinds;
 };
 } // namespace gpudistance::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

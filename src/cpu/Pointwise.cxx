@@ -82,7 +82,7 @@ Run(const PointwiseTask & task, std::int64_t begin, std::int64_t end)
 {
   auto evaluate = &EvaluateAll<TWork, math::row::Identity>;
   math::VisitFunction(task.function, [&](auto row) { evaluate = &EvaluateAll<TWork, decltype(row)>; });
-  TWork         buffers[2][BlockPixels], results[BlockPixels];
+  TWork buffers[2][BlockPixels], results[BlockPixels];
   const TWork * operands[2] = { buffers[0], buffers[1] };
   for (int k = 0; k < 2; ++k)
     std::fill_n(buffers[k], BlockPixels, task.operands[k].Constant<TWork>());

@@ -15,13 +15,13 @@ ScanStrip(const ScanTask & task, std::int64_t run, std::int64_t column)
 {
   const std::int64_t step = task.lines.inner;
   const std::int64_t width = VWidest == 1 ? 1 : Min(VWidest, step - column);
-  const bool         exclusive = task.exclusive;
-  Carry<T>           sums[VWidest];
+  const bool exclusive = task.exclusive;
+  Carry<T> sums[VWidest];
   for (std::int64_t k = 0; k < width; ++k)
     sums[k] = task.starts != nullptr ? static_cast<const T *>(task.starts)[run * step + column + k] : 0;
 
-  const T * const    source = static_cast<const T *>(task.source);
-  T * const          target = static_cast<T *>(task.target);
+  const T * const source = static_cast<const T *>(task.source);
+  T * const target = static_cast<T *>(task.target);
   const std::int64_t begin = task.Begin(run) + column;
   for (std::int64_t row = begin, end = begin + task.Length(run) * step; row < end; row += step)
     for (std::int64_t k = 0; k < width; ++k)
@@ -44,7 +44,7 @@ SegmentLength(const Lines & lines)
   // Whole lines are read once, and segments twice. So lines stay whole where their strips are enough to share out.
   constexpr std::int64_t enoughStrips = 32;
   constexpr std::int64_t segmentVoxels = 1 << 17;
-  const bool             enough = CeilDivide(lines.inner, WidestStrip) * lines.outer >= enoughStrips;
+  const bool enough = CeilDivide(lines.inner, WidestStrip) * lines.outer >= enoughStrips;
   return enough ? lines.length : segmentVoxels / Min(lines.inner, WidestStrip);
 }
 

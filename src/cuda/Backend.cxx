@@ -123,10 +123,10 @@ private:
     m_Device.Free(data, m_Stream);
   }
 
-  DeviceScope    m_Scope;
+  DeviceScope m_Scope;
   const Device & m_Device;
-  cudaStream_t   m_Stream;
-  Transfer       m_Transfer;
+  cudaStream_t m_Stream;
+  Transfer m_Transfer;
 };
 
 /** The GPU that is named, or that holds the views; nothing if neither says. */

@@ -20,7 +20,7 @@ static_assert(Band + SpareRows <= ColumnMargin);
 template <typename T, typename TPitch>
 struct Column
 {
-  T *    first;
+  T * first;
   TPitch pitch;
 
   __device__ T &
@@ -83,7 +83,7 @@ public:
   __device__ void
   Visit(int band)
   {
-    const int  j = band * Band;
+    const int j = band * Band;
     const auto d = static_cast<Offset<T>>(j - m_I);
 #pragma unroll
     for (int g = 0; g < Band; g += Eight)
@@ -108,7 +108,7 @@ public:
   BestPosition() const
   {
     const auto d = static_cast<Offset<T>>(m_Group - m_I);
-    int        place = 0;
+    int place = 0;
 #pragma unroll
     for (int u = Eight - 1; u >= 0; --u)
       place = Cost(d + u, m_F[m_Group + u]) == m_Best ? u : place;
@@ -117,9 +117,9 @@ public:
 
 private:
   Column<T, TPitch> m_F;
-  int               m_I;
-  T                 m_Best = NoSite<T>();
-  int               m_Group = 0;
+  int m_I;
+  T m_Best = NoSite<T>();
+  int m_Group = 0;
 };
 
 /** The cost for the voxel `shift` past the one that `offset` is taken from. Floats leave out the constant shift^2,
@@ -144,8 +144,8 @@ SplitBracket(Column<T, TPitch> f, int band, int (&at)[5])
   if (at[4] <= at[0])
     return;
   const int middle = band * Band + Band / 2;
-  T         best[3] = { NoSite<T>(), NoSite<T>(), NoSite<T>() };
-  auto      d = static_cast<Offset<T>>(at[0] - middle);
+  T best[3] = { NoSite<T>(), NoSite<T>(), NoSite<T>() };
+  auto d = static_cast<Offset<T>>(at[0] - middle);
 #pragma unroll 1
   for (int j = at[0]; j <= at[4]; j += group, d += group)
 #pragma unroll
@@ -173,14 +173,14 @@ SplitBracket(Column<T, TPitch> f, int band, int (&at)[5])
 template <typename T>
 struct Solved
 {
-  T   g[Eight];
+  T g[Eight];
   int at[Eight];
 };
 
 /** Voxels i to i + 7, by brute force over their bracket. */
 template <bool VTracks, typename T, typename TPitch>
 __device__ Solved<T>
-           SolveEight(Column<T, TPitch> f, int i, int from, int to)
+SolveEight(Column<T, TPitch> f, int i, int from, int to)
 {
   Solved<T> solved;
 #pragma unroll

@@ -73,24 +73,24 @@ private:
       Order(nullptr);
   }
 
-  const cuda::Device *      m_Pool;
-  std::shared_ptr<void>     m_Owner;
-  cudaEvent_t               m_Work = nullptr;
+  const cuda::Device * m_Pool;
+  std::shared_ptr<void> m_Owner;
+  cudaEvent_t m_Work = nullptr;
   mutable std::atomic<bool> m_OnDefaultStream{ false };
-  mutable std::mutex        m_Mutex;
+  mutable std::mutex m_Mutex;
 };
 } // namespace
 
 std::shared_ptr<Buffer>
 AllocateBuffer(std::size_t bytes, int device, void * stream, bool zeroed)
 {
-  const DeviceScope                     scope(device);
-  const Device &                        pool = Device::Current();
-  auto * const                          queue = static_cast<cudaStream_t>(stream);
-  const auto                            free = [&](void * data) { pool.Free(data, queue); };
+  const DeviceScope scope(device);
+  const Device & pool = Device::Current();
+  auto * const queue = static_cast<cudaStream_t>(stream);
+  const auto free = [&](void * data) { pool.Free(data, queue); };
   std::unique_ptr<void, decltype(free)> data(pool.Allocate(bytes, queue), free);
 
-  auto         buffer = std::make_shared<DeviceBuffer>(data.get(), bytes, device, &pool, nullptr);
+  auto buffer = std::make_shared<DeviceBuffer>(data.get(), bytes, device, &pool, nullptr);
   void * const pixels = data.release();
   if (zeroed)
     Check(cudaMemsetAsync(pixels, 0, bytes, queue), "filling memory");
@@ -102,9 +102,9 @@ std::shared_ptr<Buffer>
 WrapBuffer(void * data, std::size_t bytes, void * stream, const std::shared_ptr<void> & owner)
 {
   RequireDriver();
-  const int         device = StartDevice(DeviceOf(data, "memory to wrap"));
+  const int device = StartDevice(DeviceOf(data, "memory to wrap"));
   const DeviceScope scope(device);
-  auto              buffer = std::make_shared<DeviceBuffer>(data, bytes, device, nullptr, owner);
+  auto buffer = std::make_shared<DeviceBuffer>(data, bytes, device, nullptr, owner);
   buffer->OrderWith(stream);
   return buffer;
 }

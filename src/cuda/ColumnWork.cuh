@@ -108,8 +108,8 @@ public:
   StoreBand(int band, TSolve solve) const
   {
     const std::uint32_t kinds = m_Task.NeedsKinds() ? Kinds(band) : 0;
-    const int           end = min(m_Task.columns.length, (band + 1) * Band);
-    std::int64_t        voxel = m_Start + band * Band * m_Task.columns.step;
+    const int end = min(m_Task.columns.length, (band + 1) * Band);
+    std::int64_t voxel = m_Start + band * Band * m_Task.columns.step;
 #pragma unroll 1
     for (int i = band * Band; i < end; i += Eight, voxel += Eight * m_Task.columns.step)
     {
@@ -199,7 +199,7 @@ private:
   Load(int band, TRead read) const
   {
     const int count = m_Task.columns.length - band * Band;
-    T         least = NoSite<T>();
+    T least = NoSite<T>();
     if (count >= Band)
     {
       T values[Band];
@@ -235,9 +235,9 @@ private:
   __device__ void
   LoadCells(int band) const
   {
-    const std::int64_t  step = m_Task.columns.step;
+    const std::int64_t step = m_Task.columns.step;
     const TCell * const cells = static_cast<const TCell *>(m_Task.source) + m_Start + band * Band * step;
-    const auto          scale = static_cast<T>(m_Task.scale);
+    const auto scale = static_cast<T>(m_Task.scale);
     Load(band, [&](int u) { return FromCell(cells[u * step], scale); });
   }
 
@@ -245,15 +245,15 @@ private:
   __device__ void
   LoadRowDistances(int band) const
   {
-    const SiteBits &      bits = m_Task.bits;
-    const std::int64_t    bundle = m_Column / bits.rows.length;
-    const auto            x = static_cast<int>(m_Column - bundle * bits.rows.length);
-    const std::int64_t    first = (bundle * bits.rows.words + x / WordBits) * m_Task.columns.length + band * Band;
+    const SiteBits & bits = m_Task.bits;
+    const std::int64_t bundle = m_Column / bits.rows.length;
+    const auto x = static_cast<int>(m_Column - bundle * bits.rows.length);
+    const std::int64_t first = (bundle * bits.rows.words + x / WordBits) * m_Task.columns.length + band * Band;
     const std::uint32_t * sites = bits.sites + first;
-    const int2 *          links = reinterpret_cast<const int2 *>(bits.links + first);
-    const auto            scale = static_cast<T>(m_Task.scale);
-    const int             bias = bits.Bias();
-    const int             reach = bits.Reach();
+    const int2 * links = reinterpret_cast<const int2 *>(bits.links + first);
+    const auto scale = static_cast<T>(m_Task.scale);
+    const int bias = bits.Bias();
+    const int reach = bits.Reach();
     Load(band,
          [&](int u)
          {
@@ -265,15 +265,15 @@ private:
 
   /** A bit for each voxel whose result is negative. Past the column's end the last voxel repeats. */
   __device__ std::uint32_t
-             ReadKinds(int band) const
+  ReadKinds(int band) const
   {
-    const Rows &          rows = m_Task.bits.rows;
-    const std::int64_t    row = m_Start / rows.length;
-    const auto            x = static_cast<int>(m_Start - row * rows.length);
-    const std::int64_t    step = m_Task.columns.step / rows.length * rows.words;
+    const Rows & rows = m_Task.bits.rows;
+    const std::int64_t row = m_Start / rows.length;
+    const auto x = static_cast<int>(m_Start - row * rows.length);
+    const std::int64_t step = m_Task.columns.step / rows.length * rows.words;
     const std::uint32_t * word = m_Task.bits.selected + row * rows.words + x / WordBits + band * Band * step;
-    const int             last = m_Task.columns.length - 1 - band * Band;
-    std::uint32_t         kinds = 0;
+    const int last = m_Task.columns.length - 1 - band * Band;
+    std::uint32_t kinds = 0;
 #pragma unroll
     for (int u = 0; u < Band; ++u)
       kinds = __funnelshift_r(kinds, __ldg(word + min(u, last) * step) >> x % WordBits, 1);
@@ -320,12 +320,12 @@ private:
   template <typename TResult>
   __device__ void
   StoreResults(const Finish<TResult> & finish,
-               std::int64_t            voxel,
-               int                     count,
+               std::int64_t voxel,
+               int count,
                const T (&g)[Eight],
                std::uint32_t negative) const
   {
-    TResult    results[Eight];
+    TResult results[Eight];
     const auto each = [&](auto result)
     {
 #pragma unroll
@@ -348,9 +348,9 @@ private:
   }
 
   const PassTask & m_Task;
-  std::int64_t     m_Column;
-  std::int64_t     m_Start;
-  int              m_Bands;
+  std::int64_t m_Column;
+  std::int64_t m_Start;
+  int m_Bands;
 };
 } // namespace gpudistance::cuda
 

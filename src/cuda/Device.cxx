@@ -19,7 +19,7 @@ constexpr std::uint64_t MostKeptDivisor = 8;
 
 struct Registry
 {
-  std::mutex            mutex;
+  std::mutex mutex;
   std::map<int, Device> devices;
   /** The process that started a device, or 0. */
   std::atomic<std::int64_t> owner{ 0 };
@@ -65,7 +65,7 @@ DriverProblem()
   const std::int64_t owner = TheRegistry().owner;
   if (owner != 0)
     return owner == ProcessId() ? "" : "CUDA was started before this process was forked; spawn the process instead";
-  int               count = 0;
+  int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaSuccess && count > 0)
     return "";
@@ -163,9 +163,9 @@ Device::Current()
 {
   int number = 0;
   Check(cudaGetDevice(&number), "finding the current GPU");
-  Registry &            registry = TheRegistry();
+  Registry & registry = TheRegistry();
   const std::lock_guard lock(registry.mutex);
-  auto                  found = registry.devices.find(number);
+  auto found = registry.devices.find(number);
   if (found == registry.devices.end())
   {
     found = registry.devices.emplace(number, Device(number)).first;
@@ -183,7 +183,7 @@ Device::AnyHasStarted()
 void
 Device::TrimAll()
 {
-  Registry &            registry = TheRegistry();
+  Registry & registry = TheRegistry();
   const std::lock_guard lock(registry.mutex);
   for (const auto & [number, device] : registry.devices)
     if (device.m_Pool != nullptr)

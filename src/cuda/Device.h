@@ -82,11 +82,11 @@ public:
 private:
   explicit Device(int number);
 
-  int                m_Number;
+  int m_Number;
   SharedMemoryLimits m_Limits{};
   /** Null on the few systems that have no pools. */
   cudaMemPool_t m_Pool = nullptr;
-  cudaStream_t  m_FreeingStream = nullptr;
+  cudaStream_t m_FreeingStream = nullptr;
 };
 } // namespace gpudistance::cuda
 

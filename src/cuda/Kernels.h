@@ -12,11 +12,11 @@ cudaError_t
 ProbeKernels();
 
 void
-PackBits(const Layout &    input,
+PackBits(const Layout & input,
          const Selection & selection,
-         const Rows &      rows,
-         std::uint32_t *   selected,
-         cudaStream_t      stream);
+         const Rows & rows,
+         std::uint32_t * selected,
+         cudaStream_t stream);
 
 void
 FindSites(const SiteBits & bits, cudaStream_t stream);

@@ -17,8 +17,8 @@ template <typename... TParameters, typename... TArguments>
 void
 Launch(void (*kernel)(TParameters...),
        std::int64_t blocks,
-       dim3         threads,
-       std::size_t  sharedBytes,
+       dim3 threads,
+       std::size_t sharedBytes,
        cudaStream_t stream,
        const TArguments &... arguments)
 {

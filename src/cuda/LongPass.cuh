@@ -39,12 +39,12 @@ struct Pyramid
 
 struct Batch
 {
-  PassTask     task;
-  WorkRows     rows;
-  Pyramid      pyramid;
-  void *       arrays;
+  PassTask task;
+  WorkRows rows;
+  Pyramid pyramid;
+  void * arrays;
   std::int64_t firstColumn;
-  int          width;
+  int width;
 };
 
 /** A thread's column, and its item in it: a band or a node. */
@@ -58,8 +58,8 @@ struct BatchThread
   {
   }
 
-  int                item;
-  int                lane;
+  int item;
+  int lane;
   ColumnWork<T, int> work;
 };
 
@@ -68,7 +68,7 @@ template <typename T>
 __device__ __noinline__ int
 SearchPyramid(Column<T, int> f, Column<T, int> lowest, const Pyramid & pyramid, int i)
 {
-  const int  last = pyramid.Nodes(0) * Band - 1;
+  const int last = pyramid.Nodes(0) * Band - 1;
   const auto cost = [&](int level, int node, bool farthest)
   {
     const int span = Band << Pyramid::FanOutBits * level;
@@ -78,8 +78,8 @@ SearchPyramid(Column<T, int> f, Column<T, int> lowest, const Pyramid & pyramid, 
   };
 
   BandScan<T, int> scan(f, i);
-  T                bound = min(f[i], HighestCost<T>());
-  int              level = pyramid.top, node = 0;
+  T bound = min(f[i], HighestCost<T>());
+  int level = pyramid.top, node = 0;
   do
   {
     if (node < pyramid.Nodes(level) && cost(level, node, false) <= bound)
@@ -116,11 +116,11 @@ __global__ void
 PyramidKernel(const __grid_constant__ Batch batch, int level)
 {
   const BatchThread<T> thread(batch);
-  const Pyramid &      pyramid = batch.pyramid;
+  const Pyramid & pyramid = batch.pyramid;
   if (thread.item >= pyramid.Nodes(level))
     return;
   const int first = pyramid.first[level - 1] + thread.item * Pyramid::FanOut;
-  T         least = NoSite<T>();
+  T least = NoSite<T>();
   for (int child = first; child < min(first + Pyramid::FanOut, pyramid.first[level]); ++child)
     least = min(least, thread.work.lowest[child]);
   thread.work.lowest[pyramid.first[level] + thread.item] = least;
@@ -131,7 +131,7 @@ __global__ void
 LongSearchKernel(const __grid_constant__ Batch batch)
 {
   const BatchThread<T> thread(batch);
-  const auto &         work = thread.work;
+  const auto & work = thread.work;
   if (thread.item <= batch.rows.bands)
     work.bracket[thread.item] = SearchPyramid(work.f, work.lowest, batch.pyramid, thread.item * Band);
   if (thread.item == 0 && batch.task.MeasuresToOtherKind())
@@ -146,8 +146,8 @@ LongSolveKernel(const __grid_constant__ Batch batch)
   constexpr int widestBracket = 2048;
 
   const BatchThread<T> thread(batch);
-  const auto &         work = thread.work;
-  const int            band = thread.item;
+  const auto & work = thread.work;
+  const int band = thread.item;
   if (band >= batch.rows.bands)
     return;
   if (work.bracket[band + 1] - work.bracket[band] <= widestBracket)

@@ -9,7 +9,7 @@ template <typename T>
 __global__ void
 FeatureKernel(const __grid_constant__ NearestTask task)
 {
-  const Rows &       rows = task.bits.rows;
+  const Rows & rows = task.bits.rows;
   const std::int64_t voxel = ThreadNumber();
   const std::int64_t row = voxel / rows.length;
   if (row >= rows.count)

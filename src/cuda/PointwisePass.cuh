@@ -8,7 +8,7 @@
 
 namespace gpudistance::cuda
 {
-constexpr int         QuadPixels = 4;
+constexpr int QuadPixels = 4;
 constexpr std::size_t WidestAccess = 16;
 
 template <typename T>
@@ -30,7 +30,7 @@ constexpr int BlockPixels = PlainBlock * QuadsInThread<TWork> * QuadPixels;
 /** The linear index of a thread's `k`th quad. */
 template <typename TWork>
 __device__ std::int64_t
-           QuadStart(int k)
+QuadStart(int k)
 {
   return std::int64_t{ blockIdx.x } * BlockPixels<TWork> + (k * PlainBlock + threadIdx.x) * QuadPixels;
 }
@@ -153,7 +153,7 @@ StoreQuads(const PointwiseTask & task, bool wide, const Quads<TWork> & values)
 // Not inlined, which keeps the kernel small, and leaves each form a function of its own in the PTX, for the tests.
 template <typename TRow, typename TWork>
 __device__ __noinline__ Quad<TWork>
-                        PreciseForm(Quad<TWork> x, Quad<TWork> y)
+PreciseForm(Quad<TWork> x, Quad<TWork> y)
 {
 #pragma unroll
   for (int p = 0; p < QuadPixels; ++p)
@@ -163,7 +163,7 @@ __device__ __noinline__ Quad<TWork>
 
 template <typename TRow>
 __device__ __noinline__ Quad<float>
-                        FastForm(Quad<float> x, Quad<float> y)
+FastForm(Quad<float> x, Quad<float> y)
 {
 #pragma unroll
   for (int p = 0; p < QuadPixels; ++p)
@@ -176,7 +176,7 @@ __global__ void
 __launch_bounds__(PlainBlock, sizeof(TWork) == 4 ? 4 : 3)
   PointwiseKernel(const __grid_constant__ PointwiseTask task, std::int64_t wideBlocks)
 {
-  const bool   wide = blockIdx.x < wideBlocks;
+  const bool wide = blockIdx.x < wideBlocks;
   Quads<TWork> x, y = {};
   LoadQuads(task.operands[0], wide, x);
   if constexpr (VArity == 2)
@@ -215,7 +215,7 @@ void
 RunPointwise(const PointwiseTask & task, cudaStream_t stream)
 {
   const int arity = math::Arity(task.function);
-  bool      wide = TakesWideAccess(task.output);
+  bool wide = TakesWideAccess(task.output);
   for (int k = 0; k < arity; ++k)
     wide = wide && (task.operands[k].isConstant || TakesWideAccess(task.operands[k].image));
   Launch(arity == 1 ? PointwiseKernel<TWork, 1> : PointwiseKernel<TWork, 2>,

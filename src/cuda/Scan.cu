@@ -18,7 +18,7 @@ constexpr int Items = 64 / sizeof(T);
 template <typename T>
 struct RowSum
 {
-  T    sum;
+  T sum;
   bool restarts;
 };
 
@@ -26,7 +26,7 @@ struct AddRowSums
 {
   template <typename T>
   __device__ RowSum<T>
-             operator()(RowSum<T> before, RowSum<T> after) const
+  operator()(RowSum<T> before, RowSum<T> after) const
   {
     return { after.restarts ? after.sum : before.sum + after.sum, before.restarts || after.restarts };
   }
@@ -42,28 +42,28 @@ __launch_bounds__(PlainBlock) RowKernel(const __grid_constant__ ScanTask task, i
   using BlockScan = cub::BlockScan<RowSum<T>, PlainBlock, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ union
   {
-    typename Load::TempStorage  load;
+    typename Load::TempStorage load;
     typename Store::TempStorage store;
   } exchange;
   __shared__ typename BlockScan::TempStorage scan;
 
   const std::int64_t run = std::int64_t{ blockIdx.x } * runsInBlock;
   const std::int64_t begin = task.Begin(run);
-  const auto         length = static_cast<int>(task.Length(run));
+  const auto length = static_cast<int>(task.Length(run));
   const auto count = static_cast<int>(Min<std::int64_t>(runsInBlock, task.segments * task.lines.outer - run)) * length;
-  T * const  ends = task.Ends<T>(run);
-  Carry<T>   carry = task.starts != nullptr ? static_cast<const T *>(task.starts)[run] : 0;
+  T * const ends = task.Ends<T>(run);
+  Carry<T> carry = task.starts != nullptr ? static_cast<const T *>(task.starts)[run] : 0;
   for (int done = 0; done < count; done += PlainBlock * Items<T>)
   {
     T items[Items<T>];
     Load(exchange.load).Load(static_cast<const T *>(task.source) + begin + done, items, count - done, T{});
 
     // The thread's own inclusive sums. A bit marks each item that ends a row.
-    const int     first = done + static_cast<int>(threadIdx.x) * Items<T>;
-    int           row = first / length;
-    int           left = (row + 1) * length - first;
+    const int first = done + static_cast<int>(threadIdx.x) * Items<T>;
+    int row = first / length;
+    int left = (row + 1) * length - first;
     std::uint32_t lasts = 0;
-    RowSum<T>     own{};
+    RowSum<T> own{};
 #pragma unroll
     for (int k = 0; k < Items<T>; ++k)
     {
@@ -113,9 +113,9 @@ __launch_bounds__(PlainBlock, 4) ColumnKernel(const __grid_constant__ ScanTask t
   if (run >= task.segments * task.lines.outer)
     return;
   const T * source = static_cast<const T *>(task.source) + task.Begin(run) + column;
-  T *       target = task.target != nullptr ? static_cast<T *>(task.target) + task.Begin(run) + column : nullptr;
-  Carry<T>  carry = task.starts != nullptr ? static_cast<const T *>(task.starts)[ThreadNumber()] : 0;
-  T         sum{};
+  T * target = task.target != nullptr ? static_cast<T *>(task.target) + task.Begin(run) + column : nullptr;
+  Carry<T> carry = task.starts != nullptr ? static_cast<const T *>(task.starts)[ThreadNumber()] : 0;
+  T sum{};
   for (auto left = static_cast<int>(task.Length(run)); left > 0; left -= Items<T>)
   {
     T items[Items<T>];
@@ -124,7 +124,7 @@ __launch_bounds__(PlainBlock, 4) ColumnKernel(const __grid_constant__ ScanTask t
       items[k] = k < left ? *source : T{};
 
     const auto base = static_cast<T>(carry);
-    T          own{};
+    T own{};
     sum = base;
 #pragma unroll
     for (int k = 0; k < Items<T>; ++k, target += step)

@@ -14,19 +14,19 @@ struct Keys
   static constexpr int Capacity = 64;
 
   std::uint64_t key[Capacity];
-  int           count;
+  int count;
   /** Whether earlier keys have left their matches in the words. */
-  bool          adds;
+  bool adds;
   std::uint32_t flip;
 };
 
 /** For dense images whose rows are whole, aligned words: each thread reads its voxels in 16-byte loads. */
 template <typename T>
 __device__ std::uint32_t
-           MatchOwnWord(const T * voxels, const Keys & keys)
+MatchOwnWord(const T * voxels, const Keys & keys)
 {
   constexpr int loads = WordBits * sizeof(T) / sizeof(uint4);
-  uint4         raw[loads];
+  uint4 raw[loads];
 #pragma unroll
   for (int k = 0; k < loads; ++k)
     raw[k] = reinterpret_cast<const uint4 *>(voxels)[k];
@@ -57,10 +57,10 @@ __device__ std::uint32_t
 /** For all other images: the warp reads its threads' words in turn, a voxel a lane, and votes. */
 template <typename T>
 __device__ std::uint32_t
-           MatchByVote(const T * voxels, std::int64_t first, int count, std::int64_t stride, const Keys & keys)
+MatchByVote(const T * voxels, std::int64_t first, int count, std::int64_t stride, const Keys & keys)
 {
   const int lane = threadIdx.x % WarpSize;
-  T         values[WarpSize];
+  T values[WarpSize];
 #pragma unroll
   for (int owner = 0; owner < WarpSize; ++owner)
     values[owner] = voxels[__shfl_sync(~0U, first, owner) + min(lane, __shfl_sync(~0U, count, owner) - 1) * stride];
@@ -79,21 +79,21 @@ __device__ std::uint32_t
 template <typename T, bool VWholeWords>
 __global__ void
 PackKernel(const __grid_constant__ Layout input,
-           const __grid_constant__ Keys   keys,
-           const __grid_constant__ Rows   rows,
-           std::uint32_t *                selected)
+           const __grid_constant__ Keys keys,
+           const __grid_constant__ Rows rows,
+           std::uint32_t * selected)
 {
   // Threads past the end repeat the last word, since every lane has to vote.
   const std::int64_t words = rows.count * rows.words;
   const std::int64_t number = Min(ThreadNumber(), words - 1);
-  const T * const    voxels = static_cast<const T *>(input.data);
-  std::uint32_t      word = 0, valid = ~0U;
+  const T * const voxels = static_cast<const T *>(input.data);
+  std::uint32_t word = 0, valid = ~0U;
   if constexpr (VWholeWords)
     word = MatchOwnWord(voxels + number * WordBits, keys);
   else
   {
     const std::int64_t row = number / rows.words;
-    const auto         w = static_cast<int>(number - row * rows.words);
+    const auto w = static_cast<int>(number - row * rows.words);
     const std::int64_t stride = input.stride[rows.axis];
     valid = rows.Valid(w);
     word = MatchByVote(voxels, input.Offset(row * rows.length) + w * WordBits * stride, __popc(valid), stride, keys);
@@ -115,8 +115,8 @@ __launch_bounds__(PlainBlock) SitesKernel(const __grid_constant__ SiteBits bits,
   const std::int64_t block = bundle / bits.rowStep;
   const std::int64_t row =
     (block * bits.interleave + number - bundle * bits.interleave) * bits.rowStep + bundle - block * bits.rowStep;
-  const int  begin = min(static_cast<int>(threadIdx.y) * stretchWords, bits.rows.words);
-  const int  end = min(begin + stretchWords, bits.rows.words);
+  const int begin = min(static_cast<int>(threadIdx.y) * stretchWords, bits.rows.words);
+  const int end = min(begin + stretchWords, bits.rows.words);
   const bool works = number < bits.rows.count;
 
   if (works)
@@ -145,11 +145,11 @@ ProbeKernels()
 }
 
 void
-PackBits(const Layout &    input,
+PackBits(const Layout & input,
          const Selection & selection,
-         const Rows &      rows,
-         std::uint32_t *   selected,
-         cudaStream_t      stream)
+         const Rows & rows,
+         std::uint32_t * selected,
+         cudaStream_t stream)
 {
   const bool wholeWords =
     input.dense && rows.length % WordBits == 0 && reinterpret_cast<std::uintptr_t>(input.data) % sizeof(uint4) == 0;
@@ -180,8 +180,8 @@ void
 FindSites(const SiteBits & bits, cudaStream_t stream)
 {
   // At least eight rows a block fill whole sectors, unless the image has fewer.
-  const int          mostStretches = PlainBlock / static_cast<int>(Min<std::int64_t>(8, bits.rows.count));
-  const int          stretches = Min(mostStretches, CeilDivide(bits.rows.words, WordsInStretch));
+  const int mostStretches = PlainBlock / static_cast<int>(Min<std::int64_t>(8, bits.rows.count));
+  const int stretches = Min(mostStretches, CeilDivide(bits.rows.words, WordsInStretch));
   const unsigned int rowsInBlock = PlainBlock / stretches;
   Launch(SitesKernel,
          CeilDivide(bits.rows.count, rowsInBlock),

@@ -19,7 +19,7 @@ __device__ int
 SearchTile(const ColumnWork<T, TPitch> & work, int bands, int band)
 {
   const int i = band * Band;
-  T         bound = min(work.f[i], HighestCost<T>());
+  T bound = min(work.f[i], HighestCost<T>());
   if (bound == 0)
     return i;
 
@@ -35,11 +35,11 @@ SearchTile(const ColumnWork<T, TPitch> & work, int bands, int band)
 
   // The open bands are listed first, so that the lanes scan theirs together, wherever those lie.
   BandScan<T, TPitch> scan(work.f, i);
-  const int           end = min(bands, band + reach);
+  const int end = min(bands, band + reach);
   for (int first = max(0, band - reach); first < end; first += WordBits)
   {
     std::uint32_t open = 0;
-    auto          start = static_cast<Offset<T>>(first * Band - i);
+    auto start = static_cast<Offset<T>>(first * Band - i);
     for (int b = first; b < min(end, first + WordBits); ++b, start += Band)
       if (Cost(max(start, -(Band - 1) - start), work.lowest[b]) <= bound)
         open |= 1U << (b - first);
@@ -56,10 +56,10 @@ __launch_bounds__(ResidentThreads<T>) TileKernel(const __grid_constant__ PassTas
 {
   extern __shared__ double tiles[];
   using Pitch = std::integral_constant<int, VColumns>;
-  const std::int64_t         column = (std::int64_t{ blockIdx.x } * blockDim.z + threadIdx.z) * VColumns + threadIdx.x;
-  void * const               tile = reinterpret_cast<char *>(tiles) + threadIdx.z * VColumns * rows.Bytes<T>();
+  const std::int64_t column = (std::int64_t{ blockIdx.x } * blockDim.z + threadIdx.z) * VColumns + threadIdx.x;
+  void * const tile = reinterpret_cast<char *>(tiles) + threadIdx.z * VColumns * rows.Bytes<T>();
   const ColumnWork<T, Pitch> work(task, column, rows, tile, threadIdx.x, Pitch());
-  const int                  bands = rows.bands;
+  const int bands = rows.bands;
   // The threads past the last column only keep the barriers company.
   const int first = column < task.columns.count ? threadIdx.y : bands + 1 + blockDim.y;
 
@@ -86,9 +86,9 @@ TryTilePass(const PassTask & task, SharedMemoryLimits limits, cudaStream_t strea
   constexpr int fewestBlocks = 2;
   constexpr int reservedBytes = 1024;
 
-  const WorkRows     rows = WorkRows::For(task);
+  const WorkRows rows = WorkRows::For(task);
   const std::int64_t tileBytes = std::int64_t{ rows.Bytes<T>() } * VColumns;
-  const auto         blocks = static_cast<int>(limits.perMultiprocessor / (tileBytes + reservedBytes));
+  const auto blocks = static_cast<int>(limits.perMultiprocessor / (tileBytes + reservedBytes));
   if constexpr (VColumns > narrowest)
     if (blocks < fewestBlocks)
       return TryTilePass<T, VColumns / 2>(task, limits, stream);
@@ -97,10 +97,10 @@ TryTilePass(const PassTask & task, SharedMemoryLimits limits, cudaStream_t strea
 
   // As few rounds over the bands as the threads allow, in whole warps.
   constexpr int bandsInWarp = WarpSize / VColumns;
-  const int     mostWarps = max(1, ResidentThreads<T> / WarpSize / max(1, blocks));
-  const int     warpsForAll = CeilDivide(rows.bands, bandsInWarp);
-  const int     warps = CeilDivide(warpsForAll, CeilDivide(warpsForAll, mostWarps));
-  const int     tiles = max(1, min(4 / warps, blocks / 4));
+  const int mostWarps = max(1, ResidentThreads<T> / WarpSize / max(1, blocks));
+  const int warpsForAll = CeilDivide(rows.bands, bandsInWarp);
+  const int warps = CeilDivide(warpsForAll, CeilDivide(warpsForAll, mostWarps));
+  const int tiles = max(1, min(4 / warps, blocks / 4));
 
   const auto kernel = task.nearest != nullptr ? TileKernel<T, VColumns, true> : TileKernel<T, VColumns, false>;
   // Always the device's limit, so that calls from other threads cannot lower it in between.

@@ -31,8 +31,8 @@ struct PinnedBuffer
     cudaFreeHost(data);
   }
 
-  int          device = 0;
-  void *       data = nullptr;
+  int device = 0;
+  void * data = nullptr;
   cudaStream_t stream = nullptr;
 };
 
@@ -56,7 +56,7 @@ public:
   {
     {
       const std::lock_guard lock(m_Mutex);
-      const auto            found = std::find_if(
+      const auto found = std::find_if(
         m_Buffers.begin(), m_Buffers.end(), [&](const BufferPointer & kept) { return kept->device == device; });
       if (found != m_Buffers.end())
       {
@@ -89,17 +89,17 @@ public:
   }
 
 private:
-  std::mutex                 m_Mutex;
+  std::mutex m_Mutex;
   std::vector<BufferPointer> m_Buffers;
 };
 } // namespace
 
 void
-Transfer::Run(cudaMemcpyKind    direction,
-              void *            data,
-              std::int64_t      count,
-              std::size_t       elementBytes,
-              int               effort,
+Transfer::Run(cudaMemcpyKind direction,
+              void * data,
+              std::int64_t count,
+              std::size_t elementBytes,
+              int effort,
               const ChunkWork & work) const
 {
   Check(cudaStreamSynchronize(m_Stream), "running the kernels");
@@ -114,11 +114,11 @@ Transfer::Run(cudaMemcpyKind    direction,
       // The team's own threads keep the device: going back to their default would start GPU 0 as well.
       Check(cudaSetDevice(m_Device), "starting the GPU");
       BufferPointer buffer = Shelf::Get().Take(m_Device);
-      const bool    uploads = direction == cudaMemcpyHostToDevice;
+      const bool uploads = direction == cudaMemcpyHostToDevice;
       for (; begin < end; begin += chunk)
       {
         const std::int64_t stop = std::min(end, begin + chunk);
-        void * const       part = static_cast<std::byte *>(data) + begin * elementBytes;
+        void * const part = static_cast<std::byte *>(data) + begin * elementBytes;
         if (uploads)
           work(begin, stop, buffer->data);
         Check(cudaMemcpyAsync(uploads ? part : buffer->data,

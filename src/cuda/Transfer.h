@@ -40,16 +40,16 @@ public:
 
 private:
   void
-  Run(cudaMemcpyKind    direction,
-      void *            data,
-      std::int64_t      count,
-      std::size_t       elementBytes,
-      int               effort,
+  Run(cudaMemcpyKind direction,
+      void * data,
+      std::int64_t count,
+      std::size_t elementBytes,
+      int effort,
       const ChunkWork & work) const;
 
-  int          m_Device;
+  int m_Device;
   cudaStream_t m_Stream;
-  Team &       m_Team;
+  Team & m_Team;
 };
 } // namespace gpudistance::cuda
 

@@ -13,7 +13,7 @@ struct Stored
   const char * name;
   /** The file that holds the voxels. */
   const char * data;
-  bool         compressed;
+  bool compressed;
 };
 
 /** Changes the bytes of a file from `offset` on. */
@@ -33,7 +33,7 @@ Replace(const std::string & path, const std::string & from, const std::string & 
 struct Page
 {
   std::optional<std::size_t> subfileType{};
-  std::size_t                side = 4;
+  std::size_t side = 4;
 };
 
 /** Writes in.tif, with square pages whose first pixel is 1. */
@@ -41,7 +41,7 @@ void
 SaveTiff(const std::vector<Page> & pages, const std::string & description = "plain")
 {
   std::string bytes("II*\0", 4);
-  const auto  append = [&](std::size_t value, unsigned int length)
+  const auto append = [&](std::size_t value, unsigned int length)
   {
     for (unsigned int byte = 0; byte < length; ++byte)
       bytes += static_cast<char>(value >> 8 * byte);

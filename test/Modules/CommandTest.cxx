@@ -27,7 +27,7 @@ TEST_F(Command, HelpAndVersionGoToTheStandardOutput)
 
 TEST_F(Command, InfoNamesTheGpusOrWhyCudaIsUnusable)
 {
-  const Outcome  outcome = Call("info");
+  const Outcome outcome = Call("info");
   const CudaInfo cuda = QueryCuda();
   EXPECT_EQ(outcome.status, 0);
   for (const std::string & part :
@@ -174,7 +174,7 @@ TEST_F(Command, CudaWhereThereIsNoneIsRefusedBeforeReading)
 #ifndef _WIN32
 TEST(Console, ShowsProgressOnATerminalAndRubsItOut)
 {
-  const int       master = posix_openpt(O_RDWR | O_NOCTTY);
+  const int master = posix_openpt(O_RDWR | O_NOCTTY);
   const app::File screen(master < 0 ? nullptr : fdopen(master, "r"));
   if (!screen || grantpt(master) != 0 || unlockpt(master) != 0)
   {

@@ -117,8 +117,8 @@ TEST_P(Distance, RealFilesAgreeWithSciPy)
   struct Case
   {
     const char * name;
-    double       least;
-    double       mean;
+    double least;
+    double mean;
   };
   for (const Case & real : { Case{ "brain_atlas.nrrd", -13.490738, 40.770396 },
                              Case{ "spine_ref.nii.gz", -18.386935, 49.210720 },

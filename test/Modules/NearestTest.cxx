@@ -27,7 +27,7 @@ TEST_P(Nearest, IndexAndOffsetHaveOneComponentAnAxisWithXFirst)
 {
   for (const std::vector<std::size_t> & size : { std::vector<std::size_t>{ 4, 3 }, { 4, 3, 2 } })
   {
-    const bool                solid = size.size() == 3;
+    const bool solid = size.size() == 3;
     std::vector<std::uint8_t> pixels(solid ? 24 : 12);
     pixels[3 + 4 * 1] = 1;
     Numbers indices;

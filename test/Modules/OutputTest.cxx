@@ -167,7 +167,7 @@ TEST_F(Output, AFullDiskLeavesEarlierFilesAsTheyWere)
     {
       SCOPED_TRACE(room);
       const auto before = Snapshot();
-      Outcome    outcome;
+      Outcome outcome;
       {
         const FullDisk full(room);
         outcome = Call("nearest --backend cpu in.nrrd " + output);

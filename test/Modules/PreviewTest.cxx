@@ -57,7 +57,7 @@ protected:
     m_Width = picture.size[0];
 
     constexpr std::size_t row = 42;
-    std::vector<Panel>    panels;
+    std::vector<Panel> panels;
     for (std::size_t x = 1; x < m_Width; ++x)
       if (IsWhite(At(x - 1, row)) && !IsWhite(At(x, row)))
       {
@@ -91,7 +91,7 @@ protected:
 
 private:
   std::vector<Rgb> m_Pixels;
-  std::size_t      m_Width = 0;
+  std::size_t m_Width = 0;
 };
 
 TEST_F(Preview, ShowsThreeSlicesInTrueProportion)

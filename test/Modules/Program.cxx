@@ -45,7 +45,7 @@ Program::TearDown()
 Outcome
 Program::Call(const std::string & line, const Words & more)
 {
-  Words              words{ "gpudistance" };
+  Words words{ "gpudistance" };
   std::istringstream stream(line);
   for (std::string word; stream >> word;)
     words.push_back(word);
@@ -81,7 +81,7 @@ void
 Program::ExpectError(int status, const std::string & line, const Words & parts)
 {
   SCOPED_TRACE(line);
-  const auto    before = Snapshot();
+  const auto before = Snapshot();
   const Outcome outcome = Call(line);
   EXPECT_EQ(outcome.status, status);
   EXPECT_EQ(outcome.out, "");

@@ -17,7 +17,7 @@ using Words = std::vector<std::string>;
 
 struct Outcome
 {
-  int         status = 0;
+  int status = 0;
   std::string out;
   std::string err;
 };

@@ -42,7 +42,7 @@ template <typename... TPixels>
 Numbers
 ValuesAs(const TestImage & image)
 {
-  Numbers    values;
+  Numbers values;
   const auto take = [&](auto zero)
   {
     if (image.type == ItkTypeName<decltype(zero)>())
@@ -94,7 +94,7 @@ ScatteredLabels(const std::vector<std::size_t> & size)
   std::size_t count = 1;
   for (const std::size_t side : size)
     count *= side;
-  std::mt19937              random(static_cast<unsigned int>(count));
+  std::mt19937 random(static_cast<unsigned int>(count));
   std::vector<std::uint8_t> pixels(count);
   for (std::uint8_t & pixel : pixels)
     pixel = static_cast<std::uint8_t>(random() % 10 == 0 ? 1 + random() % 5 : 0);
@@ -105,15 +105,15 @@ Numbers
 BruteForceDistances(const TestImage & image)
 {
   const Numbers labels = image.Values();
-  Numbers       distances(labels.size(), std::numeric_limits<double>::infinity());
+  Numbers distances(labels.size(), std::numeric_limits<double>::infinity());
   for (std::size_t site = 0; site < labels.size(); ++site)
     for (std::size_t voxel = 0; labels[site] != 0 && voxel < labels.size(); ++voxel)
     {
-      double      squared = 0;
+      double squared = 0;
       std::size_t stride = 1;
       for (std::size_t axis = 0; axis < image.size.size(); stride *= image.size[axis++])
       {
-        const auto   along = [&](std::size_t at) { return static_cast<double>(at / stride % image.size[axis]); };
+        const auto along = [&](std::size_t at) { return static_cast<double>(at / stride % image.size[axis]); };
         const double apart = (along(site) - along(voxel)) * (image.spacing.empty() ? 1 : image.spacing[axis]);
         squared += apart * apart;
       }

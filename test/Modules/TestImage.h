@@ -15,12 +15,12 @@ struct TestImage
 {
   std::vector<std::size_t> size;
   /** As ITK names it: `unsigned_char`, `float` and so on. */
-  std::string  type;
-  std::string  bytes;
+  std::string type;
+  std::string bytes;
   unsigned int components = 1;
   /** Empty for the default. */
-  Numbers              spacing{};
-  Numbers              origin{};
+  Numbers spacing{};
+  Numbers origin{};
   std::vector<Numbers> axes{};
 
   template <typename T>

@@ -46,7 +46,7 @@ private:
 Backend
 RunLine(const Context & context)
 {
-  TestImage     input = Line({ 1, 0, 0 }), output(PixelType::Float32, { 3 });
+  TestImage input = Line({ 1, 0, 0 }), output(PixelType::Float32, { 3 });
   const Backend used = Distance(input.HostView(), output.HostView(), {}, context).backend;
   EXPECT_EQ(output.All(), (Values{ 0, 1, 2 }));
   return used;
@@ -70,7 +70,7 @@ TEST(BackendChoice, AutoKeepsASmallImageOnTheCpu)
 TEST(BackendChoice, AutoTakesTheGpuForRepeatedWorkWhereThereIsOne)
 {
   const Extents size{ 256, 256, 256 };
-  TestImage     input(PixelType::UInt8, size), output(PixelType::Float32, size);
+  TestImage input(PixelType::UInt8, size), output(PixelType::Float32, size);
   std::fill(input.bytes.begin() + 1, input.bytes.end(), 0);
   Engine engine({ "Auto", Backend::Auto, Memory::Host, Memory::Host });
   engine.context.threads = 1;

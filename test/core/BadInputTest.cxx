@@ -18,10 +18,10 @@ protected:
   }
 
   std::vector<std::int16_t> labels{ 0, 1, 0, 0, 0, 0 };
-  std::vector<float>        distances = std::vector<float>(6, -1);
-  ConstView                 input{ labels.data(), { 3, 2 } };
-  View                      output{ distances.data(), { 3, 2 } };
-  DistanceOptions           options;
+  std::vector<float> distances = std::vector<float>(6, -1);
+  ConstView input{ labels.data(), { 3, 2 } };
+  View output{ distances.data(), { 3, 2 } };
+  DistanceOptions options;
 };
 
 TEST_F(BadInput, SpacingMustBeFiniteAndPositive)
@@ -91,7 +91,7 @@ TEST_F(BadInput, OutputsMustHoldTheirValues)
   output.type = PixelType::UInt32;
   ExpectError<InvalidArgument>([&] { SignedDistance(input, output); }, "uint32 output cannot hold a signed distance");
 
-  Features   features;
+  Features features;
   const auto transform = [&] { FeatureTransform(input, features); };
   ExpectError<InvalidArgument>(transform, "no output");
   std::vector<std::int32_t> indices(12);

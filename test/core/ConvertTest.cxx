@@ -40,12 +40,12 @@ TEST_P(Casts, EveryPairOfTypesIsExact)
   for (const PixelType from : RealTypes)
   {
     const Samples values = ManyValues(from, random);
-    TestImage     inputs[2] = { Row(from, values), Row(from, values, &random) };
+    TestImage inputs[2] = { Row(from, values), Row(from, values, &random) };
     for (const PixelType to : targets)
       for (const int way : { 0, 1, 2 })
       {
         const bool rounds = way == 1, scattered = way == 2;
-        TestImage  output(to, { SampleCount }, scattered ? &random : nullptr);
+        TestImage output(to, { SampleCount }, scattered ? &random : nullptr);
         Run(inputs[scattered ? 1 : 0], output, rounds);
         for (std::size_t k = 0; k < SampleCount; ++k)
         {
@@ -91,7 +91,7 @@ TEST_P(Casts, AComplexPixelHasNoImaginaryPartAndCanOnlyBeCopied)
 TEST_P(Casts, AxesInAnyOrderKeepTheirPlaces)
 {
   const Extents size{ 19, 1, 23, 11 };
-  Values        values(Count(size));
+  Values values(Count(size));
   for (double & value : values)
     value = static_cast<double>(Between(random, -100, 100));
   for (const PixelType to : { PixelType::Int8, PixelType::Float16, PixelType::Int64 })

@@ -64,12 +64,12 @@ class IntegerMath : public PointwiseTest
 protected:
   template <typename TFunction>
   static void
-  Check(TFunction         function,
-        Reference         reference,
+  Check(TFunction function,
+        Reference reference,
         const TestImage & output,
-        PixelType         type,
-        const Samples &   x,
-        const Samples &   y)
+        PixelType type,
+        const Samples & x,
+        const Samples & y)
   {
     const Wide range = Wide{ 1 } << 8 * Bytes(type);
     for (std::size_t k = 0; k < x.size(); ++k)
@@ -84,7 +84,7 @@ TEST_P(IntegerMath, UnaryFunctionsWrapAndTheOthersAreRefused)
 {
   for (const PixelType type : IntegerTypes)
   {
-    const Samples   values = ManyValues(type, random);
+    const Samples values = ManyValues(type, random);
     const TestImage input = Row(type, values);
     for (int number = 0; number <= static_cast<int>(U::Modf); ++number)
       if (const auto found = UnaryReferences.find(U(number)); found != UnaryReferences.end())

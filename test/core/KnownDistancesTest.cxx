@@ -66,7 +66,7 @@ TEST_P(KnownDistances, MinusZeroIsZero)
 TEST_P(KnownDistances, LabelsBeyondADoublesPrecisionStayApart)
 {
   TestImage input(PixelType::UInt64, { 3 });
-  auto *    pixels = static_cast<std::uint64_t *>(input.HostView().data);
+  auto * pixels = static_cast<std::uint64_t *>(input.HostView().data);
   for (std::uint64_t k = 0; k < 3; ++k)
     pixels[k] = UINT64_MAX - k;
   DistanceOptions options;
@@ -135,7 +135,7 @@ TEST_P(KnownDistances, ASiteInEachCornerGivesTheClosedForm)
     for (int corner = 0; corner < 8; ++corner)
     {
       const Extents site{ corner % 2 * (size[0] - 1), corner / 2 % 2 * (size[1] - 1), corner / 4 * (size[2] - 1) };
-      Values        mask, expected;
+      Values mask, expected;
       for (std::int64_t z = -site[2]; z < size[2] - site[2]; ++z)
         for (std::int64_t y = -site[1]; y < size[1] - site[1]; ++y)
           for (std::int64_t x = -site[0]; x < size[0] - site[0]; ++x)

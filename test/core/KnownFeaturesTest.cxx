@@ -16,9 +16,9 @@ protected:
   Found
   Find(TestImage input, const DistanceOptions & options = {})
   {
-    Extents       size = input.HostView().size;
+    Extents size = input.HostView().size;
     FeatureImages outputs;
-    TestImage &   label = outputs.label.emplace(PixelType::UInt8, size);
+    TestImage & label = outputs.label.emplace(PixelType::UInt8, size);
     size.insert(size.begin(), static_cast<std::int64_t>(size.size()));
     TestImage & index = outputs.index.emplace(PixelType::Int32, size);
     TestImage & offset = outputs.offset.emplace(PixelType::Int32, size);
@@ -48,7 +48,7 @@ TEST_P(KnownFeatures, ComponentsComeWithXFirst)
   TestImage input(PixelType::UInt8, { 4, 3 }, Values(12, 0));
   input.Set(3 + 4 * 1, 1);
   const Found found = Find(input);
-  const int   at = 2 * (0 + 4 * 2);
+  const int at = 2 * (0 + 4 * 2);
   EXPECT_EQ((Values{ found.index[at], found.index[at + 1] }), (Values{ 3, 1 }));
   EXPECT_EQ((Values{ found.offset[at], found.offset[at + 1] }), (Values{ 3, -1 }));
 }

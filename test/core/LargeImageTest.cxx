@@ -95,7 +95,7 @@ TEST_P(GiantImages, MoreThanTwoToTheThirtyOneVoxels)
 TEST_P(GiantImages, ACastAndAScanPassTwoToTheThirtyOneVoxelsToo)
 {
   const Extents size{ 1300, 1300, 1300 };
-  TestImage     ones(PixelType::UInt8, size), sums(PixelType::UInt32, size);
+  TestImage ones(PixelType::UInt8, size), sums(PixelType::UInt32, size);
   std::fill(ones.bytes.begin(), ones.bytes.end(), 1);
   for (const ScanMode mode : { ScanMode::Flattened, ScanMode::AllAxes })
   {

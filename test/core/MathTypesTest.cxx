@@ -88,7 +88,7 @@ TEST_P(MathTypes, EveryTypeLoadsBesideEveryFloat)
 TEST_P(MathTypes, AnErrorNamesTheOperand)
 {
   const TestImage bytes = Line({ 1 }), huge = Row(PixelType::UInt64, { 1 }), complex(PixelType::Complex64, { 1 });
-  const auto      refuses = [&](const TestOperand & first, const TestOperand & second, const char * text)
+  const auto refuses = [&](const TestOperand & first, const TestOperand & second, const char * text)
   { ExpectError<InvalidArgument>([&] { Binary(B::Less, first, second, PixelType::UInt8); }, text); };
   refuses(bytes, Line({ 1, 2 }), "the second operand's size is 2; it must be 1");
   refuses(bytes, complex, "the second operand is complex64, and Less takes only real pixels");

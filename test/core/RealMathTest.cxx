@@ -72,8 +72,8 @@ IsClose(Exact result, Exact exact, PixelType type, Exact scale = 0)
     return false;
   // The error of a subnormal result is absolute, and one beside the greatest value may fall to either side.
   const TypeFacts facts = FactsOf(type);
-  const Exact     relative = type == PixelType::Float16 ? 1e-3 : type == PixelType::Float32 ? 1e-6 : 1e-13;
-  const Exact     error = relative * std::max(scale, std::abs(exact)) + 4 * facts.tiniest;
+  const Exact relative = type == PixelType::Float16 ? 1e-3 : type == PixelType::Float32 ? 1e-6 : 1e-13;
+  const Exact error = relative * std::max(scale, std::abs(exact)) + 4 * facts.tiniest;
   return std::isinf(result) ? std::abs(exact) + error > facts.highest : std::abs(result - exact) <= error;
 }
 
@@ -82,13 +82,13 @@ class RealMath : public PointwiseTest
 protected:
   template <typename TFunction>
   static void
-  Check(TFunction         function,
-        Reference         reference,
+  Check(TFunction function,
+        Reference reference,
         const TestImage & output,
-        PixelType         type,
-        const Samples &   x,
-        const Samples &   y,
-        Exact             scaleIfNegative = 0)
+        PixelType type,
+        const Samples & x,
+        const Samples & y,
+        Exact scaleIfNegative = 0)
   {
     for (std::size_t k = 0, faults = 0; k < x.size() && faults < 3; ++k)
       if (const Exact exact = reference(x[k], y[k]);
@@ -103,7 +103,7 @@ protected:
   void
   CheckUnary(PixelType from, PixelType to)
   {
-    const Samples   values = ManyValues(from, random);
+    const Samples values = ManyValues(from, random);
     const TestImage input = Row(from, values);
     for (const auto & [function, reference] : UnaryReferences)
     {
@@ -159,7 +159,7 @@ TEST_P(RealMath, ModfAlsoGivesTheIntegralPartAndWorksInPlace)
   for (const PixelType type : FloatTypes)
   {
     const Samples values = ManyValues(type, random);
-    TestImage     image = Row(type, values), whole(type, { SampleCount }, &random);
+    TestImage image = Row(type, values), whole(type, { SampleCount }, &random);
     {
       const Placed both(image, GetParam().input), second(whole, GetParam().output);
       Apply(U::Modf, both.view, both.view, { {}, second.view }, engine.context);
@@ -193,7 +193,7 @@ TEST_P(RealMath, FastMathIsNearOnTheGpuAndChangesNothingElse)
     }
   };
   const TestImage first = Row(PixelType::Float32, x), second = Row(PixelType::Float32, y);
-  const std::set  fast{ U::Sin, U::Cos, U::Tan, U::Tanh, U::Exp, U::Log, U::Log2, U::Log10 };
+  const std::set fast{ U::Sin, U::Cos, U::Tan, U::Tanh, U::Exp, U::Log, U::Log2, U::Log10 };
   for (const auto & entry : UnaryReferences)
     check(entry.first,
           entry.second,

@@ -16,7 +16,7 @@ protected:
   static TestImage
   Specks(const Extents & size)
   {
-    Random    random(5);
+    Random random(5);
     TestImage image(PixelType::UInt8, size);
     for (std::uint8_t & voxel : image.bytes)
       voxel = Chance(random, 0.002) ? 1 : 0;
@@ -25,8 +25,8 @@ protected:
   }
 
   const Extents size{ 97, 130, 70 };
-  TestImage     input = Specks(size);
-  TestImage     output{ PixelType::Float32, size };
+  TestImage input = Specks(size);
+  TestImage output{ PixelType::Float32, size };
 };
 
 /** The pages that this process has in memory, where the system tells; else 0. */
@@ -71,7 +71,7 @@ TEST_P(Running, MemoryStaysFlatOverAThousandCalls)
   GTEST_SKIP() << "the sanitizer holds on to freed memory, and finds leaks itself";
 #endif
   const bool onGpu = GetParam().backend == Backend::CUDA;
-  TestImage  small = Specks({ 64, 64, 32 }), result(PixelType::Float32, { 64, 64, 32 });
+  TestImage small = Specks({ 64, 64, 32 }), result(PixelType::Float32, { 64, 64, 32 });
   const auto repeat = [&](int calls)
   {
     for (int call = 0; call < calls; ++call)
@@ -79,7 +79,7 @@ TEST_P(Running, MemoryStaysFlatOverAThousandCalls)
   };
   repeat(50);
   const std::int64_t pages = ResidentPages();
-  const std::size_t  free = onGpu ? FreeDeviceBytes() : 0;
+  const std::size_t free = onGpu ? FreeDeviceBytes() : 0;
   repeat(1000);
   // The smallest buffer of a call has 16 pages.
   EXPECT_LT(ResidentPages() - pages, 2000);
@@ -88,7 +88,7 @@ TEST_P(Running, MemoryStaysFlatOverAThousandCalls)
 
 TEST_P(Running, ProgressRisesToOneOnTheCallingThread)
 {
-  Values                reports;
+  Values reports;
   const std::thread::id caller = std::this_thread::get_id();
   engine.context.threads = 3;
   engine.context.progress = [&](double done)

@@ -24,10 +24,10 @@ Sums<T>
 AlongAxis(std::vector<T> values, const Extents & size, int axis, bool exclusive)
 {
   const std::int64_t step = Count({ size.begin(), size.begin() + axis });
-  std::vector<T>     totals(Count(size) / size[axis]);
+  std::vector<T> totals(Count(size) / size[axis]);
   for (std::int64_t voxel = 0; voxel < Count(size); ++voxel)
   {
-    T &     total = totals[voxel / step / size[axis] * step + voxel % step];
+    T & total = totals[voxel / step / size[axis] * step + voxel % step];
     const T before = total;
     total += values[voxel];
     values[voxel] = exclusive ? before : total;
@@ -66,7 +66,7 @@ protected:
   Run(TestImage & input, PixelType type, ScanOptions options, Random * scatter = nullptr) const
   {
     const Extents size = input.HostView().size;
-    Extents       totalsSize = options.mode == ScanMode::Axis ? size : Extents(size.size(), 1);
+    Extents totalsSize = options.mode == ScanMode::Axis ? size : Extents(size.size(), 1);
     totalsSize[options.axis] = 1;
     Outputs outputs{ { type, size, scatter }, { type, totalsSize, scatter } };
     {
@@ -85,9 +85,9 @@ protected:
                                     << ", exclusive " << options.exclusive << ", types " << int(from) << ' '
                                     << int(to));
     const TypeFacts facts = FactsOf(from);
-    const Exact     low = facts.isInteger ? facts.lowest : -10, high = facts.isInteger ? facts.highest : 100;
-    TestImage       input(from, size, scatter);
-    Samples         values(Count(size));
+    const Exact low = facts.isInteger ? facts.lowest : -10, high = facts.isInteger ? facts.highest : 100;
+    TestImage input(from, size, scatter);
+    Samples values(Count(size));
     for (std::size_t k = 0; k < values.size(); ++k)
     {
       input.SetExact(k, low + (high - low) * 0x1p-64L * Exact(random()));
@@ -101,11 +101,11 @@ protected:
 
 private:
   static void
-  CheckIntegers(const Outputs &     outputs,
-                const Samples &     values,
-                const Extents &     size,
-                bool                wraps,
-                PixelType           to,
+  CheckIntegers(const Outputs & outputs,
+                const Samples & values,
+                const Extents & size,
+                bool wraps,
+                PixelType to,
                 const ScanOptions & options)
   {
     std::vector<std::uint64_t> addends;
@@ -145,7 +145,7 @@ private:
 
 TEST_P(Scans, TheKnownCases)
 {
-  TestImage  input(PixelType::UInt8, { 3, 2 }, { 1, 2, 3, 40, 50, 255 });
+  TestImage input(PixelType::UInt8, { 3, 2 }, { 1, 2, 3, 40, 50, 255 });
   const auto gives = [&](ScanMode mode, int axis, bool exclusive, const Values & sums, const Values & totals)
   {
     const Outputs outputs = Run(input, PixelType::Int32, { mode, axis, exclusive, {} });
@@ -170,7 +170,7 @@ TEST_P(Scans, RandomOnesEqualPlainLoops)
     size[Chance(random, 0.7) ? axis : 0] =
       Between(random, 1, OneOf<std::int64_t>(random, { 40, 300, 30000 / Count(size) }));
     const PixelType to = OneOf(random, SumTypes);
-    const auto      mode =
+    const auto mode =
       OneOf<ScanMode>(random, { ScanMode::Axis, ScanMode::Axis, ScanMode::Flattened, ScanMode::AllAxes });
     Check(size,
           Chance(random, 0.5) ? to : OneOf(random, RealTypes),
@@ -227,7 +227,7 @@ TEST_P(Scans, InfinityAndNanReachOnlyWhatFollowsThemInTheirLine)
     for (int k = 0; k < 5; ++k)
       input.Set(k * step, line[k]);
     const Outputs outputs = Run(input, PixelType::Float32, { ScanMode::Axis, axis, true, {} });
-    const Values  expected{ 0, 1, Infinity, Infinity, std::nan("") };
+    const Values expected{ 0, 1, Infinity, Infinity, std::nan("") };
     for (int k = 0; k < 5; ++k)
     {
       EXPECT_TRUE(AreSame(outputs.sums.Get(k * step), expected[k]));

@@ -28,9 +28,9 @@ protected:
   InTwoStages(TestImage & input, PixelType type, int axis)
   {
     const Extents size = input.HostView().size;
-    const auto    rank = static_cast<int>(size.size());
-    const Stage   first{ size, input.spacing, type, 0, axis }, second{ size, input.spacing, type, axis, rank };
-    TestImage     between(IntermediateType(first), size), output(type, size);
+    const auto rank = static_cast<int>(size.size());
+    const Stage first{ size, input.spacing, type, 0, axis }, second{ size, input.spacing, type, axis, rank };
+    TestImage between(IntermediateType(first), size), output(type, size);
     RunInPieces(input, between, first, size[rank - 1] < 100 ? rank - 1 : -1);
     RunInPieces(between, output, second, size[0] < 100 ? 0 : -1);
     return output.All();
@@ -58,7 +58,7 @@ TEST_P(Stages, PiecesGiveTheDistancesOfTheWhole)
     for (const bool equal : { true, false })
     {
       TestImage input(PixelType::UInt8, size, Values(Count(size), 0));
-      Mask      sites(Count(size));
+      Mask sites(Count(size));
       for (int site = 0; site < 4; ++site)
       {
         const std::int64_t voxel = Between(random, 0, Count(size) - 1);
@@ -68,7 +68,7 @@ TEST_P(Stages, PiecesGiveTheDistancesOfTheWhole)
       for (std::size_t axis = 0; axis < size.size(); ++axis)
         input.spacing.push_back(equal ? 1 : 0.4 + 0.3 * static_cast<double>(axis));
       const Space space{ size, { input.spacing.begin(), input.spacing.end() } };
-      const auto  nearest = NearestSites(space, sites);
+      const auto nearest = NearestSites(space, sites);
 
       for (int axis = 1; axis < static_cast<int>(size.size()); ++axis)
       {
@@ -87,7 +87,7 @@ TEST_P(Stages, PiecesGiveTheDistancesOfTheWhole)
 
 TEST_P(Stages, TheIntermediateHoldsSquaredVoxels)
 {
-  TestImage   input(PixelType::UInt8, { 3, 2 }, { 1, 0, 0, 0, 0, 0 }), between(PixelType::Float32, { 3, 2 });
+  TestImage input(PixelType::UInt8, { 3, 2 }, { 1, 0, 0, 0, 0, 0 }), between(PixelType::Float32, { 3, 2 });
   const Stage stage{ { 3, 2 }, { 0.5, 2 }, PixelType::Float32, 0, 1 };
   RunInPieces(input, between, stage, -1);
   EXPECT_EQ(between.All(), (Values{ 0, 1, 4, Infinity, Infinity, Infinity }));
@@ -95,7 +95,7 @@ TEST_P(Stages, TheIntermediateHoldsSquaredVoxels)
 
 TEST_P(Stages, APieceMustBeWholeAlongItsAxes)
 {
-  TestImage   input(PixelType::UInt8, { 3, 2 }), between(PixelType::Float32, { 3, 2 });
+  TestImage input(PixelType::UInt8, { 3, 2 }), between(PixelType::Float32, { 3, 2 });
   const Stage stage{ { 4, 2 }, {}, PixelType::Float32, 0, 1 };
   ExpectError<InvalidArgument>([&] { RunInPieces(input, between, stage, -1); }, "along x is 3; it must be the whole 4");
 }

@@ -19,7 +19,7 @@ protected:
     GPUDISTANCE_SKIP_WITHOUT_GPU();
   }
 
-  Engine    engine{ CudaOnDevice };
+  Engine engine{ CudaOnDevice };
   TestImage input = Line({ 1, 0, 0 });
   TestImage output{ PixelType::Float32, { 3 } };
 };
@@ -35,8 +35,8 @@ TEST_F(Device, ACallQueuesOnTheCallersStreamAndDoesNotWait)
     const Placed from(input, Memory::Device), to(output, Memory::Device);
     // The stream stands still until the call has returned, and then changes the input before the kernels read it.
     std::promise<void> returned;
-    std::future<void>  gate = returned.get_future();
-    const auto         wait = [](void * future)
+    std::future<void> gate = returned.get_future();
+    const auto wait = [](void * future)
     { static_cast<std::future<void> *>(future)->wait_for(std::chrono::seconds(20)); };
     ASSERT_EQ(cudaLaunchHostFunc(stream, wait, &gate), cudaSuccess);
     ASSERT_EQ(cudaMemsetAsync(from.view.data, 1, 2, stream), cudaSuccess);
@@ -90,7 +90,7 @@ TEST_F(Device, TooLittleMemoryIsAnErrorAfterWhichAllWorks)
 TEST_F(Device, AutoTakesTheCpuWhenTheGpuIsFull)
 {
   const Extents size{ 400, 400, 400 };
-  TestImage     large(PixelType::UInt8, size), result(PixelType::Float32, size);
+  TestImage large(PixelType::UInt8, size), result(PixelType::Float32, size);
   std::fill(large.bytes.begin() + 1, large.bytes.end(), 0);
   Engine automatic({ "Auto", Backend::Auto, Memory::Host, Memory::Host });
   automatic.context.threads = 2;
@@ -108,7 +108,7 @@ TEST_F(Device, AutoTakesTheCpuWhenTheGpuIsFull)
 TEST_F(Device, CachedMemoryCanBeReleased)
 {
   const Extents size{ 400, 400, 400 };
-  TestImage     large(PixelType::UInt8, size), result(PixelType::Float32, size);
+  TestImage large(PixelType::UInt8, size), result(PixelType::Float32, size);
   Engine(CudaOnHost).Run(large, result);
   const std::size_t withCache = FreeDeviceBytes();
   ReleaseCachedMemory();

@@ -18,13 +18,13 @@ std::map<std::string, Instructions>
 ReadPtx(const std::string & source)
 {
   std::istringstream paths(GPUDISTANCE_TEST_PTX);
-  std::string        path;
+  std::string path;
   while (std::getline(paths, path, '|') && path.find(source) == std::string::npos)
   {
   }
   std::map<std::string, Instructions> functions;
-  std::ifstream                       ptx(path);
-  std::string                         function;
+  std::ifstream ptx(path);
+  std::string function;
   for (std::string line; std::getline(ptx, line);)
   {
     std::string word;
@@ -66,7 +66,7 @@ TEST(Ptx, AFastFormIsTheBareApproximationAndAPreciseOneIsNot)
   for (const auto & [row, operation] : approximations)
   {
     const Instructions fast = FormOf("FastForm", row), precise = FormOf("PreciseForm", row);
-    const std::string  correction = row == "Divide" ? "div.rn" : "fma.rn";
+    const std::string correction = row == "Divide" ? "div.rn" : "fma.rn";
     EXPECT_TRUE(Has(fast, operation + ".approx")) << row;
     EXPECT_FALSE(Has(fast, correction)) << row;
     EXPECT_TRUE(Has(precise, correction)) << row;
@@ -86,7 +86,7 @@ TEST(Ptx, NoFastMathLeaksIntoTheDistanceKernels)
 {
   // This one is ours: the first step of a correctly rounded root.
   const std::string rootsFirstStep = "rsqrt.approx.ftz.f32";
-  int               kernelsWithRoots = 0;
+  int kernelsWithRoots = 0;
   for (auto [line, instructions] : ReadPtx("AxisPassFloat"))
   {
     kernelsWithRoots += static_cast<int>(instructions.erase(rootsFirstStep));

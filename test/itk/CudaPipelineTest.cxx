@@ -60,8 +60,8 @@ protected:
 TEST_P(CudaPipeline, TheCallersMemoryIsReadAndWrittenInPlace)
 {
   std::vector<float> pixels{ 1, 2, 3, 0, 0, 0 };
-  auto               memory = DeviceMemory(sizeof(float) * pixels.size());
-  auto * const       data = static_cast<float *>(memory.get());
+  auto memory = DeviceMemory(sizeof(float) * pixels.size());
+  auto * const data = static_cast<float *>(memory.get());
   ASSERT_EQ(cudaMemcpy(data, pixels.data(), sizeof(float) * pixels.size(), cudaMemcpyDefault), cudaSuccess);
   {
     const auto input = DeviceFloats2D::New(), output = DeviceFloats2D::New();
@@ -92,7 +92,7 @@ TEST_P(CudaPipeline, FiltersQueueOnTheirOwnStreamsInTheRightOrder)
   const auto image = Upload(MakeImage<Floats2D>({ 2, 1 }, { 5, 5 }));
   // Loading a kernel for the first time may wait for the device.
   EXPECT_EQ(Result(Increment(image)), (Values{ 6, 6 }));
-  auto       streams = std::array{ NewStream(), NewStream() };
+  auto streams = std::array{ NewStream(), NewStream() };
   const auto first = Increment(image), second = Increment(first->GetOutput());
   first->SetStream(streams[0].get());
   first->ReleaseDataFlagOn();
@@ -100,7 +100,7 @@ TEST_P(CudaPipeline, FiltersQueueOnTheirOwnStreamsInTheRightOrder)
 
   // The first stream stands still until Update() has returned, and then changes the input before the kernel reads it.
   std::promise<void> returned;
-  std::future<void>  gate = returned.get_future();
+  std::future<void> gate = returned.get_future();
   const auto wait = [](void * future) { static_cast<std::future<void> *>(future)->wait_for(std::chrono::seconds(20)); };
   ASSERT_EQ(cudaLaunchHostFunc(streams[0].get(), wait, &gate), cudaSuccess);
   ASSERT_EQ(cudaMemsetAsync(image->GetDevicePointer(), 0, sizeof(float), streams[0].get()), cudaSuccess);
@@ -114,9 +114,9 @@ TEST_P(CudaPipeline, FiltersQueueOnTheirOwnStreamsInTheRightOrder)
 
 TEST_P(CudaPipeline, WorkOnTheDefaultStreamIsWaitedForWithoutBeingAnnounced)
 {
-  const auto        image = Upload(MakeImage<Floats2D>({ 1, 1 }));
+  const auto image = Upload(MakeImage<Floats2D>({ 1, 1 }));
   std::atomic<bool> done{ false };
-  const auto        work = [](void * flag)
+  const auto work = [](void * flag)
   {
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
     *static_cast<std::atomic<bool> *>(flag) = true;

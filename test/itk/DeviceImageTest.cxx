@@ -101,7 +101,7 @@ protected:
   {
     ran.clear();
     const Transfers before = CountTransfers();
-    const Values    result = Result(weights.add);
+    const Values result = Result(weights.add);
     const Transfers after = CountTransfers();
     EXPECT_EQ(ran, filters);
     EXPECT_EQ(after.uploads - before.uploads, GetParam().backend == Backend::CUDA ? uploads : 0);
@@ -114,7 +114,7 @@ protected:
   }
 
   BoundaryWeights<Labels2D> weights{ MakeImage({ 100, 90 }, { 1 }) };
-  std::string               ran;
+  std::string ran;
 };
 
 TEST_P(Weights, OneUploadAndOneDownloadAndAChangeRerunsOnlyWhatFollowsIt)

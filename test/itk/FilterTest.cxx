@@ -104,7 +104,7 @@ TEST_P(Filters, GeometryIsKeptAndARotationChangesNothing)
   direction(1, 1) = -0.6;
   image->SetDirection(direction);
 
-  auto         filter = Make<Unsigned>(image);
+  auto filter = Make<Unsigned>(image);
   const Values distances = Result(filter);
   EXPECT_FLOAT_EQ(distances[1], 1.5);
   EXPECT_FLOAT_EQ(distances[5], 5);
@@ -120,7 +120,7 @@ TEST_P(Filters, OnlyAShearGetsAWarning)
   itk::OutputWindow::SetInstance(itk::TextOutput::New());
   const auto warningsWith = [](double lower)
   {
-    auto                    image = MakeImage({ 3, 2 }, { 1 });
+    auto image = MakeImage({ 3, 2 }, { 1 });
     Labels2D::DirectionType direction;
     direction.SetIdentity();
     direction(0, 1) = 0.2;

@@ -35,8 +35,8 @@ TEST_P(MaurerPeer, AgreesUnderEverySharedSetting)
   Random random(3);
   for (int settings = 0; settings < 16; ++settings)
   {
-    const auto   side = [&] { return static_cast<itk::SizeValueType>(Between(random, 20, 70)); };
-    auto         image = MakeImage<Labels3D>({ side(), side(), side() });
+    const auto side = [&] { return static_cast<itk::SizeValueType>(Between(random, 20, 70)); };
+    auto image = MakeImage<Labels3D>({ side(), side(), side() });
     const double spacing[] = { 0.6, 0.9, 2.5 };
     image->SetSpacing(spacing);
     for (int box = 0; box < 6; ++box)
@@ -77,7 +77,7 @@ protected:
   void
   Check(const std::string & name, Figures toForeground, Figures toBackground, Figures toContour)
   {
-    const char *      folder = std::getenv("GPUDISTANCE_TEST_DATA");
+    const char * folder = std::getenv("GPUDISTANCE_TEST_DATA");
     const std::string path = (folder != nullptr ? folder : GPUDISTANCE_TEST_DATA_DEFAULT) + ('/' + name);
     if (!itksys::SystemTools::FileExists(path))
       GTEST_SKIP() << path << " is missing; GPUDISTANCE_TEST_DATA names the folder";

@@ -26,9 +26,9 @@ protected:
   }
 
   Labels3D::Pointer image = MakeImage<Labels3D>({ 80, 70, 60 }, { 1 });
-  Filter::Pointer   filter = Make<Filter>(image);
-  Values            expected;
-  int               runs = 0;
+  Filter::Pointer filter = Make<Filter>(image);
+  Values expected;
+  int runs = 0;
 };
 
 TEST_P(Pipeline, NothingRunsUntilAskedOrAgainUntilChanged)

@@ -37,7 +37,7 @@ struct Box
   }
 
   const Extents & size;
-  Extents         low, sides;
+  Extents low, sides;
 };
 
 /** The first voxel of a voxel's batch item. */
@@ -63,7 +63,7 @@ Space::Squared(std::int64_t a, std::int64_t b) const
 std::vector<std::int64_t>
 NearestSites(const Space & space, const Mask & sites)
 {
-  const std::int64_t                                count = Count(space.size);
+  const std::int64_t count = Count(space.size);
   std::map<std::int64_t, std::vector<std::int64_t>> sitesOfItem;
   for (std::int64_t voxel = 0; voxel < count; ++voxel)
     if (sites[voxel])
@@ -75,7 +75,7 @@ NearestSites(const Space & space, const Mask & sites)
     const std::vector<std::int64_t> & all = sitesOfItem[Item(space, voxel)];
     if (all.empty())
       continue;
-    std::pair  best(space.Squared(voxel, all[0]), all[0]);
+    std::pair best(space.Squared(voxel, all[0]), all[0]);
     const auto consider = [&](std::int64_t site)
     { best = std::min(best, std::pair(space.Squared(voxel, site), site)); };
     // Any site bounds the search. A neighbour's bounds it well.
@@ -86,7 +86,7 @@ NearestSites(const Space & space, const Mask & sites)
       if (space.weight[axis] > 0 && voxel / stride % space.size[axis] > 0)
         consider(nearest[voxel - stride]);
 
-    const Box          box(space,
+    const Box box(space,
                   voxel,
                   [&](std::size_t axis) {
                     return static_cast<std::int64_t>(

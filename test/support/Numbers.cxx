@@ -34,7 +34,7 @@ Exact
 DecodeHalf(std::uint16_t bits)
 {
   const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-  Exact     magnitude = std::ldexp(Exact(exponent == 0 ? fraction : 1024 + fraction), std::max(exponent, 1) - 25);
+  Exact magnitude = std::ldexp(Exact(exponent == 0 ? fraction : 1024 + fraction), std::max(exponent, 1) - 25);
   if (exponent == 31)
     magnitude = fraction == 0 ? Infinite : std::numeric_limits<Exact>::quiet_NaN();
   return bits >> 15 != 0 ? -magnitude : magnitude;
@@ -44,7 +44,7 @@ DecodeHalf(std::uint16_t bits)
 std::uint16_t
 EncodeHalf(Exact value)
 {
-  const Exact   magnitude = std::abs(RoundTo(PixelType::Float16, value));
+  const Exact magnitude = std::abs(RoundTo(PixelType::Float16, value));
   std::uint16_t bits = 0;
   for (int step = 1 << 14; step > 0; step /= 2)
     bits += DecodeHalf(bits + step) <= magnitude ? step : 0;
@@ -93,8 +93,8 @@ RoundTo(PixelType type, Exact value)
   if (value == 0 || !std::isfinite(value))
     return value;
   const TypeFacts facts = FactsOf(type);
-  const Exact     step = std::max(facts.tiniest, std::ldexp(Exact(1), std::ilogb(value) + 1 - facts.digits));
-  const Exact     rounded = std::nearbyint(value / step) * step;
+  const Exact step = std::max(facts.tiniest, std::ldexp(Exact(1), std::ilogb(value) + 1 - facts.digits));
+  const Exact rounded = std::nearbyint(value / step) * step;
   return std::abs(rounded) > facts.highest ? std::copysign(Infinite, value) : rounded;
 }
 

@@ -20,8 +20,8 @@ extern const std::vector<PixelType> RealTypes;
 
 struct TypeFacts
 {
-  bool  isInteger;
-  int   digits;
+  bool isInteger;
+  int digits;
   Exact lowest;
   Exact highest;
   /** The least positive value. */

@@ -36,14 +36,14 @@ protected:
   Binary(BinaryFunction function, TestOperand first, TestOperand second, PixelType type, bool fast = false) const
   {
     std::optional<Placed> placed[2];
-    const auto            place = [&](TestOperand & operand, std::optional<Placed> & where) -> Operand
+    const auto place = [&](TestOperand & operand, std::optional<Placed> & where) -> Operand
     {
       if (auto * image = std::get_if<TestImage>(&operand))
         return where.emplace(*image, GetParam().input).view;
       return std::get<Value>(operand);
     };
     const Operand operands[2] = { place(first, placed[0]), place(second, placed[1]) };
-    TestImage     output(type, placed[placed[0] ? 0 : 1]->view.size);
+    TestImage output(type, placed[placed[0] ? 0 : 1]->view.size);
     Apply(function, operands[0], operands[1], Placed(output, GetParam().output).view, { fast }, engine.context);
     return output;
   }

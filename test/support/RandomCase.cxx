@@ -13,7 +13,7 @@ namespace
 Extents
 SmallSize(std::uint64_t seed)
 {
-  Random  random(~seed);
+  Random random(~seed);
   Extents size(OneOf<std::size_t>(random, { 1, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 5 }));
   do
     for (std::int64_t & side : size)
@@ -66,10 +66,10 @@ void
 RandomCase::ChooseSpace()
 {
   const Extents & size = m_Space.size;
-  const auto      choices =
+  const auto choices =
     OneOf<Values>(m_Random, { { 1 }, { 1 }, { 0.7 }, { 0.52, 0.5 }, { 0.28, 1, 3.3, 0.59 }, { 1, 1e3, 1e-3 } });
-  const bool       batches = Chance(m_Random, 0.3);
-  const auto       kept = Between(m_Random, 0, static_cast<std::int64_t>(size.size()) - 1);
+  const bool batches = Chance(m_Random, 0.3);
+  const auto kept = Between(m_Random, 0, static_cast<std::int64_t>(size.size()) - 1);
   std::set<double> mattering;
   for (int axis = 0; axis < static_cast<int>(size.size()); ++axis)
   {
@@ -92,9 +92,9 @@ void
 RandomCase::ChooseForeground()
 {
   const std::int64_t count = Count(m_Space.size);
-  const auto         kind = Between(m_Random, 0, 3);
-  const double       few = 1 / static_cast<double>(count);
-  const auto         share = OneOf<double>(m_Random, { few, 3 * few, 20 * few, 200 * few, 0.05, 0.5 });
+  const auto kind = Between(m_Random, 0, 3);
+  const double few = 1 / static_cast<double>(count);
+  const auto share = OneOf<double>(m_Random, { few, 3 * few, 20 * few, 200 * few, 0.05, 0.5 });
   m_Foreground.resize(count);
   for (std::int64_t voxel = 0; voxel < count; ++voxel)
     m_Foreground[voxel] = kind > 0 && Chance(m_Random, share);
@@ -165,8 +165,8 @@ void
 RandomCase::ExpectDistances(TestImage & output, const Sites & nearest, const Mask & negative) const
 {
   const PixelType type = output.HostView().type;
-  const bool      single = type == PixelType::Float32;
-  const bool      squared = m_Options.squared;
+  const bool single = type == PixelType::Float32;
+  const bool squared = m_Options.squared;
   const double wideLimit = squared ? m_Options.maximumDistance * m_Options.maximumDistance : m_Options.maximumDistance;
   const double limit = single ? static_cast<float>(wideLimit) : wideLimit;
   const double tolerance = m_EqualSpacing > 0 ? 0 : single ? 1e-6 : 1e-14;
@@ -187,7 +187,7 @@ RandomCase::ExpectDistances(TestImage & output, const Sites & nearest, const Mas
       expected = std::clamp(std::trunc(expected), -128.0, type == PixelType::Int8 ? 127.0 : 65535.0);
 
     const double actual = output.Get(voxel);
-    const bool   near = std::isfinite(expected) && std::abs(actual - expected) <= tolerance * std::abs(expected);
+    const bool near = std::isfinite(expected) && std::abs(actual - expected) <= tolerance * std::abs(expected);
     ASSERT_TRUE(actual == expected || near) << std::setprecision(17) << actual << " should be " << expected << " at "
                                             << testing::PrintToString(Position(voxel, m_Space.size));
     ASSERT_FALSE(actual == 0 && std::signbit(actual)) << "-0 at voxel " << voxel;
@@ -200,7 +200,7 @@ RandomCase::CheckDistance(const Engine & engine)
 {
   SCOPED_TRACE("unsigned, " + m_Description);
   const DistanceOptions options{ m_Options, Chance(m_Random, 0.5) ? Target::Foreground : Target::Background };
-  TestImage             output = MakeDistanceImage(false);
+  TestImage output = MakeDistanceImage(false);
   EXPECT_EQ(engine.Run(m_Input, output, options).backend, engine.route.backend);
   ExpectDistances(output, NearestSites(m_Space, SitesOf(options.to)), {});
 }
@@ -210,7 +210,7 @@ RandomCase::CheckSigned(const Engine & engine, Boundary boundary)
 {
   SCOPED_TRACE(testing::PrintToString(boundary) + ", " + m_Description);
   const SignedDistanceOptions options{ m_Options, boundary, Chance(m_Random, 0.3) };
-  TestImage                   output = MakeDistanceImage(true);
+  TestImage output = MakeDistanceImage(true);
   engine.Run(m_Input, output, options);
 
   Sites nearest = NearestSites(m_Space, boundary == Boundary::Contour ? Contour(m_Space, m_Foreground) : m_Foreground);
@@ -227,10 +227,10 @@ void
 RandomCase::CheckFeatures(const Engine & engine)
 {
   SCOPED_TRACE("features, " + m_Description);
-  const Extents &       size = m_Space.size;
+  const Extents & size = m_Space.size;
   const DistanceOptions options{ m_Options, Chance(m_Random, 0.7) ? Target::Foreground : Target::Background };
-  const auto            components = static_cast<std::int64_t>(size.size() - m_Options.batchAxes.size());
-  Extents               vectorSize = size;
+  const auto components = static_cast<std::int64_t>(size.size() - m_Options.batchAxes.size());
+  Extents vectorSize = size;
   vectorSize.insert(vectorSize.begin(), components);
 
   FeatureImages outputs;
@@ -245,14 +245,14 @@ RandomCase::CheckFeatures(const Engine & engine)
     outputs.startIndex.push_back(Between(m_Random, -5, 5));
   engine.Run(m_Input, outputs, options);
 
-  const Mask  sites = SitesOf(options.to);
+  const Mask sites = SitesOf(options.to);
   const Sites nearest = NearestSites(m_Space, sites);
   if (outputs.distance)
     ExpectDistances(*outputs.distance, nearest, {});
   for (std::int64_t voxel = 0, component = 0; voxel < Count(size); ++voxel)
   {
     const Extents own = Position(voxel, size);
-    std::int64_t  site = 0, stride = 1;
+    std::int64_t site = 0, stride = 1;
     for (std::size_t axis = 0; axis < size.size(); stride *= size[axis++])
     {
       std::int64_t position = own[axis];

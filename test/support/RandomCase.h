@@ -52,16 +52,16 @@ private:
   void
   ExpectDistances(TestImage & output, const Sites & nearest, const Mask & negative) const;
 
-  Random      m_Random;
+  Random m_Random;
   std::string m_Description;
-  Space       m_Space;
+  Space m_Space;
   /** The one spacing of all the axes that matter, or 0. The space's weights are then 1. */
-  double     m_EqualSpacing = 0;
-  Values     m_Spacing;
-  Mask       m_Foreground;
+  double m_EqualSpacing = 0;
+  Values m_Spacing;
+  Mask m_Foreground;
   MapOptions m_Options;
-  double     m_Background = 0;
-  TestImage  m_Input{ PixelType::UInt8, {} };
+  double m_Background = 0;
+  TestImage m_Input{ PixelType::UInt8, {} };
 };
 
 /** How many cases a property test runs: `usual`, times GPUDISTANCE_TEST_EFFORT if that is set. */

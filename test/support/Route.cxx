@@ -62,7 +62,7 @@ Report
 Engine::Run(TestImage & input, FeatureImages & outputs, const DistanceOptions & options) const
 {
   std::list<Placed> placed;
-  const auto        place = [&](std::optional<TestImage> & image)
+  const auto place = [&](std::optional<TestImage> & image)
   { return image ? std::make_optional(placed.emplace_back(*image, route.output).view) : std::nullopt; };
   const Features features{
     place(outputs.distance), place(outputs.label), place(outputs.index), place(outputs.offset), outputs.startIndex

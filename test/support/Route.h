@@ -15,9 +15,9 @@ constexpr double Infinity = std::numeric_limits<double>::infinity();
 struct Route
 {
   const char * name;
-  Backend      backend;
-  Memory       input;
-  Memory       output;
+  Backend backend;
+  Memory input;
+  Memory output;
 };
 
 constexpr Route Cpu{ "Cpu", Backend::CPU, Memory::Host, Memory::Host };
@@ -53,7 +53,7 @@ public:
 
 private:
   TestImage & m_Image;
-  void *      m_Copy = nullptr;
+  void * m_Copy = nullptr;
 };
 
 /** The free memory of the current GPU, once it is idle. */
@@ -64,7 +64,7 @@ FreeDeviceBytes();
 struct FeatureImages
 {
   std::optional<TestImage> distance, label, index, offset;
-  Extents                  startIndex;
+  Extents startIndex;
 };
 
 /** Calls the engine along a route. */
@@ -93,7 +93,7 @@ struct Engine
     return output.All();
   }
 
-  Route   route;
+  Route route;
   Context context;
 };
 

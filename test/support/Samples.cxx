@@ -10,7 +10,7 @@ Exact
 RandomValue(PixelType type, Random & random)
 {
   const TypeFacts facts = FactsOf(type);
-  const int       least = facts.isInteger ? 0 : std::ilogb(facts.tiniest);
+  const int least = facts.isInteger ? 0 : std::ilogb(facts.tiniest);
   // Half of them lie where the functions have their roots, poles and domains' ends.
   const auto exponent =
     Chance(random, 0.5) ? Between(random, 0, 6) : Between(random, least, std::ilogb(facts.highest) + 1);
@@ -23,7 +23,7 @@ Samples
 SpecialValues(PixelType type)
 {
   const TypeFacts facts = FactsOf(type);
-  Samples         magnitudes{ 0, 1, 2, 3, 6, 7, 10, 63, 100, facts.highest, facts.highest - 1 };
+  Samples magnitudes{ 0, 1, 2, 3, 6, 7, 10, 63, 100, facts.highest, facts.highest - 1 };
   if (!facts.isInteger)
     magnitudes.insert(magnitudes.end(),
                       { 0.5,
@@ -64,7 +64,7 @@ std::pair<Samples, Samples>
 ManyPairs(PixelType type, Random & random)
 {
   const Samples specials = SpecialValues(type);
-  Samples       first, second;
+  Samples first, second;
   for (const Exact value : specials)
   {
     first.insert(first.end(), specials.size(), value);

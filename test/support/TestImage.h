@@ -69,16 +69,16 @@ public:
     return ViewAt(bytes.data(), Memory::Host);
   }
 
-  std::vector<double>       spacing;
+  std::vector<double> spacing;
   std::vector<std::uint8_t> bytes;
 
 private:
   [[nodiscard]] std::size_t
   ByteOffset(std::int64_t index) const;
 
-  PixelType    m_Type;
-  Extents      m_Size;
-  Extents      m_Stride;
+  PixelType m_Type;
+  Extents m_Size;
+  Extents m_Stride;
   std::int64_t m_First = 0;
 };
 } // namespace gpudistance::test

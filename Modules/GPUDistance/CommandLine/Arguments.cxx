@@ -15,10 +15,10 @@ namespace
 {
 /** An option whose text `take` converts and stores. */
 CLI::Option *
-AddOption(CLI::App &                                       command,
-          const std::string &                              name,
-          const std::string &                              placeholder,
-          const std::string &                              help,
+AddOption(CLI::App & command,
+          const std::string & name,
+          const std::string & placeholder,
+          const std::string & help,
           const std::function<void(const std::string &)> & take)
 {
   return command.add_option_function<std::string>(name, take, help)->type_name(placeholder);
@@ -27,10 +27,10 @@ AddOption(CLI::App &                                       command,
 /** An option that takes one of a few words, in any case. */
 template <typename TSetting, typename TValue = TSetting>
 CLI::Option *
-AddChoice(CLI::App &                                           command,
-          const std::string &                                  name,
-          const std::string &                                  help,
-          TSetting &                                           setting,
+AddChoice(CLI::App & command,
+          const std::string & name,
+          const std::string & help,
+          TSetting & setting,
           const std::vector<std::pair<const char *, TValue>> & choices)
 {
   std::string words;
@@ -43,8 +43,8 @@ AddChoice(CLI::App &                                           command,
                    [name, words, choices, &setting](const std::string & text)
                    {
                      const std::string word = itksys::SystemTools::LowerCase(text);
-                     const auto        isTyped = [&](const auto & choice) { return word == choice.first; };
-                     const auto        choice = std::find_if(choices.begin(), choices.end(), isTyped);
+                     const auto isTyped = [&](const auto & choice) { return word == choice.first; };
+                     const auto choice = std::find_if(choices.begin(), choices.end(), isTyped);
                      if (choice == choices.end())
                        throw UsageError(Text(name, " is \"", text, "\"; give one of ", words));
                      setting = choice->second;
@@ -89,7 +89,7 @@ AddRuntimeOptions(CLI::App & command, Measurement & measurement)
 void
 AddJobOptions(CLI::App & command, Arguments & arguments)
 {
-  Job &        job = arguments.job;
+  Job & job = arguments.job;
   Foreground & foreground = job.measurement.foreground;
   AddOption(command,
             "IN",
@@ -143,7 +143,7 @@ void
 AddDistance(CLI::App & program, Arguments & arguments)
 {
   Measurement & measurement = arguments.job.measurement;
-  CLI::App &    command = *program.add_subcommand("distance", "Each voxel's exact distance, signed or not");
+  CLI::App & command = *program.add_subcommand("distance", "Each voxel's exact distance, signed or not");
   CLI::Option * target = AddTarget(command, measurement);
   CLI::Option * isSigned = command.add_flag_callback(
     "--signed",
@@ -189,7 +189,7 @@ void
 AddNearest(CLI::App & program, Arguments & arguments)
 {
   Measurement & measurement = arguments.job.measurement;
-  CLI::App &    command = *program.add_subcommand("nearest", "Each voxel's nearest site: its label, index or offset");
+  CLI::App & command = *program.add_subcommand("nearest", "Each voxel's nearest site: its label, index or offset");
   AddChoice(command,
             "--output",
             "What to write of the nearest site (default: label)",
@@ -226,7 +226,7 @@ Arguments
 ParseArguments(int argc, const char * const * argv)
 {
   Arguments arguments;
-  CLI::App  program("Exact Euclidean distance maps, on the GPU or the CPU.", "gpudistance");
+  CLI::App program("Exact Euclidean distance maps, on the GPU or the CPU.", "gpudistance");
   program.set_version_flag("--version", "gpudistance " + Version());
   program.allow_windows_style_options(false);
   program.require_subcommand(0, 1);

@@ -17,9 +17,9 @@ enum class Command : std::uint8_t
 struct Arguments
 {
   Command command = Command::None;
-  Job     job;
-  Path    demoFolder = "gpudistance-demo";
-  bool    verbose = false;
+  Job job;
+  Path demoFolder = "gpudistance-demo";
+  bool verbose = false;
 };
 
 /** Throws UsageError. */

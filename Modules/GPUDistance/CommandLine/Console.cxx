@@ -74,14 +74,14 @@ void
 Console::Tick(std::chrono::milliseconds patience)
 {
   constexpr std::chrono::milliseconds interval{ 100 };
-  constexpr std::size_t               barWidth = 30;
-  const auto                          start = std::chrono::steady_clock::now();
-  std::unique_lock                    lock(m_Mutex);
+  constexpr std::size_t barWidth = 30;
+  const auto start = std::chrono::steady_clock::now();
+  std::unique_lock lock(m_Mutex);
   for (auto wait = patience; !m_Wake.wait_for(lock, wait, [this] { return m_Finished; }); wait = interval)
   {
     if (m_Step.empty())
       continue;
-    const auto  seconds = std::chrono::duration_cast<std::chrono::seconds>(std::chrono::steady_clock::now() - start);
+    const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(std::chrono::steady_clock::now() - start);
     std::string line = Text("  ", seconds.count(), " s  ", m_Step);
     if (m_Done)
     {

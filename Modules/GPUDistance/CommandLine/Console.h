@@ -45,14 +45,14 @@ private:
   void
   Tick(std::chrono::milliseconds patience);
 
-  File                    m_Stream;
-  std::string             m_Step;
-  std::optional<double>   m_Done;
-  std::string             m_Shown;
-  bool                    m_Finished = false;
-  std::mutex              m_Mutex;
+  File m_Stream;
+  std::string m_Step;
+  std::optional<double> m_Done;
+  std::string m_Shown;
+  bool m_Finished = false;
+  std::mutex m_Mutex;
   std::condition_variable m_Wake;
-  std::thread             m_Ticker;
+  std::thread m_Ticker;
 };
 } // namespace gpudistance::app
 

@@ -34,7 +34,7 @@ LabelAt(double x, double y, double z)
 Volume
 MakePhantom()
 {
-  Volume     phantom;
+  Volume phantom;
   Geometry & geometry = phantom.geometry;
   geometry.size = { 256, 224, 160 };
   geometry.spacing = { 0.75, 0.75, 1 };

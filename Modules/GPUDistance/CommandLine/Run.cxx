@@ -40,8 +40,8 @@ SummaryText(const JobSummary & summary)
 void
 PrintInfo()
 {
-  const Backend  backend = DefaultBackend();
-  const CpuInfo  cpu = QueryCpu();
+  const Backend backend = DefaultBackend();
+  const CpuInfo cpu = QueryCpu();
   const CudaInfo cuda = QueryCuda();
   std::cout << "version:  " << Version() << " (ITK " << ITK_VERSION_MAJOR << '.' << ITK_VERSION_MINOR << '.'
             << ITK_VERSION_PATCH << ")\n"
@@ -60,7 +60,7 @@ PrintInfo()
 void
 RunDemo(const Arguments & arguments, Console & console)
 {
-  const Job        job = PrepareDemo(arguments.demoFolder, arguments.job.measurement);
+  const Job job = PrepareDemo(arguments.demoFolder, arguments.job.measurement);
   const JobSummary summary = RunJob(job, console);
   console.EndProgress();
   std::cout << "Made a phantom, and " << SummaryText(summary) << ".\n"
@@ -91,7 +91,7 @@ Execute(const Arguments & arguments, Console & console)
 int
 Run(int argc, const char * const * argv)
 {
-  Console    console;
+  Console console;
   const auto fail = [&](const std::string & line, int status)
   {
     console.EndProgress();

@@ -17,15 +17,15 @@ double
 InflatedLength(std::istream & file, double wanted)
 {
   constexpr uInt bufferBytes = 1U << 18;
-  constexpr int  zlibOrGzip = MAX_WBITS + 32;
-  z_stream       stream{};
+  constexpr int zlibOrGzip = MAX_WBITS + 32;
+  z_stream stream{};
   if (inflateInit2(&stream, zlibOrGzip) != Z_OK)
     throw std::bad_alloc();
   const std::unique_ptr<z_stream, int (*)(z_stream *)> end(&stream, [](z_stream * used) { return inflateEnd(used); });
 
   std::vector<Bytef> input(bufferBytes);
   std::vector<Bytef> output(bufferBytes);
-  double             length = 0;
+  double length = 0;
   for (int status = Z_OK; status != Z_STREAM_END || length < wanted;)
   {
     if (stream.avail_in == 0)

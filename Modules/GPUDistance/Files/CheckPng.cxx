@@ -38,7 +38,7 @@ public:
   {
     std::string chunk = Take(std::uint64_t{ BigEndian(Take(4)) } + 4);
     const uLong sum = crc32(0, reinterpret_cast<const Bytef *>(chunk.data()), static_cast<uInt>(chunk.size()));
-    const bool  needed = chunk[0] < 'a';
+    const bool needed = chunk[0] < 'a';
     if (BigEndian(Take(4)) != sum && needed)
       ThrowDamaged("a chunk does not match its checksum");
     return chunk;
@@ -64,14 +64,14 @@ private:
 void
 CheckPng(const Path & path)
 {
-  Chunks            chunks(path);
+  Chunks chunks(path);
   const std::string header = chunks.Next();
   if (header.size() != 17 || header.rfind("IHDR", 0) != 0)
     ThrowDamaged("its first chunk is not the header");
   const std::size_t width = BigEndian(header.substr(4));
   const std::size_t height = BigEndian(header.substr(8));
-  const double      bits = header[12];
-  const bool        greyOrPalette = header[13] == 0 || header[13] == 3;
+  const double bits = header[12];
+  const bool greyOrPalette = header[13] == 0 || header[13] == 3;
 
   double compressed = 0;
   for (std::string chunk; chunk.rfind("IEND", 0) != 0; chunk = chunks.Next())

@@ -54,7 +54,7 @@ public:
     constexpr std::uint64_t bigEndian = 0x4d4d;
     constexpr std::uint64_t classic = 42;
     constexpr std::uint64_t big = 43;
-    const std::uint64_t     order = Take(2);
+    const std::uint64_t order = Take(2);
     m_BigEndian = order == bigEndian;
     const std::uint64_t version = Take(2);
     if ((order != littleEndian && order != bigEndian) || (version != classic && version != big))
@@ -76,10 +76,10 @@ public:
     if (!m_Visited.insert(m_Next).second)
       ThrowDamaged("its pages form a loop");
     Seek(m_Next);
-    const unsigned int  countBytes = m_OffsetBytes == 8 ? 8 : 2;
+    const unsigned int countBytes = m_OffsetBytes == 8 ? 8 : 2;
     const std::uint64_t entries = Take(countBytes);
-    std::uint64_t       position = m_Next + countBytes;
-    Fields              fields;
+    std::uint64_t position = m_Next + countBytes;
+    Fields fields;
     for (std::uint64_t entry = 0; entry < entries; ++entry)
     {
       TakeEntry(fields);
@@ -102,10 +102,10 @@ private:
   TakeEntry(Fields & fields)
   {
     constexpr std::array<unsigned int, 19> bytesOfType{ 0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8 };
-    const std::uint64_t                    tag = Take(2);
-    const std::uint64_t                    type = Take(2);
-    const std::uint64_t                    count = Take(m_OffsetBytes);
-    const unsigned int                     itemBytes = type < bytesOfType.size() ? bytesOfType[type] : 0;
+    const std::uint64_t tag = Take(2);
+    const std::uint64_t type = Take(2);
+    const std::uint64_t count = Take(m_OffsetBytes);
+    const unsigned int itemBytes = type < bytesOfType.size() ? bytesOfType[type] : 0;
     if (itemBytes == 0)
       return;
     if (count > m_OffsetBytes / itemBytes)
@@ -136,11 +136,11 @@ private:
     return value;
   }
 
-  std::ifstream           m_File;
-  std::uint64_t           m_FileBytes;
-  bool                    m_BigEndian = false;
-  unsigned int            m_OffsetBytes = 4;
-  std::uint64_t           m_Next = 0;
+  std::ifstream m_File;
+  std::uint64_t m_FileBytes;
+  bool m_BigEndian = false;
+  unsigned int m_OffsetBytes = 4;
+  std::uint64_t m_Next = 0;
   std::set<std::uint64_t> m_Visited;
 };
 
@@ -182,7 +182,7 @@ CheckPage(Fields & fields, const Directories & file)
 
   const auto & offsets = fields[StripOffsets];
   const auto & lengths = fields[StripLengths];
-  double       stored = 0;
+  double stored = 0;
   for (std::size_t strip = 0; strip < offsets.size() && strip < lengths.size(); ++strip)
   {
     file.CheckHolds(offsets[strip], lengths[strip], 1);
@@ -227,7 +227,7 @@ PageAxes(const std::string & description, const Layout & page)
              Count(description, "[ \t\n]SizeT=.") };
 
   std::vector<double> axes;
-  std::istringstream  shape(Find(description, R"(^{.*"shape": *\[([0-9, ]+))"));
+  std::istringstream shape(Find(description, R"(^{.*"shape": *\[([0-9, ]+))"));
   for (double side = 0; shape >> side; shape.ignore())
     axes.push_back(side);
   // The last ones lie within a page.
@@ -270,9 +270,9 @@ Inspection
 InspectTiff(const Path & path)
 {
   constexpr std::uint64_t thumbnailOrMask = 0b101;
-  Directories             file(path);
-  std::vector<Layout>     pages;
-  std::string             description;
+  Directories file(path);
+  std::vector<Layout> pages;
+  std::string description;
   for (bool skipped = false; !file.AtEnd();)
   {
     Fields fields = file.Next();

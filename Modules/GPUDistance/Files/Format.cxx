@@ -42,7 +42,7 @@ EndsWith(std::string_view text, std::string_view end)
 std::string
 Obstacle(Family family, const Volume & header)
 {
-  const auto &      size = header.geometry.size;
+  const auto & size = header.geometry.size;
   const std::size_t longest = *std::max_element(size.begin(), size.end());
   if (family == Family::Nifti && longest > LongestNiftiSide)
     return Text("a side of ", longest, " voxels");
@@ -56,8 +56,8 @@ Obstacle(Family family, const Volume & header)
   if (family == Family::Png && longest > LongestPngSide)
     return Text("a side of ", longest, " voxels");
   const PixelType type = header.type;
-  const bool      inBoth = type == PixelType::UInt8 || type == PixelType::UInt16;
-  const bool      inTiff = type == PixelType::Int8 || type == PixelType::Int16 || type == PixelType::Float32;
+  const bool inBoth = type == PixelType::UInt8 || type == PixelType::UInt16;
+  const bool inTiff = type == PixelType::Int8 || type == PixelType::Int16 || type == PixelType::Float32;
   return inBoth || (inTiff && family == Family::Tiff) ? "" : TypeName(type) + " values";
 }
 } // namespace
@@ -110,8 +110,8 @@ CheckHeaderCanName(const Path & path)
   // What the libraries take for a list, a pattern or an absolute path, or drop from the line.
   itksys::RegularExpression special(family == Family::Nrrd ? "^(LIST|[ \t]|.:)|%[0-9]*d|[\r\n]"
                                                            : "^(LIST|[ \t=:~])|[\\\r\n]");
-  const std::string         name = path.filename().string();
-  std::string               part = special.find(name) ? special.match(0) : "";
+  const std::string name = path.filename().string();
+  std::string part = special.find(name) ? special.match(0) : "";
   if (family == Family::Meta && path.string().find('%') != std::string::npos) // even in a folder's name
     part = "%";
   if (!part.empty())
@@ -137,7 +137,7 @@ std::string
 GeometryLost(const Path & path, const Geometry & geometry)
 {
   const Family family = FormatOf(path).family;
-  std::string  lost;
+  std::string lost;
   if (family == Family::Tiff || family == Family::Png)
   {
     const Geometry plain;

@@ -26,7 +26,7 @@ constexpr std::size_t LongestPngSide = 1000000;
 struct Format
 {
   std::string_view suffix;
-  Family           family;
+  Family family;
   /** The suffix of the second file that is written beside a detached header, without and with compression. */
   std::string_view companion{};
   std::string_view compressedCompanion{};

@@ -56,11 +56,11 @@ InspectNrrd(const Path & path)
   Inspection inspection;
   // The other axes hold a voxel's components, and have no spacing.
   std::array<unsigned int, NRRD_DIM_MAX> spatial{};
-  const unsigned int                     dimension = nrrdDomainAxesGet(nrrd.get(), spatial.data());
+  const unsigned int dimension = nrrdDomainAxesGet(nrrd.get(), spatial.data());
   for (unsigned int axis = 0; axis < dimension; ++axis)
   {
     const NrrdAxisInfo & info = nrrd->axis[spatial[axis]];
-    double               squares = 0;
+    double squares = 0;
     for (unsigned int component = 0; component < nrrd->spaceDim; ++component)
       squares += info.spaceDirection[component] * info.spaceDirection[component];
     if (state->seen[nrrdField_space_directions] != 0)
@@ -98,9 +98,9 @@ Inspection
 InspectNifti(const Path & path)
 {
   const std::string name = path.string();
-  int               swapped = 0;
-  const auto        stored = Own(nifti_read_header(name.c_str(), &swapped, 0));
-  const auto        image = Own(stored ? nifti_image_read(name.c_str(), 0) : nullptr, nifti_image_free);
+  int swapped = 0;
+  const auto stored = Own(nifti_read_header(name.c_str(), &swapped, 0));
+  const auto image = Own(stored ? nifti_image_read(name.c_str(), 0) : nullptr, nifti_image_free);
   if (!image)
     throw Failure("its header is cut off, or is not that of NIfTI-1");
 
@@ -112,7 +112,7 @@ InspectNifti(const Path & path)
     throw Failure(Text("ITK would read the voxels of ", Path(data.get()), " in its place; rename one of the two"));
 
   Inspection inspection;
-  double     bytes = image->nbyper;
+  double bytes = image->nbyper;
   for (int axis = 0; axis < image->ndim; ++axis)
   {
     bytes *= image->dim[axis + 1];
@@ -132,7 +132,7 @@ std::vector<Payload>
 ListedPayloads(const MetaImage & image, std::istream & names, const Payload & whole)
 {
   std::string word;
-  int         axesInEach = 0;
+  int axesInEach = 0;
   std::istringstream(image.ElementDataFileName()) >> word >> axesInEach;
   if (axesInEach < 1 || axesInEach > image.NDims())
     axesInEach = std::max(image.NDims() - 1, 0);
@@ -155,13 +155,13 @@ ListedPayloads(const MetaImage & image, std::istream & names, const Payload & wh
 Inspection
 InspectMeta(const Path & path)
 {
-  MetaImage     image;
+  MetaImage image;
   std::ifstream stream(path, std::ios::binary);
   if (!image.ReadStream(0, &stream, false))
     throw Failure("its MetaImage header is missing, cut off or invalid");
 
   Inspection inspection;
-  Payload    payload{ path, 0, static_cast<double>(image.ElementNumberOfChannels()), Encoding::Words };
+  Payload payload{ path, 0, static_cast<double>(image.ElementNumberOfChannels()), Encoding::Words };
   for (int axis = 0; axis < image.NDims(); ++axis)
   {
     payload.length *= image.DimSize(axis);

@@ -27,10 +27,10 @@ enum class Encoding : std::uint8_t
 /** The voxels that a header promises, and where. */
 struct Payload
 {
-  Path          file;
+  Path file;
   std::uint64_t offset = 0;
   /** In bytes, after decoding. */
-  double   length = 0;
+  double length = 0;
   Encoding encoding = Encoding::Plain;
 };
 

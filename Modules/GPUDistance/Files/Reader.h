@@ -51,10 +51,10 @@ private:
   void
   ReadHeader();
 
-  Path                      m_Path;
-  Inspection                m_Inspection;
+  Path m_Path;
+  Inspection m_Inspection;
   itk::ImageIOBase::Pointer m_IO;
-  Volume                    m_Header;
+  Volume m_Header;
 };
 } // namespace gpudistance::app
 

@@ -13,7 +13,7 @@ namespace gpudistance::app
 namespace
 {
 // A handler may not touch files, and a writer cannot be interrupted. So a thread looks at this, that often.
-std::atomic<int>                    pendingSignal{ 0 };
+std::atomic<int> pendingSignal{ 0 };
 constexpr std::chrono::milliseconds WatchInterval{ 20 };
 
 void
@@ -77,8 +77,8 @@ Staging::~Staging()
 Path
 Staging::Add(const std::vector<Path> & files)
 {
-  const Path &    output = files.back();
-  const Path      parent = FolderOf(FollowLinks(output));
+  const Path & output = files.back();
+  const Path parent = FolderOf(FollowLinks(output));
   std::error_code error;
   if (!std::filesystem::is_directory(parent, error))
     throw Failure(Text("cannot write ", output, ": there is no folder ", parent, "; make it first"));
@@ -94,7 +94,7 @@ Staging::Add(const std::vector<Path> & files)
   }
 
   const std::lock_guard lock(m_Mutex);
-  Path                  folder;
+  Path folder;
   do
   {
     folder = parent / Text(".gpudistance-", std::hex, std::random_device()());

@@ -53,13 +53,13 @@ private:
   void
   RestoreSignals();
 
-  std::vector<Path>                          m_Folders;
-  std::vector<Move>                          m_Moves;
+  std::vector<Path> m_Folders;
+  std::vector<Move> m_Moves;
   std::vector<std::pair<int, void (*)(int)>> m_EarlierHandlers;
-  std::mutex                                 m_Mutex;
-  std::condition_variable                    m_Wake;
-  bool                                       m_Finished = false;
-  std::thread                                m_Watcher;
+  std::mutex m_Mutex;
+  std::condition_variable m_Wake;
+  bool m_Finished = false;
+  std::thread m_Watcher;
 };
 } // namespace gpudistance::app
 

@@ -18,7 +18,7 @@ namespace
 void
 Describe(const Volume & volume, Family family, itk::ImageIOBase & io)
 {
-  const Geometry &   geometry = volume.geometry;
+  const Geometry & geometry = volume.geometry;
   const unsigned int dimension = family == Family::Png ? 2 : geometry.dimension;
   io.SetNumberOfDimensions(dimension);
   for (unsigned int axis = 0; axis < dimension; ++axis)
@@ -58,7 +58,7 @@ HasRoomForPng(const Path & path, const Volume & volume)
   if constexpr (ITK_VERSION_MAJOR > 5 || ITK_VERSION_MINOR >= 4)
     return true;
   const std::size_t rows = static_cast<std::size_t>(PixelBytes(volume)) + volume.geometry.size[1];
-  std::ofstream     file(path, std::ios::binary);
+  std::ofstream file(path, std::ios::binary);
   file << std::string(rows + rows / 4 + 1024, '\0');
   file.close();
   return file.good();
@@ -68,9 +68,9 @@ HasRoomForPng(const Path & path, const Volume & volume)
 void
 Write(const Volume & volume, const Path & path, bool compress, Staging & staging)
 {
-  const Path   staged = staging.Add(FilesWritten(path, compress));
+  const Path staged = staging.Add(FilesWritten(path, compress));
   const Family family = FormatOf(path).family;
-  const auto   io = MakeImageIO(family);
+  const auto io = MakeImageIO(family);
   Describe(volume, family, *io);
   io->SetFileName(staged.string());
   io->SetUseCompression(compress || family == Family::Png);
@@ -78,7 +78,7 @@ Write(const Volume & volume, const Path & path, bool compress, Staging & staging
     io->SetCompressor("Deflate");
 
   std::string cause;
-  int         systemError = 0;
+  int systemError = 0;
   {
     const ErrorCapture quiet;
     errno = 0;

@@ -56,7 +56,7 @@ std::string
 ValuesText(const Volume & volume)
 {
   constexpr std::size_t most = 12;
-  std::set<TPixel>      values;
+  std::set<TPixel> values;
   ForEachRun<TPixel>(volume,
                      [&](TPixel pixel)
                      {
@@ -77,7 +77,7 @@ template <typename TPixel>
 Census
 CensusOf(const Volume & volume, const TypedForeground<TPixel> & foreground)
 {
-  Census              census;
+  Census census;
   std::vector<TPixel> missing = foreground.labels;
   ForEachRun<TPixel>(volume,
                      [&](TPixel pixel)

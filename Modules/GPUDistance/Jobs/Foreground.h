@@ -15,7 +15,7 @@ namespace gpudistance::app
 /** Which voxels are the foreground: those with one of the labels or, without any, all but the background value. */
 struct Foreground
 {
-  Value              background = 0;
+  Value background = 0;
   std::vector<Value> labels;
 };
 
@@ -29,7 +29,7 @@ AsPixel(const Value & value)
     {
       using Limits = std::numeric_limits<TPixel>;
       const auto real = static_cast<double>(number);
-      bool       fits = false;
+      bool fits = false;
       if constexpr (std::is_floating_point_v<TPixel>)
         fits =
           real == 0 || std::isinf(real) || (std::abs(real) <= Limits::max() && std::abs(real) >= Limits::denorm_min());
@@ -61,7 +61,7 @@ struct TypedForeground
     return labels.empty() ? pixel != background : std::find(labels.begin(), labels.end(), pixel) != labels.end();
   }
 
-  TPixel              background;
+  TPixel background;
   std::vector<TPixel> labels;
 };
 

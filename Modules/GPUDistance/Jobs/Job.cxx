@@ -27,7 +27,7 @@ std::vector<Path>
 CheckOutputs(const Job & job)
 {
   std::vector<Path> files = FilesWritten(job.output, job.compress);
-  Staging           trial;
+  Staging trial;
   trial.Add(files);
   if (files.size() > 1)
     CheckHeaderCanName(FollowLinks(job.output));
@@ -114,9 +114,9 @@ void
 WarnIfNoSite(const Job & job, const Census & census, Reporter & reporter)
 {
   const Measurement & measurement = job.measurement;
-  const bool          isSigned = measurement.quantity == Quantity::SignedDistance;
-  const bool          lacksForeground = !census.hasForeground && (isSigned || measurement.to == Target::Foreground);
-  const bool          lacksBackground = !census.hasBackground && (isSigned || measurement.to == Target::Background);
+  const bool isSigned = measurement.quantity == Quantity::SignedDistance;
+  const bool lacksForeground = !census.hasForeground && (isSigned || measurement.to == Target::Foreground);
+  const bool lacksBackground = !census.hasBackground && (isSigned || measurement.to == Target::Background);
   if (!lacksForeground && !lacksBackground)
     return;
 
@@ -157,12 +157,12 @@ Lap(std::chrono::steady_clock::time_point & start)
 JobSummary
 RunJob(const Job & job, Reporter & reporter)
 {
-  const ItkWarnings       warnings(reporter);
+  const ItkWarnings warnings(reporter);
   const std::vector<Path> outputs = CheckOutputs(job);
   CheckBackend(job.measurement);
 
   JobSummary summary;
-  auto       start = std::chrono::steady_clock::now();
+  auto start = std::chrono::steady_clock::now();
   reporter.Progress("reading", std::nullopt);
   const Reader reader(job.input);
   CheckInputSurvives(reader, outputs);

@@ -9,20 +9,20 @@ namespace gpudistance::app
 /** One file in, one file out. */
 struct Job
 {
-  Path                input;
-  Path                output;
+  Path input;
+  Path output;
   std::optional<Path> preview;
-  bool                compress = false;
-  Measurement         measurement;
+  bool compress = false;
+  Measurement measurement;
 };
 
 struct JobSummary
 {
   Geometry geometry;
-  Backend  backend = Backend::Auto;
-  double   readSeconds = 0;
-  double   measureSeconds = 0;
-  double   writeSeconds = 0;
+  Backend backend = Backend::Auto;
+  double readSeconds = 0;
+  double measureSeconds = 0;
+  double writeSeconds = 0;
 };
 
 /** Refuses what cannot work as early as that can be known; then reads, measures and writes. Throws Failure. */

@@ -25,7 +25,7 @@ using VectorImage = Image<itk::Vector<std::int32_t, 3>>;
 void
 SetGeometry(itk::ImageBase<3> & image, const Geometry & geometry)
 {
-  itk::Size<3>                     size{};
+  itk::Size<3> size{};
   itk::ImageBase<3>::DirectionType direction;
   for (unsigned int axis = 0; axis < 3; ++axis)
   {
@@ -85,10 +85,10 @@ class Filters
 {
 public:
   template <typename TOwnPixel>
-  Filters(const Volume &                     input,
+  Filters(const Volume & input,
           const TypedForeground<TOwnPixel> & foreground,
-          const Measurement &                measurement,
-          Reporter &                         reporter)
+          const Measurement & measurement,
+          Reporter & reporter)
     : m_Volume(input)
     , m_Background(static_cast<TPixel>(foreground.background))
     , m_Labels(foreground.labels.begin(), foreground.labels.end())
@@ -126,7 +126,7 @@ private:
   Nearest(bool forPreview) const
   {
     const Quantity quantity = m_Measurement.quantity;
-    const auto     filter =
+    const auto filter =
       itk::GPUFeatureTransformImageFilter<Image<TPixel>, Image<TPixel>, Image<float>, VectorImage, VectorImage>::New();
     filter->SetDistanceTo(m_Measurement.to);
     filter->SetComputeIndex(quantity == Quantity::NearestIndex);
@@ -171,11 +171,11 @@ private:
     return { result, result, filter.GetBackendUsed() };
   }
 
-  const Volume &      m_Volume;
-  TPixel              m_Background;
+  const Volume & m_Volume;
+  TPixel m_Background;
   std::vector<TPixel> m_Labels;
   const Measurement & m_Measurement;
-  Reporter &          m_Reporter;
+  Reporter & m_Reporter;
 };
 } // namespace
 
@@ -201,7 +201,7 @@ double
 BytesToMeasure(const Volume & input, const Measurement & measurement, bool forPreview)
 {
   const Quantity quantity = measurement.quantity;
-  const auto     numbers = [&](unsigned int count) {
+  const auto numbers = [&](unsigned int count) {
     return PixelBytes({ input.geometry, PixelType::Int32, count, nullptr });
   };
   // The engine marks its sites in half a byte a voxel.
@@ -210,10 +210,10 @@ BytesToMeasure(const Volume & input, const Measurement & measurement, bool forPr
     return always + PixelBytes(ResultHeader(input, measurement));
 
   // It runs a pass for each axis but the first, and keeps each one's choice. Between passes it needs the distances.
-  const auto &       size = input.geometry.size;
-  const auto         axes = std::count_if(size.begin(), size.end(), [](std::size_t side) { return side > 1; });
+  const auto & size = input.geometry.size;
+  const auto axes = std::count_if(size.begin(), size.end(), [](std::size_t side) { return side > 1; });
   const unsigned int passes = axes > 1 ? static_cast<unsigned int>(axes - 1) : 0;
-  const bool         hasDistances = passes > 1 || (forPreview && HasVectors(quantity));
+  const bool hasDistances = passes > 1 || (forPreview && HasVectors(quantity));
   // The filter always gives the nearest label, and its vectors have three components.
   return always + PixelBytes(input) + numbers(passes + (hasDistances ? 1 : 0) + (HasVectors(quantity) ? 3 : 0));
 }

@@ -26,18 +26,18 @@ HasVectors(Quantity quantity)
 /** What to compute: the filters' settings, for any pixel type. */
 struct Measurement
 {
-  Quantity   quantity = Quantity::Distance;
+  Quantity quantity = Quantity::Distance;
   Foreground foreground;
   /** One number an axis. Empty for the image's spacing. */
-  std::vector<double>   sampling;
-  Target                to = Target::Foreground;
-  Boundary              boundary = Boundary::Contour;
-  bool                  insideIsPositive = false;
-  bool                  squared = false;
-  double                maximumDistance = std::numeric_limits<double>::infinity();
+  std::vector<double> sampling;
+  Target to = Target::Foreground;
+  Boundary boundary = Boundary::Contour;
+  bool insideIsPositive = false;
+  bool squared = false;
+  double maximumDistance = std::numeric_limits<double>::infinity();
   std::optional<double> emptyValue;
   /** Float32 or Float64. */
-  PixelType              distanceType = PixelType::Float32;
+  PixelType distanceType = PixelType::Float32;
   std::optional<Backend> backend;
   /** 0 for ITK's default. */
   unsigned int threads = 0;
@@ -47,7 +47,7 @@ struct Measured
 {
   Volume result;
   /** What a preview shows: the result or, for vectors, the distance to where they point. */
-  Volume  shown;
+  Volume shown;
   Backend backend = Backend::Auto;
 };
 

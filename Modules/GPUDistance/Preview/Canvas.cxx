@@ -105,8 +105,8 @@ void
 Canvas::Paint(int x, int y, const Colour & colour, double opacity)
 {
   const auto & size = m_Picture.geometry.size;
-  const auto   column = static_cast<std::size_t>(x);
-  const auto   row = static_cast<std::size_t>(y);
+  const auto column = static_cast<std::size_t>(x);
+  const auto row = static_cast<std::size_t>(y);
   if (column >= size[0] || row >= size[1])
     return;
   Colour & pixel = static_cast<Colour *>(m_Picture.pixels.get())[row * size[0] + column];

@@ -16,14 +16,14 @@ constexpr int Gap = 2 * Canvas::CharacterWidth;
 
 // Both start from the same near-white and darken evenly, so they read in grey and without red-green vision too.
 using Ramp = std::array<Colour, 5>;
-constexpr Ramp   Warm{ { { 252, 248, 236 }, { 250, 204, 128 }, { 234, 132, 74 }, { 180, 62, 70 }, { 92, 24, 72 } } };
-constexpr Ramp   Cool{ { { 252, 248, 236 }, { 168, 216, 222 }, { 88, 164, 204 }, { 46, 102, 172 }, { 28, 44, 108 } } };
+constexpr Ramp Warm{ { { 252, 248, 236 }, { 250, 204, 128 }, { 234, 132, 74 }, { 180, 62, 70 }, { 92, 24, 72 } } };
+constexpr Ramp Cool{ { { 252, 248, 236 }, { 168, 216, 222 }, { 88, 164, 204 }, { 46, 102, 172 }, { 28, 44, 108 } } };
 constexpr Colour Grey{ 176, 178, 182 };
 
 Colour
 OnRamp(const Ramp & ramp, double share)
 {
-  const double      position = std::clamp(share, 0.0, 1.0) * static_cast<double>(ramp.size() - 1);
+  const double position = std::clamp(share, 0.0, 1.0) * static_cast<double>(ramp.size() - 1);
   const std::size_t below = std::min(static_cast<std::size_t>(position), ramp.size() - 2);
   return Mix(ramp[below], ramp[below + 1], position - static_cast<double>(below));
 }
@@ -113,7 +113,7 @@ private:
       canvas.Fill(
         zero + way * step, top, 1, BarHeight, OnRamp(end < 0 ? Cool : Warm, step / static_cast<double>(width)));
 
-    const int         digits = std::abs(end) >= 1000 && std::abs(end) < 1e6 ? 6 : 3;
+    const int digits = std::abs(end) >= 1000 && std::abs(end) < 1e6 ? 6 : 3;
     const std::string last = Text(std::setprecision(digits), digits == 6 ? std::round(end) : end);
     DrawTick(canvas, zero + way * width, top, last, end < 0 ? zero - width : zero + width - Canvas::WidthOf(last));
 
@@ -121,15 +121,15 @@ private:
     for (int count = 1; count * stride < std::abs(end); ++count)
     {
       const std::string text = Text(way * count * stride);
-      const auto        offset = static_cast<int>(std::lround(count * stride / std::abs(end) * width));
+      const auto offset = static_cast<int>(std::lround(count * stride / std::abs(end) * width));
       if (offset + Canvas::WidthOf(text) / 2 + Gap + Canvas::WidthOf(last) < width)
         DrawTick(canvas, zero + way * offset, top, text, zero + way * offset - Canvas::WidthOf(text) / 2);
     }
   }
 
-  Volume      m_Distances;
-  double      m_Lowest = 0;
-  double      m_Highest = 0;
+  Volume m_Distances;
+  double m_Lowest = 0;
+  double m_Highest = 0;
   std::string m_NotFinite;
 };
 
@@ -159,14 +159,14 @@ public:
   void
   Draw(Canvas & canvas, int left, int top, int width) const override
   {
-    int         x = left;
-    bool        lastRow = false;
+    int x = left;
+    bool lastRow = false;
     std::size_t drawn = 0;
     for (const auto & [label, colour] : m_Colours)
     {
       const std::string text = Text(+label);
       const std::string rest = Text("and ", m_Colours.size() - drawn++, " more");
-      const int         needed = BarHeight + Canvas::WidthOf(text) + Gap;
+      const int needed = BarHeight + Canvas::WidthOf(text) + Gap;
       if (!lastRow && x + needed > left + width)
       {
         lastRow = true;
@@ -203,16 +203,16 @@ private:
   {
     constexpr double goldenAngle = 2.39996;
     constexpr double third = 2.09440;
-    const double     hue = static_cast<double>(n) * goldenAngle + 3.7;
-    const double     lightness = 185 - 22 * static_cast<double>(n % 3);
-    Colour           colour{};
+    const double hue = static_cast<double>(n) * goldenAngle + 3.7;
+    const double lightness = 185 - 22 * static_cast<double>(n % 3);
+    Colour colour{};
     for (std::size_t channel = 0; channel < colour.size(); ++channel)
       colour[channel] =
         static_cast<std::uint8_t>(lightness + 65 * std::cos(hue - static_cast<double>(channel) * third));
     return colour;
   }
 
-  Volume                   m_Labels;
+  Volume m_Labels;
   std::map<TPixel, Colour> m_Colours;
 };
 } // namespace

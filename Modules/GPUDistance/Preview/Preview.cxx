@@ -10,14 +10,14 @@ namespace gpudistance::app
 namespace
 {
 constexpr Colour Paper{ 255, 255, 255 };
-constexpr int    Margin = 16;
-constexpr int    LineHeight = Canvas::TextHeight + 6;
-constexpr int    NarrowestLegend = 560;
+constexpr int Margin = 16;
+constexpr int LineHeight = Canvas::TextHeight + 6;
+constexpr int NarrowestLegend = 560;
 
 // In pixels: the longest side of one slice alone, and of each of three; and the least that a side gets to stay visible.
 constexpr double LongestSideAlone = 640;
 constexpr double LongestSideOfThree = 360;
-constexpr int    ShortestSide = 8;
+constexpr int ShortestSide = 8;
 
 /** One slice, as the pixels that show it. */
 class Panel
@@ -67,7 +67,7 @@ public:
     canvas.Fill(left - 1, top - 1, m_Width + 2, m_Height + 2, Mix(Paper, Ink, 0.3));
 
     const std::vector<bool> mask = Mask(isForeground);
-    const auto              outside = [&](int x, int y)
+    const auto outside = [&](int x, int y)
     { return x >= 0 && x < m_Width && y >= 0 && y < m_Height && !mask[static_cast<std::size_t>(y) * m_Width + x]; };
     for (int y = 0; y < m_Height; ++y)
       for (int x = 0; x < m_Width; ++x)
@@ -119,12 +119,12 @@ private:
   }
 
   std::array<std::size_t, 3> m_Size;
-  std::size_t                m_Normal;
-  std::size_t                m_Across;
-  std::size_t                m_Down;
-  int                        m_Width;
-  int                        m_Height;
-  std::string                m_Caption;
+  std::size_t m_Normal;
+  std::size_t m_Across;
+  std::size_t m_Down;
+  int m_Width;
+  int m_Height;
+  std::string m_Caption;
 };
 
 /** All at one scale. A single slice gets a single panel. */
@@ -132,8 +132,8 @@ std::vector<Panel>
 MakePanels(const Geometry & geometry, const Triple & sampling)
 {
   const std::size_t axes = geometry.size[2] == 1 ? 2 : 3;
-  const double      coarsest = *std::max_element(sampling.begin(), sampling.begin() + axes);
-  Triple            length{};
+  const double coarsest = *std::max_element(sampling.begin(), sampling.begin() + axes);
+  Triple length{};
   for (std::size_t axis = 0; axis < axes; ++axis)
     length[axis] = sampling[axis] / coarsest * static_cast<double>(geometry.size[axis]);
   const double scale =
@@ -186,11 +186,11 @@ DrawPreview(const Volume & input, const Volume & shown, const Measurement & meas
   }
 
   const std::string title = Title(measurement);
-  const int         width = std::max({ panelsWidth, NarrowestLegend, Canvas::WidthOf(title) });
-  const int         titleTop = Margin + panelsHeight + Margin;
-  Canvas            canvas(width + 2 * Margin, titleTop + LineHeight + Legend::Height + Margin / 2, Paper);
-  const auto        isForeground = ForegroundTest(input, measurement.foreground);
-  int               left = Margin + (width - panelsWidth) / 2;
+  const int width = std::max({ panelsWidth, NarrowestLegend, Canvas::WidthOf(title) });
+  const int titleTop = Margin + panelsHeight + Margin;
+  Canvas canvas(width + 2 * Margin, titleTop + LineHeight + Legend::Height + Margin / 2, Paper);
+  const auto isForeground = ForegroundTest(input, measurement.foreground);
+  int left = Margin + (width - panelsWidth) / 2;
   for (const Panel & panel : panels)
   {
     panel.Draw(canvas, left, Margin, *legend, isForeground);

@@ -25,7 +25,7 @@ std::vector<std::string>
 SplitAtCommas(const std::string & text)
 {
   std::vector<std::string> items;
-  std::istringstream       stream(text + ',');
+  std::istringstream stream(text + ',');
   for (std::string item; std::getline(stream, item, ',');)
     items.push_back(item);
   return items;
@@ -35,9 +35,9 @@ template <typename T>
 std::optional<T>
 ParseInteger(const std::string & text)
 {
-  T            value{};
+  T value{};
   const char * end = text.data() + text.size();
-  const auto   result = std::from_chars(text.data(), end, value);
+  const auto result = std::from_chars(text.data(), end, value);
   return result.ec == std::errc() && result.ptr == end ? std::make_optional(value) : std::nullopt;
 }
 } // namespace
@@ -46,7 +46,7 @@ double
 ParseReal(const std::string & option, const std::string & text)
 {
   const std::string number = Trim(text);
-  char *            end = nullptr;
+  char * end = nullptr;
   errno = 0;
   const double value = std::strtod(number.c_str(), &end);
   if (number.empty() || *end != '\0')

@@ -11,7 +11,7 @@ std::string
 BytesText(double bytes)
 {
   constexpr std::array units{ "bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", "ZiB" };
-  std::size_t          unit = 0;
+  std::size_t unit = 0;
   for (; bytes >= 1024 && unit + 1 < units.size(); ++unit)
     bytes /= 1024;
   return Text(std::fixed, std::setprecision(unit == 0 ? 0 : 1), bytes, ' ', units[unit]);
@@ -20,7 +20,7 @@ BytesText(double bytes)
 std::string
 CauseOf(const std::string & message)
 {
-  std::string        cause;
+  std::string cause;
   std::istringstream lines(message);
   for (std::string line; std::getline(lines, line);)
   {

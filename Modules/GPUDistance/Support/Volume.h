@@ -16,10 +16,10 @@ constexpr std::array<char, 3> AxisNames{ 'x', 'y', 'z' };
 /** Where an image's voxels lie. A 2-D image is held as one slice. */
 struct Geometry
 {
-  unsigned int               dimension = 3;
+  unsigned int dimension = 3;
   std::array<std::size_t, 3> size{ 1, 1, 1 };
-  Triple                     spacing{ 1, 1, 1 };
-  Triple                     origin{};
+  Triple spacing{ 1, 1, 1 };
+  Triple origin{};
   /** Each axis's direction. */
   std::array<Triple, 3> axes{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
 };
@@ -27,9 +27,9 @@ struct Geometry
 /** An image whose pixel type is known only at run time. Copies share the pixels, and a header alone has none. */
 struct Volume
 {
-  Geometry              geometry;
-  PixelType             type = PixelType::UInt8;
-  unsigned int          components = 1;
+  Geometry geometry;
+  PixelType type = PixelType::UInt8;
+  unsigned int components = 1;
   std::shared_ptr<void> pixels;
 };
 
