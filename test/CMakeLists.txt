@@ -57,6 +57,10 @@ if(TARGET GPUDistance::GPUDistance)
   gpudistance_add_tests(gpudistance_filter_tests
     itk/DeviceImageTest.cxx itk/FilterTest.cxx itk/MathFilterTest.cxx itk/PeerTest.cxx itk/PipelineTest.cxx)
   target_include_directories(gpudistance_filter_tests PRIVATE ../examples)
+  if(GPUDistance_SANITIZERS MATCHES "undefined")
+    # ITK's own Maurer filter does arithmetic on a null pointer.
+    set_property(SOURCE itk/PeerTest.cxx PROPERTY COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
+  endif()
   if(GPUDistance_USE_CUDA)
     target_sources(gpudistance_filter_tests PRIVATE itk/CudaPipelineTest.cxx)
   endif()
