@@ -9,39 +9,12 @@ namespace gpudistance
 {
 namespace
 {
-/** Scans whole lines, of which `task` names no segments yet. `weight` is its share of the progress. */
-void
-ScanLines(ScanTask task, Executor & executor, Progress & progress, double weight)
-{
-  const Lines & lines = task.lines;
-  task.segmentLength = Min(lines.length, executor.SegmentLength(lines));
-  task.segments = CeilDivide(lines.length, task.segmentLength);
-  Workspace workspace(executor);
-  if (task.segments > 1)
-  {
-    weight /= 2;
-    ScanTask sums = task;
-    sums.target = nullptr;
-    sums.ends = workspace.Keep<std::byte>(lines.inner * task.segments * lines.outer *
-                                          static_cast<std::int64_t>(PixelBytes(task.type)));
-    progress.BeginStep(weight);
-    executor.RunScan(sums);
-    ScanLines(
-      { { lines.inner, task.segments, lines.outer }, 0, 0, task.type, true, sums.ends, sums.ends, nullptr, nullptr },
-      executor,
-      progress,
-      0);
-    task.starts = sums.ends;
-  }
-  progress.BeginStep(weight);
-  executor.RunScan(task);
-}
-
 class Scanner
 {
 public:
-  Scanner(const ScanOptions & options, Executor & executor, Progress & progress)
+  Scanner(const ScanOptions & options, PixelType type, Executor & executor, Progress & progress)
     : m_Options(options)
+    , m_Type(type)
     , m_Executor(executor)
     , m_Progress(progress)
     , m_Workspace(executor)
@@ -111,25 +84,43 @@ private:
     const std::int64_t rows = passes.front().outer;
     void * ends = totals;
     if (totals != nullptr && passes.size() > 1)
-      ends = m_Workspace.Keep<std::byte>(rows * static_cast<std::int64_t>(PixelBytes(sums.type)));
+      ends = KeepSums(m_Workspace, rows);
     for (const Lines & lines : passes)
     {
       const bool isFirst = &lines == &passes.front();
-      ScanLines({ lines,
-                  0,
-                  0,
-                  sums.type,
-                  m_Options.exclusive,
-                  isFirst ? source : sums.data,
-                  sums.data,
-                  nullptr,
-                  isFirst ? ends : nullptr },
-                m_Executor,
-                m_Progress,
-                1);
+      ScanLines(lines, m_Options.exclusive, isFirst ? source : sums.data, sums.data, isFirst ? ends : nullptr, 1);
     }
     if (ends != totals)
-      ScanLines({ { 1, rows, 1 }, 0, 0, sums.type, false, ends, ends, nullptr, totals }, m_Executor, m_Progress, 0);
+      ScanLines({ 1, rows, 1 }, false, ends, ends, totals, 0);
+  }
+
+  /** Scans whole lines. `totals` may be null, and `weight` is its share of the progress. */
+  void
+  ScanLines(const Lines & lines, bool exclusive, const void * source, void * target, void * totals, double weight)
+  {
+    const std::int64_t segmentLength = Min(lines.length, m_Executor.SegmentLength(lines));
+    const std::int64_t segments = CeilDivide(lines.length, segmentLength);
+    ScanTask task{ lines, segmentLength, segments, m_Type, exclusive, source, target, nullptr, totals };
+    Workspace workspace(m_Executor);
+    if (segments > 1)
+    {
+      weight /= 2;
+      ScanTask sums = task;
+      sums.target = nullptr;
+      sums.ends = KeepSums(workspace, lines.inner * segments * lines.outer);
+      m_Progress.BeginStep(weight);
+      m_Executor.RunScan(sums);
+      ScanLines({ lines.inner, segments, lines.outer }, true, sums.ends, sums.ends, nullptr, 0);
+      task.starts = sums.ends;
+    }
+    m_Progress.BeginStep(weight);
+    m_Executor.RunScan(task);
+  }
+
+  void *
+  KeepSums(Workspace & workspace, std::int64_t count) const
+  {
+    return workspace.Keep<std::byte>(count * static_cast<std::int64_t>(PixelBytes(m_Type)));
   }
 
   void
@@ -141,6 +132,7 @@ private:
   }
 
   const ScanOptions & m_Options;
+  PixelType m_Type;
   Executor & m_Executor;
   Progress & m_Progress;
   Workspace m_Workspace;
@@ -180,6 +172,6 @@ Scan(const ConstView & input, const View & output, const ScanOptions & options, 
   return Run(views,
              context,
              [&](Executor & executor, Progress & progress)
-             { Scanner(options, executor, progress).Run(from, to, totals); });
+             { Scanner(options, to.type, executor, progress).Run(from, to, totals); });
 }
 } // namespace gpudistance

@@ -22,15 +22,13 @@ public:
     , m_Progress(progress)
     , m_Passes(PlanPasses(job))
     , m_Workspace(executor)
+    , m_Input(job.input)
   {
   }
 
   void
   Run()
   {
-    for (const Layout * view : m_Job.Views())
-      if (view != &m_Job.input)
-        Workspace::Prepare(*view);
     AllocateValues();
     const auto features = static_cast<double>(m_Job.Views().size() - (m_Job.distance ? 2 : 1));
     m_Progress.Start(ReadWeight + SitesWeight + PassWeight * static_cast<double>(m_Passes.size()) +
@@ -44,7 +42,7 @@ public:
       source = m_Workspace.Input(m_Job.input, true).data;
     RunPasses(source);
 
-    if (m_Job.distance && ExportsValues())
+    if (ExportsValues())
     {
       m_Progress.BeginStep(OutputWeight);
       m_Executor.Export(m_Values, ValuesType(), *m_Job.distance);
@@ -78,7 +76,10 @@ private:
     const auto allocate = [this](PixelType type)
     { return m_ValueScratch.emplace_back(m_Executor.Allocate(m_Job.input.count * PixelBytes(type))).get(); };
     if (m_Job.distance)
+    {
+      Workspace::Prepare(*m_Job.distance);
       m_Values = ExportsValues() ? allocate(ValuesType()) : m_Job.distance->data;
+    }
     const PixelType cellType = m_Passes.back().task.cellType;
     if (m_Passes.size() > 1)
       m_Cells = m_Values != nullptr && PixelBytes(cellType) == PixelBytes(ValuesType()) ? m_Values : allocate(cellType);
@@ -103,8 +104,9 @@ private:
     bits.rowStep = first.columns.step / bits.rows.length;
 
     // Every back end reads the host's pixels where they are.
-    const Layout input = m_Job.input.memory == Memory::Host ? m_Job.input : m_Workspace.Input(m_Job.input, false);
-    m_Executor.PackBits(input, m_Job.selection, bits.rows, bits.selected);
+    if (m_Input.memory == Memory::Device)
+      m_Input = m_Workspace.Input(m_Input, false);
+    m_Executor.PackBits(m_Input, m_Job.selection, bits.rows, bits.selected);
     m_Progress.BeginStep(SitesWeight);
     m_Executor.FindSites(bits);
     for (PlannedPass & pass : m_Passes)
@@ -143,23 +145,24 @@ private:
     task.backgroundBits = m_Job.backgroundBits;
 
     // An output in the other memory goes through a dense copy. The copies and the step itself share the weight.
-    const bool direct = output->memory == m_Executor.OwnMemory();
-    const bool imports = feature == Feature::Label && m_Job.input.memory != m_Executor.OwnMemory();
-    const double weight = OutputWeight / (1 + (direct ? 0 : 1) + (imports ? 1 : 0));
+    const bool exports = !m_Workspace.Reaches(*output, false);
+    const bool imports = feature == Feature::Label && !m_Workspace.Reaches(m_Input, false);
+    const double weight = OutputWeight / (1 + (exports ? 1 : 0) + (imports ? 1 : 0));
     if (imports)
-      m_Progress.BeginStep(weight);
-    if (feature == Feature::Label)
-      task.input = m_Workspace.Input(m_Job.input, false);
-
-    const Executor::Scratch copy = direct ? nullptr : m_Executor.Allocate(output->DenseBytes());
-    task.output = direct ? *output : DenseLayout(*output, copy.get(), output->type, m_Executor.OwnMemory());
-    m_Progress.BeginStep(weight);
-    m_Executor.WriteFeature(task);
-    if (!direct)
     {
       m_Progress.BeginStep(weight);
-      m_Executor.Export(copy.get(), output->type, *output);
+      m_Input = m_Workspace.Input(m_Input, false);
     }
+    task.input = m_Input;
+
+    // Its own workspace, so that one output's copy is gone before the next is made.
+    Workspace workspace(m_Executor);
+    task.output = workspace.Output(*output, false);
+    m_Progress.BeginStep(weight);
+    m_Executor.WriteFeature(task);
+    if (exports)
+      m_Progress.BeginStep(weight);
+    workspace.Deliver(task.output, *output);
   }
 
   const Job & m_Job;
@@ -167,6 +170,8 @@ private:
   Progress & m_Progress;
   std::vector<PlannedPass> m_Passes;
   Workspace m_Workspace;
+  /** The input, or its copy once one has been needed. */
+  Layout m_Input;
 
   /** Where the last pass writes, and where the others do. Often both are the output itself. */
   void * m_Values = nullptr;

@@ -129,10 +129,11 @@ private:
   Transfer m_Transfer;
 };
 
-/** The GPU that is named, or that holds the views; nothing if neither says. */
-std::optional<int>
+/** The GPU that is named, or that holds the views, or else the current one. */
+int
 ChooseDevice(const std::vector<const Layout *> & views, std::optional<int> device)
 {
+  RequireDriver();
   const Layout * holder = nullptr;
   if (device)
     CheckDeviceNumber(*device);
@@ -153,30 +154,27 @@ ChooseDevice(const std::vector<const Layout *> & views, std::optional<int> devic
     device = own;
     holder = view;
   }
-  return device;
+  int current = 0;
+  if (!device)
+    Check(cudaGetDevice(&current), "finding the current GPU");
+  return device.value_or(current);
 }
 } // namespace
 
 int
 StartDevice(std::optional<int> device)
 {
-  RequireDriver();
-  int current = 0;
-  if (device)
-    CheckDeviceNumber(*device);
-  else
-    Check(cudaGetDevice(&current), "finding the current GPU");
-  const DeviceScope scope(device.value_or(current));
+  const int chosen = ChooseDevice({}, device);
+  const DeviceScope scope(chosen);
   Device::Current();
-  return device.value_or(current);
+  return chosen;
 }
 
 std::unique_ptr<Executor>
 MakeExecutor(const std::vector<const Layout *> & views, const Context & context, Team & team)
 {
-  RequireDriver();
   return std::make_unique<CudaExecutor>(
-    StartDevice(ChooseDevice(views, context.device)), static_cast<cudaStream_t>(context.stream), team);
+    ChooseDevice(views, context.device), static_cast<cudaStream_t>(context.stream), team);
 }
 
 Transfers

@@ -142,10 +142,7 @@ DataFolder()
   static const std::filesystem::path folder = []
   {
     const char * named = std::getenv("GPUDISTANCE_TEST_DATA");
-#ifdef GPUDISTANCE_TEST_DATA_DEFAULT
-    named = named != nullptr ? named : GPUDISTANCE_TEST_DATA_DEFAULT;
-#endif
-    return std::filesystem::current_path() / (named != nullptr ? named : "");
+    return std::filesystem::current_path() / (named != nullptr ? named : GPUDISTANCE_TEST_DATA_DEFAULT);
   }();
   return folder;
 }

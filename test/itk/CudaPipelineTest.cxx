@@ -139,6 +139,16 @@ TEST_P(CudaPipeline, ACpuFilterInTheMiddleCopiesDownAndItsSuccessorUp)
   EXPECT_EQ(second->GetBackendUsed(), Backend::CUDA);
 }
 
+TEST_P(CudaPipeline, ACpuFilterCopiesItsInputDownOnce)
+{
+  const auto nearest =
+    Make<itk::GPUFeatureTransformImageFilter<DeviceLabels2D, Labels2D>>(Upload(MakeImage({ 3, 1 }, { 7, 0, 9 })));
+  nearest->SetBackend(Backend::CPU);
+  const Transfers before = CountTransfers();
+  EXPECT_EQ(Result(nearest), (Values{ 7, 7, 9 }));
+  EXPECT_EQ(CountTransfers().downloads, before.downloads + 1);
+}
+
 TEST_P(CudaPipeline, ReleaseDataFlagFreesDeviceMemory)
 {
   const auto first = Increment(LargeImage()), second = Increment(first->GetOutput());

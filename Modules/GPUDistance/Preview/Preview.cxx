@@ -148,11 +148,11 @@ MakePanels(const Geometry & geometry, const Triple & sampling)
 std::string
 Title(const Measurement & measurement)
 {
-  const char * target = measurement.to == Target::Foreground ? "foreground" : "background";
   if (measurement.quantity == Quantity::NearestLabel)
-    return Text("label of the nearest ", target, " voxel");
+    return Text("label of the nearest ", measurement.to, " voxel");
   return Text(measurement.squared ? "squared " : "",
-              measurement.quantity == Quantity::SignedDistance ? "signed distance" : Text("distance to the ", target),
+              measurement.quantity == Quantity::SignedDistance ? "signed distance"
+                                                               : Text("distance to the ", measurement.to),
               measurement.sampling.empty() ? ", in the image's units" : ", in the units of --sampling");
 }
 
