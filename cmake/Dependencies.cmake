@@ -1,6 +1,9 @@
 # What the engine needs, CUDA apart.
 find_package(Threads REQUIRED)
-find_package(hwy 1.0.3 CONFIG REQUIRED)
+find_package(hwy 1.0.3 CONFIG QUIET)
+if(NOT hwy_FOUND)
+  message(STATUS "GPUDistance builds without Highway, on the compiler's own vector types")
+endif()
 
 # Libraries from conda need its C++ runtime, which is usually newer than the compiler's own.
 set(GPUDistance_CONDA_LIBRARY_DIRS "")

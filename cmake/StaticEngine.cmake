@@ -2,8 +2,10 @@
 # code that finds them there, for our package file and for ITK's.
 set(GPUDistance_FIND_ENGINE_DEPENDENCIES "")
 if(NOT BUILD_SHARED_LIBS)
-  string(APPEND GPUDistance_FIND_ENGINE_DEPENDENCIES
-    "find_package(Threads REQUIRED)\nfind_package(hwy CONFIG REQUIRED HINTS \"${hwy_DIR}\")\n")
+  string(APPEND GPUDistance_FIND_ENGINE_DEPENDENCIES "find_package(Threads REQUIRED)\n")
+  if(hwy_FOUND)
+    string(APPEND GPUDistance_FIND_ENGINE_DEPENDENCIES "find_package(hwy CONFIG REQUIRED HINTS \"${hwy_DIR}\")\n")
+  endif()
   if(GPUDistance_USE_CUDA)
     cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
     string(APPEND GPUDistance_FIND_ENGINE_DEPENDENCIES

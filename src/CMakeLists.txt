@@ -8,7 +8,12 @@ target_include_directories(GPUDistance
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_features(GPUDistance PUBLIC cxx_std_17)
 target_compile_definitions(GPUDistance PRIVATE GPUDISTANCE_BUILDING GPUDISTANCE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(GPUDistance PRIVATE hwy::hwy Threads::Threads)
+target_link_libraries(GPUDistance PRIVATE Threads::Threads)
+if(hwy_FOUND)
+  target_link_libraries(GPUDistance PRIVATE hwy::hwy)
+else()
+  target_include_directories(GPUDistance PRIVATE cpu/no-highway)
+endif()
 set_target_properties(GPUDistance PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 

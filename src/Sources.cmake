@@ -1,14 +1,20 @@
 # The engine's sources, relative to this folder: one list for both ways of building.
 set(GPUDistance_SOURCES
+  core/Alignment.cxx
   core/BackendChoice.cxx
   core/Buffer.cxx
+  core/Census.cxx
   core/Distance.cxx
+  core/Grid.cxx
+  core/Labels.cxx
   core/Layout.cxx
+  core/Margin.cxx
   core/Plan.cxx
   core/Pointwise.cxx
   core/Runtime.cxx
   core/Scan.cxx
   core/Selection.cxx
+  core/Surface.cxx
   core/System.cxx
   core/Team.cxx
   core/Transform.cxx
@@ -16,6 +22,7 @@ set(GPUDistance_SOURCES
   cpu/AxisPass.cxx
   cpu/Backend.cxx
   cpu/Copy.cxx
+  cpu/Items.cxx
   cpu/PackBits.cxx
   cpu/Pointwise.cxx
   cpu/Scan.cxx
@@ -27,6 +34,7 @@ set(GPUDistance_CUDA_SOURCES
   cuda/Backend.cxx
   cuda/Buffer.cxx
   cuda/Device.cxx
+  cuda/Items.cu
   cuda/Outputs.cu
   cuda/PointwiseDouble.cu
   cuda/PointwiseFloat.cu

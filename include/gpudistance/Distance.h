@@ -66,6 +66,12 @@ struct SignedDistanceOptions : MapOptions
   bool insideIsPositive = false;
 };
 
+struct LabelDistanceOptions : MapOptions
+{
+  /** Whether the outside of the image counts as background. */
+  bool blackBorder = false;
+};
+
 /** The outputs of a feature transform. Those that are left unset are not computed. */
 struct Features
 {
@@ -88,6 +94,11 @@ Distance(const ConstView & input, const View & output, const DistanceOptions & =
 /** Each voxel's distance to the foreground's boundary, negative inside. The output's type must be signed. */
 GPUDISTANCE_EXPORT Report
 SignedDistance(const ConstView & input, const View & output, const SignedDistanceOptions & = {}, const Context & = {});
+
+/** Each foreground voxel's distance to the nearest voxel of another value, and 0 elsewhere. A float image must hold
+ * whole numbers, and the call waits for the GPU to check that. */
+GPUDISTANCE_EXPORT Report
+LabelDistance(const ConstView & input, const View & output, const LabelDistanceOptions & = {}, const Context & = {});
 
 /** Each voxel's nearest site. With equal spacing, ties go to the site with the lowest linear index. */
 GPUDISTANCE_EXPORT Report

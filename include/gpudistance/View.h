@@ -13,7 +13,7 @@
 namespace gpudistance
 {
 /** The most axes that an image can have. */
-constexpr int MaximumRank = 16;
+constexpr int MaximumRank = 32;
 
 /** The longest that an axis of a distance map can be. */
 constexpr std::int64_t MaximumSide = std::int64_t{ 1 } << 24;

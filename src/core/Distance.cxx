@@ -1,4 +1,6 @@
 // The entry points: each turns its arguments into a job.
+#include "core/BackendChoice.h"
+#include "core/Labels.h"
 #include "core/Message.h"
 #include "core/Plan.h"
 #include "core/Transform.h"
@@ -104,6 +106,32 @@ SignedDistance(const ConstView & input,
   job.rule = options.boundary == Boundary::Contour ? SiteRule::Contour : SiteRule::OtherKind;
   job.insideIsPositive = options.insideIsPositive;
   return RunTransform(job, context);
+}
+
+Report
+LabelDistance(const ConstView & input,
+              const View & output,
+              const LabelDistanceOptions & options,
+              const Context & context)
+{
+  Job job = WholeImageJob(input, options, Target::Foreground);
+  AddDistanceOutput(job, output);
+  job.rule = SiteRule::OtherKind;
+  job.perLabel = job.clearsBackground = true;
+  job.blackBorder = options.blackBorder;
+  if (options.blackBorder) // Then no image is without a site.
+    job.options.emptyValue.reset();
+
+  const auto steps = [&](Executor & executor, Progress & progress)
+  {
+    if (job.input.count == 0)
+      return;
+    Workspace workspace(executor);
+    Job opened = job;
+    opened.input = OpenLabels(executor, workspace, job.input).pixels;
+    Transform(opened, executor, progress).Run();
+  };
+  return Run(job.Views(), context, steps, job.input.count);
 }
 
 Report

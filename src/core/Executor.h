@@ -13,6 +13,9 @@
 
 namespace gpudistance
 {
+struct ItemTask;
+struct Sample;
+
 /** Serves one call. Unless a step says otherwise, its pointers are to the back end's own memory. */
 class Executor
 {
@@ -74,6 +77,21 @@ public:
   virtual void
   RunScan(const ScanTask & task) = 0;
 
+  /** An item takes about as long as a pass takes for `voxelsEach` voxels. */
+  void
+  ForEach(const ItemTask & task, std::int64_t count, std::int64_t voxelsEach = WordBits / 4)
+  {
+    RunItems(task, count, voxelsEach);
+  }
+
+  /** Sorts each list by distance. `lists` has where each starts, and where the last ends. */
+  virtual void
+  SortSamples(Sample * samples, const Extents & lists) = 0;
+
+  /** Copies what is no image between the host and its own memory, and waits for that. */
+  virtual void
+  CopyTable(const void * from, void * to, std::size_t bytes) = 0;
+
   /** Makes a dense copy of an image in either memory. */
   virtual void
   Import(const Layout & from, void * to) = 0;
@@ -83,6 +101,9 @@ public:
   Export(const void * from, PixelType type, const Layout & to) = 0;
 
 private:
+  virtual void
+  RunItems(const ItemTask & task, std::int64_t count, std::int64_t voxelsEach) = 0;
+
   /** Throws OutOfMemory. */
   virtual void *
   Acquire(std::size_t bytes) = 0;

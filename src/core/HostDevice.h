@@ -2,6 +2,7 @@
 #ifndef gpudistance_core_HostDevice_h
 #define gpudistance_core_HostDevice_h
 
+#include <bitset>
 #include <cstdint>
 
 #ifdef _MSC_VER
@@ -45,6 +46,16 @@ GPUDISTANCE_SHARED_INLINE constexpr T
 CeilDivide(T count, TDivisor divisor)
 {
   return (count + static_cast<T>(divisor) - 1) / static_cast<T>(divisor);
+}
+
+GPUDISTANCE_SHARED_INLINE int
+CountBits(std::uint32_t bits)
+{
+#ifdef __CUDA_ARCH__
+  return __popc(bits);
+#else
+  return static_cast<int>(std::bitset<32>(bits).count());
+#endif
 }
 
 /** `bits` must not be 0. */

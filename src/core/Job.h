@@ -28,6 +28,15 @@ struct Job
   Selection selection;
   SiteRule rule = SiteRule::Selected;
   bool insideIsPositive = false;
+  /** With the rule OtherKind: each value is a kind of its own. The input must be in the back end's memory. */
+  bool perLabel = false;
+  /** Whether such a map ends by clearing the background, and by measuring to the outside too. */
+  bool clearsBackground = false;
+  bool blackBorder = false;
+  /** If set, the selected bits, in the back end's memory. The input then gives only the size. */
+  std::uint32_t * selectedBits = nullptr;
+  /** Keeps the way to each voxel's site, even without an output that needs it. */
+  bool tracksNearest = false;
   /** The type that the caller wants the finished distances in. */
   PixelType distanceType = PixelType::Float32;
 

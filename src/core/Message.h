@@ -4,6 +4,7 @@
 
 #include <sstream>
 #include <string>
+#include <vector>
 
 namespace gpudistance
 {
@@ -15,6 +16,16 @@ Message(const TParts &... parts)
   text.precision(12);
   (text << ... << parts);
   return text.str();
+}
+
+template <typename T>
+std::string
+Join(const std::vector<T> & parts, const char * between)
+{
+  std::string text;
+  for (const T & part : parts)
+    text += Message(text.empty() ? "" : between, part);
+  return text;
 }
 
 inline std::string

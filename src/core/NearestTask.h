@@ -42,11 +42,23 @@ FindNearest(const NearestTask & task, std::int64_t voxel, std::int64_t row, cons
     site[axis] = task.nearest[axis] != nullptr ? task.nearest[axis][voxel + rowShift * rows.length] : own[axis];
     rowShift += (site[axis] - own[axis]) * task.rowStride[axis];
   }
+  if (task.bits.sites == nullptr) // The rows had a pass of their own.
+    return true;
   const int x = own[rows.axis];
   const std::int64_t at = task.bits.FirstWord(row + rowShift) + std::int64_t{ x / WordBits } * task.bits.interleave;
   const Gaps gaps = GapsInWord(task.bits.sites[at], task.bits.links[at], x);
   site[rows.axis] = gaps.before <= gaps.after ? x - gaps.before : x + gaps.after;
   return Min(gaps.before, gaps.after) <= task.bits.Reach();
+}
+
+template <typename T>
+GPUDISTANCE_SHARED_INLINE T
+SiteLabel(const NearestTask & task, const int * site)
+{
+  std::int64_t from = 0;
+  for (int axis = 0; axis < task.input.rank; ++axis)
+    from += site[axis] * task.input.stride[axis];
+  return static_cast<const T *>(task.input.data)[from];
 }
 
 /** Writes one voxel's feature. `T` is the output's type or, for a label, the unsigned type of its size. */
@@ -65,10 +77,7 @@ WriteNearest(const NearestTask & task, std::int64_t voxel, std::int64_t row, con
 
   if (isLabel)
   {
-    std::int64_t from = 0;
-    for (int axis = 0; axis < rows.rank; ++axis)
-      from += site[axis] * task.input.stride[axis];
-    *out = found ? static_cast<const T *>(task.input.data)[from] : static_cast<T>(task.backgroundBits);
+    *out = found ? SiteLabel<T>(task, site) : static_cast<T>(task.backgroundBits);
     return;
   }
   for (int axis = 0, component = 0; axis < rows.rank; ++axis)

@@ -53,6 +53,7 @@ MakeFinish(const MapOptions & options, double spacing)
   finish.emptyNegative = options.emptyValue ? finish.emptyPositive : Finish<T>::Signed(finish.limit, true);
   return finish;
 }
+} // namespace
 
 Rows
 MakeRows(const Job & job)
@@ -71,7 +72,6 @@ MakeRows(const Job & job)
   rows.count = job.input.count / Max(1, rows.length);
   return rows;
 }
-} // namespace
 
 NumberTypes
 ChooseNumberTypes(const Job & job)
@@ -127,7 +127,7 @@ PlanPasses(const Job & job)
   task.bits.rule = job.rule;
   task.cellType = types.cell;
   task.squared = job.options.squared;
-  task.isSigned = job.rule != SiteRule::Selected;
+  task.isSigned = job.rule != SiteRule::Selected && !job.perLabel;
   task.selectedIsNegative = !job.insideIsPositive;
   task.resultType = types.result;
   task.finish32 = MakeFinish<float>(job.options, lastSpacing);

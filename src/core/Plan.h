@@ -20,6 +20,9 @@ struct NumberTypes
 NumberTypes
 ChooseNumberTypes(const Job & job);
 
+Rows
+MakeRows(const Job & job);
+
 struct PlannedPass
 {
   /** -1 for a pass over columns of one voxel, which moves the values where no axis is left to do so. */

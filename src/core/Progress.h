@@ -17,6 +17,16 @@ public:
   {
   }
 
+  /** Gives the steps that follow this stretch of the whole call, and stays at its beginning until they Start(). */
+  void
+  Narrow(double from, double to)
+  {
+    m_From = from;
+    m_Width = to - from;
+    Start(1);
+    BeginStep(0);
+  }
+
   /** Starts again from nothing, with steps whose weights will add up to `total`. */
   void
   Start(double total)
@@ -39,12 +49,17 @@ public:
   void
   Update(double share) const
   {
-    if (m_Report && !m_Report(std::min(1.0, (m_Done + share * m_Step) / m_Total)))
+    // A step that is several sweeps reports each from 0.
+    m_Reached = std::max(m_Reached, m_From + m_Width * std::min(1.0, (m_Done + share * m_Step) / m_Total));
+    if (m_Report && !m_Report(m_Reached))
       throw Cancelled("the call was cancelled");
   }
 
 private:
   const std::function<bool(double)> & m_Report;
+  mutable double m_Reached = 0;
+  double m_From = 0;
+  double m_Width = 1;
   double m_Total = 1;
   double m_Done = 0;
   double m_Step = 0;

@@ -18,10 +18,7 @@ constexpr double CoarsestSpacing = 1e60;
 std::string
 SizeText(const Extents & size)
 {
-  std::string text;
-  for (const std::int64_t side : size)
-    text += Message(text.empty() ? "" : " x ", side);
-  return text.empty() ? "no axes" : text;
+  return size.empty() ? "no axes" : Join(size, " x ");
 }
 
 void
@@ -29,9 +26,10 @@ CheckSpacing(double spacing, std::size_t axis)
 {
   if (spacing >= FinestSpacing && spacing <= CoarsestSpacing)
     return;
-  const std::string remedy = std::isfinite(spacing) && spacing > 0
-                               ? Message("choose units that put it between ", FinestSpacing, " and ", CoarsestSpacing)
-                               : "give a finite, positive sampling";
+  const std::string remedy =
+    std::isfinite(spacing) && spacing > 0
+      ? Message("choose units that put the sampling between ", FinestSpacing, " and ", CoarsestSpacing)
+      : "give a finite, positive sampling";
   throw InvalidArgument(Message("spacing along ", AxisName(axis), " is ", spacing, "; ", remedy));
 }
 } // namespace
@@ -77,6 +75,21 @@ CheckGeometry(const Extents & size, const std::vector<double> & spacing, const M
     if (geometry.measured[axis])
       CheckSpacing(geometry.spacing[axis], axis);
   return geometry;
+}
+
+void
+CheckMargins(const std::vector<double> & margins)
+{
+  bool grows = false, shrinks = false;
+  for (const double margin : margins)
+  {
+    if (!std::isfinite(margin))
+      throw InvalidArgument(Message("a margin is ", margin, "; give finite ones"));
+    grows = grows || margin > 0;
+    shrinks = shrinks || margin < 0;
+  }
+  if (grows && shrinks)
+    throw InvalidArgument("the margins have mixed signs; grow and shrink in two steps");
 }
 
 Layout

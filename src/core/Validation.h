@@ -13,6 +13,9 @@ CheckSize(const Extents & size, std::int64_t longestSide = INT64_MAX);
 Geometry
 CheckGeometry(const Extents & size, const std::vector<double> & spacing, const MapOptions & options);
 
+void
+CheckMargins(const std::vector<double> & margins);
+
 /** Checks a view that must have the size `size`. */
 Layout
 CheckView(const ConstView & view, const Extents & size, const char * name);

@@ -31,6 +31,26 @@ public:
       like, Keep<std::byte>(static_cast<std::int64_t>(like.DenseBytes())), like.type, m_Executor.OwnMemory());
   }
 
+  /** A copy of some plain structs, in such scratch. */
+  template <typename T>
+  T *
+  Upload(const std::vector<T> & values)
+  {
+    T * const copy = Keep<T>(static_cast<std::int64_t>(values.size()));
+    m_Executor.CopyTable(values.data(), copy, values.size() * sizeof(T));
+    return copy;
+  }
+
+  /** The reverse. */
+  template <typename T>
+  std::vector<T>
+  Download(const T * from, std::size_t count)
+  {
+    std::vector<T> values(count);
+    m_Executor.CopyTable(from, values.data(), count * sizeof(T));
+    return values;
+  }
+
   [[nodiscard]] bool
   Reaches(const Layout & image, bool needsDense) const
   {

@@ -4,6 +4,8 @@
 #include "core/Workspace.h"
 #include "cpu/Kernels.h"
 
+#include <cstring>
+
 namespace gpudistance::cpu
 {
 namespace
@@ -113,6 +115,26 @@ public:
   }
 
   void
+  SortSamples(Sample * samples, const Extents & lists) override
+  {
+    constexpr int voxelsInSample = 16;
+    const auto count = static_cast<std::int64_t>(lists.size()) - 1;
+    ForRanges(count,
+              CeilDivide(lists.back(), count) * voxelsInSample,
+              [&](std::int64_t begin, std::int64_t end)
+              {
+                for (std::int64_t list = begin; list < end; ++list)
+                  SortList(samples, lists[list], lists[list + 1]);
+              });
+  }
+
+  void
+  CopyTable(const void * from, void * to, std::size_t bytes) override
+  {
+    std::memcpy(to, from, bytes);
+  }
+
+  void
   Import(const Layout & from, void * to) override
   {
     if (from.memory == Memory::Device)
@@ -154,6 +176,12 @@ private:
     m_Team.Run(count,
                m_Team.Grain(count, voxelsEach),
                [&](std::int64_t begin, std::int64_t end, unsigned int) { work(begin, end); });
+  }
+
+  void
+  RunItems(const ItemTask & task, std::int64_t count, std::int64_t voxelsEach) override
+  {
+    ForRanges(count, voxelsEach, [&](std::int64_t begin, std::int64_t end) { cpu::RunItems(task, begin, end); });
   }
 
   void *

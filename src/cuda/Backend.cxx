@@ -83,6 +83,19 @@ public:
   }
 
   void
+  SortSamples(Sample * samples, const Extents & lists) override
+  {
+    cuda::SortSamples(samples, lists.back(), *this, m_Stream);
+  }
+
+  void
+  CopyTable(const void * from, void * to, std::size_t bytes) override
+  {
+    Check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, m_Stream), "copying");
+    Check(cudaStreamSynchronize(m_Stream), "running the kernels");
+  }
+
+  void
   Import(const Layout & from, void * to) override
   {
     if (from.memory == Memory::Device)
@@ -111,6 +124,12 @@ public:
   }
 
 private:
+  void
+  RunItems(const ItemTask & task, std::int64_t count, std::int64_t /*voxelsEach*/) override
+  {
+    cuda::ForEach(task, count, m_Stream);
+  }
+
   void *
   Acquire(std::size_t bytes) override
   {

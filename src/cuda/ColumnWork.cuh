@@ -334,7 +334,7 @@ private:
     };
     // After the last pass, one voxel without a site means that there is none for the whole column.
     if (!(g[0] < NoSite<T>()))
-      each([&](int /*k*/) { return finish.Empty((negative & 1) != 0); });
+      each([&](int /*k*/) { return finish.Empty(m_Task.isSigned && (negative & 1) != 0); });
     else
     {
       if (m_Task.squared)

@@ -40,6 +40,12 @@ SegmentLength(const Lines & lines);
 void
 RunScan(const ScanTask & task, cudaStream_t stream);
 
+void
+ForEach(const ItemTask & task, std::int64_t count, cudaStream_t stream);
+
+void
+SortSamples(Sample * samples, std::int64_t count, Executor & executor, cudaStream_t stream);
+
 /** Copies between two device images of one size and type. */
 void
 Copy(const Layout & from, const Layout & to, cudaStream_t stream);

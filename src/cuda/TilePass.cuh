@@ -84,6 +84,8 @@ TryTilePass(const PassTask & task, SharedMemoryLimits limits, cudaStream_t strea
   constexpr int narrowest = 8;
   // While one block waits for memory or at a barrier, another works.
   constexpr int fewestBlocks = 2;
+  // Beyond this, the threads are better spent on finishing a tile in one round.
+  constexpr int enoughBlocks = 4;
   constexpr int reservedBytes = 1024;
 
   const WorkRows rows = WorkRows::For(task);
@@ -97,7 +99,7 @@ TryTilePass(const PassTask & task, SharedMemoryLimits limits, cudaStream_t strea
 
   // As few rounds over the bands as the threads allow, in whole warps.
   constexpr int bandsInWarp = WarpSize / VColumns;
-  const int mostWarps = max(1, ResidentThreads<T> / WarpSize / max(1, blocks));
+  const int mostWarps = ResidentThreads<T> / WarpSize / max(1, min(blocks, enoughBlocks));
   const int warpsForAll = CeilDivide(rows.bands, bandsInWarp);
   const int warps = CeilDivide(warpsForAll, CeilDivide(warpsForAll, mostWarps));
   const int tiles = max(1, min(4 / warps, blocks / 4));

@@ -44,7 +44,7 @@ TEST_F(BadInput, SizesMustAgreeAndBeWithinTheLimits)
   input.size = output.size = Extents(4, MaximumSide);
   ExpectRefusal("more voxels than memory can address");
   input.size = output.size = Extents(MaximumRank + 1, 1);
-  ExpectRefusal("17 axes");
+  ExpectRefusal("33 axes");
 }
 
 TEST_F(BadInput, ViewsMustHavePixels)

@@ -1,0 +1,220 @@
+// A margin is a distance map in units of the margin, cut off at 1: to the chosen labels to grow them, and from each to
+// its edge to shrink them.
+#include "gpudistance/Margin.h"
+#include "core/BackendChoice.h"
+#include "core/ItemTask.h"
+#include "core/Labels.h"
+#include "core/Message.h"
+#include "core/Transform.h"
+#include "core/Validation.h"
+
+#include <algorithm>
+
+namespace gpudistance
+{
+namespace
+{
+/** A step in units of the margin. Any that is longer than the margin does as well as another, so 0 needs no case. */
+constexpr double ShortestStep = 1e-60;
+constexpr double LongestStep = 2;
+
+/** The share of a call's time before the labels are written. */
+constexpr double MeasuringShare = 0.8;
+
+struct MarginJob : Job
+{
+  Layout output{};
+  /** By axis: what a step to a site at a lower index costs, and to one at a higher. */
+  std::vector<double> stepBefore, stepAfter;
+  bool grows = true;
+};
+
+void
+ChooseSteps(MarginJob & job, const Margins & margins)
+{
+  Geometry & geometry = job.geometry;
+  const std::size_t rank = geometry.size.size();
+  if (margins.low.size() != rank || margins.high.size() != rank)
+    throw InvalidArgument(
+      Message("there are ", margins.low.size(), " low and ", margins.high.size(), " high margins for ", rank, " axes"));
+  std::vector<double> used;
+  for (std::size_t axis = 0; axis < rank; ++axis)
+    if (geometry.measured[axis])
+      used.insert(used.end(), { margins.low[axis], margins.high[axis] });
+  CheckMargins(used);
+  job.grows = *std::min_element(used.begin(), used.end()) >= 0;
+
+  for (std::size_t axis = 0; axis < rank; ++axis)
+  {
+    const auto step = [&](double margin)
+    {
+      const bool moves = geometry.measured[axis] && std::abs(margin) * MarginSlack >= geometry.spacing[axis];
+      return moves ? std::max(ShortestStep, geometry.spacing[axis] / std::abs(margin)) : LongestStep;
+    };
+    // The high side grows over the voxels that have the object before them, and shrinks from those with an edge after.
+    job.stepBefore.push_back(step((job.grows ? margins.high : margins.low)[axis]));
+    job.stepAfter.push_back(step((job.grows ? margins.low : margins.high)[axis]));
+    geometry.spacing[axis] = std::min(job.stepBefore[axis], job.stepAfter[axis]);
+    geometry.measured[axis] = geometry.spacing[axis] < LongestStep && geometry.size[axis] > 1;
+  }
+}
+
+class MarginSteps
+{
+public:
+  MarginSteps(const MarginJob & job, const MarginOptions & options, Executor & executor, Progress & progress)
+    : m_Job(job)
+    , m_Executor(executor)
+    , m_Progress(progress)
+    , m_Workspace(executor)
+  {
+    m_Task.grows = job.grows;
+    m_Task.overwrite = options.overwrite;
+    m_Task.shell = options.shell;
+    m_Task.hasOneLabel = options.labels.size() == 1;
+    m_Task.label = m_Task.hasOneLabel ? PixelBits(options.labels.front(), job.input.type, "label") : 0;
+    m_Job.tracksNearest = job.grows && !m_Task.hasOneLabel;
+  }
+
+  void
+  Run()
+  {
+    std::vector<double> steps;
+    bool isLopsided = false;
+    for (int axis = 0; axis < m_Job.input.rank; ++axis)
+      if (m_Job.geometry.measured[axis])
+      {
+        steps.push_back(m_Job.stepBefore[axis]);
+        isLopsided = isLopsided || m_Job.stepBefore[axis] != m_Job.stepAfter[axis];
+      }
+    const LabelImage input = OpenLabels(m_Executor, m_Workspace, m_Job.input, isLopsided);
+    m_Job.input = input.pixels;
+    const Layout written = m_Workspace.Output(m_Job.output, false);
+
+    m_Progress.Narrow(0, MeasuringShare);
+    if (isLopsided)
+      MeasureLopsided(input);
+    else
+      Measure(std::adjacent_find(steps.begin(), steps.end(), std::not_equal_to<>()) == steps.end());
+
+    m_Task.nearest.input = input.pixels;
+    m_Task.nearest.output = written;
+    m_Task.nearest.backgroundBits = m_Job.backgroundBits;
+    m_Task.minusZero = input.minusZero;
+    const Rows & rows = m_Task.nearest.bits.rows;
+    m_Progress.Narrow(MeasuringShare, 1);
+    m_Progress.Start(2);
+    m_Progress.BeginStep(1);
+    m_Executor.ForEach(m_Task, rows.count * rows.words);
+    m_Progress.BeginStep(1);
+    m_Workspace.Deliver(written, m_Job.output);
+  }
+
+private:
+  /** Equal steps make each cost an exact integer times one factor, for which float32 is enough. */
+  void
+  Measure(bool hasEqualSteps)
+  {
+    m_Job.distanceType = m_Task.costType = hasEqualSteps ? PixelType::Float32 : PixelType::Float64;
+    m_Job.distance = m_Workspace.KeepLike(DenseLayout(m_Job.input, nullptr, m_Job.distanceType, Memory::Host));
+    m_Task.costs = m_Job.distance->data;
+    m_Transform.emplace(m_Job, m_Executor, m_Progress).Run();
+    m_Task.nearest = m_Transform->Nearest();
+  }
+
+  void
+  MeasureLopsided(const LabelImage & input)
+  {
+    const Layout & pixels = input.pixels;
+    SiteBits & bits = m_Task.nearest.bits;
+    bits.rows = MakeRows(m_Job);
+    const std::int64_t words = bits.rows.count * bits.rows.words;
+    auto * costs = m_Workspace.Keep<double>(pixels.count);
+    auto * next = m_Workspace.Keep<double>(pixels.count);
+    bits.selected = m_Workspace.Keep<std::uint32_t>(words);
+    m_Executor.PackBits(pixels, m_Job.selection, bits.rows, bits.selected);
+    m_Executor.ForEach(SeedCostsTask{ bits.rows, bits.selected, m_Job.grows ? 1U : 0U, costs }, words);
+
+    std::int32_t * at = nullptr;
+    for (int axis = 0; axis < pixels.rank; ++axis)
+      if (m_Job.geometry.measured[axis])
+      {
+        m_Progress.Narrow(MeasuringShare * axis / pixels.rank, MeasuringShare * (axis + 1) / pixels.rank);
+        if (at == nullptr || m_Job.tracksNearest)
+          at = m_Workspace.Keep<std::int32_t>(pixels.count);
+        RunLopsidedPass(input, axis, costs, next, at);
+        std::swap(costs, next);
+        m_Task.nearest.nearest[axis] = at;
+        m_Task.nearest.rowStride[axis] = pixels.stride[axis] / bits.rows.length;
+      }
+    m_Task.costs = costs;
+    m_Task.costType = PixelType::Float64;
+  }
+
+  void
+  RunLopsidedPass(const LabelImage & input, int axis, const double * f, double * g, std::int32_t * at)
+  {
+    const Layout & pixels = input.pixels;
+    const Columns columns{ static_cast<int>(pixels.size[axis]), pixels.stride[axis], pixels.count / pixels.size[axis] };
+    const auto side = [&](double step) {
+      return Side{ step * step, static_cast<int>(Min<double>(columns.length - 1, std::ceil(MarginSlack / step))) };
+    };
+    LopsidedPassTask task{ columns, side(m_Job.stepBefore[axis]), side(m_Job.stepAfter[axis]), 1, true, f, g, at };
+
+    // The first level searches its whole reach, which at this stride is a few candidates a voxel.
+    int levels = 1;
+    for (; 2 * task.stride <= task.before.reach + task.after.reach; task.stride *= 2)
+      ++levels;
+    m_Progress.Start(levels + 1);
+    for (; task.stride > 0; task.stride /= 2, task.isFirst = false)
+    {
+      m_Progress.BeginStep(1);
+      m_Executor.ForEach(task, columns.count * task.VoxelsInColumn(), task.stride);
+    }
+    m_Progress.BeginStep(1);
+    if (!m_Job.grows)
+      m_Executor.ForEach(
+        LopsidedEdgesTask{ input, columns, task.before, task.after, g }, columns.count, columns.length);
+  }
+
+  MarginJob m_Job;
+  Executor & m_Executor;
+  Progress & m_Progress;
+  Workspace m_Workspace;
+  ApplyMarginTask m_Task{};
+  /** Holds the sites and their trail. */
+  std::optional<Transform> m_Transform;
+};
+} // namespace
+
+Report
+Margin(const ConstView & input, const View & output, const MarginOptions & options, const Context & context)
+{
+  MarginJob job;
+  job.options.background = options.background;
+  job.options.labels = options.labels;
+  job.options.batchAxes = options.batchAxes;
+  job.options.squared = true;
+  job.geometry = CheckGeometry(input.size, input.spacing, job.options);
+  job.input = CheckView(input, input.size, "input");
+  CheckReal(job.input, "a margin");
+  CheckType(output, input.type, "output");
+  job.output = CheckView(output, input.size, "output");
+  job.endAxis = job.input.rank;
+  job.selection = Select(Target::Foreground, job.options, input.type);
+  job.backgroundBits = PixelBits(options.background, input.type, "background value");
+  const std::vector<std::uint64_t> & keys = job.selection.keys;
+  if (!options.labels.empty() && std::count(keys.begin(), keys.end(), job.backgroundBits) > 0)
+    throw InvalidArgument("the background value is among the labels; to move it, name another background");
+  ChooseSteps(job, options.margins);
+  job.perLabel = !job.grows;
+  job.rule = job.grows ? SiteRule::Selected : SiteRule::OtherKind;
+
+  const auto steps = [&](Executor & executor, Progress & progress)
+  {
+    if (job.input.count > 0)
+      MarginSteps(job, options, executor, progress).Run();
+  };
+  return Run({ &job.input, &job.output }, context, steps, job.input.count);
+}
+} // namespace gpudistance

@@ -1,0 +1,200 @@
+// A margin's last step, and the passes of a lopsided one. A cost is a squared distance in units of the margin.
+#ifndef gpudistance_core_MarginTasks_h
+#define gpudistance_core_MarginTasks_h
+
+#include "core/Items.h"
+#include "core/NearestTask.h"
+#include "core/PassTask.h"
+
+namespace gpudistance
+{
+/** Files round their spacing, so a margin reaches this much further. */
+constexpr double MarginSlack = 1 + 1e-5;
+constexpr double HighestMarginCost = MarginSlack * MarginSlack;
+
+/** Writes the labels. An item is a word. */
+struct ApplyMarginTask
+{
+  static constexpr int Lanes = WordBits;
+
+  /** Has the input, the output, the background and, as its selected bits, the chosen voxels. */
+  NearestTask nearest;
+  std::uint64_t minusZero;
+  /** Dense, and Float32 or Float64: to the chosen voxels when growing, and to another value when shrinking. */
+  const void * costs;
+  PixelType costType;
+  bool grows;
+  bool overwrite;
+  bool shell;
+  /** Then no site needs to be found. */
+  bool hasOneLabel;
+  std::uint64_t label;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane lane) const
+  {
+    VisitPixelBits(nearest.input.type, [&](auto zero) { this->template Write<decltype(zero)>(item, lane); });
+  }
+
+  template <typename T>
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE T
+  NearestLabel(const WordOfRow & word, int k) const
+  {
+    if (hasOneLabel)
+      return static_cast<T>(label);
+    const Rows & rows = nearest.bits.rows;
+    int own[MaximumRank], site[MaximumRank];
+    rows.Locate(word.row, own);
+    own[rows.axis] = word.x + k;
+    FindNearest(nearest, word.voxel + k, word.row, own, site);
+    return SiteLabel<T>(nearest, site);
+  }
+
+  template <typename T>
+  GPUDISTANCE_SHARED_INLINE void
+  Write(std::int64_t item, Lane lane) const
+  {
+    const Rows & rows = nearest.bits.rows;
+    const WordOfRow word(rows, item);
+    const T * const in = static_cast<const T *>(nearest.input.data) + nearest.input.Offset(word.voxel);
+    T * const out = static_cast<T *>(nearest.output.data) + nearest.output.Offset(word.voxel);
+    const auto background = static_cast<T>(nearest.backgroundBits);
+    const std::uint32_t chosen = nearest.bits.selected[item];
+    for (int k = lane.first; k < word.count; k += lane.step)
+    {
+      T value = in[k * nearest.input.stride[rows.axis]];
+      const bool within =
+        (costType == PixelType::Float32 ? static_cast<const float *>(costs)[word.voxel + k]
+                                        : static_cast<const double *>(costs)[word.voxel + k]) <= HighestMarginCost;
+      if ((chosen >> k & 1) != 0)
+        value = shell == (!grows && within) ? value : background;
+      else if (grows && within && (overwrite || value == background || (value | background) == minusZero))
+        value = NearestLabel<T>(word, k);
+      out[k * nearest.output.stride[rows.axis]] = value;
+    }
+  }
+};
+
+/** The costs before any pass: 0 where the selected bit is `siteBit`. An item is a word. */
+struct SeedCostsTask
+{
+  static constexpr int Lanes = WordBits;
+
+  Rows rows;
+  const std::uint32_t * selected;
+  std::uint32_t siteBit;
+  double * costs;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane lane) const
+  {
+    const WordOfRow word(rows, item);
+    for (int k = lane.first; k < word.count; k += lane.step)
+      costs[word.voxel + k] = (selected[item] >> k & 1) == siteBit ? 0 : NoSite<double>();
+  }
+};
+
+/** What a squared step to one side costs, and how many steps can be within the margin. */
+struct Side
+{
+  double weight;
+  int reach;
+};
+
+/** One level of an axis pass in which the two sides weigh differently. The cost is still convex in the step, so the
+ * best j never decreases: each level solves the voxels halfway between those that are known, within their bracket. A
+ * voxel with no site in reach takes itself as its j, which parts its neighbours' sites as well. An item is a voxel. */
+struct LopsidedPassTask
+{
+  static constexpr int Lanes = 1;
+
+  Columns columns;
+  Side before;
+  Side after;
+  /** The first level solves every multiple of its stride, and the others the odd ones. */
+  int stride;
+  bool isFirst;
+  const double * f;
+  double * g;
+  std::int32_t * at;
+
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE int
+  VoxelsInColumn() const
+  {
+    const int multiples = CeilDivide(columns.length, stride);
+    return isFirst ? multiples : multiples / 2;
+  }
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane /*lane*/) const
+  {
+    const std::int64_t step = columns.step, layer = item / step, block = layer / VoxelsInColumn();
+    const auto k = static_cast<int>(layer - block * VoxelsInColumn());
+    const int i = (isFirst ? k : 2 * k + 1) * stride;
+    const std::int64_t start = block * columns.length * step + item - layer * step;
+
+    int low = Max(0, i - before.reach), high = Min(columns.length - 1, i + after.reach);
+    if (!isFirst)
+    {
+      const int previous = at[start + (i - stride) * step];
+      const int next = i + stride < columns.length ? at[start + (i + stride) * step] : high;
+      low = Max(low, Min(previous, next));
+      high = Min(high, Max(previous, next));
+    }
+    double least = NoSite<double>();
+    int best = i;
+    for (int j = low; j <= high; ++j)
+    {
+      const double cost = (j < i ? before : after).weight * (i - j) * (i - j) + f[start + j * step];
+      best = cost < least ? j : best;
+      least = Min(least, cost);
+    }
+    g[start + i * step] = least;
+    at[start + i * step] = best;
+  }
+};
+
+/** After such a pass, limits each cost by that of the nearest other value in the column. An item is a column. */
+struct LopsidedEdgesTask
+{
+  static constexpr int Lanes = 1;
+
+  /** Dense. */
+  LabelImage input;
+  Columns columns;
+  Side before;
+  Side after;
+  double * costs;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane /*lane*/) const
+  {
+    VisitPixelBits(input.pixels.type, [&](auto zero) { this->template Limit<decltype(zero)>(columns.Start(item)); });
+  }
+
+  /** Each change of value reaches back to the one before it, and on to the next. */
+  template <typename T>
+  GPUDISTANCE_SHARED_INLINE void
+  Limit(std::int64_t start) const
+  {
+    const auto limit = [&](int i, int steps, const Side & side)
+    {
+      double & cost = costs[start + i * columns.step];
+      cost = Min(cost, side.weight * steps * steps);
+    };
+    for (int i = 1, first = 0; i < columns.length; ++i)
+    {
+      if (input.Key<T>(start + i * columns.step) != input.Key<T>(start + first * columns.step))
+      {
+        for (int j = Max(first, i - after.reach); j < i; ++j)
+          limit(j, i - j, after);
+        first = i;
+      }
+      if (first > 0 && i - first < before.reach)
+        limit(i, i + 1 - first, before);
+    }
+  }
+};
+} // namespace gpudistance
+
+#endif

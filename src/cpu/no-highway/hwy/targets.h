@@ -1,0 +1,2 @@
+// The choice of a target is in base.h.
+#include "base.h"

@@ -1,0 +1,328 @@
+// Dice and the surface metrics.
+#include "gpudistance/Surface.h"
+#include "support/RandomLabels.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+namespace gpudistance::test
+{
+namespace
+{
+class Surfaces : public RouteTest
+{
+protected:
+  /** The route's output memory is the prediction's. */
+  std::vector<SurfaceMetrics>
+  Compare(TestImage reference, TestImage prediction, const SurfaceOptions & options = {})
+  {
+    std::vector<SurfaceMetrics> metrics(1);
+    SurfaceDistances(Placed(reference, engine.route.input).view,
+                     Placed(prediction, engine.route.output).view,
+                     metrics,
+                     options,
+                     engine.context);
+    return metrics;
+  }
+};
+
+TestImage
+Stroke(int last)
+{
+  TestImage image(PixelType::UInt8, { 24, 3 }, Values(72, 0));
+  for (int x = 1; x <= last; ++x)
+    image.Set(24 + x, 1);
+  return image;
+}
+
+TEST_P(Surfaces, TwoStrokesHaveTheirKnownFigures)
+{
+  SurfaceOptions options;
+  const SurfaceMetrics row = Compare(Stroke(20), Stroke(10)).at(0);
+  EXPECT_DOUBLE_EQ(row.dice, 2.0 / 3);
+  EXPECT_EQ(row.hausdorff, 10);
+  EXPECT_DOUBLE_EQ(row.hausdorffPercentile, 9.05);
+  EXPECT_DOUBLE_EQ(row.assd, 55.0 / 30);
+  EXPECT_DOUBLE_EQ(row.surfaceDice, 0.7);
+  options.combine = Combine::Pooled;
+  EXPECT_DOUBLE_EQ(Compare(Stroke(20), Stroke(10), options).at(0).hausdorffPercentile, 8.55);
+  options.combine = Combine::Mean;
+  EXPECT_DOUBLE_EQ(Compare(Stroke(20), Stroke(10), options).at(0).hausdorffPercentile, 4.525);
+}
+
+TEST_P(Surfaces, AnAbsentLabelIsARow)
+{
+  const auto rows = Compare(Line({ 1, 0, 2 }), Line({ 3, 0, 2 }));
+  ASSERT_EQ(rows.size(), 3U);
+  for (const SurfaceMetrics & row : { rows[0], rows[2] })
+    EXPECT_EQ((Values{ row.dice, row.surfaceDice, row.hausdorff, row.hausdorffPercentile, row.assd }),
+              (Values{ 0, 0, Infinity, Infinity, Infinity }));
+  EXPECT_EQ((Values{ rows[1].dice, rows[1].hausdorff }), (Values{ 1, 0 }));
+
+  SurfaceOptions options;
+  options.pairs = { { 300, -1 } };
+  const SurfaceMetrics row = Compare(Line({ 1 }), Line({ 1 }), options).at(0);
+  for (const double figure : { row.dice, row.surfaceDice, row.hausdorff, row.assd, row.predictionToReference.median })
+    EXPECT_TRUE(std::isnan(figure));
+  EXPECT_TRUE(Compare(Line({ 0, 0 }), Line({ 0, 0 })).empty());
+  EXPECT_TRUE(Compare(Line({}), Line({})).empty());
+}
+
+TEST_P(Surfaces, ThousandsOfLabelsAreAllFound)
+{
+  constexpr std::int64_t count = 3000;
+  Values reference, prediction;
+  for (std::int64_t k = 0; k < count; ++k)
+  {
+    const auto label = static_cast<double>((k - 1000) * 0x10001 * 2 + 1);
+    reference.insert(reference.end(), { label, 0, 0 });
+    prediction.insert(prediction.end(), { label, 0, k % 2 == 0 ? label : 0 });
+  }
+  const auto rows = Compare({ PixelType::Int32, { 30, count / 10 }, reference },
+                            { PixelType::Float64, { 30, count / 10 }, prediction });
+  ASSERT_EQ(rows.size(), count);
+  for (std::int64_t k = 0; k < count; ++k)
+  {
+    ASSERT_EQ(rows[k].labels.reference, reference[3 * k]);
+    ASSERT_EQ(rows[k].hausdorff, k % 2 == 0 ? 2 : 0);
+  }
+}
+
+TEST_P(Surfaces, BadInputIsRefused)
+{
+  const auto refuses = [&](const TestImage & prediction, const auto & change, const char * words)
+  {
+    SurfaceOptions options;
+    change(options);
+    ExpectError<InvalidArgument>([&] { Compare(Line({ 1, 0 }), prediction, options); }, words);
+  };
+  const TestImage same = Line({ 1, 0 });
+  const auto plain = [](SurfaceOptions &) {};
+  // clang-format off
+  refuses(same, [](auto & options) { options.percentile = 101; }, "the percentile is 101");
+  refuses(same, [](auto & options) { options.percentile = std::nan(""); }, "give 0 to 100");
+  refuses(same, [](auto & options) { options.tolerance = Infinity; }, "the tolerance is inf");
+  refuses(same, [](auto & options) { options.labelTolerances[4] = -1; }, "the tolerance of label 4 is -1");
+  refuses(same, [](auto & options) { options.pairs = { { 1, 0 } }; }, "label 0 is the background");
+  refuses(same, [](auto & options) { options.sampling = { 0 }; }, "spacing along x is 0");
+  // clang-format on
+  refuses(Line({ 1, 0, 0 }), plain, "the reference's size is 2, and the prediction's 3");
+  refuses({ PixelType::Float32, { 2 }, { 0.5, 0 } }, plain, "the prediction has the value 0.5");
+  refuses({ PixelType::UInt64, { 2 }, { 0x1p63, 0 } }, plain, "does not fit in int64");
+}
+
+TEST_P(Surfaces, VoxelsMustLineUpWithinOnePercent)
+{
+  const auto compare = [&](double origin, double spacing, double turn)
+  {
+    SurfaceOptions options;
+    options.referencePlacement = { { 5, 5 }, { { 1, 0 }, { 0, 1 } } };
+    options.predictionPlacement = { { origin, 5 }, { { 1, turn }, { -turn, 1 } } };
+    TestImage prediction = Stroke(10);
+    prediction.spacing = { spacing, 1 };
+    return Compare(Stroke(10), prediction, options).at(0).hausdorff;
+  };
+  EXPECT_EQ(compare(5.009, 1, 0), 0);
+  EXPECT_EQ(compare(7.991, 1.0008, 0.0004), 3);
+  ExpectError<InvalidArgument>([&] { compare(5.011, 1, 0); },
+                               "prediction: size 24 x 3, spacing 1 x 1, origin (5.011, 5)");
+  ExpectError<InvalidArgument>([&] { compare(5, 1.0005, 0); }, "reference:  size 24 x 3, spacing 1 x 1, origin (5, 5)");
+  ExpectError<InvalidArgument>([&] { compare(5, 1, 0.0005); }, "do not line up");
+  ExpectError<InvalidArgument>([&] { compare(5, 2, 0); }, "for their spacings or directions");
+  ExpectError<InvalidArgument>([&] { compare(5.5, 1, 0); }, "for their origins");
+  ExpectError<InvalidArgument>([&] { compare(std::nan(""), 1, 0); }, "do not line up");
+}
+
+TEST_P(Surfaces, ImagesMayLieApartUnlessNoMemoryCouldSpanThem)
+{
+  SurfaceOptions options;
+  options.referencePlacement = { { 0, 0 }, { { 1, 0 }, { 0, 1 } } };
+  options.predictionPlacement = { { 300, 400 }, { { 1, 0 }, { 0, 1 } } };
+  EXPECT_EQ(Compare(Stroke(1), Stroke(1), options).at(0).hausdorff, 500);
+  options.predictionPlacement->origin = { 30000, -40000 };
+  ExpectError<InvalidArgument>([&] { Compare(Stroke(1), Stroke(1), options); }, "one may have lost its origin");
+}
+
+using Voxels = std::set<Extents>;
+
+Values
+DistancesBetweenSurfaces(const Voxels & from, const Voxels & to, const Values & spacing)
+{
+  const auto surface = [](const Voxels & voxels)
+  {
+    Voxels outer;
+    for (const Extents & voxel : voxels)
+      for (std::size_t face = 0; face < 2 * voxel.size(); ++face)
+      {
+        Extents beside = voxel;
+        beside[face / 2] += face % 2 == 0 ? 1 : -1;
+        if (voxels.count(beside) == 0)
+          outer.insert(voxel);
+      }
+    return outer;
+  };
+  const Voxels targets = surface(to);
+  Values distances;
+  for (const Extents & a : surface(from))
+  {
+    double least = Infinity;
+    for (const Extents & b : targets)
+    {
+      double sum = 0;
+      for (std::size_t axis = 0; axis < a.size(); ++axis)
+        sum += std::pow(static_cast<double>(a[axis] - b[axis]) * spacing[axis], 2);
+      least = std::min(least, sum);
+    }
+    distances.push_back(std::sqrt(least));
+  }
+  return distances;
+}
+
+double
+Quantile(Values values, double percent)
+{
+  std::sort(values.begin(), values.end());
+  const double place = percent / 100 * static_cast<double>(values.size() - 1), share = place - std::floor(place);
+  return (1 - share) * values[static_cast<std::size_t>(place)] +
+         share * values[static_cast<std::size_t>(std::ceil(place))];
+}
+
+double
+Mean(const Values & values)
+{
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+void
+ExpectDirected(const DirectedDistances & found, const Values & distances, double percentile)
+{
+  Values squares;
+  const double mean = Mean(distances);
+  for (const double distance : distances)
+    squares.push_back(std::pow(distance - mean, 2));
+  EXPECT_NEAR(found.maximum, Quantile(distances, 100), 1e-11);
+  EXPECT_NEAR(found.mean, mean, 1e-11);
+  EXPECT_NEAR(found.median, Quantile(distances, 50), 1e-11);
+  EXPECT_NEAR(found.standardDeviation, std::sqrt(Mean(squares)), 1e-11);
+  EXPECT_NEAR(found.percentile, Quantile(distances, percentile), 1e-11);
+}
+
+void
+ExpectRow(const SurfaceMetrics & row,
+          const Voxels & a,
+          const Voxels & b,
+          const Values & spacing,
+          const SurfaceOptions & options)
+{
+  EXPECT_EQ(row.referenceVoxels, a.size());
+  EXPECT_EQ(row.predictionVoxels, b.size());
+  if (a.empty() || b.empty())
+    return;
+  const auto both = std::count_if(a.begin(), a.end(), [&](const Extents & voxel) { return b.count(voxel) > 0; });
+  EXPECT_DOUBLE_EQ(row.dice, 2 * static_cast<double>(both) / static_cast<double>(a.size() + b.size()));
+
+  const Values there = DistancesBetweenSurfaces(a, b, spacing), back = DistancesBetweenSurfaces(b, a, spacing);
+  ExpectDirected(row.referenceToPrediction, there, options.percentile);
+  ExpectDirected(row.predictionToReference, back, options.percentile);
+  Values all = there;
+  all.insert(all.end(), back.begin(), back.end());
+  const double first = Quantile(there, options.percentile), second = Quantile(back, options.percentile);
+  const Values byCombine{ std::max(first, second), Quantile(all, options.percentile), (first + second) / 2 };
+  EXPECT_NEAR(row.hausdorff, Quantile(all, 100), 1e-11);
+  EXPECT_NEAR(row.hausdorffPercentile, byCombine[static_cast<int>(options.combine)], 1e-11);
+  EXPECT_NEAR(row.assd, options.combine == Combine::Mean ? (Mean(there) + Mean(back)) / 2 : Mean(all), 1e-11);
+  const double tolerance = row.labels.reference == 3 ? options.labelTolerances.at(3) : options.tolerance;
+  for (double & distance : all)
+    distance = distance <= tolerance + 1e-11 ? 1 : 0;
+  EXPECT_DOUBLE_EQ(row.surfaceDice, Mean(all));
+}
+
+/** A prediction that is cropped, shifted, transposed and flipped. Its positions become the reference's. */
+RandomLabels
+PlaceAnywhere(Random & random, const RandomLabels & reference, SurfaceOptions & options)
+{
+  const std::size_t rank = reference.size.size();
+  std::vector<std::size_t> along(rank);
+  std::iota(along.begin(), along.end(), 0);
+  std::swap(along.front(), along[Between(random, 0, static_cast<std::int64_t>(rank) - 1)]);
+  std::rotate(along.begin(), along.begin() + Between(random, 0, 1), along.end());
+  Extents size, start(rank), sign;
+  Placement & fixed = options.referencePlacement.emplace(Placement{ Values(rank, 7), Directions(rank, Values(rank)) });
+  Placement & moved = options.predictionPlacement.emplace(fixed);
+  for (std::size_t axis = 0; axis < rank; ++axis)
+  {
+    const std::size_t k = along[axis];
+    size.push_back(Between(random, 1, reference.size[k] + 2));
+    sign.push_back(Chance(random, 0.5) ? 1 : -1);
+    start[k] = Between(random, -2, reference.size[k]);
+    // The reference's axes point along the space's in reverse order.
+    fixed.directions[k][rank - 1 - k] = 1;
+    moved.directions[axis][rank - 1 - k] = static_cast<double>(sign[axis]);
+    moved.origin[rank - 1 - k] += static_cast<double>(start[k]) * reference.spacing[k];
+  }
+  RandomLabels prediction(random, size);
+  for (std::size_t axis = 0; axis < rank; ++axis)
+    prediction.spacing[axis] = reference.spacing[along[axis]];
+  for (Extents & position : prediction.positions)
+  {
+    const Extents own = std::exchange(position, start);
+    for (std::size_t axis = 0; axis < rank; ++axis)
+      position[along[axis]] += sign[axis] * own[axis];
+  }
+  return prediction;
+}
+
+TEST_P(Surfaces, RandomImagesEqualBruteForce)
+{
+  for (int seed = 0; seed < CaseCount(150) && !HasFailure(); ++seed)
+  {
+    SCOPED_TRACE(seed);
+    Random random(8'000'000 + seed);
+    const RandomLabels reference(random);
+    SurfaceOptions options;
+    RandomLabels prediction =
+      seed % 2 == 0 ? PlaceAnywhere(random, reference, options) : RandomLabels(random, reference.size);
+    if (seed % 2 != 0)
+      prediction.spacing = reference.spacing;
+    const auto background = OneOf<double>(random, { 0, 0, 2 });
+    options.background = background;
+    options.percentile = OneOf<double>(random, { 0, 33.3, 95, 100 });
+    options.combine = static_cast<Combine>(seed % 3);
+    options.tolerance = OneOf<double>(random, { 0, 1, 1.8 });
+    options.labelTolerances[3] = 3.9;
+    if (Chance(random, 0.3))
+      options.pairs = { { 4, 1 }, { 1, 3 }, { 1, 1 } };
+    if (Chance(random, 0.2))
+      options.sampling = Values(reference.size.size(), 0.9);
+    engine.context.threads = 1 + seed % 4;
+
+    std::set<double> left(reference.values.begin(), reference.values.end());
+    left.insert(prediction.values.begin(), prediction.values.end());
+    left.erase(background);
+    const auto rows = Compare(reference.Image(random), prediction.Image(random), options);
+    ASSERT_EQ(rows.size(), options.pairs.empty() ? left.size() : options.pairs.size());
+    for (const SurfaceMetrics & row : rows)
+    {
+      const auto voxels = [](const RandomLabels & labels, std::int64_t label)
+      {
+        Voxels found;
+        for (std::size_t voxel = 0; voxel < labels.values.size(); ++voxel)
+          if (labels.values[voxel] == static_cast<double>(label))
+            found.insert(labels.positions[voxel]);
+        return found;
+      };
+      left.erase(static_cast<double>(row.labels.reference));
+      ExpectRow(row,
+                voxels(reference, row.labels.reference),
+                voxels(prediction, row.labels.prediction),
+                options.sampling.empty() ? reference.spacing : options.sampling,
+                options);
+    }
+    EXPECT_TRUE(left.empty() || !options.pairs.empty());
+  }
+}
+
+GPUDISTANCE_ON_ROUTES(Surfaces, Cpu, CudaOnHost, CudaOnDevice, CudaUpwards, CpuOnDevice);
+} // namespace
+} // namespace gpudistance::test
