@@ -1,5 +1,8 @@
 # Hands the build to ITK's module macros, inside ITK or against its build tree.
 set(GPUDistance_LIBRARIES GPUDistance ITKCommon)
+if(GPUDistance_BUILD_FACTORY)
+  list(PREPEND GPUDistance_LIBRARIES GPUDistanceFactory)
+endif()
 
 if(NOT GPUDistance_INSIDE_ITK)
   option(BUILD_SHARED_LIBS "Build the engine as a shared library" ${ITK_BUILD_SHARED})
@@ -21,4 +24,8 @@ if(GPUDistance_INSIDE_ITK)
 else()
   list(APPEND CMAKE_MODULE_PATH ${ITK_CMAKE_DIR})
   include(ITKModuleExternal)
+endif()
+
+if(GPUDistance_BUILD_FACTORY)
+  add_subdirectory(factory)
 endif()

@@ -3,8 +3,6 @@
 
 #include "itkGPUBackendImageFilter.h"
 
-#include <algorithm>
-
 namespace itk
 {
 template <typename TInputImage, typename TOutputImage>
@@ -122,19 +120,11 @@ GPUBackendImageFilter<TInputImage, TOutputImage>::GenerateData()
     if (this->SwitchNeededFor(output) != nullptr)
       this->ProcessObject::GetOutput(output)->Initialize();
 
-  gpudistance::Context context;
+  gpudistance::Context context = gpudistance_detail::ContextOf(*this);
   context.backend = m_Backend;
   if (m_Device != -1)
     context.device = m_Device;
   context.stream = m_Stream;
-  context.threads = std::min({ this->GetNumberOfWorkUnits(),
-                               this->GetMultiThreader()->GetMaximumNumberOfThreads(),
-                               MultiThreaderBase::GetGlobalMaximumNumberOfThreads() });
-  context.progress = [this](double done)
-  {
-    this->UpdateProgress(static_cast<float>(done));
-    return !this->GetAbortGenerateData();
-  };
   gpudistance_detail::EngineCall call(std::move(context));
   m_BackendUsed = gpudistance_detail::WithITKErrors(*this, [&] { return this->RunEngine(call); }).backend;
 }

@@ -4,6 +4,7 @@
 #include "gpudistance/Distance.h"
 #include "gpudistance/Pointwise.h"
 #include "gpudistance/Scan.h"
+#include "gpudistance/Surface.h"
 
 namespace itk
 {
@@ -20,6 +21,8 @@ public:
   using Target = gpudistance::Target;
   /** Contour or Between. */
   using Boundary = gpudistance::Boundary;
+  /** Max, Pooled or Mean. */
+  using Combine = gpudistance::Combine;
   /** Axis, Flattened or AllAxes. */
   using ScanMode = gpudistance::ScanMode;
   using UnaryFunction = gpudistance::UnaryFunction;

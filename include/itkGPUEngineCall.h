@@ -1,10 +1,15 @@
 #ifndef itkGPUEngineCall_h
 #define itkGPUEngineCall_h
 
+#include "gpudistance/Grid.h"
+#include "gpudistance/Pointwise.h"
 #include "itkDeviceImage.h"
 #include "itkImage.h"
 #include "itkImageRegionConstIterator.h"
+#include "itkMultiThreaderBase.h"
+#include "itkProcessObject.h"
 
+#include <algorithm>
 #include <type_traits>
 
 /** Not part of the public interface. */
@@ -19,6 +24,41 @@ template <typename TImage, typename TPixel = typename TImage::PixelType>
 using ImageLike = std::conditional_t<IsDeviceImage<TImage>,
                                      DeviceImage<TPixel, TImage::ImageDimension>,
                                      Image<TPixel, TImage::ImageDimension>>;
+
+template <typename TPixel>
+using ComponentOf = std::remove_reference_t<decltype(std::declval<TPixel &>()[0])>;
+
+/** Where the image lies, from the voxel at its start index. */
+template <unsigned int VDimension>
+gpudistance::Placement
+PlacementOf(const ImageBase<VDimension> & image)
+{
+  typename ImageBase<VDimension>::PointType origin;
+  image.TransformIndexToPhysicalPoint(image.GetLargestPossibleRegion().GetIndex(), origin);
+  gpudistance::Placement placement;
+  placement.origin.assign(origin.Begin(), origin.End());
+  placement.directions.resize(VDimension);
+  for (unsigned int axis = 0; axis < VDimension; ++axis)
+    for (unsigned int row = 0; row < VDimension; ++row)
+      placement.directions[axis].push_back(image.GetDirection()(row, axis));
+  return placement;
+}
+
+/** A context with the filter's thread limits, progress events and AbortGenerateData. */
+inline gpudistance::Context
+ContextOf(ProcessObject & filter)
+{
+  gpudistance::Context context;
+  context.threads = std::min({ filter.GetNumberOfWorkUnits(),
+                               filter.GetMultiThreader()->GetMaximumNumberOfThreads(),
+                               MultiThreaderBase::GetGlobalMaximumNumberOfThreads() });
+  context.progress = [&filter](double done)
+  {
+    filter.UpdateProgress(static_cast<float>(done));
+    return !filter.GetAbortGenerateData();
+  };
+  return context;
+}
 
 /** One call of the engine from a filter. It makes views of ITK's images, keeps their pixels alive, and orders the
  * stream with the other work on their buffers. Take the inputs first: the outputs go to the same GPU. */
@@ -109,6 +149,40 @@ public:
     }
   }
 
+  /** Output(), for pixels of one component an axis that the engine writes as integers. Real components get a stand-in,
+   * which FinishIntegerOutputs() casts into them. */
+  template <typename TImage>
+  gpudistance::View
+  IntegerOutput(TImage & image)
+  {
+    using Component = ComponentOf<typename TImage::PixelType>;
+    if constexpr (std::is_floating_point_v<Component>)
+    {
+      using Integer = std::conditional_t<sizeof(Component) == 4, std::int32_t, std::int64_t>;
+      const auto integers = ImageLike<TImage, Vector<Integer, TImage::ImageDimension>>::New();
+      integers->SetRegions(image.GetLargestPossibleRegion());
+      m_Copies.emplace_back(integers);
+      return m_Casts.emplace_back(Output(*integers), Output(image)).first;
+    }
+    else
+    {
+      return Output(image);
+    }
+  }
+
+  void
+  FinishIntegerOutputs() const
+  {
+    for (const auto & [integers, output] : m_Casts)
+    {
+      gpudistance::Context context = m_Context;
+      context.progress = nullptr;
+      if (output.memory == gpudistance::Memory::Host)
+        context.backend = gpudistance::Backend::CPU;
+      gpudistance::Convert(integers, output, {}, context);
+    }
+  }
+
 private:
   template <typename TImage>
   static std::size_t
@@ -134,7 +208,7 @@ private:
     else
     {
       static_assert(std::is_trivially_destructible_v<TPixel>, "a pixel's components must lie in the pixel itself");
-      using Component = std::remove_reference_t<decltype((*pixels)[0])>;
+      using Component = ComponentOf<TPixel>;
       constexpr std::size_t componentBytes = sizeof(Component);
       size.insert(size.begin(), sizeof(TPixel) / componentBytes);
       return { reinterpret_cast<Component *>(pixels), size };
@@ -163,6 +237,7 @@ private:
   gpudistance::Context m_Context;
   std::vector<std::shared_ptr<gpudistance::Buffer>> m_Buffers;
   std::vector<DataObject::Pointer> m_Copies;
+  std::vector<std::pair<gpudistance::View, gpudistance::View>> m_Casts;
 };
 } // namespace itk::gpudistance_detail
 

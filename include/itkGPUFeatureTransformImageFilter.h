@@ -14,6 +14,7 @@ namespace itk
  * voxel on every axis, the offset points there, and the distance is infinite.
  *
  * The index and offset images can have any pixel of one 32- or 64-bit signed integer an axis, such as Vector<int, 3>.
+ * Float and double components work too, for the cost of a cast. An index that they would round is an error.
  *
  * \sa GPUDistanceImageFilterBase for the settings that all the distance filters share.
  * \ingroup GPUDistance
@@ -133,12 +134,17 @@ protected:
     if (m_ComputeDistance)
       features.distance = call.Output(*GetDistanceMap());
     if (m_ComputeIndex)
-      features.index = call.Output(*GetIndexMap());
+    {
+      CheckIndicesAreExact();
+      features.index = call.IntegerOutput(*GetIndexMap());
+    }
     if (m_ComputeOffset)
-      features.offset = call.Output(*GetOffsetMap());
+      features.offset = call.IntegerOutput(*GetOffsetMap());
     const auto start = this->GetInput()->GetLargestPossibleRegion().GetIndex();
     features.startIndex.assign(start.begin(), start.end());
-    return gpudistance::FeatureTransform(input, features, { options, m_DistanceTo }, call.GetContext());
+    const auto report = gpudistance::FeatureTransform(input, features, { options, m_DistanceTo }, call.GetContext());
+    call.FinishIntegerOutputs();
+    return report;
   }
 
   void
@@ -152,6 +158,24 @@ protected:
   }
 
 private:
+  /** Offsets need no such check, since no side is longer than 2^24. */
+  void
+  CheckIndicesAreExact() const
+  {
+    using Component = gpudistance_detail::ComponentOf<typename TIndexImage::PixelType>;
+    if constexpr (std::is_floating_point_v<Component>)
+    {
+      constexpr std::int64_t limit = std::int64_t{ 1 } << std::numeric_limits<Component>::digits;
+      const auto & region = this->GetInput()->GetLargestPossibleRegion();
+      for (unsigned int axis = 0; axis < Superclass::ImageDimension; ++axis)
+        if (region.GetIndex(axis) <= -limit || region.GetUpperIndex()[axis] > limit)
+        {
+          itkExceptionMacro(<< "the image's indices along axis " << axis << " reach beyond " << limit
+                            << " from 0, where the index map's components would round them; use the offset map");
+        }
+    }
+  }
+
   static constexpr unsigned int DistanceOutput = 1;
   static constexpr unsigned int IndexOutput = 2;
   static constexpr unsigned int OffsetOutput = 3;

@@ -25,17 +25,29 @@ gpudistance_add_tests(gpudistance_engine_tests
   core/IntegerMathTest.cxx
   core/KnownDistancesTest.cxx
   core/KnownFeaturesTest.cxx
+  core/LabelDistanceTest.cxx
   core/LargeImageTest.cxx
+  core/MarginTest.cxx
   core/MathTypesTest.cxx
   core/RandomTest.cxx
   core/RealMathTest.cxx
   core/RunningTest.cxx
   core/ScanTest.cxx
   core/StagesTest.cxx
-  cpu/InstructionSetsTest.cxx
+  core/SurfaceTest.cxx
   support/RandomCase.cxx
+  support/RandomLabels.cxx
 )
-target_link_libraries(gpudistance_engine_tests PRIVATE hwy::hwy Threads::Threads)
+target_link_libraries(gpudistance_engine_tests PRIVATE Threads::Threads)
+
+# This test sets the engine's choice of instructions, which a shared library without Highway keeps to itself.
+if(hwy_FOUND)
+  target_sources(gpudistance_engine_tests PRIVATE cpu/InstructionSetsTest.cxx)
+  target_link_libraries(gpudistance_engine_tests PRIVATE hwy::hwy)
+elseif(NOT BUILD_SHARED_LIBS)
+  target_sources(gpudistance_engine_tests PRIVATE cpu/InstructionSetsTest.cxx)
+  target_include_directories(gpudistance_engine_tests PRIVATE ../src/cpu/no-highway)
+endif()
 
 if(GPUDistance_USE_CUDA)
   target_compile_definitions(gpudistance_test_support PRIVATE GPUDISTANCE_TEST_CUDA)
@@ -55,17 +67,26 @@ endif()
 
 if(TARGET GPUDistance::GPUDistance)
   gpudistance_add_tests(gpudistance_filter_tests
-    itk/DeviceImageTest.cxx itk/FilterTest.cxx itk/MathFilterTest.cxx itk/PeerTest.cxx itk/PipelineTest.cxx)
+    itk/DeviceImageTest.cxx itk/FilterTest.cxx itk/LabelFilterTest.cxx itk/MathFilterTest.cxx itk/MaurerTest.cxx
+    itk/PeerTest.cxx itk/PipelineTest.cxx itk/SurfaceFilterTest.cxx)
   target_include_directories(gpudistance_filter_tests PRIVATE ../examples)
   if(GPUDistance_SANITIZERS MATCHES "undefined")
     # ITK's own Maurer filter does arithmetic on a null pointer.
-    set_property(SOURCE itk/PeerTest.cxx PROPERTY COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
+    set_property(SOURCE itk/MaurerTest.cxx itk/PeerTest.cxx PROPERTY COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
   endif()
   if(GPUDistance_USE_CUDA)
     target_sources(gpudistance_filter_tests PRIVATE itk/CudaPipelineTest.cxx)
   endif()
   target_link_libraries(gpudistance_filter_tests PRIVATE
     GPUDistance::GPUDistance ${ITKIONRRD_LIBRARIES} ${ITKIONIFTI_LIBRARIES} ${ITKIOTIFF_LIBRARIES})
+endif()
+
+if(GPUDistance_BUILD_FACTORY)
+  target_sources(gpudistance_filter_tests PRIVATE itk/MaurerFactoryTest.cxx)
+  target_link_libraries(gpudistance_filter_tests PRIVATE GPUDistance::Factory)
+  if(ITK_BUILD_SHARED)
+    add_subdirectory(itk/autoload)
+  endif()
 endif()
 
 if(TARGET gpudistance_cli)

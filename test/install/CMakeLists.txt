@@ -7,10 +7,15 @@ set(program "")
 if(GPUDistance_BUILD_CLI)
   set(program ${CMAKE_INSTALL_BINDIR}/$<TARGET_FILE_NAME:gpudistance_cli>)
 endif()
+set(stockProgram "")
+if(TARGET gpudistance_stock_program)
+  set(stockProgram $<TARGET_FILE:gpudistance_stock_program>)
+endif()
 
 add_test(NAME Install.AProjectFindsAndUsesThePackage
   COMMAND ${CMAKE_COMMAND}
     -DBUILD=${PROJECT_BINARY_DIR} -DCONFIG=$<CONFIG> -DWORK=${CMAKE_CURRENT_BINARY_DIR}/work -DPROGRAM=${program}
+    -DSTOCK=${stockProgram} -DAUTOLOAD=${CMAKE_INSTALL_LIBDIR}/gpudistance/autoload
     -DGENERATOR=${CMAKE_GENERATOR} -DMAKE=${CMAKE_MAKE_PROGRAM} -DCOMPILER=${CMAKE_CXX_COMPILER}
     -DCOMPILER_FLAGS=${CMAKE_CXX_FLAGS} -DLINKER_FLAGS=${linkerFlags}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/Check.cmake)

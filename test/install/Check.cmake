@@ -1,4 +1,4 @@
-# Installs BUILD under WORK, moves the prefix, and uses it as a user would: the program, and then project/.
+# Installs BUILD under WORK, moves the prefix, and uses it as a user would: the program, the factory and project/.
 function(run)
   execute_process(COMMAND ${ARGN} COMMAND_ECHO STDOUT COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
@@ -13,6 +13,10 @@ endif()
 
 if(PROGRAM)
   run(${WORK}/moved/${PROGRAM} --version)
+endif()
+if(STOCK)
+  run(${CMAKE_COMMAND} -DSTOCK=${STOCK} -DFOLDER=${WORK}/moved/${AUTOLOAD}
+    -P ${CMAKE_CURRENT_LIST_DIR}/../itk/autoload/Check.cmake)
 endif()
 
 run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR}/project -B ${WORK}/project -G ${GENERATOR}

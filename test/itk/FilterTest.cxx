@@ -1,8 +1,8 @@
 // Each setting of the three filters reaches the engine, and geometry reaches the outputs.
 #include "itk/Images.h"
 #include "itkAbsImageAdaptor.h"
-#include "itkTextOutput.h"
 
+#include <array>
 #include <cmath>
 
 namespace gpudistance::test
@@ -84,6 +84,31 @@ TEST_P(Filters, TheFeatureTransformCountsFromTheStartIndex)
   EXPECT_EQ(filter->GetOffsetMap()->GetPixel(voxel), (itk::Offset<2>{ -1, -3 }));
 }
 
+TEST_P(Filters, IndicesAndOffsetsCanBeRealVectors)
+{
+  using Index = itk::Vector<float, 2>;
+  using Offset = itk::Vector<double, 2>;
+  using DeviceOffsets = itk::DeviceImage<Offset, 2>;
+  using Filter = itk::GPUFeatureTransformImageFilter<Labels2D, Labels2D, Floats2D, itk::Image<Index, 2>, DeviceOffsets>;
+  constexpr int limit = 1 << 24;
+  auto image = MakeImage({ 4, 3 }, { 0, 0, 0, 0, 0, 0, 0, 7 });
+  image->SetRegions(Labels2D::RegionType({ limit - 3, -20 }, { 4, 3 }));
+  auto filter = Make<Filter>(image);
+  filter->ComputeIndexOn();
+  filter->ComputeOffsetOn();
+  auto offsets = Make<itk::DeviceImageToImageFilter<DeviceOffsets>>(filter->GetOffsetMap());
+  offsets->Update();
+  const itk::Index<2> voxel{ limit - 3, -18 };
+  EXPECT_EQ(filter->GetIndexMap()->GetPixel(voxel), Index(std::array<float, 2>{ limit, -19 }.data()));
+  EXPECT_EQ(offsets->GetOutput()->GetPixel(voxel), Offset(std::array<double, 2>{ 3, -1 }.data()));
+
+  for (const int start : { limit - 2, -limit })
+  {
+    image->SetRegions(Labels2D::RegionType({ start, 0 }, { 4, 3 }));
+    ExpectError<itk::ExceptionObject>([&] { filter->UpdateLargestPossibleRegion(); }, "would round");
+  }
+}
+
 TEST_P(Filters, AnOutputThatIsOffSaysHowToSwitchItOn)
 {
   auto filter = Make<Nearest>(MakeImage({ 3, 1 }, { 7, 0, 9 }));
@@ -117,7 +142,6 @@ TEST_P(Filters, GeometryIsKeptAndARotationChangesNothing)
 
 TEST_P(Filters, OnlyAShearGetsAWarning)
 {
-  itk::OutputWindow::SetInstance(itk::TextOutput::New());
   const auto warningsWith = [](double lower)
   {
     auto image = MakeImage({ 3, 2 }, { 1 });
@@ -126,9 +150,7 @@ TEST_P(Filters, OnlyAShearGetsAWarning)
     direction(0, 1) = 0.2;
     direction(1, 0) = lower;
     image->SetDirection(direction);
-    testing::internal::CaptureStdout();
-    Make<Unsigned>(image)->Update();
-    return testing::internal::GetCapturedStdout();
+    return WarningsOf([&] { Make<Unsigned>(image)->Update(); });
   };
   EXPECT_NE(warningsWith(0).find("sheared"), std::string::npos);
   EXPECT_EQ(warningsWith(-0.2), "");

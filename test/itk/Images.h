@@ -7,6 +7,7 @@
 #include "itkGPUFeatureTransformImageFilter.h"
 #include "itkGPUSignedDistanceMapImageFilter.h"
 #include "itkImageToDeviceImageFilter.h"
+#include "itkTextOutput.h"
 #include "support/Route.h"
 
 namespace gpudistance::test
@@ -55,6 +56,17 @@ Result(const TFilterPointer & filter)
 {
   filter->Update();
   return Pixels(filter->GetOutput());
+}
+
+/** What ITK prints during the call. */
+template <typename TCall>
+std::string
+WarningsOf(const TCall & call)
+{
+  itk::OutputWindow::SetInstance(itk::TextOutput::New());
+  testing::internal::CaptureStdout();
+  call();
+  return testing::internal::GetCapturedStdout();
 }
 
 class FilterRouteTest : public RouteTest

@@ -1,0 +1,106 @@
+#ifndef itkGPUSurfaceDistanceImageFilter_hxx
+#define itkGPUSurfaceDistanceImageFilter_hxx
+
+#include "itkGPUSurfaceDistanceImageFilter.h"
+
+#include <cmath>
+#include <limits>
+
+namespace itk
+{
+template <typename TInputImage1, typename TInputImage2>
+auto
+GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::GetMetricsOfLabel(LabelType label) const -> MetricsType
+{
+  for (const MetricsType & row : m_Metrics)
+    if (row.labels.reference == label)
+      return row;
+  itkExceptionMacro(<< "label " << label << " has not been compared; name it in SetLabels(), and call Update()");
+}
+
+template <typename TInputImage1, typename TInputImage2>
+void
+GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::VerifyInputInformation() const
+{
+  // The inherited SetInput(1, image) takes the first input's type.
+  if (GetInput2() == nullptr)
+  {
+    itkExceptionMacro(<< "the prediction is not of the filter's image type for it; call SetInput2()");
+  }
+}
+
+template <typename TInputImage1, typename TInputImage2>
+std::vector<gpudistance::LabelPair>
+GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::ChosenPairs() const
+{
+  std::vector<gpudistance::LabelPair> pairs;
+  using Pixel = typename TInputImage1::PixelType;
+  for (const Pixel label : this->GetLabels())
+  {
+    bool fits = true;
+    if constexpr (!std::is_integral_v<Pixel>)
+      fits = std::abs(+label) < 0x1p63 && label == std::trunc(+label);
+    else if constexpr (std::is_unsigned_v<Pixel> && sizeof(Pixel) == sizeof(LabelType))
+      fits = label <= static_cast<Pixel>(std::numeric_limits<LabelType>::max());
+    if (!fits)
+    {
+      itkExceptionMacro(<< "the label is " << +label << "; give a whole number that an int64 holds");
+    }
+    pairs.push_back({ static_cast<LabelType>(label), static_cast<LabelType>(label) });
+  }
+  for (const auto & [reference, prediction] : m_Pairs)
+    pairs.push_back({ reference, prediction });
+  return pairs;
+}
+
+template <typename TInputImage1, typename TInputImage2>
+gpudistance::Report
+GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::RunEngine(gpudistance_detail::EngineCall & call)
+{
+  m_Metrics.clear();
+  const auto viewOf = [&](const auto & image)
+  {
+    gpudistance::ConstView view = call.Input(image);
+    view.spacing.assign(image.GetSpacing().Begin(), image.GetSpacing().End());
+    return view;
+  };
+  const gpudistance::ConstView reference = viewOf(*GetInput1());
+  const gpudistance::ConstView prediction = viewOf(*GetInput2());
+  this->WarnIfSheared();
+
+  gpudistance::SurfaceOptions options;
+  options.background = this->GetBackgroundValue();
+  options.pairs = ChosenPairs();
+  options.tolerance = m_Tolerance;
+  options.labelTolerances = m_LabelTolerances;
+  options.percentile = m_Percentile;
+  options.combine = m_Combine;
+  options.sampling = this->ChosenSpacing();
+  options.referencePlacement = gpudistance_detail::PlacementOf(*GetInput1());
+  options.predictionPlacement = gpudistance_detail::PlacementOf(*GetInput2());
+
+  std::vector<MetricsType> metrics;
+  const auto report = gpudistance::SurfaceDistances(reference, prediction, metrics, options, call.GetContext());
+  m_Metrics = std::move(metrics);
+  this->GraftOutput(const_cast<TInputImage1 *>(GetInput1()));
+  return report;
+}
+
+template <typename TInputImage1, typename TInputImage2>
+void
+GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::PrintSelf(std::ostream & os, Indent indent) const
+{
+  Superclass::PrintSelf(os, indent);
+  os << indent << "Pairs:";
+  for (const auto & [reference, prediction] : m_Pairs)
+    os << ' ' << reference << '=' << prediction;
+  os << '\n' << indent << "Tolerance: " << m_Tolerance << '\n';
+  os << indent << "LabelTolerances:";
+  for (const auto & [label, tolerance] : m_LabelTolerances)
+    os << ' ' << label << '=' << tolerance;
+  os << '\n' << indent << "Percentile: " << m_Percentile << '\n';
+  os << indent << "Combine: " << m_Combine << '\n';
+}
+} // namespace itk
+
+#endif
