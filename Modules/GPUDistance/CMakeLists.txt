@@ -4,23 +4,35 @@ find_package(Threads REQUIRED)
 # Only the formats that we read, and the libraries under them that tell whether a file is whole.
 itk_module_config(FormatsITK ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOPNG ITKIOTIFF ITKNIFTI ITKNrrdIO ITKZLIB)
 
-# What every program on top of the filters shares: files, jobs and previews.
+# What every program on top of the filters shares: files, jobs, comparisons and previews.
 add_library(gpudistance_app STATIC
+  Compare/Case.cxx
+  Compare/Choices.cxx
+  Compare/Comparison.cxx
+  Compare/Folders.cxx
+  Compare/Json.cxx
+  Compare/Summary.cxx
+  Compare/Tables.cxx
   Files/CheckPayload.cxx
   Files/CheckPng.cxx
   Files/CheckTiff.cxx
   Files/Format.cxx
   Files/ImageIO.cxx
   Files/Inspection.cxx
+  Files/LabelNames.cxx
   Files/Reader.cxx
   Files/Staging.cxx
   Files/Writer.cxx
   Jobs/Foreground.cxx
+  Jobs/Input.cxx
   Jobs/Job.cxx
   Jobs/Measure.cxx
+  Jobs/MeasureLabels.cxx
+  Jobs/Settings.cxx
   Preview/Canvas.cxx
   Preview/Legend.cxx
   Preview/Preview.cxx
+  Support/Escape.cxx
   Support/Numbers.cxx
   Support/System.cxx
   Support/Text.cxx

@@ -1,12 +1,18 @@
 add_executable(gpudistance_cli_test
   BadFileTest.cxx
   CommandTest.cxx
+  CompareFoldersTest.cxx
+  CompareTest.cxx
+  CompareTextTest.cxx
   DistanceTest.cxx
   FormatTest.cxx
+  MarginTest.cxx
   NearestTest.cxx
   OutputTest.cxx
+  PerLabelTest.cxx
   PreviewTest.cxx
   Program.cxx
+  Scores.cxx
   TestImage.cxx
 )
 target_link_libraries(gpudistance_cli_test PRIVATE gpudistance_commands GTest::gtest_main)

@@ -18,8 +18,7 @@ ExpectOneLine(const std::string & text, const std::string & start, const Words &
 {
   EXPECT_EQ(text.rfind(start, 0), 0U) << text;
   EXPECT_EQ(text.find('\n'), text.size() - 1) << text;
-  for (const std::string & part : parts)
-    EXPECT_NE(text.find(part), std::string::npos) << "no \"" << part << "\" in: " << text;
+  ExpectParts(text, parts);
   for (const char * noise : { "(0x", ".cxx", ".hxx", "itk::", "ERROR", ".gpudistance-" })
     EXPECT_EQ(text.find(noise), std::string::npos) << text;
 }
@@ -126,6 +125,13 @@ ExpectClose(const Numbers & actual, const Numbers & expected, double tolerance)
   ASSERT_EQ(actual.size(), expected.size());
   for (std::size_t at = 0; at < actual.size(); ++at)
     ASSERT_NEAR(actual[at], expected[at], tolerance * std::max(1.0, std::abs(expected[at]))) << "at " << at;
+}
+
+void
+ExpectParts(const std::string & text, const Words & parts)
+{
+  for (const std::string & part : parts)
+    EXPECT_NE(text.find(part), std::string::npos) << "no \"" << part << "\" in: " << text;
 }
 
 std::string

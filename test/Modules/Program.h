@@ -79,6 +79,9 @@ protected:
 void
 ExpectClose(const Numbers & actual, const Numbers & expected, double tolerance);
 
+void
+ExpectParts(const std::string & text, const Words & parts);
+
 /** Letters and digits only, for a test's name. */
 std::string
 AsTestName(std::string text);

@@ -101,6 +101,20 @@ ScatteredLabels(const std::vector<std::size_t> & size)
   return MakeImage(pixels, size);
 }
 
+double
+DistanceBetween(const TestImage & image, std::size_t first, std::size_t second)
+{
+  double squared = 0;
+  std::size_t stride = 1;
+  for (std::size_t axis = 0; axis < image.size.size(); stride *= image.size[axis++])
+  {
+    const auto along = [&](std::size_t at) { return static_cast<double>(at / stride % image.size[axis]); };
+    const double apart = (along(first) - along(second)) * (image.spacing.empty() ? 1 : image.spacing[axis]);
+    squared += apart * apart;
+  }
+  return std::sqrt(squared);
+}
+
 Numbers
 BruteForceDistances(const TestImage & image)
 {
@@ -108,17 +122,7 @@ BruteForceDistances(const TestImage & image)
   Numbers distances(labels.size(), std::numeric_limits<double>::infinity());
   for (std::size_t site = 0; site < labels.size(); ++site)
     for (std::size_t voxel = 0; labels[site] != 0 && voxel < labels.size(); ++voxel)
-    {
-      double squared = 0;
-      std::size_t stride = 1;
-      for (std::size_t axis = 0; axis < image.size.size(); stride *= image.size[axis++])
-      {
-        const auto along = [&](std::size_t at) { return static_cast<double>(at / stride % image.size[axis]); };
-        const double apart = (along(site) - along(voxel)) * (image.spacing.empty() ? 1 : image.spacing[axis]);
-        squared += apart * apart;
-      }
-      distances[voxel] = std::min(distances[voxel], std::sqrt(squared));
-    }
+      distances[voxel] = std::min(distances[voxel], DistanceBetween(image, site, voxel));
   return distances;
 }
 

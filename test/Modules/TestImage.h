@@ -55,6 +55,10 @@ MakeImage(const std::vector<T> & pixels, const std::vector<std::size_t> & size =
 TestImage
 ScatteredLabels(const std::vector<std::size_t> & size);
 
+/** Between two voxels' centres, by their linear indices. */
+double
+DistanceBetween(const TestImage & image, std::size_t first, std::size_t second);
+
 /** Each voxel's distance to the nearest one that is not 0, by trying them all. */
 Numbers
 BruteForceDistances(const TestImage & image);

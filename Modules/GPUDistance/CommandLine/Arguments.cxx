@@ -24,6 +24,18 @@ AddOption(CLI::App & command,
   return command.add_option_function<std::string>(name, take, help)->type_name(placeholder);
 }
 
+/** The same, for an option that may be repeated. */
+CLI::Option *
+AddRepeated(CLI::App & command,
+            const std::string & name,
+            const std::string & placeholder,
+            const std::string & help,
+            const std::function<void(const std::vector<std::string> &)> & take)
+{
+  CLI::Option * option = command.add_option_function<std::vector<std::string>>(name, take, help);
+  return option->type_name(placeholder)->allow_extra_args(false);
+}
+
 /** An option that takes one of a few words, in any case. */
 template <typename TSetting, typename TValue = TSetting>
 CLI::Option *
@@ -54,7 +66,7 @@ AddChoice(CLI::App & command,
 unsigned int
 ParseThreads(const std::string & text)
 {
-  const double threads = ParseReal("--threads", text);
+  const double threads = ParseReal("--threads", text, "4");
   if (threads < 1 || threads != std::trunc(threads))
     throw UsageError(Text("--threads is ", text, "; give a whole number of at least 1"));
   return static_cast<unsigned int>(std::min<double>(threads, QueryCpu().threads));
@@ -69,25 +81,53 @@ ParseMaximumDistance(const std::string & text)
   return distance;
 }
 
+double
+ParsePercentile(const std::string & text)
+{
+  const double percentile = ParseReal("--percentile", text);
+  if (!(percentile >= 0 && percentile <= 100))
+    throw UsageError(Text("--percentile is ", text, "; give a number from 0 to 100"));
+  return percentile;
+}
+
 void
-AddRuntimeOptions(CLI::App & command, Measurement & measurement)
+AddRuntimeOptions(CLI::App & command, Settings & settings)
 {
   AddChoice<std::optional<Backend>, Backend>(
     command,
     "--backend",
     "Where to run (default: GPUDISTANCE_BACKEND, or auto)",
-    measurement.backend,
+    settings.backend,
     { { "auto", Backend::Auto }, { "cuda", Backend::CUDA }, { "cpu", Backend::CPU } });
   AddOption(command,
             "--threads",
             "N",
             "The most CPU threads to use (default: one a core)",
-            [&](const std::string & text) { measurement.threads = ParseThreads(text); });
+            [&](const std::string & text) { settings.threads = ParseThreads(text); });
+}
+
+/** What every command that reads images has, but for --label. Returns --background. */
+CLI::Option *
+AddSettings(CLI::App & command, Settings & settings)
+{
+  CLI::Option * background = AddOption(command,
+                                       "--background",
+                                       "V",
+                                       "Every other value is the foreground (default: 0)",
+                                       [&](const std::string & text)
+                                       { settings.foreground.background = ParsePixelValue("--background", text); });
+  AddOption(command,
+            "--sampling",
+            "X,Y[,Z]",
+            "Measure with this spacing instead of the image's",
+            [&](const std::string & text) { settings.sampling = ParseSampling("--sampling", text); });
+  AddRuntimeOptions(command, settings);
+  return background;
 }
 
 /** What every command that turns one image into another has. */
 void
-AddJobOptions(CLI::App & command, Arguments & arguments)
+AddJobOptions(CLI::App & command, Arguments & arguments, bool isMargin = false)
 {
   Job & job = arguments.job;
   Foreground & foreground = job.measurement.foreground;
@@ -103,23 +143,16 @@ AddJobOptions(CLI::App & command, Arguments & arguments)
             "The result, in the format that its name ends in",
             [&](const std::string & text) { job.output = text; })
     ->required();
-  CLI::Option * labels = AddOption(command,
-                                   "--label",
-                                   "L[,L...]",
-                                   "Only these values, together, are the foreground",
-                                   [&](const std::string & text) { foreground.labels = ParseLabels("--label", text); });
-  AddOption(command,
-            "--background",
-            "V",
-            "Every other value is the foreground (default: 0)",
-            [&](const std::string & text) { foreground.background = ParsePixelValue("--background", text); })
-    ->excludes(labels);
-  AddOption(command,
-            "--sampling",
-            "X,Y[,Z]",
-            "Measure with this spacing instead of the image's",
-            [&](const std::string & text) { job.measurement.sampling = ParseSampling("--sampling", text); });
-  AddRuntimeOptions(command, job.measurement);
+  CLI::Option * labels =
+    AddOption(command,
+              "--label",
+              "L[,L...]",
+              isMargin ? "Only these labels grow or shrink" : "Only these values, together, are the foreground",
+              [&](const std::string & text) { foreground.labels = ParseLabels("--label", text); });
+  CLI::Option * background = AddSettings(command, job.measurement);
+  // A margin also tells the background from the labels that are not chosen.
+  if (!isMargin)
+    background->excludes(labels);
   command.add_flag("--compress", job.compress, "Compress the result (.nii.gz and .png always are)");
   AddOption(command,
             "--preview",
@@ -158,6 +191,13 @@ AddDistance(CLI::App & program, Arguments & arguments)
     ->needs(isSigned);
   command.add_flag("--inside-positive", measurement.insideIsPositive, "Positive inside, negative outside")
     ->needs(isSigned);
+  CLI::Option * perLabel = command.add_flag_callback(
+    "--per-label",
+    [&] { measurement.quantity = Quantity::LabelDistance; },
+    "Inside each label, to the nearest voxel of another value");
+  perLabel->excludes(target)->excludes(isSigned);
+  command.add_flag("--black-border", measurement.blackBorder, "The outside of the image is background")
+    ->needs(perLabel);
   command.add_flag("--squared", measurement.squared, "Square the distances, keeping their sign");
   AddOption(command,
             "--max-distance",
@@ -209,6 +249,129 @@ AddNearest(CLI::App & program, Arguments & arguments)
 }
 
 void
+CheckLabelIsNoBackground(const Value & label, const Value & background)
+{
+  const auto whole = AsPixel<std::int64_t>(label);
+  if (whole && whole == AsPixel<std::int64_t>(background))
+    throw UsageError(Text("label ", *whole, " is the background; give another label, or another --background"));
+}
+
+void
+AddMargin(CLI::App & program, Arguments & arguments)
+{
+  Measurement & measurement = arguments.job.measurement;
+  CLI::App & command = *program.add_subcommand("margin", "Grow or shrink labels by millimetres");
+  AddOption(command,
+            "--mm",
+            "M|X,Y,Z|L,R,A,P,I,S",
+            "One margin, one an axis, or one an anatomical side. Negative shrinks",
+            [&](const std::string & text) { measurement.margins = ParseMargins("--mm", text); })
+    ->required();
+  command.add_flag("--overwrite", measurement.overwrite, "The chosen labels also grow over the others");
+  command.add_flag("--shell", measurement.shell, "Keep only the band between the old edge and the new");
+  AddJobOptions(command, arguments, true);
+  command.callback(
+    [&]
+    {
+      arguments.command = Command::Measure;
+      measurement.quantity = Quantity::Margin;
+      for (const Value & label : measurement.foreground.labels)
+        CheckLabelIsNoBackground(label, measurement.foreground.background);
+    });
+}
+
+/** --label and --pair, which add to one list. A pair counts once, and a row is known by its reference label. */
+void
+AddPairs(CLI::App & command, std::vector<PairChoice> & pairs)
+{
+  const auto add = [&pairs](const std::vector<PairChoice> & more)
+  {
+    for (const PairChoice & pair : more)
+    {
+      const auto hasItsReference = [&](const PairChoice & other) { return other.reference == pair.reference; };
+      const auto earlier = std::find_if(pairs.begin(), pairs.end(), hasItsReference);
+      if (earlier == pairs.end())
+        pairs.push_back(pair);
+      else if (earlier->prediction != pair.prediction)
+        throw UsageError(Text("the reference's label ",
+                              ChoiceText(pair.reference),
+                              " is paired with both ",
+                              ChoiceText(earlier->prediction),
+                              " and ",
+                              ChoiceText(pair.prediction),
+                              "; give it one partner in each run"));
+    }
+  };
+  AddOption(command,
+            "--label",
+            "L[,L...]",
+            "Compare only these labels, by number or name, each with itself",
+            [add](const std::string & text) { add(ParseOwnPairs("--label", text)); });
+  AddRepeated(command,
+              "--pair",
+              "REFERENCE_LABEL=PREDICTION_LABEL",
+              "Compare only these labels, by number or name",
+              [add](const std::vector<std::string> & texts)
+              {
+                for (const std::string & text : texts)
+                  add(ParsePairs("--pair", text));
+              });
+}
+
+void
+AddCompare(CLI::App & program, Arguments & arguments)
+{
+  Comparison & comparison = arguments.comparison;
+  Scoring & scoring = comparison.scoring;
+  CLI::App & command = *program.add_subcommand("compare", "Dice, Hausdorff and other surface metrics of each label");
+  AddOption(command,
+            "REFERENCE",
+            "",
+            "A 2-D or 3-D label image, or a folder of them",
+            [&](const std::string & text) { comparison.reference = text; })
+    ->required();
+  AddOption(command,
+            "PREDICTION",
+            "",
+            "The image to score, or a folder with files of the same names",
+            [&](const std::string & text) { comparison.prediction = text; })
+    ->required();
+  AddChoice(command,
+            "--format",
+            "How to print the scores (default: table)",
+            arguments.format,
+            { { "table", ScoreFormat::Table }, { "csv", ScoreFormat::Csv }, { "json", ScoreFormat::Json } });
+  AddRepeated(command,
+              "--tolerance",
+              "MM|LABEL=MM,...",
+              "For the surface Dice (default: 1)",
+              [&](const std::vector<std::string> & texts)
+              { scoring.tolerances = ParseTolerances("--tolerance", texts); });
+  AddOption(command,
+            "--percentile",
+            "P",
+            "Of the second Hausdorff distance (default: 95)",
+            [&](const std::string & text) { scoring.percentile = ParsePercentile(text); });
+  AddChoice(command,
+            "--combine",
+            "Join the two directions as MONAI (default), MedPy or Plastimatch does",
+            scoring.combine,
+            { { "max", Combine::Max }, { "pooled", Combine::Pooled }, { "mean", Combine::Mean } });
+  AddPairs(command, scoring.pairs);
+  AddSettings(command, scoring);
+  command.add_flag("--verbose", arguments.verbose, "Say when each case is scored, and by which back end");
+  command.callback(
+    [&]
+    {
+      arguments.command = Command::Compare;
+      for (const PairChoice & pair : scoring.pairs)
+        for (const LabelChoice * choice : { &pair.reference, &pair.prediction })
+          if (const auto * label = std::get_if<std::int64_t>(choice))
+            CheckLabelIsNoBackground(*label, scoring.foreground.background);
+    });
+}
+
+void
 AddDemo(CLI::App & program, Arguments & arguments)
 {
   CLI::App & command = *program.add_subcommand("demo", "Make a phantom, its signed distance map and a preview");
@@ -233,6 +396,8 @@ ParseArguments(int argc, const char * const * argv)
   program.get_formatter()->column_width(32);
   AddDistance(program, arguments);
   AddNearest(program, arguments);
+  AddMargin(program, arguments);
+  AddCompare(program, arguments);
   AddDemo(program, arguments);
   program.add_subcommand("info", "The version, the back ends and the GPUs")
     ->callback([&] { arguments.command = Command::Info; });
@@ -252,7 +417,7 @@ ParseArguments(int argc, const char * const * argv)
       Text(error.what(), "; see gpudistance ", chosen.empty() ? "" : chosen[0]->get_name() + ' ', "--help"));
   }
   if (arguments.command == Command::None)
-    throw UsageError("name a command: distance, nearest, demo or info; see gpudistance --help");
+    throw UsageError("name a command: distance, nearest, margin, compare, demo or info; see gpudistance --help");
   return arguments;
 }
 } // namespace gpudistance::app

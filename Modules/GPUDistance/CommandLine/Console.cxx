@@ -1,5 +1,6 @@
 #include "CommandLine/Console.h"
 
+#include "Support/Escape.h"
 #include "Support/Text.h"
 
 #include <algorithm>
@@ -26,14 +27,20 @@ Console::~Console()
 }
 
 void
-Console::Say(const std::string & line)
+Console::Write(const std::string & lines)
 {
   const std::lock_guard lock(m_Mutex);
   if (!m_Stream)
     return;
   Show("");
-  std::fputs(Text("gpudistance: ", line, '\n').c_str(), m_Stream.get());
+  std::fputs(lines.c_str(), m_Stream.get());
   std::fflush(m_Stream.get());
+}
+
+void
+Console::Say(const std::string & line)
+{
+  Write("gpudistance: " + Printable(line) + '\n');
 }
 
 void

@@ -22,7 +22,11 @@ public:
   operator=(const Console &) = delete;
   ~Console() override;
 
-  /** One line, after the program's name. */
+  /** Whole lines, as they are. */
+  void
+  Write(const std::string & lines);
+
+  /** One line, after the program's name, with any control characters spelled out. */
   void
   Say(const std::string & line);
 

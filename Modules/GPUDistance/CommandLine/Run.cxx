@@ -3,6 +3,7 @@
 #include "CommandLine/Arguments.h"
 #include "CommandLine/Console.h"
 #include "CommandLine/Demo.h"
+#include "Compare/Output.h"
 #include "Support/Errors.h"
 #include "Support/Text.h"
 
@@ -72,12 +73,48 @@ RunDemo(const Arguments & arguments, Console & console)
 }
 
 void
+CheckOutputArrived()
+{
+  if (!std::cout.flush())
+    throw Failure("cannot write to the standard output");
+}
+
+void
+RunCompare(const Arguments & arguments, Console & console)
+{
+  CaseListener listener;
+  listener.scored = [&](const ScoredCase & scored, std::size_t done, std::size_t count)
+  {
+    if (arguments.verbose)
+      console.Say(
+        Text("scored \"", scored.files.name, "\" with the ", scored.backend, " back end (", done, " of ", count, ')'));
+  };
+  listener.failed = [&](const FailedCase & failure) { console.Say("error: " + failure.cause); };
+  const Scores scores = RunComparison(arguments.comparison, console, listener);
+  console.EndProgress();
+
+  const ScoreFormat format = arguments.format;
+  const bool hasSummary = scores.ofFolders && !scores.cases.empty();
+  if (format == ScoreFormat::Table)
+    std::cout << ScoresTable(scores) << (hasSummary ? '\n' + SummaryTable(scores) : "");
+  else
+    std::cout << (format == ScoreFormat::Csv ? ScoresCsv(scores) : ScoresJson(scores));
+  CheckOutputArrived();
+  if (format == ScoreFormat::Csv && hasSummary)
+    console.Write(SummaryTable(scores));
+  if (const std::size_t failed = scores.failures.size(); failed != 0)
+    throw Failure(Text(failed, " of ", failed + scores.cases.size(), " cases could not be scored"));
+}
+
+void
 Execute(const Arguments & arguments, Console & console)
 {
   if (arguments.command == Command::Info)
     PrintInfo();
   if (arguments.command == Command::Demo)
     RunDemo(arguments, console);
+  if (arguments.command == Command::Compare)
+    RunCompare(arguments, console);
   if (arguments.command == Command::Measure)
   {
     const JobSummary summary = RunJob(arguments.job, console);
@@ -101,7 +138,8 @@ Run(int argc, const char * const * argv)
   try
   {
     Execute(ParseArguments(argc, argv), console);
-    return std::cout.flush() ? 0 : fail("cannot write to the standard output", FailureStatus);
+    CheckOutputArrived();
+    return 0;
   }
   catch (const UsageError & error)
   {

@@ -62,13 +62,21 @@ Obstacle(Family family, const Volume & header)
 }
 } // namespace
 
-const Format &
-FormatOf(const Path & path)
+const Format *
+FindFormat(const Path & path)
 {
   const std::string name = itksys::SystemTools::LowerCase(path.filename().string());
   for (const Format & format : Formats)
     if (EndsWith(name, format.suffix))
-      return format;
+      return &format;
+  return nullptr;
+}
+
+const Format &
+FormatOf(const Path & path)
+{
+  if (const Format * format = FindFormat(path))
+    return *format;
   throw Failure(Text(path,
                      " names no known format; use NRRD (.nrrd, .nhdr), NIfTI (.nii, .nii.gz, .hdr), "
                      "MetaImage (.mha, .mhd), TIFF (.tif, .tiff) or PNG (.png)"));
@@ -136,9 +144,8 @@ CheckFormatHolds(const Path & path, const Volume & header)
 std::string
 GeometryLost(const Path & path, const Geometry & geometry)
 {
-  const Family family = FormatOf(path).family;
   std::string lost;
-  if (family == Family::Tiff || family == Family::Png)
+  if (!KeepsPlace(FormatOf(path).family))
   {
     const Geometry plain;
     lost += geometry.origin != plain.origin ? ", origin" : "";

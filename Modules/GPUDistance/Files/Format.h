@@ -32,13 +32,24 @@ struct Format
   std::string_view compressedCompanion{};
 };
 
-/** The format that a name ends in, in any case. Throws if it is none of ours. */
+/** The format that a name ends in, in any case. Null if it is none of ours. */
+const Format *
+FindFormat(const Path & path);
+
+/** The same, but throws if there is none. */
 const Format &
 FormatOf(const Path & path);
 
 /** Such as `NIfTI`. */
 const char *
 FamilyName(Family family);
+
+/** Whether its files hold an origin and directions. */
+constexpr bool
+KeepsPlace(Family family)
+{
+  return family != Family::Tiff && family != Family::Png;
+}
 
 /** `path` with its format's suffix exchanged for another. */
 Path

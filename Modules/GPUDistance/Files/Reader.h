@@ -2,6 +2,7 @@
 #define gpudistance_app_Reader_h
 
 #include "Files/Inspection.h"
+#include "Files/LabelNames.h"
 
 #include "itkImageIOBase.h"
 
@@ -13,6 +14,12 @@ class Reader
 public:
   /** Reads the header. */
   explicit Reader(Path path);
+
+  [[nodiscard]] const Path &
+  GetPath() const
+  {
+    return m_Path;
+  }
 
   /** Has no pixels. A negative spacing has become a flipped axis, and one that is 0 or not finite has become 1. */
   [[nodiscard]] const Volume &
@@ -33,6 +40,12 @@ public:
   StatesUnreadSpacing() const
   {
     return m_Inspection.statesUnreadSpacing;
+  }
+
+  [[nodiscard]] LabelNames
+  GetLabelNames() const
+  {
+    return SegmentNames(m_IO->GetMetaDataDictionary());
   }
 
   /** The file itself, and those that hold its voxels. */

@@ -107,4 +107,12 @@ TakeCensus(const Volume & volume, const Foreground & foreground)
   return WithPixelType(volume.type,
                        [&](auto zero) { return CensusOf(volume, TypedForeground<decltype(zero)>(foreground)); });
 }
+
+bool
+HoldsOneValue(const Volume & volume)
+{
+  int runs = 0;
+  WithPixelType(volume.type, [&](auto zero) { ForEachRun<decltype(zero)>(volume, [&](auto) { return ++runs < 2; }); });
+  return runs == 1;
+}
 } // namespace gpudistance::app

@@ -78,6 +78,9 @@ struct Census
 /** Looks at the voxels until it knows. Throws if a label is not among them. */
 Census
 TakeCensus(const Volume & volume, const Foreground & foreground);
+
+bool
+HoldsOneValue(const Volume & volume);
 } // namespace gpudistance::app
 
 #endif

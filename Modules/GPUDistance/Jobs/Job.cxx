@@ -1,12 +1,11 @@
 #include "Jobs/Job.h"
 
-#include "Files/Reader.h"
 #include "Files/Writer.h"
-#include "Jobs/Foreground.h"
+#include "Jobs/Input.h"
+#include "Jobs/MeasureLabels.h"
 #include "Preview/Preview.h"
 #include "Support/Errors.h"
 #include "Support/ItkWarnings.h"
-#include "Support/System.h"
 
 #include <chrono>
 
@@ -54,35 +53,13 @@ CheckInputSurvives(const Reader & reader, const std::vector<Path> & outputs)
 }
 
 void
-CheckHeader(const Job & job, const Volume & header)
+CheckHeader(const Job & job, const Reader & reader)
 {
-  if (header.components != 1)
-    throw Failure(Text(job.input,
-                       " has ",
-                       header.components,
-                       " values a voxel (colours, layers or vectors); give an image with one label a voxel"));
-
-  const std::size_t given = job.measurement.sampling.size();
-  if (given != 0 && given != header.geometry.dimension)
-    throw UsageError(Text("--sampling has ",
-                          given,
-                          " numbers, and ",
-                          job.input,
-                          " is ",
-                          header.geometry.dimension,
-                          "-D; give one an axis"));
-
-  const double needed = BytesToMeasure(header, job.measurement, job.preview.has_value());
-  if (const auto memory = static_cast<double>(MemoryBytes()); needed > memory)
-    throw Failure(Text(job.input,
-                       " claims ",
-                       SizeText(header.geometry),
-                       " voxels, which with the result and scratch need ",
-                       BytesText(needed),
-                       " of memory, and there is ",
-                       BytesText(memory),
-                       "; crop the image, or correct its header"));
-
+  const Volume & header = reader.GetHeader();
+  CheckShape(reader, job.measurement);
+  if (job.measurement.quantity == Quantity::Margin)
+    MarginsOf(header.geometry, job.measurement);
+  CheckMemory(reader, BytesToMeasure(header, job.measurement, job.preview.has_value()));
   CheckFormatHolds(job.output, ResultHeader(header, job.measurement));
   CheckValuesFit(job.measurement.foreground, header.type);
 }
@@ -90,24 +67,33 @@ CheckHeader(const Job & job, const Volume & header)
 void
 WarnOfGeometry(const Job & job, const Reader & reader, Reporter & reporter)
 {
-  const Geometry & geometry = reader.GetHeader().geometry;
-  for (unsigned int axis = 0; axis < geometry.dimension; ++axis)
-    if (const auto stored = reader.GetBadSpacing(axis);
-        stored && geometry.size[axis] > 1 && job.measurement.sampling.empty())
-      reporter.Warn(Text("the spacing along ",
-                         AxisNames[axis],
-                         " in ",
-                         job.input,
-                         " is ",
-                         std::abs(*stored),
-                         ", so ",
-                         geometry.spacing[axis],
-                         " was used; give the right one with --sampling"));
-  if (reader.StatesUnreadSpacing() && job.measurement.sampling.empty())
-    reporter.Warn(
-      Text("the voxel size that ", job.input, " states in its description is not read; give it with --sampling"));
-  if (const std::string lost = GeometryLost(job.output, geometry); !lost.empty())
+  WarnOfSpacing(reader, job.measurement, reporter);
+  if (const std::string lost = GeometryLost(job.output, reader.GetHeader().geometry); !lost.empty())
     reporter.Warn(Text(job.output, " cannot keep the image's ", lost, "; .nrrd, .nii and .mha can"));
+}
+
+/** What a distance map holds where there is nothing to measure to. */
+std::string
+EmptyMapText(const Measurement & measurement)
+{
+  if (measurement.emptyValue)
+    return Text("every voxel is ", *measurement.emptyValue);
+  if (std::isfinite(measurement.maximumDistance))
+    return "every distance is the maximum";
+  return "every distance is infinite (--empty-value sets another value)";
+}
+
+void
+WarnIfNoEdge(const Job & job, const Volume & input, const Census & census, Reporter & reporter)
+{
+  const bool isMargin = job.measurement.quantity == Quantity::Margin;
+  if (!census.hasForeground)
+    reporter.Warn(Text(job.input, " has no foreground, so ", isMargin ? "nothing changes" : "every distance is 0"));
+  else if (!isMargin && !job.measurement.blackBorder && !census.hasBackground && HoldsOneValue(input))
+    reporter.Warn(Text(job.input,
+                       " is filled by one label, so ",
+                       EmptyMapText(job.measurement),
+                       "; --black-border measures to the outside"));
 }
 
 void
@@ -120,15 +106,11 @@ WarnIfNoSite(const Job & job, const Census & census, Reporter & reporter)
   if (!lacksForeground && !lacksBackground)
     return;
 
-  std::string outcome = "every distance is infinite (--empty-value sets another value)";
+  std::string outcome = EmptyMapText(measurement);
   if (measurement.quantity == Quantity::NearestLabel)
     outcome = "every label is the background value";
   else if (HasVectors(measurement.quantity))
     outcome = "every voxel points to index -1";
-  else if (measurement.emptyValue)
-    outcome = Text("every voxel is ", *measurement.emptyValue);
-  else if (std::isfinite(measurement.maximumDistance))
-    outcome = "every distance is the maximum";
   reporter.Warn(Text(job.input, " has no ", lacksForeground ? "foreground" : "background", ", so ", outcome));
 }
 
@@ -166,11 +148,14 @@ RunJob(const Job & job, Reporter & reporter)
   reporter.Progress("reading", std::nullopt);
   const Reader reader(job.input);
   CheckInputSurvives(reader, outputs);
-  CheckHeader(job, reader.GetHeader());
+  CheckHeader(job, reader);
   const Volume input = reader.Read();
   const Census census = TakeCensus(input, job.measurement.foreground);
   WarnOfGeometry(job, reader, reporter);
-  WarnIfNoSite(job, census, reporter);
+  if (IsPerLabel(job.measurement.quantity))
+    WarnIfNoEdge(job, input, census, reporter);
+  else
+    WarnIfNoSite(job, census, reporter);
   summary.geometry = input.geometry;
   summary.readSeconds = Lap(start);
 

@@ -1,8 +1,7 @@
 #include "Jobs/Measure.h"
 
-#include "Support/Errors.h"
+#include "Jobs/MeasureLabels.h"
 
-#include "gpudistance/Runtime.h"
 #include "itkGPUDistanceMapImageFilter.h"
 #include "itkGPUFeatureTransformImageFilter.h"
 #include "itkGPUSignedDistanceMapImageFilter.h"
@@ -179,21 +178,12 @@ private:
 };
 } // namespace
 
-void
-CheckBackend(const Measurement & measurement)
-{
-  if ((measurement.backend ? *measurement.backend : DefaultBackend()) != Backend::CUDA)
-    return;
-  if (const std::string problem = QueryCuda().problem; !problem.empty())
-    throw Failure("CUDA cannot be used: " + problem + " (--backend cpu works without it)");
-}
-
 Volume
 ResultHeader(const Volume & input, const Measurement & measurement)
 {
   if (HasVectors(measurement.quantity))
     return { input.geometry, PixelType::Int32, input.geometry.dimension, nullptr };
-  const PixelType type = measurement.quantity == Quantity::NearestLabel ? input.type : measurement.distanceType;
+  const PixelType type = HasLabels(measurement.quantity) ? input.type : measurement.distanceType;
   return { input.geometry, type, 1, nullptr };
 }
 
@@ -206,7 +196,10 @@ BytesToMeasure(const Volume & input, const Measurement & measurement, bool forPr
   };
   // The engine marks its sites in half a byte a voxel.
   const double always = PixelBytes(input) + numbers(1) / 8;
-  if (quantity == Quantity::Distance || quantity == Quantity::SignedDistance)
+  if (quantity == Quantity::Margin)
+    return always + PixelBytes(input) +
+           PixelBytes({ input.geometry, PixelType::UInt8, MarginScratchBytes(input.geometry, measurement), nullptr });
+  if (!HasLabels(quantity) && !HasVectors(quantity))
     return always + PixelBytes(ResultHeader(input, measurement));
 
   // It runs a pass for each axis but the first, and keeps each one's choice. Between passes it needs the distances.
@@ -218,17 +211,11 @@ BytesToMeasure(const Volume & input, const Measurement & measurement, bool forPr
   return always + PixelBytes(input) + numbers(passes + (hasDistances ? 1 : 0) + (HasVectors(quantity) ? 3 : 0));
 }
 
-Triple
-SamplingOf(const Geometry & geometry, const Measurement & measurement)
-{
-  Triple sampling = geometry.spacing;
-  std::copy(measurement.sampling.begin(), measurement.sampling.end(), sampling.begin());
-  return sampling;
-}
-
 Measured
 Measure(const Volume & input, const Measurement & measurement, bool forPreview, Reporter & reporter)
 {
+  if (IsPerLabel(measurement.quantity))
+    return MeasureLabels(input, measurement, reporter);
   return WithPixelType(input.type,
                        [&](auto zero)
                        {

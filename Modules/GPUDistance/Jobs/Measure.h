@@ -1,8 +1,7 @@
 #ifndef gpudistance_app_Measure_h
 #define gpudistance_app_Measure_h
 
-#include "Jobs/Foreground.h"
-#include "Support/Reporter.h"
+#include "Jobs/Settings.h"
 
 #include "gpudistance/Distance.h"
 
@@ -14,7 +13,9 @@ enum class Quantity : std::uint8_t
   SignedDistance,
   NearestLabel,
   NearestIndex,
-  NearestOffset
+  NearestOffset,
+  LabelDistance,
+  Margin
 };
 
 constexpr bool
@@ -23,24 +24,36 @@ HasVectors(Quantity quantity)
   return quantity == Quantity::NearestIndex || quantity == Quantity::NearestOffset;
 }
 
-/** What to compute: the filters' settings, for any pixel type. */
-struct Measurement
+constexpr bool
+HasLabels(Quantity quantity)
+{
+  return quantity == Quantity::NearestLabel || quantity == Quantity::Margin;
+}
+
+/** Whether each label is an object of its own, and not just a part of the foreground. */
+constexpr bool
+IsPerLabel(Quantity quantity)
+{
+  return quantity == Quantity::LabelDistance || quantity == Quantity::Margin;
+}
+
+/** What to compute, for any pixel type. */
+struct Measurement : Settings
 {
   Quantity quantity = Quantity::Distance;
-  Foreground foreground;
-  /** One number an axis. Empty for the image's spacing. */
-  std::vector<double> sampling;
   Target to = Target::Foreground;
   Boundary boundary = Boundary::Contour;
   bool insideIsPositive = false;
+  bool blackBorder = false;
   bool squared = false;
   double maximumDistance = std::numeric_limits<double>::infinity();
   std::optional<double> emptyValue;
   /** Float32 or Float64. */
   PixelType distanceType = PixelType::Float32;
-  std::optional<Backend> backend;
-  /** 0 for ITK's default. */
-  unsigned int threads = 0;
+  /** As ResolveMargins() takes them. */
+  std::vector<double> margins;
+  bool overwrite = false;
+  bool shell = false;
 };
 
 struct Measured
@@ -51,10 +64,6 @@ struct Measured
   Backend backend = Backend::Auto;
 };
 
-/** Throws if the back end that is demanded cannot run. */
-void
-CheckBackend(const Measurement & measurement);
-
 /** The result of measuring an image like `input`, without pixels. */
 Volume
 ResultHeader(const Volume & input, const Measurement & measurement);
@@ -63,11 +72,7 @@ ResultHeader(const Volume & input, const Measurement & measurement);
 double
 BytesToMeasure(const Volume & input, const Measurement & measurement, bool forPreview);
 
-/** The distances between neighbours that the measurement uses. */
-Triple
-SamplingOf(const Geometry & geometry, const Measurement & measurement);
-
-/** Runs the ITK filter that gives the quantity. */
+/** Runs the ITK filter, or the call of the engine, that gives the quantity. */
 Measured
 Measure(const Volume & input, const Measurement & measurement, bool forPreview, Reporter & reporter);
 } // namespace gpudistance::app

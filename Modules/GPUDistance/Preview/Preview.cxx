@@ -150,9 +150,15 @@ Title(const Measurement & measurement)
 {
   if (measurement.quantity == Quantity::NearestLabel)
     return Text("label of the nearest ", measurement.to, " voxel");
+  if (measurement.quantity == Quantity::Margin)
+    return Text(measurement.shell ? "the margin's shell" : "labels with the margin", ", and the old outline");
+  std::string distance = Text("distance to the ", measurement.to);
+  if (measurement.quantity == Quantity::SignedDistance)
+    distance = "signed distance";
+  if (measurement.quantity == Quantity::LabelDistance)
+    distance = "distance to another value";
   return Text(measurement.squared ? "squared " : "",
-              measurement.quantity == Quantity::SignedDistance ? "signed distance"
-                                                               : Text("distance to the ", measurement.to),
+              distance,
               measurement.sampling.empty() ? ", in the image's units" : ", in the units of --sampling");
 }
 
@@ -174,8 +180,7 @@ Volume
 DrawPreview(const Volume & input, const Volume & shown, const Measurement & measurement)
 {
   const auto panels = MakePanels(input.geometry, SamplingOf(input.geometry, measurement));
-  const auto legend =
-    measurement.quantity == Quantity::NearestLabel ? MakeLabelLegend(shown) : MakeDistanceLegend(shown);
+  const auto legend = HasLabels(measurement.quantity) ? MakeLabelLegend(shown) : MakeDistanceLegend(shown);
   int panelsWidth = -Margin;
   int panelsHeight = 0;
   for (const Panel & panel : panels)

@@ -4,6 +4,9 @@
 #include "Support/Text.h"
 #include "Support/Volume.h"
 
+#include "itksys/RegularExpression.hxx"
+
+#include <algorithm>
 #include <cerrno>
 #include <charconv>
 #include <cmath>
@@ -14,23 +17,6 @@ namespace gpudistance::app
 {
 namespace
 {
-std::string
-Trim(std::string text)
-{
-  text.erase(text.find_last_not_of(' ') + 1);
-  return text.erase(0, text.find_first_not_of(' '));
-}
-
-std::vector<std::string>
-SplitAtCommas(const std::string & text)
-{
-  std::vector<std::string> items;
-  std::istringstream stream(text + ',');
-  for (std::string item; std::getline(stream, item, ',');)
-    items.push_back(item);
-  return items;
-}
-
 template <typename T>
 std::optional<T>
 ParseInteger(const std::string & text)
@@ -43,14 +29,14 @@ ParseInteger(const std::string & text)
 } // namespace
 
 double
-ParseReal(const std::string & option, const std::string & text)
+ParseReal(const std::string & option, const std::string & text, const char * example)
 {
   const std::string number = Trim(text);
   char * end = nullptr;
   errno = 0;
   const double value = std::strtod(number.c_str(), &end);
   if (number.empty() || *end != '\0')
-    throw UsageError(Text(option, ": \"", number, "\" is not a number; write one such as 3 or 0.5"));
+    throw UsageError(Text(option, ": \"", number, "\" is not a number; write one such as ", example));
   if (errno == ERANGE)
     throw UsageError(Text(option, ": ", number, " is outside the range of float64"));
   return value;
@@ -64,17 +50,26 @@ ParsePixelValue(const std::string & option, const std::string & text)
     return *value;
   if (const auto value = ParseInteger<std::uint64_t>(number))
     return *value;
-  const double value = ParseReal(option, number);
+  const double value = ParseReal(option, number, "3");
   if (std::isnan(value))
     throw UsageError(option + " is nan, which no voxel equals; give a number");
   return value;
+}
+
+std::vector<std::string>
+SplitAtCommas(const std::string & option, const std::string & text)
+{
+  if (itksys::RegularExpression("[0-9][ \t;]+[-+.0-9]").find(text))
+    throw UsageError(
+      Text(option, " is \"", text, "\"; put commas between the numbers, and write decimals with a point"));
+  return Split(text, ',');
 }
 
 std::vector<Value>
 ParseLabels(const std::string & option, const std::string & text)
 {
   std::vector<Value> labels;
-  for (const std::string & item : SplitAtCommas(text))
+  for (const std::string & item : SplitAtCommas(option, text))
     labels.push_back(ParsePixelValue(option, item));
   return labels;
 }
@@ -82,7 +77,7 @@ ParseLabels(const std::string & option, const std::string & text)
 std::vector<double>
 ParseSampling(const std::string & option, const std::string & text)
 {
-  const std::vector<std::string> items = SplitAtCommas(text);
+  const std::vector<std::string> items = SplitAtCommas(option, text);
   if (items.size() != 2 && items.size() != 3)
     throw UsageError(Text(option, " is \"", text, "\"; give one number an axis, as X,Y or X,Y,Z"));
   std::vector<double> sampling;
@@ -95,5 +90,24 @@ ParseSampling(const std::string & option, const std::string & text)
     sampling.push_back(value);
   }
   return sampling;
+}
+
+std::vector<double>
+ParseMargins(const std::string & option, const std::string & text)
+{
+  std::vector<double> margins;
+  for (const std::string & item : SplitAtCommas(option, text))
+  {
+    margins.push_back(ParseReal(option, item));
+    if (!std::isfinite(margins.back()))
+      throw UsageError(Text(option, " has ", margins.back(), "; give a finite margin"));
+  }
+  if (margins.size() > 3 && margins.size() != 6)
+    throw UsageError(Text(option, " has ", margins.size(), " numbers; give M, one an axis as X,Y,Z, or L,R,A,P,I,S"));
+  const auto [least, most] = std::minmax_element(margins.begin(), margins.end());
+  if (*least < 0 && *most > 0)
+    throw UsageError(
+      Text(option, " has mixed signs, ", *least, " and ", *most, "; grow and shrink in two runs, with 0 for the rest"));
+  return margins;
 }
 } // namespace gpudistance::app

@@ -11,13 +11,17 @@
 
 namespace gpudistance::app
 {
-/** Any real number, `inf` and `nan` too. */
+/** Any real number, `inf` and `nan` too. The error suggests `example`. */
 double
-ParseReal(const std::string & option, const std::string & text);
+ParseReal(const std::string & option, const std::string & text, const char * example = "3 or 0.5");
 
 /** A pixel value. Every 64-bit integer is kept exactly. */
 Value
 ParsePixelValue(const std::string & option, const std::string & text);
+
+/** The items of a list of numbers, which are not yet parsed. */
+std::vector<std::string>
+SplitAtCommas(const std::string & option, const std::string & text);
 
 /** Pixel values with commas between them. */
 std::vector<Value>
@@ -26,6 +30,10 @@ ParseLabels(const std::string & option, const std::string & text);
 /** Two or three finite, positive numbers with commas between them. */
 std::vector<double>
 ParseSampling(const std::string & option, const std::string & text);
+
+/** One, two, three or six finite numbers with commas between them, and not of both signs. */
+std::vector<double>
+ParseMargins(const std::string & option, const std::string & text);
 } // namespace gpudistance::app
 
 #endif

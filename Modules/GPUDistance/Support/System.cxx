@@ -15,6 +15,7 @@
 #    pragma warning(disable : 4996) // The POSIX names, without an underscore, serve every system.
 #  endif
 #else
+#  include <fcntl.h>
 #  include <unistd.h>
 #endif
 
@@ -52,7 +53,12 @@ StopSignals()
 File
 DuplicateStderr()
 {
+#ifdef _WIN32
   const int descriptor = dup(fileno(stderr));
+#else
+  // Where stdout is closed, dup() would take its number, and results would seem to be written.
+  const int descriptor = fcntl(fileno(stderr), F_DUPFD, STDERR_FILENO + 1);
+#endif
   return File(descriptor < 0 ? nullptr : fdopen(descriptor, "w"));
 }
 

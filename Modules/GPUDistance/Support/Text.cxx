@@ -1,12 +1,50 @@
 #include "Support/Text.h"
 
+#include "itkNumberToString.h"
 #include "itksys/RegularExpression.hxx"
 
 #include <array>
+#include <cmath>
 #include <iomanip>
 
 namespace gpudistance::app
 {
+std::string
+Trim(std::string text)
+{
+  constexpr const char * space = " \t\r\n";
+  text.erase(text.find_last_not_of(space) + 1);
+  return text.erase(0, text.find_first_not_of(space));
+}
+
+std::vector<std::string>
+Split(const std::string & text, char separator)
+{
+  std::vector<std::string> parts;
+  std::istringstream stream(text + separator);
+  for (std::string part; std::getline(stream, part, separator);)
+    parts.push_back(part);
+  return parts;
+}
+
+std::string
+OneLine(const std::string & text)
+{
+  std::string joined;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);)
+    joined.append(joined.empty() ? "" : "; ").append(Trim(line));
+  return joined;
+}
+
+std::string
+RealText(double value)
+{
+  if (std::isfinite(value))
+    return itk::NumberToString<double>()(value);
+  return std::isnan(value) ? "nan" : value < 0 ? "-inf" : "inf";
+}
+
 std::string
 BytesText(double bytes)
 {

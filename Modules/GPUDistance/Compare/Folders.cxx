@@ -1,0 +1,131 @@
+#include "Compare/Folders.h"
+
+#include "Support/Errors.h"
+#include "Support/Text.h"
+
+#include "itksys/SystemTools.hxx"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace gpudistance::app
+{
+namespace
+{
+/** A folder's images, by their cases' names. */
+using Images = std::map<std::string, std::set<Path>>;
+
+struct Listing
+{
+  Images images;
+  std::set<Path> subfolders;
+};
+
+bool
+IsDataFile(const Path & file)
+{
+  return FormatOf(file).suffix.substr(0, 4) == ".img";
+}
+
+bool
+IsHeader(const Path & file)
+{
+  return !FormatOf(file).companion.empty() && !IsDataFile(file);
+}
+
+Listing
+List(const Path & folder)
+{
+  Listing listing;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
+  {
+    const Path name = entry->path().filename();
+    if (name.string().front() == '.')
+      continue;
+    if (std::error_code unknown; entry->is_directory(unknown))
+      listing.subfolders.insert(name);
+    else if (FindFormat(name) != nullptr)
+      listing.images[CaseName(name)].insert(name);
+  }
+  if (error)
+    throw Failure(Text("cannot read the folder ", folder, ": ", error.message()));
+  if (listing.images.empty())
+    throw Failure(Text("there is no NRRD, NIfTI, MetaImage, TIFF or PNG file in ",
+                       folder,
+                       listing.subfolders.empty() ? "" : ", and sub-folders are not searched",
+                       "; name the folder that holds the images"));
+
+  for (auto & [name, files] : listing.images)
+    if (std::any_of(files.begin(), files.end(), IsHeader))
+      for (auto file = files.begin(); file != files.end();)
+        file = IsDataFile(*file) ? files.erase(file) : std::next(file);
+  return listing;
+}
+
+void
+WarnOfSubfolders(const Path & folder, const std::set<Path> & subfolders, Reporter & reporter)
+{
+  if (!subfolders.empty())
+    reporter.Warn(Text("sub-folders, such as ", folder / *subfolders.begin(), ", are not searched"));
+}
+
+FailedCase
+Unpaired(const Path & file, const Path & otherFolder, bool isAmbiguous)
+{
+  if (!isAmbiguous)
+    return { CaseName(file), Text(file, " has no partner in ", otherFolder) };
+  return { file.filename().string(),
+           Text(file,
+                " has no partner of its whole name in ",
+                otherFolder,
+                ", which it needs since one folder has several images of that case") };
+}
+} // namespace
+
+std::string
+CaseName(const Path & file)
+{
+  const Path name = WithSuffix(file.filename(), "");
+  return (itksys::SystemTools::LowerCase(name.extension().string()) == ".seg" ? name.stem() : name).string();
+}
+
+Pairing
+PairFolders(const Path & reference, const Path & prediction, Reporter & reporter)
+{
+  Listing references = List(reference);
+  Listing predictions = List(prediction);
+  const std::string examples = Text(reference / *references.images.begin()->second.begin(),
+                                    " and ",
+                                    prediction / *predictions.images.begin()->second.begin());
+  for (const auto & images : predictions.images)
+    references.images.try_emplace(images.first);
+
+  Pairing pairing;
+  for (const auto & [name, files] : references.images)
+  {
+    std::set<Path> & others = predictions.images[name];
+    if (files.size() == 1 && others.size() == 1)
+    {
+      pairing.cases.push_back({ name, reference / *files.begin(), prediction / *others.begin() });
+      continue;
+    }
+    const bool isAmbiguous = !files.empty() && !others.empty();
+    for (const Path & file : files)
+    {
+      if (others.erase(file) != 0)
+        pairing.cases.push_back({ file.string(), reference / file, prediction / file });
+      else
+        pairing.unpaired.push_back(Unpaired(reference / file, prediction, isAmbiguous));
+    }
+    for (const Path & file : others)
+      pairing.unpaired.push_back(Unpaired(prediction / file, reference, isAmbiguous));
+  }
+  if (pairing.cases.empty())
+    throw Failure("no files of the two folders pair up; give a case's two files one name, unlike " + examples);
+  WarnOfSubfolders(reference, references.subfolders, reporter);
+  WarnOfSubfolders(prediction, predictions.subfolders, reporter);
+  return pairing;
+}
+} // namespace gpudistance::app

@@ -1,0 +1,133 @@
+#include "Jobs/MeasureLabels.h"
+
+#include "Support/Errors.h"
+#include "Support/Text.h"
+
+#include <set>
+
+namespace gpudistance::app
+{
+namespace
+{
+LabelDistanceOptions
+LabelDistanceOptionsOf(const Measurement & measurement)
+{
+  LabelDistanceOptions options;
+  options.background = measurement.foreground.background;
+  options.labels = measurement.foreground.labels;
+  options.squared = measurement.squared;
+  options.maximumDistance = measurement.maximumDistance;
+  options.emptyValue = measurement.emptyValue;
+  options.blackBorder = measurement.blackBorder;
+  return options;
+}
+
+/** Whether a margin reaches the next voxel, with the slack that the engine allows. */
+bool
+Reaches(double margin, double spacing)
+{
+  constexpr double slack = 1 + 1e-5;
+  return std::abs(margin) * slack >= spacing;
+}
+
+/** One margin for all directions may well be under the slices' spacing, so it only has to move along some axis. */
+void
+WarnIfUnderSpacing(const Geometry & geometry,
+                   const Measurement & measurement,
+                   const Margins & margins,
+                   Reporter & reporter)
+{
+  const Triple spacing = SamplingOf(geometry, measurement);
+  bool moves = false;
+  std::string still;
+  for (unsigned int axis = 0; axis < geometry.dimension; ++axis)
+    for (const double margin : std::set{ margins.low[axis], margins.high[axis] })
+    {
+      if (margin == 0 || geometry.size[axis] == 1)
+        continue;
+      if (Reaches(margin, spacing[axis]))
+        moves = true;
+      else
+        still += Text(still.empty() ? "" : ", ", margin, " along ", AxisNames[axis], " (spacing ", spacing[axis], ')');
+    }
+  if (!still.empty() && (!moves || measurement.margins.size() > 1))
+    reporter.Warn("a margin under the spacing moves nothing: " + still);
+}
+
+MarginOptions
+MarginOptionsOf(const Geometry & geometry, const Measurement & measurement, Reporter & reporter)
+{
+  const ResolvedMargins margins = MarginsOf(geometry, measurement);
+  if (!margins.warning.empty())
+    reporter.Warn(margins.warning);
+  WarnIfUnderSpacing(geometry, measurement, margins, reporter);
+  MarginOptions options;
+  options.margins = { margins.low, margins.high };
+  options.background = measurement.foreground.background;
+  options.labels = measurement.foreground.labels;
+  options.overwrite = measurement.overwrite;
+  options.shell = measurement.shell;
+  return options;
+}
+} // namespace
+
+ResolvedMargins
+MarginsOf(const Geometry & geometry, const Measurement & measurement)
+{
+  const std::size_t count = measurement.margins.size();
+  const bool isSolid = geometry.dimension == 3;
+  if (count != 1 && count != geometry.dimension && !(isSolid && count == 6))
+    throw UsageError(Text("--mm has ",
+                          count,
+                          " numbers, and the image is ",
+                          geometry.dimension,
+                          "-D; give ",
+                          isSolid ? "M, X,Y,Z or L,R,A,P,I,S" : "M or X,Y",
+                          ", and write decimals with a point"));
+  return ResolveMargins(measurement.margins, PlacementOf(geometry).directions);
+}
+
+unsigned int
+MarginScratchBytes(const Geometry & geometry, const Measurement & measurement)
+{
+  const Margins margins = MarginsOf(geometry, measurement);
+  const Triple spacing = SamplingOf(geometry, measurement);
+  std::set<double> steps;
+  unsigned int axes = 0;
+  bool isLopsided = false;
+  bool grows = false;
+  for (unsigned int axis = 0; axis < geometry.dimension; ++axis)
+  {
+    const double low = margins.low[axis];
+    const double high = margins.high[axis];
+    if (geometry.size[axis] == 1 || !(Reaches(low, spacing[axis]) || Reaches(high, spacing[axis])))
+      continue;
+    ++axes;
+    steps.insert(spacing[axis] / std::max(std::abs(low), std::abs(high)));
+    isLopsided = isLopsided || low != high;
+    grows = low + high > 0;
+  }
+  const unsigned int costs = steps.size() > 1 ? 8 : 4;
+  const bool tracksNearest = grows && measurement.foreground.labels.size() != 1;
+  return (isLopsided ? 20 : costs) + (tracksNearest ? 4 * (axes - 1) : 0);
+}
+
+Measured
+MeasureLabels(const Volume & input, const Measurement & measurement, Reporter & reporter)
+{
+  const Geometry & geometry = input.geometry;
+  if (const std::string shear = DescribeShear(PlacementOf(geometry).directions); !shear.empty())
+    reporter.Warn(shear);
+  View view = ViewOf(input);
+  if (!measurement.sampling.empty())
+    view.spacing = measurement.sampling;
+  Volume result = ResultHeader(input, measurement);
+  Allocate(result);
+
+  const Context context = ContextOf(measurement, reporter);
+  const Report report = measurement.quantity == Quantity::Margin
+                          ? Margin(view, ViewOf(result), MarginOptionsOf(geometry, measurement, reporter), context)
+                          : LabelDistance(view, ViewOf(result), LabelDistanceOptionsOf(measurement), context);
+  return { result, result, report.backend };
+}
+} // namespace gpudistance::app

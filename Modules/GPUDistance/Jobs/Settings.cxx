@@ -1,0 +1,61 @@
+#include "Jobs/Settings.h"
+
+#include "Support/Errors.h"
+
+#include "gpudistance/Runtime.h"
+
+namespace gpudistance::app
+{
+void
+CheckBackend(const Settings & settings)
+{
+  if ((settings.backend ? *settings.backend : DefaultBackend()) != Backend::CUDA)
+    return;
+  if (const std::string problem = QueryCuda().problem; !problem.empty())
+    throw Failure("CUDA cannot be used: " + problem + " (--backend cpu works without it)");
+}
+
+Triple
+SamplingOf(const Geometry & geometry, const Settings & settings)
+{
+  Triple sampling = geometry.spacing;
+  std::copy(settings.sampling.begin(), settings.sampling.end(), sampling.begin());
+  return sampling;
+}
+
+Context
+ContextOf(const Settings & settings, Reporter & reporter)
+{
+  Context context;
+  context.backend = settings.backend;
+  context.threads = settings.threads;
+  context.progress = [&reporter](double done)
+  {
+    reporter.Progress("measuring", done);
+    return true;
+  };
+  return context;
+}
+
+View
+ViewOf(const Volume & volume)
+{
+  const Geometry & geometry = volume.geometry;
+  View view;
+  view.data = volume.pixels.get();
+  view.type = volume.type;
+  view.size.assign(geometry.size.begin(), geometry.size.begin() + geometry.dimension);
+  view.spacing.assign(geometry.spacing.begin(), geometry.spacing.begin() + geometry.dimension);
+  return view;
+}
+
+Placement
+PlacementOf(const Geometry & geometry)
+{
+  Placement placement;
+  placement.origin.assign(geometry.origin.begin(), geometry.origin.begin() + geometry.dimension);
+  for (unsigned int axis = 0; axis < geometry.dimension; ++axis)
+    placement.directions.emplace_back(geometry.axes[axis].begin(), geometry.axes[axis].begin() + geometry.dimension);
+  return placement;
+}
+} // namespace gpudistance::app

@@ -1,0 +1,45 @@
+#ifndef gpudistance_app_Settings_h
+#define gpudistance_app_Settings_h
+
+#include "Jobs/Foreground.h"
+#include "Support/Reporter.h"
+
+#include "gpudistance/Context.h"
+#include "gpudistance/Grid.h"
+
+/** \file
+ * What every job can be told, and how that and its images reach the engine. */
+
+namespace gpudistance::app
+{
+struct Settings
+{
+  Foreground foreground;
+  /** One number an axis. Empty for the image's spacing. */
+  std::vector<double> sampling;
+  std::optional<Backend> backend;
+  /** 0 for the default. */
+  unsigned int threads = 0;
+};
+
+/** Throws if the back end that is demanded cannot run. */
+void
+CheckBackend(const Settings & settings);
+
+/** The distances between neighbours that a job uses. */
+Triple
+SamplingOf(const Geometry & geometry, const Settings & settings);
+
+/** Its progress is the reporter's step `measuring`. */
+Context
+ContextOf(const Settings & settings, Reporter & reporter);
+
+/** With the volume's own dimension, pixel type and spacing. */
+View
+ViewOf(const Volume & volume);
+
+Placement
+PlacementOf(const Geometry & geometry);
+} // namespace gpudistance::app
+
+#endif
