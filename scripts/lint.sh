@@ -13,7 +13,7 @@ lint_format() {
 
 lint_python() {
   python_tool ruff check
-  python_tool mypy
+  python_files='^(benchmark|examples|scripts|wrapping)/.*\.pyi?$' python_tool mypy
 }
 
 lint_shell() {
@@ -27,18 +27,25 @@ parsable() {
   for file; do
     if [ "$file" = src/cuda/Absent.cxx ] || grep -qF "/$file\"" "$build/compile_commands.json"; then
       printf '%s\0' "$file"
-    else
+    elif [[ $file != wrapping/python/* ]]; then
       say "clang-tidy leaves out $file, which this build does not compile"
     fi
   done
 }
 
+# tidy_in BUILD: checks the sources that it reads, as that build compiles them.
+tidy_in() {
+  # The build's compiler judges warnings; clang would add others, and stumble on flags that it does not know.
+  xargs -0 -n 1 -P "$jobs" "$(find_clang_tool clang-tidy-22)" -p "$1" --quiet --extra-arg=-w
+}
+
 lint_tidy() {
   configure
+  build_package
   ensure clang-tidy has_tool clang-tidy-22
-  # The build's compiler judges warnings; clang would add others, and stumble on flags that it does not know.
-  on_files '\.cxx$' parsable |
-    xargs -0 -n 1 -P "$jobs" "$(find_clang_tool clang-tidy-22)" -p "$build" --quiet --extra-arg=-w
+  on_files '\.cxx$' parsable | tidy_in "$build"
+  # The package's build also has the kernels without Highway.
+  on_files '^wrapping/python/.*\.cxx$|^src/cpu/AxisPass\.cxx$' printf '%s\0' | tidy_in "$package/cmake"
 }
 
 [ $# -gt 0 ] || set -- format python shell tidy

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # What format.sh and lint.sh share. It is sourced, and moves to the top of the checkout.
-# shellcheck source=scripts/setup.sh
-source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+# shellcheck source=scripts/python.sh
+source "$(dirname "${BASH_SOURCE[0]}")/python.sh"
 cd "$root" || exit
 git rev-parse --git-dir >/dev/null 2>&1 || die "the formatters and linters ask git for the files, so they need a checkout"
 
@@ -23,5 +23,5 @@ clang_format() {
 
 python_tool() {
   python_environment linters ruff==0.17.8 mypy==2.5.0 'numpy>=2,<3'
-  on_files '\.pyi?$' "$deps/linters/bin/python" -m "$@"
+  on_files "${python_files:-\.pyi?$}" "$deps/linters/bin/python" -m "$@"
 }

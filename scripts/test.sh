@@ -1,8 +1,12 @@
 #!/usr/bin/env bash
 # scripts/test.sh [CTEST ARGUMENTS]: installs what is missing, builds everything and runs the tests.
+# With arguments, or a preset that is not for the whole product, it leaves out the Python package.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
 build_target all
-exec ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error "$@"
+ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error "$@"
+if [ $# = 0 ] && [[ $preset =~ ^(default|ci)$ ]]; then
+  "$root/scripts/test-python.sh" --quiet
+fi

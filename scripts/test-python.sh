@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# scripts/test-python.sh [PYTEST ARGUMENTS]: installs what is missing, builds the Python package and runs its tests.
+set -euo pipefail
+# shellcheck source=scripts/python.sh
+source "$(dirname "${BASH_SOURCE[0]}")/python.sh"
+
+build_package
+read -r -a more <<<"${GPUDISTANCE_TEST_PACKAGES:-}"
+python_environment tests pytest numpy scipy SimpleITK itk-filtering itk-io edt scikit-image ${more[@]+"${more[@]}"}
+cd "$root"
+PYTHONPATH=$package/site exec "$deps/tests/bin/python" -m pytest "$@"

@@ -1,0 +1,95 @@
+#include "Array.h"
+#include "gpudistance/Error.h"
+
+#include <algorithm>
+#include <string>
+
+namespace gpudistance::python
+{
+namespace
+{
+namespace nb = nanobind;
+
+template <typename... TPixels>
+PixelType
+FindType(nb::dlpack::dtype type, const char * name)
+{
+  const nb::dlpack::dtype half{ static_cast<std::uint8_t>(nb::dlpack::dtype_code::Float), 16, 1 };
+  for (const auto & [theirs, ours] :
+       { std::pair(half, PixelType::Float16), std::pair(nb::dtype<TPixels>(), PixelTypeOf<TPixels>())... })
+    if (type == theirs)
+      return ours;
+  throw nb::type_error((std::string(name) + " has a dtype that cannot be measured").c_str());
+}
+
+Memory
+FindMemory(int device, const char * name)
+{
+  if (device == nb::device::cpu::value || device == nb::device::cuda_host::value)
+    return Memory::Host;
+  if (device == nb::device::cuda::value || device == nb::device::cuda_managed::value)
+    return Memory::Device;
+  throw InvalidArgument(std::string(name) + " is neither on the CPU nor on an NVIDIA GPU; move it to one");
+}
+} // namespace
+
+Array::Array(const nb::ndarray<nb::ro> & array, const char * name)
+  : m_Lent(array)
+{
+  using std::int16_t, std::int32_t, std::int64_t, std::int8_t, std::uint16_t, std::uint32_t, std::uint64_t,
+    std::uint8_t;
+  m_View.data = const_cast<void *>(array.data());
+  m_View.type = FindType<bool, uint8_t, int8_t, uint16_t, int16_t, uint32_t, int32_t, uint64_t, int64_t, float, double>(
+    array.dtype(), name);
+  m_View.memory = FindMemory(array.device_type(), name);
+  m_View.size.assign(std::make_reverse_iterator(array.shape_ptr() + array.ndim()),
+                     std::make_reverse_iterator(array.shape_ptr()));
+  m_View.stride.assign(std::make_reverse_iterator(array.stride_ptr() + array.ndim()),
+                       std::make_reverse_iterator(array.stride_ptr()));
+  if (array.size() == 0)
+    return;
+
+  m_Begin = reinterpret_cast<std::uintptr_t>(m_View.data);
+  m_End = m_Begin + array.itemsize();
+  for (std::size_t axis = 0; axis < array.ndim(); ++axis)
+    (array.stride(axis) < 0 ? m_Begin : m_End) += (array.shape(axis) - 1) * array.stride(axis) * array.itemsize();
+}
+
+View
+Array::GetComponents() const
+{
+  // Both orders turn round, so the engine's first component is the array's last.
+  View view = m_View;
+  std::rotate(view.size.rbegin(), view.size.rbegin() + 1, view.size.rend());
+  std::rotate(view.stride.rbegin(), view.stride.rbegin() + 1, view.stride.rend());
+  if (m_Lent.size() > 0)
+    view.data = static_cast<char *>(view.data) +
+                (view.size[0] - 1) * view.stride[0] * static_cast<std::int64_t>(m_Lent.itemsize());
+  view.stride[0] = -view.stride[0];
+  return view;
+}
+
+bool
+Array::MayOverlap(const Array & other) const
+{
+  return m_Begin < other.m_End && other.m_Begin < m_End;
+}
+
+bool
+Array::MayOverlapItself() const
+{
+  std::vector<std::pair<std::int64_t, std::int64_t>> axes;
+  for (std::size_t axis = 0; axis < m_View.size.size(); ++axis)
+    if (m_View.size[axis] > 1)
+      axes.emplace_back(std::abs(m_View.stride[axis]), m_View.size[axis]);
+  std::sort(axes.begin(), axes.end());
+  std::int64_t span = 0;
+  for (const auto & [stride, size] : axes)
+  {
+    if (stride <= span)
+      return m_Lent.size() > 0;
+    span += stride * (size - 1);
+  }
+  return false;
+}
+} // namespace gpudistance::python

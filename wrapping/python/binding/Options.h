@@ -1,0 +1,29 @@
+// What every job is told about its input.
+#ifndef gpudistance_python_Options_h
+#define gpudistance_python_Options_h
+
+#include "Array.h"
+#include "gpudistance/Distance.h"
+
+namespace gpudistance::python
+{
+struct Options
+{
+  std::vector<double> spacing;
+  MapOptions map;
+
+  [[nodiscard]] ConstView
+  Input(const Array & image) const
+  {
+    ConstView input = image.GetView();
+    input.spacing = spacing;
+    return input;
+  }
+};
+
+/** The calls of Labels.cxx. */
+void
+DefineLabelJobs(nanobind::module_ & module);
+} // namespace gpudistance::python
+
+#endif

@@ -1,0 +1,30 @@
+"""Exact Euclidean distance maps and feature transforms, on an NVIDIA GPU or on the CPU.
+
+Each function takes a NumPy, CuPy, PyTorch or JAX array, or an ITK or SimpleITK image, and gives back the same kind.
+
+>>> import gpudistance
+>>> gpudistance.signed_distance([0, 0, 1, 1, 1, 0], sampling=0.5)
+array([ 1. ,  0.5,  0. , -0.5,  0. ,  0.5], dtype=float32)
+"""
+
+from . import _engine
+from ._drop_in import distance_transform_edt
+from ._maps import distance, feature_transform, label_distance, signed_distance
+from ._margins import margin
+from ._metrics import surface_distances
+from ._runtime import backends, last_backend, release_cached_memory
+
+__version__: str = _engine.version
+
+__all__ = [
+    "backends",
+    "distance",
+    "distance_transform_edt",
+    "feature_transform",
+    "label_distance",
+    "last_backend",
+    "margin",
+    "release_cached_memory",
+    "signed_distance",
+    "surface_distances",
+]

@@ -1,0 +1,103 @@
+"""Checks the plain arguments. Each error names the argument."""
+
+import math
+import operator
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, SupportsFloat, SupportsIndex
+
+import numpy as np
+
+# Scalars, sequences and arrays of any library are all welcome.
+Number = SupportsFloat
+Numbers = Number | Iterable[Number]
+Axes = SupportsIndex | Iterable[SupportsIndex]
+Backend = Literal["auto", "cuda", "cpu"]
+
+_LARGEST_C_INT = 2**31 - 1
+
+
+def as_list(values: Any) -> list[Any] | None:
+    """The items, or None for a scalar."""
+    if hasattr(values, "tolist"):
+        values = values.tolist()
+    if isinstance(values, (int, float, str, bytes)):
+        return None
+    try:
+        return list(values)
+    except TypeError:
+        return None
+
+
+def real(value: Any, name: str) -> float:
+    try:
+        if not isinstance(value, (str, bytes, np.complexfloating)):
+            return float(value)
+    except OverflowError:
+        raise ValueError(f"{name} is too large for a float") from None
+    except (TypeError, ValueError, RuntimeError):
+        pass
+    raise TypeError(f"{name} is {value!r}; give a number")
+
+
+def pixel_value(value: Any, name: str) -> float:
+    """An int where it is one, so that no 64-bit label is rounded."""
+    try:
+        whole = operator.index(value)
+    except TypeError:
+        return real(value, name)
+    return whole if -(2**63) <= whole < 2**64 else real(whole, name)
+
+
+def pixel_values(values: Any, name: str) -> list[float]:
+    items = as_list(values)
+    if items == []:
+        raise ValueError(f"{name} is empty; name at least one, or give None for all")
+    return [pixel_value(item, name) for item in items or [values]]
+
+
+def integer(value: Any, name: str, lowest: int, highest: int = _LARGEST_C_INT) -> int:
+    try:
+        whole = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} is {value!r}; give an integer") from None
+    if not lowest <= whole <= highest:
+        raise ValueError(f"{name} is {whole}; give {lowest} to {highest}")
+    return whole
+
+
+def flag(value: Any, name: str) -> bool:
+    if not isinstance(value, (int, np.bool_, np.integer)):
+        raise TypeError(f"{name} is {value!r}; give True or False")
+    return bool(value)
+
+
+def choice(value: Any, name: str, choices: Sequence[str]) -> str:
+    if isinstance(value, str) and value.lower() in choices:
+        return value.lower()
+    raise ValueError(f"{name} is {value!r}; give {', '.join(map(repr, choices[:-1]))} or {choices[-1]!r}")
+
+
+def spatial_axes(axes: Any, rank: int) -> list[int]:
+    items = as_list(axes)
+    found = [integer(axis, "axes", -rank, rank - 1) % rank for axis in ([axes] if items is None else items)]
+    if not found or len(set(found)) < len(found):
+        raise ValueError(f"axes is {axes!r}; name at least one axis, and each only once")
+    return found
+
+
+def spacings(sampling: Any, count: int) -> list[float]:
+    items = as_list(sampling)
+    if items is not None and len(items) != count:
+        raise ValueError(f"sampling has {len(items)} numbers; give one, or one for each of the {count} spatial axes")
+    found = [real(sampling, "sampling")] * count if items is None else [real(item, "sampling") for item in items]
+    for spacing in found:
+        if not 0 < spacing < math.inf:
+            raise ValueError(f"sampling has {spacing}; give finite, positive numbers")
+    return found
+
+
+def limit(max_distance: Any) -> float:
+    found = real(max_distance, "max_distance")
+    if not found >= 0:
+        raise ValueError(f"max_distance is {found}; give 0 or more")
+    return found

@@ -1,0 +1,116 @@
+"""What a call needs of an array library, and how NumPy gives it."""
+
+from typing import Any
+
+import numpy as np
+
+from . import _engine
+
+Array = Any
+DType = np.dtype[Any]
+
+# The types that the engine reads, by their names in NumPy and PyTorch.
+_NAMES = ("bool", "float16", "float32", "float64", *(f"{u}int{bits}" for u in ("", "u") for bits in (8, 16, 32, 64)))
+PIXEL_TYPES: dict[str, DType] = {name: np.dtype(name) for name in _NAMES}
+_IN_ANY_BYTE_ORDER = {kind.newbyteorder(order): kind for kind in PIXEL_TYPES.values() for order in ("<", ">")}
+
+_DLPACK_ON_HOST = (1, 3)
+
+
+def kind_of(given: object) -> str:
+    return f"{type(given).__module__.partition('.')[0]}.{type(given).__name__}"
+
+
+class Source:
+    """A call's input, which also knows how to make and take outputs of its own kind. This class serves NumPy."""
+
+    array: Array
+    #: The cudaStream_t to run on.
+    stream = 0
+    #: In array order. Only images have them.
+    spacing: list[float] | None = None
+    directions: list[list[float]] | None = None
+    #: Where an image's first voxel is in space.
+    origin: list[float] | None = None
+
+    def __init__(self, given: Any, name: str) -> None:
+        array = np.asarray(given) if isinstance(given, np.ndarray) else _to_numpy(given, name)
+        if array.dtype.hasobject and array.dtype.kind != "T":
+            raise TypeError(f"{name} is a {kind_of(given)} that holds Python objects; give an array of numbers")
+        self.array = array
+
+    def pixel_type(self, array: Array) -> DType | None:
+        """None if the engine has no such type."""
+        return _IN_ANY_BYTE_ORDER.get(array.dtype)
+
+    def can_lend(self, array: Array) -> bool:
+        """Whether DLPack can describe it."""
+        return bool(array.flags.aligned and array.dtype.isnative)
+
+    def lend(self, array: Array, name: str) -> _engine.Array:
+        return _engine.Array(array, name)
+
+    def copy(self, array: Array) -> Array:
+        return array.astype(self.pixel_type(array), order="C")
+
+    def nonzero(self) -> Array:
+        return np.where(self.array, True, False)
+
+    def has_numbers(self) -> bool:
+        dtype = self.array.dtype
+        return dtype.kind not in "mMSTU" and dtype.type is not np.void
+
+    def new_array(self, shape: tuple[int, ...], dtype: DType) -> Array:
+        return np.empty(shape, dtype)
+
+    def new_map(self, dtype: DType) -> tuple[Array, Any]:
+        """A result with one value a voxel: the array to write, and what to pass to `finish` with it."""
+        array = self.new_array(self.array.shape, dtype)
+        return array, array
+
+    def take(self, out: Any, name: str) -> Array:
+        """The array to write for the caller's own output."""
+        if not isinstance(out, np.ndarray):
+            raise self._stranger(out, name, "a NumPy array")
+        if not out.flags.writeable:
+            raise ValueError(f"{name} is read-only")
+        return np.asarray(out)
+
+    def assign(self, target: Array, values: Array) -> None:
+        target[...] = values
+
+    def leave(self, image: _engine.Array) -> None:
+        """The engine has returned or thrown, perhaps with work still queued."""
+
+    def finish(self, array: Array, result: Any) -> Any:
+        """What the caller gets, once the engine has been given `array` to write."""
+        return result
+
+    def is_on_gpu(self) -> bool:
+        return False
+
+    def check_peer(self, other: "Source", name: str) -> None:
+        """For a second input. On a GPU it must be of the same library, whose stream orders both."""
+        if self.is_on_gpu() or other.is_on_gpu():
+            if type(other) is not type(self):
+                raise self._stranger(other.array, name, "an array of its library")
+            self._check_device(other.array, name)
+
+    def _stranger(self, out: Any, name: str, wanted: str) -> TypeError:
+        return TypeError(f"{name} is a {kind_of(out)}; for this input give {wanted} on the same device")
+
+    def _check_device(self, out: Array, name: str) -> None:
+        if out.device != self.array.device:
+            raise ValueError(f"{name} is on {out.device}, and the input on {self.array.device}; put both on one device")
+
+
+def _to_numpy(given: Any, name: str) -> Array:
+    has_dlpack = hasattr(given, "__dlpack_device__") and not isinstance(given, type)
+    if (has_dlpack and given.__dlpack_device__()[0] not in _DLPACK_ON_HOST) or hasattr(
+        given, "__cuda_array_interface__"
+    ):
+        raise TypeError(f"{name} is a {kind_of(given)} on a GPU; pass it as a CuPy, PyTorch or JAX array")
+    try:
+        return np.from_dlpack(given) if has_dlpack and not hasattr(given, "__array__") else np.asarray(given)
+    except ValueError as error:
+        raise ValueError(f"{name} cannot be made an array: {error}") from error

@@ -1,0 +1,104 @@
+"""SciPy's and CuPy's `distance_transform_edt`."""
+
+from typing import Any
+
+import numpy as np
+
+from . import _engine
+from ._arguments import Axes, Backend, Number, Numbers
+from ._arrays import PIXEL_TYPES
+from ._call import Call, open_source
+
+_FLOAT32, _FLOAT64, _INT32, _INT64 = (PIXEL_TYPES[name] for name in ("float32", "float64", "int32", "int64"))
+
+
+class ArgumentError(RuntimeError, ValueError, TypeError):
+    """SciPy raises RuntimeError for the bad arguments that it looks for, and lets NumPy's errors pass for the rest."""
+
+
+def distance_transform_edt(
+    input: Any,
+    sampling: Numbers | None = None,
+    return_distances: bool = True,
+    return_indices: bool = False,
+    distances: Any = None,
+    indices: Any = None,
+    *,
+    block_params: Any = None,
+    float64_distances: bool = True,
+    axes: Axes | None = None,
+    max_distance: Number | None = None,
+    empty_value: Number | None = None,
+    backend: Backend | None = None,
+    device: int | None = None,
+    threads: int | None = None,
+) -> Any:
+    """Each element's distance to the nearest zero, as from SciPy and CuPy.
+
+    An input without a zero gets infinite distances and indices of -1, where they measure to a point outside it.
+    Of several equally near zeros the first in C order wins, which may not be their choice.
+
+    Parameters
+    ----------
+    input
+        A NumPy, CuPy, PyTorch or JAX array, an ITK or SimpleITK image, or what NumPy can make an array of.
+    sampling
+        The spacing: one number, or one for each axis in array order. By default an image's own, and 1 for an array.
+    return_distances, return_indices
+        What to compute: the distances, the index of each nearest zero, or both.
+    distances
+        An array of the input's shape to fill, instead of returning the distances.
+    indices
+        An int32 array of shape ``(ndim, *shape)`` to fill, instead of returning the indices.
+    block_params
+        CuPy's tuning. It has no effect.
+    float64_distances
+        False makes the distances float32.
+
+    The other parameters are those of `distance`.
+
+    Returns
+    -------
+    The distances, the indices, a tuple of both, or None: those that were asked for and not filled in place.
+
+    Raises
+    ------
+    RuntimeError
+        For a bad argument.
+
+    Examples
+    --------
+    >>> from gpudistance import distance_transform_edt
+    >>> distance_transform_edt([[0, 1, 1], [1, 1, 1]], sampling=(3, 2))
+    array([[0.        , 2.        , 4.        ],
+           [3.        , 3.60555128, 5.        ]])
+    >>> distance_transform_edt([1, 0, 1, 1], return_distances=False, return_indices=True)
+    array([[1, 1, 1, 1]], dtype=int32)
+    """
+    try:
+        _check_wanted(return_distances, return_indices, distances, indices)
+        call = Call(open_source(input, "input"), "input", needs_values=False)
+        options = call.options(sampling, axes, max_distance, empty_value)
+        running = call.running(backend, device, threads)
+        given, distance, index = [], None, None
+        if return_distances:
+            given.append(distances)
+            distance = call.map(distances, "distances", (_FLOAT64,) if float64_distances else (_FLOAT32,))
+        if return_indices:
+            given.append(indices)
+            # CuPy takes wider indices, and SciPy does not.
+            index = call.components(indices, "indices", (_INT32,) if type(indices) is np.ndarray else (_INT32, _INT64))
+        outputs = call.run(_engine.unsigned, options, running, True, distance, None, index)
+    except (TypeError, ValueError) as error:
+        raise ArgumentError(*error.args) from None
+    results = [result for result, own in zip(outputs, given, strict=True) if own is None]
+    return tuple(results) if len(results) > 1 else results[0] if results else None
+
+
+def _check_wanted(return_distances: Any, return_indices: Any, distances: Any, indices: Any) -> None:
+    if not return_distances and not return_indices:
+        raise ValueError("return_distances and return_indices are both false; at least one must be True")
+    if distances is not None and not return_distances:
+        raise ValueError("distances is given, so return_distances must be True")
+    if indices is not None and not return_indices:
+        raise ValueError("indices is given, so return_indices must be True")

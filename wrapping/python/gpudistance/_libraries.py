@@ -1,0 +1,172 @@
+"""How CuPy, PyTorch and JAX lend their memory, make a result and name their stream. None is imported here."""
+
+import sys
+from typing import Any
+
+import numpy as np
+
+from . import _engine
+from ._arrays import PIXEL_TYPES, Array, DType, Source
+
+_NAME_OF = {kind: name for name, kind in PIXEL_TYPES.items()}  # dtype.name takes microseconds.
+
+
+class CuPy(Source):
+    def __init__(self, given: Any, name: str) -> None:
+        self._cupy = cupy = sys.modules["cupy"]
+        self.array = given
+        self._device = given.device
+        self.stream = cupy.cuda.get_current_stream(self._device.id).ptr
+
+    def is_on_gpu(self) -> bool:
+        return True
+
+    def can_lend(self, array: Array) -> bool:
+        # CuPy divides strides as unsigned numbers.
+        size = array.itemsize
+        return not array.data.ptr % size and (
+            array.flags.c_contiguous or all(step >= 0 and not step % size for step in array.strides)
+        )
+
+    def lend(self, array: Array, name: str) -> _engine.Array:
+        return _engine.Array(array.__dlpack__(stream=-1), name)  # We are on its stream, and need no event.
+
+    def copy(self, array: Array) -> Array:
+        with self._device:
+            return array.copy()
+
+    def nonzero(self) -> Array:
+        with self._device:
+            return self.array != 0
+
+    def new_array(self, shape: tuple[int, ...], dtype: DType) -> Array:
+        if self._cupy.cuda.runtime.getDevice() == self._device.id:  # Entering a device takes longer than allocating.
+            return self._cupy.ndarray(shape, dtype)
+        with self._device:
+            return self._cupy.ndarray(shape, dtype)
+
+    def take(self, out: Any, name: str) -> Array:
+        if not isinstance(out, self._cupy.ndarray):
+            raise self._stranger(out, name, "a CuPy array")
+        self._check_device(out, name)
+        return out
+
+    def assign(self, target: Array, values: Array) -> None:
+        with self._device:
+            target[...] = values
+
+
+class PyTorch(Source):
+    def __init__(self, given: Any, name: str) -> None:
+        self._torch = torch = sys.modules["torch"]
+        if not (given.is_cuda or given.is_cpu):
+            raise ValueError(f"{name} is on {given.device}; move it to the CPU or an NVIDIA GPU")
+        self._check_dense(given, name)
+        if self._is_tracing():
+            raise TypeError(f"{name} is being traced, and the trace would lack this call; make it outside")
+        self.array = given.detach() if given.requires_grad else given
+        if given.is_cuda:
+            self.stream = torch.cuda.current_stream(given.get_device()).cuda_stream
+
+    def _is_tracing(self) -> bool:
+        proxies = sys.modules.get("torch.fx.experimental.proxy_tensor")
+        asks = getattr(self._torch.jit, "is_tracing", None), getattr(proxies, "get_proxy_mode", None)
+        return any(ask and ask() for ask in asks)
+
+    def _check_dense(self, tensor: Array, name: str) -> None:
+        if tensor.layout != self._torch.strided or tensor.is_nested or tensor.is_quantized:
+            raise TypeError(f"{name} is a sparse, nested or quantized tensor; give a plain one")
+        if tensor.numel() and not self._has_memory(tensor):
+            raise TypeError(f"{name} has no memory of its own, as inside vmap or a trace")
+
+    @staticmethod
+    def _has_memory(tensor: Array) -> bool:
+        last = tensor.numel() - 1
+        if not tensor.is_contiguous():
+            last = sum((side - 1) * step for side, step in zip(tensor.shape, tensor.stride(), strict=True))
+        size, first = tensor.element_size(), tensor.storage_offset()
+        try:
+            return bool(tensor.data_ptr() > first * size and tensor.untyped_storage().nbytes() > (first + last) * size)
+        except RuntimeError:
+            return False
+
+    def pixel_type(self, array: Array) -> DType | None:
+        return PIXEL_TYPES.get(str(array.dtype).removeprefix("torch."))
+
+    def is_on_gpu(self) -> bool:
+        return bool(self.array.is_cuda)
+
+    def can_lend(self, array: Array) -> bool:
+        return not (array.is_neg() or array.data_ptr() % array.element_size())
+
+    def lend(self, array: Array, name: str) -> _engine.Array:
+        # Unlike __dlpack__, to_dlpack orders no streams.
+        return _engine.Array(self._torch.utils.dlpack.to_dlpack(array), name)
+
+    def copy(self, array: Array) -> Array:
+        return array.resolve_neg() if array.is_neg() else array.clone()
+
+    def nonzero(self) -> Array:
+        return self.array.bool()
+
+    def has_numbers(self) -> bool:
+        return True
+
+    def new_array(self, shape: tuple[int, ...], dtype: DType) -> Array:
+        return self._torch.empty(shape, dtype=getattr(self._torch, _NAME_OF[dtype]), device=self.array.device)
+
+    def take(self, out: Any, name: str) -> Array:
+        if not isinstance(out, self._torch.Tensor):
+            raise self._stranger(out, name, "a PyTorch tensor")
+        self._check_dense(out, name)
+        self._check_device(out, name)
+        if out.requires_grad:
+            raise ValueError(f"{name} requires a gradient, which a distance map does not have; detach it")
+        if not out.is_inference():
+            # So that autograd notices, if it had saved this tensor.
+            self._torch.autograd.graph.increment_version(out)
+        return out
+
+
+class Jax(Source):
+    """JAX has no current stream, and reuses memory without regard to ours. So a call waits for its own work."""
+
+    _DEFAULT_STREAM = 1
+
+    def __init__(self, given: Any, name: str) -> None:
+        self._jax = jax = sys.modules["jax"]
+        if isinstance(given, jax.core.Tracer):
+            raise TypeError(f"{name} is being traced by JAX; call this outside jit, or through jax.pure_callback")
+        if not isinstance(given.dtype, np.dtype):
+            raise TypeError(f"{name} is {given.dtype}; give an array of numbers")
+        devices = given.devices()
+        if len(devices) > 1:
+            raise ValueError(f"{name} is spread over {len(devices)} devices; put it on one")
+        (self._device,) = devices
+        self.array = given
+        if self.is_on_gpu():
+            self.stream = self._DEFAULT_STREAM
+
+    def is_on_gpu(self) -> bool:
+        return bool(self._device.platform != "cpu")
+
+    def can_lend(self, array: Array) -> bool:
+        return True
+
+    def lend(self, array: Array, name: str) -> _engine.Array:
+        return _engine.Array(array.block_until_ready().__dlpack__(stream=self.stream or None), name)
+
+    def nonzero(self) -> Array:
+        with self._jax.ensure_compile_time_eval():
+            return self.array != 0
+
+    def new_array(self, shape: tuple[int, ...], dtype: DType) -> Array:
+        # Nobody else has seen this array, so it may still change. Unless told otherwise, JAX has no 64-bit types.
+        with self._jax.ensure_compile_time_eval():
+            return self._jax.numpy.zeros(shape, self._jax.dtypes.canonicalize_dtype(dtype), device=self._device)
+
+    def take(self, out: Any, name: str) -> Array:
+        raise TypeError(f"{name} cannot be used with JAX, whose arrays never change; use the returned array")
+
+    def leave(self, image: _engine.Array) -> None:
+        image.wait(self.stream)

@@ -1,0 +1,275 @@
+"""The distance maps and the feature transform, with the options and defaults of the ITK filters."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from . import _arguments, _engine
+from ._arguments import Axes, Backend, Number, Numbers
+from ._arrays import PIXEL_TYPES, DType
+from ._call import begin, result_type
+
+Target = Literal["foreground", "background"]
+Feature = Literal["label", "index", "offset", "distance"]
+
+_FEATURES = ("label", "index", "offset", "distance")
+_INDEX_TYPES = (PIXEL_TYPES["int32"], PIXEL_TYPES["int64"])
+_SIGNED_TYPES = tuple(
+    PIXEL_TYPES[name] for name in ("float32", "float64", "float16", "int8", "int16", "int32", "int64")
+)
+_DISTANCE_TYPES = _SIGNED_TYPES + tuple(kind for kind in PIXEL_TYPES.values() if kind.kind == "u")
+
+
+def _types(dtype: Any, allowed: tuple[DType, ...]) -> tuple[DType, ...]:
+    if dtype is None:
+        return allowed
+    chosen = result_type(dtype)
+    if chosen not in allowed:
+        raise TypeError(f"dtype is {chosen}, which cannot hold a signed distance")
+    return (chosen,)
+
+
+def _is_background(to: Any) -> bool:
+    return _arguments.choice(to, "to", ("foreground", "background")) == "background"
+
+
+def distance(
+    image: Any,
+    sampling: Numbers | None = None,
+    *,
+    to: Target = "foreground",
+    background: Number = 0,
+    labels: Numbers | None = None,
+    axes: Axes | None = None,
+    squared: bool = False,
+    max_distance: Number | None = None,
+    empty_value: Number | None = None,
+    dtype: Any = None,
+    out: Any = None,
+    backend: Backend | None = None,
+    device: int | None = None,
+    threads: int | None = None,
+) -> Any:
+    """Each voxel's distance to the nearest foreground voxel, or background voxel.
+
+    Parameters
+    ----------
+    image
+        A NumPy, CuPy, PyTorch or JAX array, an ITK or SimpleITK image, or what NumPy can make an array of.
+    sampling
+        The spacing: one number, or one for each spatial axis in array order (z, y, x), or in the order of `axes`.
+        By default an image's own, and 1 for an array.
+    to
+        ``"background"`` is SciPy's meaning.
+    background
+        Every other value is foreground, NaN too.
+    labels
+        Instead, these values together are the foreground.
+    axes
+        The spatial axes, by default all. Each index along the others is an image of its own.
+    squared
+        Gives the squares of the distances.
+    max_distance
+        Distances are clipped to it before they are squared, infinite ones too.
+    empty_value
+        Written as it is where an image has no site, in place of infinity.
+    dtype
+        By default float32, or that of `out`. An integer type gets the distance truncated and saturated.
+    out
+        Where to write: an array of the image's library, device and shape.
+    backend
+        By default what ``GPUDISTANCE_BACKEND`` names, or else ``"auto"``: data on a GPU stays there, and other data
+        goes where it should finish first. ``"cuda"`` never falls back.
+    device
+        The number of the GPU that may take host data.
+    threads
+        The most CPU threads to use, by default one a core.
+
+    Returns
+    -------
+    `out`, or a new array or image of the same kind as `image`, on its device.
+
+    Examples
+    --------
+    >>> import gpudistance
+    >>> gpudistance.distance([7, 0, 0, 9], sampling=0.5)
+    array([0. , 0.5, 0.5, 0. ], dtype=float32)
+    >>> gpudistance.distance([[0, 0, 0], [1, 0, 0]], axes=-1, max_distance=1.5)
+    array([[1.5, 1.5, 1.5],
+           [0. , 1. , 1.5]], dtype=float32)
+    """
+    call, background = begin(image, background, labels)
+    return call.run(
+        _engine.unsigned,
+        call.options(sampling, axes, max_distance, empty_value, squared, background, labels),
+        call.running(backend, device, threads),
+        _is_background(to),
+        call.map(out, "out", _types(dtype, _DISTANCE_TYPES)),
+    )[0]
+
+
+def signed_distance(
+    image: Any,
+    sampling: Numbers | None = None,
+    *,
+    boundary: Literal["contour", "between"] = "contour",
+    inside_positive: bool = False,
+    background: Number = 0,
+    labels: Numbers | None = None,
+    axes: Axes | None = None,
+    squared: bool = False,
+    max_distance: Number | None = None,
+    empty_value: Number | None = None,
+    dtype: Any = None,
+    out: Any = None,
+    backend: Backend | None = None,
+    device: int | None = None,
+    threads: int | None = None,
+) -> Any:
+    """Each voxel's distance to the foreground's boundary, negative inside.
+
+    Parameters
+    ----------
+    boundary
+        ``"contour"`` is 0 on the foreground voxels that touch the background, as in ITK's Maurer filter.
+        ``"between"`` is the distance to the foreground minus that to the background, and never 0.
+        The image's edge is not a boundary.
+    inside_positive
+        Turns the signs round.
+
+    The other parameters and the result are those of `distance`. Squares keep their sign.
+
+    Examples
+    --------
+    >>> import gpudistance
+    >>> gpudistance.signed_distance([0, 0, 1, 1, 1, 0])
+    array([ 2.,  1.,  0., -1.,  0.,  1.], dtype=float32)
+    >>> gpudistance.signed_distance([0, 0, 1, 1, 1, 0], boundary="between")
+    array([ 2.,  1., -1., -2., -1.,  1.], dtype=float32)
+    """
+    call, background = begin(image, background, labels)
+    return call.run(
+        _engine.signed,
+        call.options(sampling, axes, max_distance, empty_value, squared, background, labels),
+        call.running(backend, device, threads),
+        _arguments.choice(boundary, "boundary", ("contour", "between")) == "between",
+        _arguments.flag(inside_positive, "inside_positive"),
+        call.map(out, "out", _types(dtype, _SIGNED_TYPES)),
+    )[0]
+
+
+def label_distance(
+    image: Any,
+    sampling: Numbers | None = None,
+    *,
+    black_border: bool = False,
+    background: Number = 0,
+    labels: Numbers | None = None,
+    axes: Axes | None = None,
+    squared: bool = False,
+    max_distance: Number | None = None,
+    empty_value: Number | None = None,
+    dtype: Any = None,
+    out: Any = None,
+    backend: Backend | None = None,
+    device: int | None = None,
+    threads: int | None = None,
+) -> Any:
+    """Each foreground voxel's distance to the nearest voxel of another value, and 0 elsewhere.
+
+    Parameters
+    ----------
+    black_border
+        Counts the outside of the image as background.
+
+    The other parameters and the result are those of `distance`. A float image must hold whole numbers.
+
+    Examples
+    --------
+    >>> import gpudistance
+    >>> gpudistance.label_distance([1, 1, 2, 2, 2, 0])
+    array([2., 1., 1., 2., 1., 0.], dtype=float32)
+    """
+    call, background = begin(image, background, labels, needs_values=True)
+    return call.run(
+        _engine.per_label,
+        call.options(sampling, axes, max_distance, empty_value, squared, background, labels),
+        call.running(backend, device, threads),
+        _arguments.flag(black_border, "black_border"),
+        call.map(out, "out", _types(dtype, _DISTANCE_TYPES)),
+    )[0]
+
+
+def _pair_outputs(output: Any, out: Any) -> dict[str, Any]:
+    names = _arguments.as_list(output)
+    if names is None:
+        names, out = [output], [out]
+    elif out is None:
+        out = [None] * len(names)
+    elif not isinstance(out, (tuple, list)) or len(out) != len(names):
+        raise ValueError(f"out must be a tuple with an array, or None, for each of the {len(names)} outputs")
+    paired = {_arguments.choice(name, "output", _FEATURES): array for name, array in zip(names, out, strict=True)}
+    if not names or len(paired) < len(names):
+        raise ValueError(f"output is {output!r}; name at least one, and each only once")
+    return paired
+
+
+def feature_transform(
+    image: Any,
+    sampling: Numbers | None = None,
+    *,
+    output: Feature | Sequence[Feature] = "label",
+    to: Target = "foreground",
+    background: Number = 0,
+    labels: Numbers | None = None,
+    axes: Axes | None = None,
+    squared: bool = False,
+    max_distance: Number | None = None,
+    empty_value: Number | None = None,
+    dtype: Any = None,
+    out: Any = None,
+    backend: Backend | None = None,
+    device: int | None = None,
+    threads: int | None = None,
+) -> Any:
+    """Each voxel's nearest site. With equal spacing, ties go to the first in C order.
+
+    Parameters
+    ----------
+    output
+        One of these, or a tuple of them for a tuple of results from one transform:
+
+        - ``"label"``: the site's value, in the image's type. The background value where there is no site.
+        - ``"index"``: the site's index, or -1. An int32 array, also for an image, with a new first axis that has one
+          component for each spatial axis, in array order.
+        - ``"offset"``: the site's index minus the voxel's, laid out in the same way.
+        - ``"distance"``: what `distance` gives. `squared`, `max_distance`, `empty_value` and `dtype` are for it alone.
+    out
+        An array, or for several outputs a tuple with an array or None for each. Indices and offsets may be int64.
+
+    The other parameters are those of `distance`.
+
+    Examples
+    --------
+    >>> import gpudistance
+    >>> gpudistance.feature_transform([7, 0, 0, 0, 0, 9]).tolist()
+    [7, 7, 7, 9, 9, 9]
+    >>> offset, far = gpudistance.feature_transform([7, 0, 0, 0, 0, 9], output=("offset", "distance"))
+    >>> offset.tolist(), far.tolist()
+    ([[0, -1, -2, 2, 1, 0]], [0.0, 1.0, 2.0, 2.0, 1.0, 0.0])
+    """
+    paired = _pair_outputs(output, out)
+    if dtype is not None and "distance" not in paired:
+        raise ValueError("dtype is for the distance, which output does not name")
+    call, background = begin(image, background, labels, needs_values="label" in paired)
+    options = call.options(sampling, axes, max_distance, empty_value, squared, background, labels)
+    running = call.running(backend, device, threads)
+    arrays = {}
+    for feature, array in paired.items():
+        name = "out" if isinstance(output, str) else f"out for the {feature}"
+        if feature in ("index", "offset"):
+            arrays[feature] = call.components(array, name, _INDEX_TYPES)
+        else:
+            types = (call.pixel_type,) if feature == "label" else _types(dtype, _DISTANCE_TYPES)
+            arrays[feature] = call.map(array, name, types)
+    results = call.run(_engine.unsigned, options, running, _is_background(to), **arrays)
+    return results[0] if isinstance(output, str) else tuple(results)

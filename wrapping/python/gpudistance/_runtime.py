@@ -1,0 +1,62 @@
+"""The back ends, and the memory that they keep."""
+
+from typing import Literal, TypedDict
+
+from . import _engine
+
+
+class Cpu(TypedDict):
+    threads: int
+    instruction_set: str
+
+
+class Gpu(TypedDict):
+    name: str
+    compute_capability: tuple[int, int]
+    memory_bytes: int
+
+
+class Cuda(TypedDict):
+    built: bool
+    usable: bool
+    problem: str
+    gpus: list[Gpu]
+
+
+class Backends(TypedDict):
+    cpu: Cpu
+    cuda: Cuda
+
+
+def backends() -> Backends:
+    """Describes both back ends. This starts CUDA, which importing the package does not.
+
+    ``["cpu"]`` has ``threads`` and ``instruction_set``. ``["cuda"]`` has ``built``, ``usable``, ``gpus`` and
+    ``problem``, which says why CUDA cannot be used and what to do, or is empty.
+
+    >>> import gpudistance
+    >>> cuda = gpudistance.backends()["cuda"]
+    >>> cuda["usable"] == (cuda["problem"] == "")
+    True
+    """
+    return _engine.backends()
+
+
+def last_backend() -> Literal["cpu", "cuda"] | None:
+    """The back end that ran this thread's last call, or None before its first.
+
+    >>> import gpudistance
+    >>> _ = gpudistance.distance([1, 0], backend="cpu")
+    >>> gpudistance.last_backend()
+    'cpu'
+    """
+    return _engine.last_backend()
+
+
+def release_cached_memory() -> None:
+    """Waits for the GPUs, and frees the scratch that is kept between calls: up to 1 GiB on each.
+
+    >>> import gpudistance
+    >>> gpudistance.release_cached_memory()
+    """
+    _engine.release_cached_memory()
