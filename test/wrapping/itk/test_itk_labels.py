@@ -1,0 +1,98 @@
+"""Per-label distances, margins and surface metrics."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import itk
+import numpy as np
+import pytest
+from itk_support import Array, Enums, flat, pixels, row
+
+
+def bar(last: int, label: int = 1, dtype: Any = np.uint8) -> Array:
+    """24 x 3 voxels, with a label in the middle row from x = 1 to `last`."""
+    labels = np.zeros((3, 24), dtype)
+    labels[1, 1 : last + 1] = label
+    return labels
+
+
+def test_a_label_distance_can_have_a_black_border(backend: int) -> None:
+    depth = itk.GPULabelDistanceMapImageFilter.New(row([1, 1, 2, 2, 2, 0]), Backend=backend)
+    assert flat(depth) == [2, 1, 1, 2, 1, 0]
+    depth.BlackBorderOn()
+    assert flat(depth) == [1, 1, 1, 1, 1, 0]
+
+
+@pytest.mark.parametrize("margins", [[3, 1, 2], np.array([3, 1, 2], np.float32), (3, 3, 1, 1, 2, 2)], ids=repr)
+def test_margins_are_any_collection(backend: int, margins: Any) -> None:
+    labels = np.zeros((9, 9, 9), np.uint8)
+    labels[4, 4, 4] = 1
+    grow = itk.GPUMarginImageFilter.New(itk.image_from_array(labels), Margins=margins, Backend=backend)
+    assert grow.GetMargins() == tuple(margins)
+    z, y, x = np.indices(labels.shape) - 4
+    assert np.array_equal(pixels(grow), (x / 3) ** 2 + y**2 + (z / 2) ** 2 <= 1)
+
+
+def test_a_shell_of_a_shrink(backend: int) -> None:
+    shell = itk.gpu_margin_image_filter(row([0, 0, 1, 1, 1, 0, 0]), margin=-1, shell=True, backend=backend)
+    assert flat(shell) == [0, 0, 1, 0, 1, 0, 0]
+
+
+def test_the_procedural_form_returns_the_metrics(backend: int) -> None:
+    (metrics,) = itk.gpu_surface_distance_image_filter(bar(20), bar(10), backend=backend)
+    there = np.array([0] * 10 + list(range(1, 11)))
+    assert metrics.pop("labels") == (1, 1)
+    assert metrics.pop("reference_to_prediction") == pytest.approx(
+        {"maximum": 10, "mean": 2.75, "median": 0.5, "standard_deviation": there.std(), "percentile": 9.05}
+    )
+    assert set(metrics.pop("prediction_to_reference").values()) == {0}
+    assert metrics == pytest.approx(
+        {
+            "reference_voxels": 20,
+            "prediction_voxels": 10,
+            "dice": 2 / 3,
+            "hausdorff": 10,
+            "hausdorff_percentile": 9.05,
+            "assd": 55 / 30,
+            "surface_dice": 0.7,
+            "tolerance": 1,
+        }
+    )
+
+
+@pytest.mark.parametrize("pairs", [[(1, 300)], {1: 300}, np.array([[1, 300]])], ids=repr)
+def test_pairs_and_tolerances_reach_images_of_two_types(backend: int, pairs: Any) -> None:
+    reference, prediction = itk.image_from_array(bar(20)), itk.image_from_array(bar(10, 300, np.int16))
+    compare = itk.GPUSurfaceDistanceImageFilter[type(reference), type(prediction)].New(
+        reference, prediction, Pairs=pairs, LabelTolerances={1: 4}, Combine="pooled", Backend=backend
+    )
+    assert compare.GetPairs() == [(1, 300)]
+    assert compare.GetLabelTolerances() == {1: 4}
+    assert compare.GetCombine() == Enums.Combine_Pooled
+    assert compare.GetMetrics() == []
+    compare.Update()
+    assert compare.GetMetricsOfLabel(1)["hausdorff_percentile"] == pytest.approx(8.55)
+    assert compare.GetMetricsOfLabel(1)["surface_dice"] == pytest.approx(0.8)
+    with pytest.raises(RuntimeError, match="label 2"):
+        compare.GetMetricsOfLabel(2)
+
+
+@pytest.mark.parametrize(
+    ("setter", "value", "error", "message"),
+    [
+        ("SetPairs", [(1, 2, 3)], ValueError, "two labels"),
+        ("SetPairs", [1, 2], TypeError, "iterable"),
+        ("SetPairs", None, TypeError, "iterable"),
+        ("SetLabelTolerances", [1], TypeError, "dictionary"),
+        ("SetLabelTolerances", {1.5: 1}, TypeError, "integer"),
+        ("SetLabelTolerances", {1: "far"}, TypeError, "number"),
+        ("SetCombine", "median", ValueError, "Max, Pooled, Mean"),
+    ],
+)
+def test_a_setter_of_the_metrics_refuses_bad_values(
+    setter: str, value: Any, error: type[Exception], message: str
+) -> None:
+    compare = itk.GPUSurfaceDistanceImageFilter.New(row([1]), row([1]))
+    with pytest.raises(error, match=message):
+        getattr(compare, setter)(value)

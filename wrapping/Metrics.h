@@ -1,0 +1,113 @@
+#ifndef gpudistance_wrapping_Metrics_h
+#define gpudistance_wrapping_Metrics_h
+
+#include "Conversions.h"
+#include "gpudistance/Surface.h"
+
+/** The conversions for the surface distance filter. They fail as those in Conversions.h do. */
+namespace itk::gpudistance_python
+{
+using LabelPair = std::pair<std::int64_t, std::int64_t>;
+
+/** From an iterable of pairs, or a dictionary. */
+inline bool
+PairsFromPython(PyObject * object, std::vector<LabelPair> & pairs)
+{
+  const Reference items = Own(PyDict_Check(object) ? PyDict_Items(object) : PySequence_List(object));
+  for (Py_ssize_t k = 0; items && k < PyList_Size(items.get()); ++k)
+  {
+    std::vector<std::int64_t> labels;
+    if (!NumbersFromPython(PyList_GetItem(items.get(), k), labels))
+      return false;
+    if (labels.size() != 2)
+    {
+      PyErr_SetString(PyExc_ValueError, "a pair is two labels: the reference's and the prediction's");
+      return false;
+    }
+    pairs.emplace_back(labels[0], labels[1]);
+  }
+  return !PyErr_Occurred();
+}
+
+inline bool
+TolerancesFromPython(PyObject * object, std::map<std::int64_t, double> & tolerances)
+{
+  if (!PyDict_Check(object))
+  {
+    PyErr_SetString(PyExc_TypeError, "the tolerances are a dictionary, by label");
+    return false;
+  }
+  std::vector<std::int64_t> labels;
+  std::vector<double> values;
+  const Reference given = Own(PyDict_Values(object));
+  if (!given || !NumbersFromPython(object, labels) || !NumbersFromPython(given.get(), values))
+    return false;
+  for (std::size_t k = 0; k < std::min(labels.size(), values.size()); ++k)
+    tolerances[labels[k]] = values[k];
+  return true;
+}
+
+inline PyObject *
+ToPython(const LabelPair & pair)
+{
+  return Py_BuildValue("(NN)", ToPython(pair.first), ToPython(pair.second));
+}
+
+// clang-format off
+inline PyObject *
+ToPython(const gpudistance::DirectedDistances & distances)
+{
+  return Py_BuildValue("{sd sd sd sd sd}",
+                       "maximum", distances.maximum,
+                       "mean", distances.mean,
+                       "median", distances.median,
+                       "standard_deviation", distances.standardDeviation,
+                       "percentile", distances.percentile);
+}
+
+inline PyObject *
+ToPython(const gpudistance::SurfaceMetrics & row)
+{
+  return Py_BuildValue("{sN sN sN sd sd sd sd sd sd sN sN}",
+                       "labels", ToPython(LabelPair(row.labels.reference, row.labels.prediction)),
+                       "reference_voxels", ToPython(row.referenceVoxels),
+                       "prediction_voxels", ToPython(row.predictionVoxels),
+                       "dice", row.dice,
+                       "hausdorff", row.hausdorff,
+                       "hausdorff_percentile", row.hausdorffPercentile,
+                       "assd", row.assd,
+                       "surface_dice", row.surfaceDice,
+                       "tolerance", row.tolerance,
+                       "reference_to_prediction", ToPython(row.referenceToPrediction),
+                       "prediction_to_reference", ToPython(row.predictionToReference));
+}
+// clang-format on
+
+template <typename TItem>
+PyObject *
+ListOf(const std::vector<TItem> & items)
+{
+  Reference list = Own(PyList_New(0));
+  for (const TItem & item : items)
+    if (const Reference converted = Own(list ? ToPython(item) : nullptr);
+        !converted || PyList_Append(list.get(), converted.get()) != 0)
+      return nullptr;
+  return list.release();
+}
+
+inline PyObject *
+DictionaryOf(const std::map<std::int64_t, double> & tolerances)
+{
+  Reference dictionary = Own(PyDict_New());
+  for (const auto & [label, tolerance] : tolerances)
+  {
+    const Reference key = Own(ToPython(label));
+    const Reference value = Own(ToPython(tolerance));
+    if (!dictionary || !key || !value || PyDict_SetItem(dictionary.get(), key.get(), value.get()) != 0)
+      return nullptr;
+  }
+  return dictionary.release();
+}
+} // namespace itk::gpudistance_python
+
+#endif
