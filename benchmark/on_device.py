@@ -1,5 +1,6 @@
 """Distance maps of data on the device, beside CuPy and NPP."""
 
+import importlib
 import statistics
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -54,8 +55,9 @@ def seconds(work: Callable[[], object], calls: int = 1) -> float:
     Several `calls` in a row hide the time that Python takes to launch one.
     """
     work()
-    times = []
-    for _ in range(9):
+    times: list[float] = []
+    # Short calls are timed more often, since a moment's delay on the host is much of their time.
+    while len(times) < 9 or (len(times) < 301 and sum(times) * calls < 0.1):
         start, stop = cp.cuda.Event(), cp.cuda.Event()
         cp.cuda.Device().synchronize()
         start.record()
@@ -68,9 +70,15 @@ def seconds(work: Callable[[], object], calls: int = 1) -> float:
 
 
 def _row(
-    table: Table, bridge: Bridge, case: Case, job: str, peer: Callable[[], Array], comparable: Callable[[Array], Array]
+    table: Table,
+    bridge: Bridge,
+    case: Case,
+    job: str,
+    peer: Callable[[], Array],
+    comparable: Callable[[Array], Array],
+    whole_call: Callable[[], Array] | None = None,
 ) -> None:
-    """`comparable` turns our result or the peer's into distances."""
+    """`comparable` turns our result or the peer's into distances. A `whole_call` is timed instead of the engine's."""
     shape = case.image.shape
     ours = (
         cp.full((*shape, len(shape)), -1, "i4")
@@ -78,12 +86,14 @@ def _row(
         else cp.full(shape, -1, "f8" if job == "float64" else "f4")
     )
     scratch = bridge.transform(case, ours, job)
+    if whole_call:
+        ours = whole_call()
 
     pool = cp.cuda.MemoryPool()
     with cp.cuda.using_allocator(pool.malloc):
         theirs = peer()
         peer_scratch = max(0, pool.total_bytes() - theirs.nbytes)
-        times = seconds(partial(bridge.transform, case, ours, job)), seconds(peer)
+        times = seconds(whole_call or partial(bridge.transform, case, ours, job)), seconds(peer)
     pool.free_all_blocks()
     memory = per_voxel(scratch, case.image), per_voxel(peer_scratch, case.image)
     apart = difference(comparable(ours), comparable(theirs))
@@ -97,16 +107,18 @@ def _same(result: Array) -> Array:
     return result
 
 
-def _cupy(zeros: Array, case: Case, **options: bool) -> Callable[[], Array]:
+def _cupy(zeros: Array, case: Case, **options: bool) -> partial[Array]:
     sampling = None if set(case.spacing) == {1.0} else case.spacing
     return partial(ndimage.distance_transform_edt, zeros, sampling, **{"float64_distances": False, **options})
 
 
 def beside_cupy(bridge: Bridge, masks: Sequence[Case]) -> None:
-    table = Table(f"On the device, unsigned, float32, beside CuPy {cp.__version__}", COLUMNS)
+    drop_in = importlib.import_module("gpudistance").distance_transform_edt
+    table = Table(f"The drop-in on CuPy arrays, float32, beside CuPy {cp.__version__}", COLUMNS)
     for cases in (_volumes(), (Case(mask.name, cp.asarray(mask.image), mask.spacing) for mask in masks), _squares()):
         for case in cases:
-            _row(table, bridge, case, "float32", _cupy(case.image == 0, case), _same)
+            peer = _cupy(case.image == 0, case)
+            _row(table, bridge, case, "float32", peer, _same, partial(drop_in, *peer.args, **peer.keywords))
 
 
 def other_jobs(bridge: Bridge) -> None:

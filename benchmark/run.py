@@ -7,7 +7,23 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PARTS = ("cupy", "jobs", "npp", "math", "scan", "fast", "update", "weights", "cpu", "edt", "scipy")
+PARTS = (
+    "cupy",
+    "jobs",
+    "npp",
+    "math",
+    "scan",
+    "fast",
+    "update",
+    "weights",
+    "cpu",
+    "edt",
+    "scipy",
+    "small",
+    "per-label",
+    "metrics",
+    "margin",
+)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -36,6 +52,7 @@ def main() -> int:
     # ITK sizes its pool once, before any setter can be called.
     os.environ["ITK_GLOBAL_DEFAULT_NUMBER_OF_THREADS"] = str(arguments.threads)
     library = load_library(arguments.build)
+    sys.path.insert(0, str(arguments.build / "python" / "site"))
     # Only now: NumPy would load the system's C++ runtime, which may be too old for conda's ITK.
     import suite
 

@@ -11,11 +11,12 @@ from pathlib import Path
 
 import numpy as np
 import on_host
-from bridge import Bridge, Case
+from bridge import Array, Bridge, Case
 from table import Table, milliseconds
 
 FILES = ("ct_lungs.nrrd", "brain_atlas.nrrd", "knee_atlas.nrrd", "spine_ref.nii.gz")
 GPU_PARTS = {"cupy", "jobs", "npp", "math", "scan", "fast", "update"}
+CPU_PARTS = {"cpu", "edt", "scipy"}
 
 
 def processor() -> str:
@@ -35,6 +36,20 @@ def volumes(bridge: Bridge, folder: Path) -> list[Case]:
     return [Case("256³ torus", ((np.hypot(x, y) - 70) ** 2 + z * z < 30**2).view("u1"), (1.0, 0.8, 0.8))]
 
 
+def predictions(bridge: Bridge, folder: Path, cases: Sequence[Case]) -> list[tuple[Case, Array]]:
+    """Each case with its real prediction, or else a shifted copy."""
+    real = folder / "spine_pred.nii.gz"
+    return [
+        (
+            case,
+            bridge.read(real).image
+            if case.name == "spine_ref" and real.exists()
+            else np.roll(case.image, (1, 2, -1), (0, 1, 2)),
+        )
+        for case in cases
+    ]
+
+
 def start_gpu(bridge: Bridge, case: Case) -> bool:
     """Times the process's first CUDA call, so it must come before any other."""
     try:
@@ -47,8 +62,8 @@ def start_gpu(bridge: Bridge, case: Case) -> bool:
     return True
 
 
-def with_cupy(module: str, name: str, *arguments: object) -> None:
-    """Imports CuPy only when it is needed."""
+def with_module(module: str, name: str, *arguments: object) -> None:
+    """Imports a part, and so its peers, only when it is needed."""
     getattr(importlib.import_module(module), name)(*arguments)
 
 
@@ -58,20 +73,25 @@ def run(library: ctypes.CDLL, data: Path, threads: int, only: Sequence[str]) -> 
     print(f"CPU: {processor()}, {threads} threads, {bridge.describe(cuda=False)}")
     labels = volumes(bridge, data)
     masks = [case.mask() for case in labels]
-    has_gpu = bool({*GPU_PARTS, "weights"}.intersection(only)) and start_gpu(bridge, labels[0])
+    many = [case for case in labels if case.name in {"brain_atlas", "spine_ref"}] or labels[:1]
+    has_gpu = bool(set(only) - CPU_PARTS) and start_gpu(bridge, labels[0])
 
     parts: dict[str, Callable[[], None]] = {
-        "cupy": partial(with_cupy, "on_device", "beside_cupy", bridge, masks),
-        "jobs": partial(with_cupy, "on_device", "other_jobs", bridge),
-        "npp": partial(with_cupy, "on_device", "beside_npp", bridge),
-        "math": partial(with_cupy, "kernels", "math", bridge),
-        "scan": partial(with_cupy, "kernels", "scans", bridge),
-        "fast": partial(with_cupy, "kernels", "fast_math", bridge),
+        "cupy": partial(with_module, "on_device", "beside_cupy", bridge, masks),
+        "jobs": partial(with_module, "on_device", "other_jobs", bridge),
+        "npp": partial(with_module, "on_device", "beside_npp", bridge),
+        "math": partial(with_module, "kernels", "math", bridge),
+        "scan": partial(with_module, "kernels", "scans", bridge),
+        "fast": partial(with_module, "kernels", "fast_math", bridge),
         "weights": partial(on_host.beside_maurer, bridge, labels, "cuda" if has_gpu else "cpu", threads, weights=True),
         "update": partial(on_host.beside_maurer, bridge, labels, "cuda", threads),
         "cpu": partial(on_host.beside_maurer, bridge, masks, "cpu", threads),
         "edt": partial(on_host.beside_edt, bridge, masks, threads),
         "scipy": partial(on_host.beside_scipy, bridge, masks),
+        "small": partial(with_module, "small", "beside_peers", has_gpu),
+        "per-label": partial(with_module, "labels", "per_label", many, threads, has_gpu),
+        "metrics": lambda: with_module("labels", "metrics", predictions(bridge, data, many), threads, has_gpu),
+        "margin": partial(with_module, "labels", "margins", many, threads, has_gpu),
     }
     for name in only:
         try:

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # scripts/benchmark.sh [ARGUMENTS]: installs what is missing, builds the benchmark and runs it.
 set -euo pipefail
-# shellcheck source=scripts/setup.sh
-source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+# shellcheck source=scripts/python.sh
+source "$(dirname "${BASH_SOURCE[0]}")/python.sh"
 
 build_target gpudistance_benchmark
+build_package
 
 # A Python that has NumPy is taken as it is, since it may also have CuPy.
 python=python3

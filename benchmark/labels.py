@@ -1,0 +1,103 @@
+"""The jobs on label images, as whole Python calls: beside `edt`, and beside the loops over labels that people write."""
+
+import importlib
+from collections.abc import Sequence
+from functools import partial
+from types import ModuleType
+
+import numpy as np
+from bridge import Array, Case
+from table import Table, difference
+from timing import wall_seconds
+
+COLUMNS = ("input", "ours, ms", "peer, ms", "ratio", "difference")
+FIGURES = ("dice", "hausdorff", "hausdorff95", "assd", "surface_dice")
+
+# `edt` and CuPy work in float32.
+TOLERANCE = 2e-5
+
+# Our back end, and its peer with the modules that it needs.
+PEERS = (("cpu", "SciPy", "numpy", "scipy.ndimage"), ("cuda", "CuPy", "cupy", "cupyx.scipy.ndimage"))
+
+Box = tuple[slice, ...]
+
+
+def per_label(cases: Sequence[Case], threads: int, has_gpu: bool) -> None:
+    edt, label_distance = importlib.import_module("edt").edt, importlib.import_module("gpudistance").label_distance
+    table = Table("Per-label distance, beside `edt`", COLUMNS)
+    for case in cases:
+        peer = partial(edt, case.image, case.spacing)
+        theirs, one_thread = peer(parallel=threads), wall_seconds(partial(peer, parallel=1))
+        for count in sorted({1, threads}):
+            ours = partial(label_distance, case.image, case.spacing, backend="cpu", threads=count)
+            apart = difference(ours(), theirs)
+            times = wall_seconds(ours), one_thread if count == 1 else wall_seconds(partial(peer, parallel=count))
+            table.row(f"{case.name}, cpu; threads: {count}", *times, difference=apart, tolerance=TOLERANCE)
+        if has_gpu:
+            cp = importlib.import_module("cupy")
+            ours = partial(label_distance, cp.asarray(case.image), case.spacing)
+            apart = difference(ours().get(), theirs)
+            times = wall_seconds(ours, cp.cuda.Device().synchronize), one_thread
+            table.row(f"{case.name}, on the device; `edt` on 1 thread", *times, difference=apart, tolerance=TOLERANCE)
+
+
+def _boxes(reference: Array, prediction: Array) -> dict[int, Box]:
+    """The bounding box of each label that both images have."""
+    find = importlib.import_module("scipy.ndimage").find_objects
+    return {
+        label: tuple(slice(min(a.start, b.start), max(a.stop, b.stop)) for a, b in zip(ours, theirs, strict=True))
+        for label, (ours, theirs) in enumerate(zip(find(reference), find(prediction), strict=False), 1)
+        if ours and theirs
+    }
+
+
+def _loop(xp: ModuleType, ndimage: ModuleType, images: list[Array], case: Case, boxes: dict[int, Box]) -> Array:
+    options = {} if xp is np else {"float64_distances": False}
+    rows = []
+    for label, box in boxes.items():
+        masks = [image[box] == label for image in images]
+        edges = [mask ^ ndimage.binary_erosion(mask) for mask in masks]
+        ways = [ndimage.distance_transform_edt(~to, case.spacing, **options)[at] for at, to in (edges, edges[::-1])]
+        both = xp.concatenate(ways)
+        dice = 2 * (masks[0] & masks[1]).sum() / (masks[0].sum() + masks[1].sum())
+        rows.append(
+            [dice, both.max(), xp.maximum(*(xp.percentile(way, 95) for way in ways)), both.mean(), (both <= 1).mean()]
+        )
+    return np.array([[float(figure) for figure in row] for row in rows])
+
+
+def metrics(pairs: Sequence[tuple[Case, Array]], threads: int, has_gpu: bool) -> None:
+    """The loops get their boxes for nothing."""
+    surface_distances = importlib.import_module("gpudistance").surface_distances
+    table = Table(f"All labels' surface metrics, beside a loop over cropped labels; threads: {threads}", COLUMNS)
+    for case, prediction in pairs:
+        boxes = _boxes(case.image, prediction)
+        for backend, name, *modules in PEERS[: 1 + has_gpu]:
+            xp, ndimage = map(importlib.import_module, modules)
+            images = [xp.asarray(case.image), xp.asarray(prediction)]
+            ours = partial(surface_distances, *images, case.spacing, backend=backend, threads=threads)
+            peer = partial(_loop, xp, ndimage, images, case, boxes)
+            rows = ours()
+            apart = difference(np.array([[rows[label][figure] for figure in FIGURES] for label in boxes]), peer())
+            title = f"{case.name}, {len(boxes)} labels, {backend}, beside {name}"
+            table.row(title, wall_seconds(ours), wall_seconds(peer), difference=apart, tolerance=TOLERANCE)
+
+
+def margins(cases: Sequence[Case], threads: int, has_gpu: bool) -> None:
+    """Beside the idiom of scikit-image's expand_labels. Only the grown region is compared, since ties differ."""
+    margin = importlib.import_module("gpudistance").margin
+    table = Table(f"Growing all labels by 5 mm, beside a lookup by the peer's indices; threads: {threads}", COLUMNS)
+
+    def idiom(ndimage: ModuleType, image: Array, case: Case) -> Array:
+        distances, indices = ndimage.distance_transform_edt(image == 0, case.spacing, return_indices=True)
+        return image[tuple(indices)] * (distances <= 5 * (1 + 1e-5))
+
+    for case in cases:
+        for backend, name, *modules in PEERS[: 1 + has_gpu]:
+            xp, ndimage = map(importlib.import_module, modules)
+            image, wait = xp.asarray(case.image), (lambda: None) if xp is np else xp.cuda.Device().synchronize
+            ours = partial(margin, image, 5, case.spacing, backend=backend, threads=threads)
+            peer = partial(idiom, ndimage, image, case)
+            apart = float(((ours() != 0) != (peer() != 0)).mean())
+            times = wall_seconds(ours, wait), wall_seconds(peer, wait)
+            table.row(f"{case.name}, {backend}, beside {name}", *times, difference=apart, tolerance=0)
