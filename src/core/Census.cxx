@@ -2,6 +2,7 @@
 #include "core/ItemTask.h"
 #include "core/Labels.h"
 #include "core/Message.h"
+#include "core/Plan.h"
 
 namespace gpudistance
 {
@@ -32,19 +33,6 @@ LabelOf(std::uint64_t key, const char * imageName)
     throw InvalidArgument(Message("the ", imageName, " has the label ", +value, ", which does not fit in int64"));
   return static_cast<std::int64_t>(value);
 }
-
-Rows
-RowsAlongX(const Layout & image)
-{
-  Rows rows{};
-  rows.rank = image.rank;
-  for (int axis = 0; axis < image.rank; ++axis)
-    rows.size[axis] = static_cast<int>(image.size[axis]);
-  rows.length = rows.size[0];
-  rows.words = CeilDivide(rows.length, WordBits);
-  rows.count = image.count / Max(1, rows.length);
-  return rows;
-}
 } // namespace
 
 Census
@@ -56,7 +44,7 @@ TakeCensus(Executor & executor, Workspace & workspace, const Layout & image, con
   if (image.count == 0)
     return {};
 
-  const Rows rows = RowsAlongX(image);
+  const Rows rows = RowsAlong(0, image);
   const std::int64_t words = rows.count * rows.words;
   auto * const bits = workspace.Keep<std::uint32_t>(2 * words);
   Census census{ { OpenLabels(executor, workspace, image), rows, bits, bits + words }, {} };

@@ -7,6 +7,7 @@
 #include "core/Atomic.h"
 #include "core/Cast.h"
 #include "core/Items.h"
+#include "core/PassTask.h"
 #include "core/Values.h"
 
 #include <cstring>
@@ -100,17 +101,16 @@ struct FlipKindsTask
 
   Rows rows;
   bool alongRows;
-  /** The words of a line, and the words between them. */
-  int length;
-  std::int64_t step;
+  /** Counted in words. */
+  Columns lines;
   std::uint32_t * bits;
 
   GPUDISTANCE_SHARED_INLINE void
   operator()(std::int64_t item, Lane /*lane*/) const
   {
-    std::uint32_t * word = bits + item + item / step * step * (length - 1);
+    std::uint32_t * word = bits + lines.Start(item);
     std::uint32_t kinds = 0;
-    for (int k = 0; k < length; ++k, word += step)
+    for (int k = 0; k < lines.length; ++k, word += lines.step)
     {
       std::uint32_t flips = *word;
       if (alongRows)

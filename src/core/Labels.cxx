@@ -41,7 +41,7 @@ MarkKinds(Executor & executor, const LabelImage & image, const Rows & rows, int 
 
   const bool alongRows = axis == rows.axis;
   const int length = alongRows ? rows.words : rows.size[axis];
-  const std::int64_t wordStep = alongRows ? 1 : step / rows.length * rows.words;
-  executor.ForEach(FlipKindsTask{ rows, alongRows, length, wordStep, kinds }, words / length, length);
+  const Columns lines{ length, alongRows ? 1 : step / rows.length * rows.words, words / length };
+  executor.ForEach(FlipKindsTask{ rows, alongRows, lines, kinds }, lines.count, length);
 }
 } // namespace gpudistance

@@ -56,20 +56,29 @@ MakeFinish(const MapOptions & options, double spacing)
 } // namespace
 
 Rows
-MakeRows(const Job & job)
+RowsAlong(int rowAxis, const Layout & image)
 {
   Rows rows{};
-  rows.rank = job.input.rank;
-  for (int axis = rows.rank - 1; axis >= 0; --axis)
-  {
-    rows.size[axis] = static_cast<int>(job.input.size[axis]);
-    rows.measured[axis] = job.geometry.measured[axis] && axis < job.endAxis;
-    if (rows.size[axis] > 1)
-      rows.axis = axis;
-  }
-  rows.length = rows.size[rows.axis];
+  rows.rank = image.rank;
+  for (int axis = 0; axis < image.rank; ++axis)
+    rows.size[axis] = static_cast<int>(image.size[axis]);
+  rows.axis = rowAxis;
+  rows.length = rows.size[rowAxis];
   rows.words = CeilDivide(rows.length, WordBits);
-  rows.count = job.input.count / Max(1, rows.length);
+  rows.count = image.count / Max(1, rows.length);
+  return rows;
+}
+
+Rows
+MakeRows(const Job & job)
+{
+  int rowAxis = 0;
+  for (int axis = job.input.rank - 1; axis >= 0; --axis)
+    if (job.input.size[axis] > 1)
+      rowAxis = axis;
+  Rows rows = RowsAlong(rowAxis, job.input);
+  for (int axis = 0; axis < rows.rank; ++axis)
+    rows.measured[axis] = job.geometry.measured[axis] && axis < job.endAxis;
   return rows;
 }
 

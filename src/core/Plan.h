@@ -20,6 +20,11 @@ struct NumberTypes
 NumberTypes
 ChooseNumberTypes(const Job & job);
 
+/** No axis is marked as measured. The axes before `rowAxis` must have one voxel. */
+Rows
+RowsAlong(int rowAxis, const Layout & image);
+
+/** Along the input's first axis that has more than one voxel. */
 Rows
 MakeRows(const Job & job);
 
