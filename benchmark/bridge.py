@@ -1,4 +1,4 @@
-"""Calls into Bridge.cxx and MathBridge.cxx. Shapes and spacings are in array order here."""
+"""Calls into the benchmark's library. Shapes and spacings are in array order here."""
 
 import ctypes
 from dataclasses import dataclass
@@ -88,6 +88,16 @@ class Bridge:
         seconds = ctypes.c_double()
         image = (_pointer(case.image), case.image.itemsize, *_geometry(case))
         self._call("SignedUpdate", *image, who.encode(), int(weights), _pointer(result), ctypes.byref(seconds))
+        return seconds.value
+
+    def has_vtk(self) -> bool:
+        return hasattr(self._library, "VtkUpdate")
+
+    def vtk_update(self, case: Case, who: str, threads: int, result: Array = None) -> float:
+        """The seconds of Update() on a new VTK filter, which squares the distances to the zeros."""
+        seconds = ctypes.c_double()
+        image = (_pointer(case.image), *_geometry(case))
+        self._call("VtkUpdate", *image, who.encode(), threads, _pointer(result), ctypes.byref(seconds))
         return seconds.value
 
     def transform(self, case: Case, result: Array, job: str = "float32", threads: int = 0) -> int:

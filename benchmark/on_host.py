@@ -1,4 +1,4 @@
-"""Host image to host image, beside ITK's Maurer filter, `edt` and SciPy."""
+"""Host image to host image, beside ITK's Maurer filter, VTK's, `edt` and SciPy."""
 
 import ctypes
 import importlib
@@ -18,8 +18,8 @@ COLUMNS = ("input", "ours, ms", "peer, ms", "ratio", "our peak, B/voxel", "peer'
 # The peers that work in float32 have errors of their own, up to 1e-4.
 FLOAT32_PEER = 2e-4
 
-# SciPy needs half a minute and several gigabytes for the largest file.
-MOST_VOXELS_FOR_SCIPY = 2**25
+# SciPy and VTK need half a minute or more, and several gigabytes, for the largest file.
+MOST_VOXELS_FOR_SLOW_PEERS = 2**25
 
 
 def _resident(field: str) -> int:
@@ -66,6 +66,32 @@ def beside_maurer(bridge: Bridge, cases: Sequence[Case], backend: str, threads: 
         _compare(table, case, ours, peer, partial(apart, case))
 
 
+def beside_vtk(bridge: Bridge, masks: Sequence[Case], threads: int, has_gpu: bool) -> None:
+    if not bridge.has_vtk():
+        raise ImportError("the benchmark was built without VTK")
+
+    def result(case: Case, who: str) -> Array:
+        squares = np.empty(case.image.shape, "f8")
+        bridge.vtk_update(case, who, threads, squares)
+        return np.sqrt(squares)
+
+    table = Table("`vtkGPUDistanceMap` beside `vtkImageEuclideanDistance`, which has one thread", COLUMNS)
+    ways = [("cpu", count, f"cpu; threads: {count}") for count in sorted({1, threads})]
+    ways += [("cuda", threads, "cuda")] * has_gpu
+    for mask in masks:
+        if mask.image.size > MOST_VOXELS_FOR_SLOW_PEERS:
+            continue
+        # VTK's filter takes the spacing along x and y for 1, so both measure in pixels of the plane.
+        case = Case(mask.name, (mask.image == 0).view("u1"), (mask.spacing[0] / mask.spacing[2], 1.0, 1.0))
+        expected = result(case, "stock")
+        peer_time, peer_peak = _measure(partial(bridge.vtk_update, case, "stock", threads))
+        for backend, count, way in ways:
+            our_time, our_peak = _measure(partial(bridge.vtk_update, case, backend, count))
+            peaks = per_voxel(our_peak, case.image), per_voxel(peer_peak, case.image)
+            apart = difference(result(case, backend), expected)
+            table.row(f"{case.name}, {way}", our_time, peer_time, *peaks, difference=apart, tolerance=1e-6)
+
+
 def _beside(bridge: Bridge, table: Table, case: Case, threads: int, peer: Callable[[Array, Case], Array]) -> None:
     zeros = case.image == 0
 
@@ -95,5 +121,5 @@ def beside_scipy(bridge: Bridge, masks: Sequence[Case]) -> None:
     ndimage = importlib.import_module("scipy.ndimage")
     table = Table("Unsigned, cpu back end, beside SciPy; threads: 1", COLUMNS)
     for mask in masks:
-        if mask.image.size <= MOST_VOXELS_FOR_SCIPY:
+        if mask.image.size <= MOST_VOXELS_FOR_SLOW_PEERS:
             _beside(bridge, table, mask, 1, lambda zeros, case: ndimage.distance_transform_edt(zeros, case.spacing))

@@ -19,6 +19,7 @@ PARTS = (
     "cpu",
     "edt",
     "scipy",
+    "vtk",
     "small",
     "per-label",
     "metrics",

@@ -88,6 +88,7 @@ def run(library: ctypes.CDLL, data: Path, threads: int, only: Sequence[str]) -> 
         "cpu": partial(on_host.beside_maurer, bridge, masks, "cpu", threads),
         "edt": partial(on_host.beside_edt, bridge, masks, threads),
         "scipy": partial(on_host.beside_scipy, bridge, masks),
+        "vtk": partial(on_host.beside_vtk, bridge, masks, threads, has_gpu),
         "small": partial(with_module, "small", "beside_peers", has_gpu),
         "per-label": partial(with_module, "labels", "per_label", many, threads, has_gpu),
         "metrics": lambda: with_module("labels", "metrics", predictions(bridge, data, many), threads, has_gpu),

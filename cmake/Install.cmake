@@ -26,6 +26,14 @@ if(GPUDistance_BUILD_CLI)
   file(RELATIVE_PATH toLibraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   gpudistance_set_install_rpath(gpudistance_cli ${origin}/${toLibraries})
   install(TARGETS gpudistance_cli)
+
+  get_property(modules GLOBAL PROPERTY GPUDistance_SLICER_MODULES)
+  set(modulesDirectory ${CMAKE_INSTALL_LIBDIR}/gpudistance/slicer-modules)
+  foreach(module IN LISTS modules)
+    gpudistance_set_install_rpath(${module} ${origin}/../..)
+    install(TARGETS ${module} DESTINATION ${modulesDirectory})
+    install(FILES $<TARGET_FILE_DIR:${module}>/${module}.xml DESTINATION ${modulesDirectory})
+  endforeach()
 endif()
 
 if(GPUDistance_BUILD_FACTORY)
@@ -37,7 +45,16 @@ if(TARGET GPUDistanceAutoload)
   install(TARGETS GPUDistanceAutoload DESTINATION ${CMAKE_INSTALL_LIBDIR}/gpudistance/autoload)
 endif()
 
-install(DIRECTORY include/ TYPE INCLUDE)
+# The VTK filter is exported apart, so that only a project that asks for it needs VTK.
+if(GPUDistance_USE_VTK)
+  gpudistance_set_install_rpath(GPUDistanceVTK ${origin} ${GPUDistance_VTK_CONDA_LIBRARY_DIRS})
+  set_target_properties(GPUDistanceVTK PROPERTIES EXPORT_NAME VTK)
+  install(TARGETS GPUDistanceVTK EXPORT GPUDistanceVTKTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/vtk)
+  install(DIRECTORY include/vtk TYPE INCLUDE)
+  install(EXPORT GPUDistanceVTKTargets NAMESPACE GPUDistance:: DESTINATION ${packageDirectory})
+endif()
+
+install(DIRECTORY include/ TYPE INCLUDE PATTERN vtk EXCLUDE)
 install(FILES LICENSE TYPE DOC)
 
 install(EXPORT GPUDistanceTargets NAMESPACE GPUDistance:: DESTINATION ${packageDirectory})

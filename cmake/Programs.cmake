@@ -1,4 +1,7 @@
 # Adds the programs on top of the filters, and gives them and the tests the headers of the other ITK modules.
+if(GPUDistance_USE_VTK AND GPUDistance_BUILD_EXAMPLES)
+  add_subdirectory(examples/vtk)
+endif()
 if(NOT GPUDistance_USE_ITK OR GPUDistance_INSIDE_ITK)
   return()
 endif()

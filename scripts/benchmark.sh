@@ -4,6 +4,7 @@ set -euo pipefail
 # shellcheck source=scripts/python.sh
 source "$(dirname "${BASH_SOURCE[0]}")/python.sh"
 
+configure_with_vtk
 build_target gpudistance_benchmark
 build_package
 

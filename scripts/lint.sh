@@ -40,7 +40,7 @@ tidy_in() {
 }
 
 lint_tidy() {
-  configure
+  configure_with_vtk
   build_package
   ensure clang-tidy has_tool clang-tidy-22
   on_files '\.cxx$' parsable | tidy_in "$build"

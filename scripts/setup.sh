@@ -40,10 +40,11 @@ conda_package() {
   case $1 in
     compiler) echo c-compiler cxx-compiler ;;
     cmake) echo 'cmake>=3.22' ;;
-    ITK) echo libitk-devel=5.4 ;;
+    ITK) echo libitk-devel=5.4 libtiff ;;
     hwy) echo 'libhwy>=1.0.3,<2' ;;
     CLI11) echo 'cli11>=2.1,<3' ;;
     GTest) echo gtest ;;
+    VTK) echo 'vtk-base>=9.1,<10' vtk-io-ffmpeg ;; # The first one's CMake package fails without the second.
     python) echo python=3.12 pip ;;
     clang-format-*) echo "clang-format=${1##*-}" ;;
     clang-tidy-*) echo "clang-tools=${1##*-} clang=${1##*-}" ;;
@@ -55,10 +56,11 @@ debian_package() {
   case $1 in
     compiler) echo g++ ;;
     ninja) echo ninja-build ;;
-    ITK) echo libinsighttoolkit5-dev libfftw3-dev ;; # ITK links FFTW, but only recommends it.
+    ITK) echo libinsighttoolkit5-dev libfftw3-dev libpng-dev libtiff-dev ;; # ITK links these, but does not bring them.
     hwy) echo libhwy-dev ;;
     CLI11) echo libcli11-dev ;;
     GTest) echo libgtest-dev ;;
+    VTK) echo libvtk9-dev ;;
     python) echo python3-venv ;;
     *) echo "$1" ;;
   esac
@@ -160,6 +162,7 @@ has_library() {
     hwy) version=1.0.3 ;;
     CLI11) version=2.1 ;;
     GTest) version=1.11 ;;
+    VTK) version=9.1 ;;
   esac
   run_cmake -S "$root/scripts/probe" -B "$build/probe" -U '*_DIR' "-DPACKAGE=$1" "-DVERSION=$version" \
     >"$build/probe/$1.log" 2>&1
@@ -208,6 +211,18 @@ configure() {
     die "CMake failed"
   fi
   configuration_key >"$build/configured"
+}
+
+lacks_vtk() { grep -q '^VTK_DIR:.*-NOTFOUND$' "$build/CMakeCache.txt"; }
+
+# VTK is large, so only the scripts that check or time its filter install it, and only for a build that looks for it.
+configure_with_vtk() {
+  configure
+  lacks_vtk || return 0
+  ensure libraries has_library VTK
+  rm "$build/configured"
+  configure
+  ! lacks_vtk || die "VTK is there, but the build cannot use it; see $build/configure.log"
 }
 
 # build_target TARGET: silent when there is nothing to do.

@@ -89,6 +89,10 @@ if(GPUDistance_BUILD_FACTORY)
   endif()
 endif()
 
+if(GPUDistance_USE_VTK)
+  add_subdirectory(vtk)
+endif()
+
 if(TARGET gpudistance_cli)
   add_subdirectory(Modules)
 endif()

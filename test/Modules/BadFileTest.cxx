@@ -2,8 +2,6 @@
 
 #include "itk_zlib.h"
 
-#include <optional>
-
 namespace gpudistance::cli_test
 {
 namespace
@@ -28,54 +26,6 @@ Replace(const std::string & path, const std::string & from, const std::string & 
 {
   std::string bytes = LoadBytes(path);
   SaveBytes(bytes.replace(bytes.find(from), from.size(), to), path);
-}
-
-struct Page
-{
-  std::optional<std::size_t> subfileType{};
-  std::size_t side = 4;
-};
-
-/** Writes in.tif, with square pages whose first pixel is 1. */
-void
-SaveTiff(const std::vector<Page> & pages, const std::string & description = "plain")
-{
-  std::string bytes("II*\0", 4);
-  const auto append = [&](std::size_t value, unsigned int length)
-  {
-    for (unsigned int byte = 0; byte < length; ++byte)
-      bytes += static_cast<char>(value >> 8 * byte);
-  };
-  constexpr std::size_t descriptionAt = 8;
-  for (const Page & page : pages)
-  {
-    const std::string text = &page == &pages.front() ? description + '\0' : "";
-    const std::size_t pixelsAt = bytes.size() + 4 + text.size();
-    const std::size_t count = page.side * page.side;
-    append(pixelsAt + count, 4);
-    bytes += text + '\1' + std::string(count - 1, '\0');
-
-    std::map<std::size_t, std::size_t> tags{ { 256, page.side },     { 257, page.side }, { 258, 8 },    { 262, 1 },
-                                             { 270, descriptionAt }, { 273, pixelsAt },  { 279, count } };
-    if (page.subfileType)
-      tags[254] = *page.subfileType;
-    append(tags.size(), 2);
-    for (const auto & [tag, value] : tags)
-    {
-      append(tag, 2);
-      append(tag == 270 ? 2 : 4, 2); // text, or 32 bits
-      append(tag == 270 ? description.size() + 1 : 1, 4);
-      append(value, 4);
-    }
-  }
-  append(0, 4);
-  SaveBytes(bytes, "in.tif");
-}
-
-std::string
-Ome(const std::string & attributes)
-{
-  return "<?xml version='1.0'?><OME xmlns=''><Image><Pixels SizeX='4' SizeY='4' " + attributes + "/></Image></OME>";
 }
 } // namespace
 
@@ -264,79 +214,6 @@ TEST_F(BadFile, TextAndSliceFilesMustBeWholeToo)
   ExpectError(1, "distance list.mhd out.nrrd", { "lists 1 of 2 data files" });
 }
 
-TEST_F(BadFile, ACompressedNiftiIsNotReadFromItsPlainNamesake)
-{
-  Save(MakeImage({ 1, 0, 0 }), "in.nii.gz");
-  Save(MakeImage({ 0, 0, 1 }), "in.nii");
-  ExpectError(1, "distance in.nii.gz out.nrrd", { "\"in.nii\"", "rename" });
-}
-
-TEST_F(BadFile, AThumbnailOrMaskMayOnlyFollowTheLastPage)
-{
-  for (const Page & extra : { Page{ 1, 2 }, Page{ 1 }, Page{ 4 } })
-    for (const Page & page : { Page{}, Page{ 0 }, Page{ 2 } })
-    {
-      for (const auto & pages : { std::vector{ extra, page }, { extra, page, page }, { page, extra, page, extra } })
-      {
-        SaveTiff(pages);
-        ExpectError(1, "distance in.tif out.nrrd", { "in.tif", "thumbnail or mask" });
-      }
-      for (const auto & pages : { std::vector{ page, extra }, { page, page, extra, extra } })
-      {
-        SaveTiff(pages);
-        ExpectQuiet("nearest in.tif out.nrrd");
-        EXPECT_EQ(Load("out.nrrd").Values(), Numbers(16 * pages.size() / 2, 1));
-      }
-    }
-}
-
-TEST_F(BadFile, ATiffWhosePagesItkMiscountsIsRefused)
-{
-  SaveTiff({ { 0 }, {}, {} });
-  ExpectError(1, "distance in.tif out.nrrd", { "1 of its 3 pages", "SubfileType" });
-  SaveTiff({ { 2 }, { 0 }, { 0 } });
-  ExpectError(1, "distance in.tif out.nrrd", { "2 of its 3 pages", "SubfileType" });
-}
-
-TEST_F(BadFile, ATiffThatIsNotOneStackIsRefused)
-{
-  const std::vector<Page> pages(4);
-  for (const std::string & stack : Words{ "ImageJ=1\nimages=4\nslices=4\n",
-                                          Ome("SizeC='1' SizeZ='1' SizeT='4'"),
-                                          R"({"shape": [1, 4, 4, 4, 1]})",
-                                          R"({"shape": [4, 4]})" })
-  {
-    SaveTiff(pages, stack);
-    ExpectQuiet("distance in.tif out.nrrd");
-  }
-  for (const std::string & more : Words{ "ImageJ=1\nimages=4\nslices=2\nframes=2\n",
-                                         Ome(R"(SizeZ="2" SizeT="2")"),
-                                         Ome("SizeC='2'\nSizeZ='2'"),
-                                         R"({"shape": [2, 2, 4, 4]})",
-                                         R"({"axes": "TCZYX", "shape":[2,1,2,4,4]})" })
-  {
-    SaveTiff(pages, more);
-    ExpectError(1, "distance in.tif out.nrrd", { "hyperstack" });
-  }
-  SaveTiff(pages, Ome("SizeZ='2'"));
-  ExpectError(1, "distance in.tif out.nrrd", { "4 pages for a stack of 2" });
-  SaveTiff(pages, "ImageJ=1\nimages=9\nslices=9\n");
-  ExpectError(1, "distance in.tif out.nrrd", { "9 slices", "pages for 4" });
-}
-
-TEST_F(BadFile, AVoxelSizeInATiffsDescriptionGetsAWarning)
-{
-  for (const std::string & sized :
-       Words{ "ImageJ=1\nspacing=2.5\n", "ImageJ=1\nunit=um\n", Ome("PhysicalSizeX='0.2'") })
-  {
-    SaveTiff({ {}, {} }, sized);
-    ExpectWarning("distance in.tif out.nrrd", { "in.tif", "voxel size", "not read", "--sampling" });
-    ExpectQuiet("distance in.tif out.nrrd --sampling 1,1,2");
-  }
-  SaveTiff({ {}, {} }, "ImageJ=1\nunit=pixel\n");
-  ExpectQuiet("distance in.tif out.nrrd");
-}
-
 TEST_F(BadFile, ColoursAndAFourthAxisAreRefused)
 {
   TestImage colours = MakeImage({ 1, 2, 3, 0, 0, 0 }, { 2, 1 });
@@ -344,46 +221,14 @@ TEST_F(BadFile, ColoursAndAFourthAxisAreRefused)
   for (const std::string name : { "in.png", "in.tif", "in.nrrd", "in.nii", "in.mha" })
   {
     Save(colours, name);
-    ExpectError(1, "distance " + name + " out.nrrd", { name, "3 values a voxel" });
+    ExpectError(1,
+                "distance " + name + " out.nrrd",
+                { name, name == "in.png" || name == "in.tif" ? "3 colours" : "3 values a voxel" });
   }
   for (const std::string name : { "in.nrrd", "in.nii", "in.mha" })
   {
     Save(ScatteredLabels({ 3, 3, 3, 2 }), name);
     ExpectError(1, "distance " + name + " out.nrrd", { name, "4 dimensions" });
-  }
-}
-
-TEST_F(BadFile, AShearedNiftiWithoutAQformIsRefused)
-{
-  constexpr std::size_t qformCode = 252;
-  Save(ScatteredLabels({ 8, 8, 8 }), "in.nii");
-  Patch("in.nii", qformCode, std::string(2, '\0'));
-  // The y and z of the sform's third axis.
-  for (const auto & [offset, value] : { std::pair{ 304U, 0.6F }, { 320U, 0.8F } })
-    Patch("in.nii", offset, std::string(reinterpret_cast<const char *>(&value), sizeof(value)));
-  ExpectError(1, "distance in.nii out.nrrd", { "in.nii", "sheared", "resample" });
-}
-
-TEST_F(BadFile, APngWithATransparentValueIsRefused)
-{
-  const auto chunk = [](const std::string & content)
-  {
-    const uLong sum = crc32(0, reinterpret_cast<const Bytef *>(content.data()), static_cast<uInt>(content.size()));
-    std::string bytes = std::string(3, '\0') + static_cast<char>(content.size() - 4) + content;
-    for (int shift = 24; shift >= 0; shift -= 8)
-      bytes += static_cast<char>(sum >> shift);
-    return bytes;
-  };
-  Save(MakeImage({ 1, 0 }), "in.png");
-  const std::string file = LoadBytes("in.png");
-  const std::string grey = chunk(file.substr(12, 17));
-  const std::string palette = chunk(file.substr(12, 17).replace(13, 1, "\3")) + chunk("PLTErgbRGB");
-  for (const std::string & start : { grey, palette })
-  {
-    SaveBytes(file.substr(0, 8) + start + file.substr(33), "in.png");
-    ExpectQuiet("distance in.png out.nrrd");
-    SaveBytes(file.substr(0, 8) + start + chunk("tRNS" + std::string(2, '\0')) + file.substr(33), "in.png");
-    ExpectError(1, "distance in.png out.nrrd", { "in.png", "without transparency" });
   }
 }
 } // namespace gpudistance::cli_test

@@ -14,11 +14,22 @@ add_executable(gpudistance_cli_test
   Program.cxx
   Scores.cxx
   TestImage.cxx
+  TiffTest.cxx
 )
-target_link_libraries(gpudistance_cli_test PRIVATE gpudistance_commands GTest::gtest_main)
+# The tests write and read with ITK, also where the program does not.
+itk_module_config(TestFormatsITK ITKIONIFTI ITKIOTIFF)
+target_include_directories(gpudistance_cli_test SYSTEM PRIVATE ${TestFormatsITK_INCLUDE_DIRS})
+target_link_libraries(gpudistance_cli_test PRIVATE gpudistance_commands GTest::gtest_main ${TestFormatsITK_LIBRARIES})
 gtest_discover_tests(gpudistance_cli_test
   TEST_PREFIX CommandLine. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
 # The tests above call the program's entry point. This one starts the program itself.
 add_test(NAME CommandLine.TheProgramStarts COMMAND gpudistance_cli --version)
 set_tests_properties(CommandLine.TheProgramStarts PROPERTIES PASS_REGULAR_EXPRESSION "^gpudistance [0-9]+\\.[0-9]+")
+
+# Building it would compile everything again, so this only configures.
+add_test(NAME Slicer.TheExtensionConfiguresWithAStandInForSlicer
+  COMMAND ${CMAKE_COMMAND} -S ${PROJECT_SOURCE_DIR}/Modules/GPUDistance/Slicer/Extension -B extension
+    -G ${CMAKE_GENERATOR} -DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+    -DSlicer_DIR=${CMAKE_CURRENT_SOURCE_DIR}/slicer -DITK_DIR=${ITK_DIR} -DCLI11_DIR=${CLI11_DIR}
+    "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH};${ITK_INSTALL_PREFIX}" -DGPUDistance_USE_CUDA=OFF)

@@ -223,8 +223,6 @@ TEST_F(CompareUsage, AToleranceThatNoRowUsesGetsOneWarning)
 TEST_F(CompareUsage, WarnsOfWhatMakesScoresMislead)
 {
   SaveSegments(MakeImage({ 1, 2 }), { { 1, "liver" }, { 2, "cyst" } }, "a.nrrd");
-  SaveSegments(MakeImage({ 2, 1 }), { { 1, "cyst" }, { 2, "liver" } }, "b.nrrd");
-  ExpectWarning("compare a.nrrd b.nrrd", { "\"liver\" is label 1", "and 2 in \"b.nrrd\"", "--pair" });
   ExpectWarning("compare a.nrrd a.nrrd --percentile 0.95", { "0.95", "95 may be meant" });
   Save(MakeImage({ 0, 0 }), "zeros.nrrd");
   ExpectWarning("compare zeros.nrrd zeros.nrrd", { "neither", "has a label" });

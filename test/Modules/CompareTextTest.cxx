@@ -64,6 +64,7 @@ TEST_F(CompareText, JsonHasEachDirectionAndTheSettings)
     "tolerance": 1,
     "label_tolerances": {"1": 0.5},
     "pairs": [{"reference": 1, "prediction": 1}],
+    "segments": [],
     "background": 0,
     "sampling": [2, 3]
   },
@@ -134,7 +135,8 @@ TEST_F(CompareText, AnyNameStaysText)
     { "a;b", "a;b", "\"a;b\"", "a;b" },
     { "5\" rod", "5\" rod", "\"5\"\" rod\"", "5\\\" rod" },
     { R"(a\\b)", R"(a\b)", R"(a\b)", R"(a\\b)" },
-    { R"(\n=1)", R"(\x0a=1)", "\"'\n=1\"", R"(\u000a=1)" },
+    { R"(a\n=1)", R"(a\x0a=1)", "\"a\n=1\"", R"(a\u000a=1)" },
+    { R"(\n=1)", "=1", "'=1", "=1" },
     { "a\x1b[2J\t\x7f", R"(a\x1b[2J\x09\x7f)", R"(a\x1b[2J\x09\x7f)", R"(a\u001b[2J\u0009\u007f)" },
     { "\xc2\x9b\xe2\x80\xa8", R"(\xc2\x9b\xe2\x80\xa8)", R"(\xc2\x9b\xe2\x80\xa8)", R"(\u009b\u2028)" },
     { "\xe8\x82\x9d\xf0\x9f\xab\x81",

@@ -96,7 +96,7 @@ TEST_F(Format, PngKeepsSixteenBitLabelsAndTheSpacing)
 TEST_F(Format, GeometryThatTheOutputCannotKeepGetsAWarning)
 {
   Save(Oblique(true), "in.nrrd");
-  ExpectWarning("distance in.nrrd out.tif", { "out.tif", "origin, direction, spacing along z" });
+  ExpectWarning("distance in.nrrd out.tif", { "out.tif", "origin, direction;" });
 }
 
 TEST_F(Format, CompressionShrinksTheFilesAndKeepsTheValues)
@@ -145,10 +145,13 @@ TEST_F(Format, ASpacingThatIsZeroOrNotFiniteBecomesOneWithAWarning)
   for (const auto & [name, spacing] : { std::pair{ "d.nii", 0.0F }, { "e.nii", std::nanf("") } })
   {
     constexpr std::size_t pixdimOfY = 84;
+    constexpr std::size_t sformCode = 254;
     Save(image, name);
     std::string bytes = LoadBytes(name);
     std::memcpy(&bytes[pixdimOfY], &spacing, sizeof(spacing));
     SaveBytes(bytes, name);
+    ExpectQuiet(std::string("distance ") + name + " out.nrrd"); // Its sform still has the spacing.
+    SaveBytes(bytes.replace(sformCode, 2, 2, '\0'), name);
   }
   for (const std::string name : { "a.nrrd", "b.nrrd", "c.mha", "d.nii", "e.nii" })
   {

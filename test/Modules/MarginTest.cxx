@@ -138,9 +138,8 @@ TEST_F(MarginUsage, BadMarginsAreRefusedBeforeReading)
     { "--mm 1,-2,0", { "mixed signs", "-2 and 1" } },
     { "--mm 1,2,3,4", { "4 numbers", "L,R,A,P,I,S" } },
     { "--mm 5mm", { "\"5mm\" is not a number" } },
-    { "--mm 1,5;2,5", { "commas between", "point" } },
     { "--mm 1,", { "not a number" } },
-    { "--mm 1 --label 2,0", { "label 0 is the background" } },
+    { "--mm 1 --label 0,2", { "label 0 is the background" } },
     { "--mm 1 --label liver", { "\"liver\" is not a number", "such as 3\n" } },
     { "--mm 1 --signed", { "--signed" } },
   };
@@ -148,14 +147,14 @@ TEST_F(MarginUsage, BadMarginsAreRefusedBeforeReading)
     ExpectError(2, "margin absent.nrrd out.nrrd " + options, parts);
 }
 
-TEST_F(MarginUsage, WhiteSpaceMaySurroundNumbersButNotSeparateThem)
+TEST_F(MarginUsage, WhiteSpaceMaySurroundAndSeparateNumbers)
 {
   Save(OneVoxel({ 7, 3, 5 }), "in.nrrd");
-  EXPECT_EQ(Call("margin in.nrrd out.nrrd --mm", { " 3, 1,\t+2\r" }).err, "");
-  EXPECT_EQ(Sum(Load("out.nrrd")), 21);
-  const Outcome outcome = Call("margin in.nrrd out.nrrd --mm", { "3 1 2" });
-  EXPECT_EQ(outcome.status, 2);
-  ExpectParts(outcome.err, { "commas between" });
+  for (const char * margins : { " 3, 1,\t+2\r", "3 1 2" })
+  {
+    EXPECT_EQ(Call("margin in.nrrd out.nrrd --mm", { margins }).err, "");
+    EXPECT_EQ(Sum(Load("out.nrrd")), 21);
+  }
 }
 
 TEST_F(MarginUsage, TheCountMustSuitTheImage)

@@ -20,7 +20,6 @@ TEST_F(Output, AFormatThatCannotHoldTheResultIsRefusedBeforeTheVoxelsAreRead)
   saveHeader("solid.nrrd", "type: uchar\ndimension: 3\nsizes: 4 4 3");
   saveHeader("wide.nrrd", "type: int\ndimension: 2\nsizes: 40000 2");
   ExpectError(1, "distance flat.nrrd out.png", { "out.png", "PNG cannot hold float32", ".nrrd" });
-  ExpectError(1, "distance flat.nrrd out.tif --type float64", { "TIFF cannot hold float64" });
   ExpectError(1, "nearest solid.nrrd out.png", { "PNG cannot hold 3 slices" });
   ExpectError(1, "nearest flat.nrrd out.tif --output index", { "TIFF cannot hold a vector" });
   ExpectError(1, "nearest wide.nrrd out.png", { "PNG cannot hold int32" });

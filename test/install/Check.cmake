@@ -1,4 +1,4 @@
-# Installs BUILD under WORK, moves the prefix, and uses it as a user would: the program, the factory and project/.
+# Installs BUILD under WORK, moves the prefix, and uses it as a user would: the programs, the factory and project/.
 function(run)
   execute_process(COMMAND ${ARGN} COMMAND_ECHO STDOUT COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
@@ -13,6 +13,7 @@ endif()
 
 if(PROGRAM)
   run(${WORK}/moved/${PROGRAM} --version)
+  run(${WORK}/moved/${SLICER_MODULE} --xml OUTPUT_QUIET)
 endif()
 if(STOCK)
   run(${CMAKE_COMMAND} -DSTOCK=${STOCK} -DFOLDER=${WORK}/moved/${AUTOLOAD}

@@ -1,6 +1,7 @@
 #include "CommandLine/Arguments.h"
 
 #include "Support/Errors.h"
+#include "Support/NumberLists.h"
 #include "Support/Numbers.h"
 #include "Support/Text.h"
 
@@ -63,33 +64,6 @@ AddChoice(CLI::App & command,
                    });
 }
 
-unsigned int
-ParseThreads(const std::string & text)
-{
-  const double threads = ParseReal("--threads", text, "4");
-  if (threads < 1 || threads != std::trunc(threads))
-    throw UsageError(Text("--threads is ", text, "; give a whole number of at least 1"));
-  return static_cast<unsigned int>(std::min<double>(threads, QueryCpu().threads));
-}
-
-double
-ParseMaximumDistance(const std::string & text)
-{
-  const double distance = ParseReal("--max-distance", text);
-  if (std::isnan(distance) || distance < 0)
-    throw UsageError(Text("--max-distance is ", text, "; give a distance of at least 0"));
-  return distance;
-}
-
-double
-ParsePercentile(const std::string & text)
-{
-  const double percentile = ParseReal("--percentile", text);
-  if (!(percentile >= 0 && percentile <= 100))
-    throw UsageError(Text("--percentile is ", text, "; give a number from 0 to 100"));
-  return percentile;
-}
-
 void
 AddRuntimeOptions(CLI::App & command, Settings & settings)
 {
@@ -110,6 +84,11 @@ AddRuntimeOptions(CLI::App & command, Settings & settings)
 CLI::Option *
 AddSettings(CLI::App & command, Settings & settings)
 {
+  AddRepeated(command,
+              "--segment",
+              "NAME[,NAME...]",
+              "Like --label, for the segments of a 3D Slicer segmentation",
+              [&](const std::vector<std::string> & texts) { settings.segments = texts; });
   CLI::Option * background = AddOption(command,
                                        "--background",
                                        "V",
@@ -152,7 +131,7 @@ AddJobOptions(CLI::App & command, Arguments & arguments, bool isMargin = false)
   CLI::Option * background = AddSettings(command, job.measurement);
   // A margin also tells the background from the labels that are not chosen.
   if (!isMargin)
-    background->excludes(labels);
+    background->excludes(labels)->excludes("--segment");
   command.add_flag("--compress", job.compress, "Compress the result (.nii.gz and .png always are)");
   AddOption(command,
             "--preview",
@@ -265,7 +244,11 @@ AddMargin(CLI::App & program, Arguments & arguments)
             "--mm",
             "M|X,Y,Z|L,R,A,P,I,S",
             "One margin, one an axis, or one an anatomical side. Negative shrinks",
-            [&](const std::string & text) { measurement.margins = ParseMargins("--mm", text); })
+            [&](const std::string & text)
+            {
+              measurement.margins = ParseMargins("--mm", text);
+              measurement.likelyMargin = LikelyDecimal(text);
+            })
     ->required();
   command.add_flag("--overwrite", measurement.overwrite, "The chosen labels also grow over the others");
   command.add_flag("--shell", measurement.shell, "Keep only the band between the old edge and the new");
@@ -383,6 +366,24 @@ AddDemo(CLI::App & program, Arguments & arguments)
   AddRuntimeOptions(command, arguments.job.measurement);
   command.callback([&] { arguments.command = Command::Demo; });
 }
+
+/** The arguments, last first as CLI11 takes them. A list that the shell has split, as in `--mm 1 1 3`, is one again. */
+std::vector<std::string>
+WordsOf(int argc, const char * const * argv)
+{
+  std::vector<std::string> words;
+  for (int at = 1; at < argc; ++at)
+  {
+    const std::string option = Split(words.emplace_back(argv[at]), '=').front();
+    if (option != "--sampling" && option != "--mm" && option != "--label")
+      continue;
+    if (option == words.back() && at + 1 < argc)
+      words.emplace_back(argv[++at]);
+    for (std::error_code error; at + 1 < argc && LooksLikeNumbers(argv[at + 1]) && !exists(Path(argv[at + 1]), error);)
+      words.back().append(" ").append(argv[++at]);
+  }
+  return { words.rbegin(), words.rend() };
+}
 } // namespace
 
 Arguments
@@ -403,7 +404,7 @@ ParseArguments(int argc, const char * const * argv)
     ->callback([&] { arguments.command = Command::Info; });
   try
   {
-    program.parse(argc, argv);
+    program.parse(WordsOf(argc, argv));
   }
   catch (const CLI::Success & request)
   {

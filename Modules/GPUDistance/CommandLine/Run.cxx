@@ -1,8 +1,8 @@
 #include "CommandLine/Run.h"
 
 #include "CommandLine/Arguments.h"
-#include "CommandLine/Console.h"
 #include "CommandLine/Demo.h"
+#include "CommandLine/Guard.h"
 #include "Compare/Output.h"
 #include "Support/Errors.h"
 #include "Support/Text.h"
@@ -17,9 +17,6 @@ namespace gpudistance::app
 {
 namespace
 {
-constexpr int FailureStatus = 1;
-constexpr int UsageStatus = 2;
-
 std::string
 SummaryText(const JobSummary & summary)
 {
@@ -73,13 +70,6 @@ RunDemo(const Arguments & arguments, Console & console)
 }
 
 void
-CheckOutputArrived()
-{
-  if (!std::cout.flush())
-    throw Failure("cannot write to the standard output");
-}
-
-void
 RunCompare(const Arguments & arguments, Console & console)
 {
   CaseListener listener;
@@ -128,34 +118,6 @@ Execute(const Arguments & arguments, Console & console)
 int
 Run(int argc, const char * const * argv)
 {
-  Console console;
-  const auto fail = [&](const std::string & line, int status)
-  {
-    console.EndProgress();
-    console.Say("error: " + line);
-    return status;
-  };
-  try
-  {
-    Execute(ParseArguments(argc, argv), console);
-    CheckOutputArrived();
-    return 0;
-  }
-  catch (const UsageError & error)
-  {
-    return fail(error.what(), UsageStatus);
-  }
-  catch (const itk::ExceptionObject & error)
-  {
-    return fail(CauseOf(error.GetDescription()), FailureStatus);
-  }
-  catch (const std::bad_alloc &)
-  {
-    return fail("there is too little free memory; close other programs, or crop the image", FailureStatus);
-  }
-  catch (const std::exception & error)
-  {
-    return fail(error.what(), FailureStatus);
-  }
+  return RunGuarded([&](Console & console) { Execute(ParseArguments(argc, argv), console); });
 }
 } // namespace gpudistance::app

@@ -3,7 +3,7 @@
 
 namespace gpudistance::app
 {
-/** The `gpudistance` program. Returns its exit status: 0 for success, 1 for a failure, 2 for wrong usage. */
+/** The `gpudistance` program. Returns its exit status. */
 int
 Run(int argc, const char * const * argv);
 } // namespace gpudistance::app

@@ -3,8 +3,8 @@
 
 #include "Compare/Choices.h"
 #include "Compare/Folders.h"
-#include "Files/LabelNames.h"
 #include "Jobs/Settings.h"
+#include "Segments/Segments.h"
 
 #include "gpudistance/Surface.h"
 
@@ -18,26 +18,27 @@ namespace gpudistance::app
 /** How to score. Of the foreground, only the background value counts. */
 struct Scoring : Settings
 {
-  /** Empty for every label. */
   std::vector<PairChoice> pairs;
   Tolerances tolerances;
   double percentile = 95;
   Combine combine = Combine::Max;
 };
 
+/** Whether no label or segment is chosen. */
+inline bool
+ComparesAll(const Scoring & scoring)
+{
+  return scoring.pairs.empty() && scoring.segments.empty();
+}
+
+/** One side of a case. Its labels are its segments' numbers. */
 struct Segmentation
 {
+  Path file;
   Volume volume;
-  LabelNames names;
-};
-
-struct LoadedCase
-{
-  CaseFiles files;
-  Segmentation reference;
-  Segmentation prediction;
-  /** The scoring, with this case's numbers for its names. */
-  SurfaceOptions options;
+  Segments segments;
+  /** Numbers that no voxel has, and the names that they stand for, which the file lacks. */
+  std::map<std::int64_t, std::string> absentNames;
 };
 
 struct Row
@@ -47,7 +48,20 @@ struct Row
   std::optional<std::int64_t> predictionLabel;
   /** The reference's name for it, or else the prediction's, or else empty. */
   std::string name;
+  /** Whether its name alone tells it from the case's other rows, whatever its labels. */
+  bool isKnownByName = false;
   SurfaceMetrics metrics;
+};
+
+struct LoadedCase
+{
+  CaseFiles files;
+  Segmentation reference;
+  Segmentation prediction;
+  /** The scoring without its pairs, and with this case's numbers for its names. */
+  SurfaceOptions options;
+  /** What to score, those of the scoring's pairs first. Unset for each label of either image with itself. */
+  std::optional<std::vector<Row>> rows;
 };
 
 struct ScoredCase
@@ -63,7 +77,7 @@ struct ScoredCase
 
 /** Refuses what the two headers show cannot work, before it reads any voxel. One thread at a time. */
 LoadedCase
-ReadCase(const CaseFiles & files, const Scoring & scoring, Reporter & reporter);
+ReadCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, Reporter & reporter);
 
 ScoredCase
 ScoreCase(const LoadedCase & loaded, const Scoring & scoring, Reporter & reporter);

@@ -2,6 +2,7 @@
 
 #include "Jobs/Foreground.h"
 #include "Support/Errors.h"
+#include "Support/NumberLists.h"
 #include "Support/Numbers.h"
 #include "Support/Text.h"
 
@@ -30,11 +31,14 @@ SplitAssignments(const std::string & option, const std::string & text, const cha
 }
 
 std::int64_t
-ParseWholeLabel(const std::string & option, const std::string & text)
+WholeLabel(const std::string & option, const Value & value)
 {
-  const auto label = AsPixel<std::int64_t>(ParsePixelValue(option, text));
+  const auto label = AsPixel<std::int64_t>(value);
   if (!label)
-    throw UsageError(Text(option, ": ", Trim(text), " is not a label; give a whole number that fits int64"));
+    throw UsageError(Text(option,
+                          ": ",
+                          std::visit([](auto number) { return Text(number); }, value.GetNumber()),
+                          " is not a label; give a whole number that fits int64"));
   return *label;
 }
 
@@ -49,7 +53,7 @@ ParseChoice(const std::string & option, const std::string & text)
 {
   if (IsName(text))
     return text;
-  return ParseWholeLabel(option, text);
+  return WholeLabel(option, ParsePixelValue(option, text));
 }
 
 double
@@ -72,12 +76,13 @@ std::vector<PairChoice>
 ParseOwnPairs(const std::string & option, const std::string & text)
 {
   std::vector<PairChoice> pairs;
-  for (const std::string & item : IsName(text) ? Split(text, ',') : SplitAtCommas(option, text))
-  {
-    PairChoice & pair = pairs.emplace_back();
-    pair.reference = pair.prediction = ParseChoice(option, Trim(item));
-    pair.option = option;
-  }
+  const auto add = [&](const LabelChoice & choice) { pairs.push_back({ choice, choice, option }); };
+  if (IsName(text) && !LooksLikeNumbers(text))
+    for (const std::string & item : Split(text, ','))
+      add(ParseChoice(option, Trim(item)));
+  else
+    for (const Value & label : ParseLabels(option, text))
+      add(WholeLabel(option, label));
   return pairs;
 }
 

@@ -105,7 +105,7 @@ ScoreFolders(const Comparison & comparison, Reporter & reporter, const CaseListe
 
   const std::size_t count = pairing.cases.size();
   HeldWarnings held;
-  const auto read = [&](std::size_t at) { return ReadCase(pairing.cases[at], scoring, held); };
+  const auto read = [&](std::size_t at) { return ReadCase(pairing.cases[at], scoring, true, held); };
   std::future<LoadedCase> ahead;
   for (std::size_t at = 0; at < count; ++at)
   {
@@ -167,7 +167,7 @@ RunComparison(const Comparison & comparison, Reporter & reporter, const CaseList
   else
   {
     reporter.Progress("reading", std::nullopt);
-    LoadedCase loaded = ReadCase({ "", comparison.reference, comparison.prediction }, scoring, reporter);
+    LoadedCase loaded = ReadCase({ "", comparison.reference, comparison.prediction }, scoring, false, reporter);
     loaded.files.name = CaseName(comparison.reference);
     listener.scored(scores.cases.emplace_back(ScoreCase(loaded, scoring, reporter)), 1, 1);
   }

@@ -89,6 +89,7 @@ SettingsJson(const Scoring & scoring)
                   { "tolerance", Real(scoring.tolerances.usual) },
                   { "label_tolerances", Object(tolerances) },
                   { "pairs", Array(scoring.pairs, pairJson) },
+                  { "segments", Array(scoring.segments, JsonString) },
                   { "background", std::visit(numberJson, scoring.foreground.background.GetNumber()) },
                   { "sampling", scoring.sampling.empty() ? "null" : Array(scoring.sampling, Real) } });
 }

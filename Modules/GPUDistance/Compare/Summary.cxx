@@ -3,6 +3,7 @@
 #include "Support/Text.h"
 
 #include <set>
+#include <tuple>
 
 namespace gpudistance::app
 {
@@ -56,6 +57,12 @@ Shared(const std::vector<const Row *> & rows, T Row::*member)
   }
   return shared;
 }
+
+std::int64_t
+NumberOf(const Row & row)
+{
+  return row.label.value_or(row.predictionLabel.value_or(0));
+}
 } // namespace
 
 Figures
@@ -74,23 +81,32 @@ Summary
 Summarize(const std::vector<ScoredCase> & cases, const Scoring & scoring)
 {
   std::map<std::int64_t, std::set<std::string>> names;
+  std::map<std::string, std::int64_t> firstNumbers;
   for (const ScoredCase & scored : cases)
-    for (const Row & row : scored.rows)
-      if (row.label && !row.name.empty())
-        names[*row.label].insert(row.name);
+    for (std::size_t at = scoring.pairs.size(); at < scored.rows.size(); ++at)
+    {
+      const Row & row = scored.rows[at];
+      if (!row.name.empty())
+        names[NumberOf(row)].insert(row.name);
+      if (row.isKnownByName)
+        firstNumbers.emplace(row.name, NumberOf(row));
+    }
 
-  using Key = std::pair<std::int64_t, std::string>;
+  using Key = std::tuple<std::size_t, std::int64_t, std::string>;
+  const auto keyOf = [&](const Row & row, std::size_t at) -> Key
+  {
+    if (at < scoring.pairs.size())
+      return { at, 0, "" };
+    const std::set<std::string> & ofLabel = names[NumberOf(row)];
+    const std::string & name = ofLabel.size() == 1 ? *ofLabel.begin() : row.name;
+    const auto first = firstNumbers.find(name);
+    return { scoring.pairs.size(), first == firstNumbers.end() ? NumberOf(row) : first->second, name };
+  };
   std::map<Key, std::vector<const Row *>> groups;
   std::vector<const Row *> all;
   for (const ScoredCase & scored : cases)
     for (std::size_t at = 0; at < scored.rows.size(); ++at)
-    {
-      const Row & row = scored.rows[at];
-      const Key key = scoring.pairs.empty() ? Key{ *row.label, names[*row.label].size() > 1 ? row.name : "" }
-                                            : Key{ static_cast<std::int64_t>(at), "" };
-      groups[key].push_back(&row);
-      all.push_back(&row);
-    }
+      groups[keyOf(scored.rows[at], at)].push_back(all.emplace_back(&scored.rows[at]));
 
   Summary summary{ {}, MeansOf(all) };
   for (const auto & [key, rows] : groups)

@@ -40,8 +40,8 @@ struct Summary
   Means all;
 };
 
-/** Rows belong together if one pair asked for them; without pairs, if they have one label. A label that has several
- * names is split by them, and its rows without a name then stay apart. */
+/** Rows belong together if one pair asked for them; otherwise if they are known by one name, or have one label.
+ * A label that has several names is split by them, and its rows without a name then stay apart. */
 Summary
 Summarize(const std::vector<ScoredCase> & cases, const Scoring & scoring);
 } // namespace gpudistance::app

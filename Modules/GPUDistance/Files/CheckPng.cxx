@@ -6,7 +6,7 @@
 
 #include <fstream>
 
-// Some releases of ITK let libpng abort the process on a bad header. So this walks the chunks before either sees them.
+// libpng notices a missing end only after it has decoded the rest. This walks the chunks without decoding them.
 
 namespace gpudistance::app
 {
@@ -71,15 +71,14 @@ CheckPng(const Path & path)
   const std::size_t width = BigEndian(header.substr(4));
   const std::size_t height = BigEndian(header.substr(8));
   const double bits = header[12];
-  const bool greyOrPalette = header[13] == 0 || header[13] == 3;
 
   double compressed = 0;
   for (std::string chunk; chunk.rfind("IEND", 0) != 0; chunk = chunks.Next())
   {
     if (chunk.rfind("IDAT", 0) == 0)
       compressed += static_cast<double>(chunk.size());
-    if (chunk.rfind("tRNS", 0) == 0 && greyOrPalette)
-      throw Failure("it marks a value as transparent, so ITK reads it as colours; save it without transparency");
+    if (chunk.rfind("acTL", 0) == 0 && BigEndian(chunk.substr(4)) > 1)
+      throw Failure(Text("it is an animation of ", BigEndian(chunk.substr(4)), " frames; save one, or a TIFF stack"));
   }
   if (static_cast<double>(width) * static_cast<double>(height) * bits / 8 > compressed * DeflateRatio)
     ThrowCutOff(Text("it is too short for ", width, " x ", height, " pixels"));

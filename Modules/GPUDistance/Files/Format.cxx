@@ -28,7 +28,7 @@ constexpr std::array Formats{
   Format{ ".png", Family::Png },
 };
 
-// NIfTI-1 counts sides in 16 signed bits, and ITK counts TIFF pages in 16 unsigned ones.
+// NIfTI-1 counts sides in 16 signed bits, and libtiff before 4.5 counts pages in 16 unsigned ones.
 constexpr std::size_t LongestNiftiSide = 32767;
 constexpr std::size_t MostTiffPages = 65535;
 
@@ -55,10 +55,8 @@ Obstacle(Family family, const Volume & header)
     return Text(size[2], " slices");
   if (family == Family::Png && longest > LongestPngSide)
     return Text("a side of ", longest, " voxels");
-  const PixelType type = header.type;
-  const bool inBoth = type == PixelType::UInt8 || type == PixelType::UInt16;
-  const bool inTiff = type == PixelType::Int8 || type == PixelType::Int16 || type == PixelType::Float32;
-  return inBoth || (inTiff && family == Family::Tiff) ? "" : TypeName(type) + " values";
+  const bool isInPng = header.type == PixelType::UInt8 || header.type == PixelType::UInt16;
+  return isInPng || family == Family::Tiff ? "" : TypeName(header.type) + " values";
 }
 } // namespace
 
@@ -104,9 +102,11 @@ FilesWritten(const Path & path, bool compress)
     throw UsageError(Text("--compress cannot apply to ", path, ": NIfTI goes by its name, so end that in .nii.gz"));
   if (format.companion.empty())
     return { path };
-  if (!EndsWith(path.string(), format.suffix))
-    throw UsageError(Text(path, " is one of a pair of files; end its name in ", format.suffix, ", in lower case"));
-  return { WithSuffix(path, compress ? format.compressedCompanion : format.companion), path };
+  std::string companion(compress ? format.compressedCompanion : format.companion);
+  // No header names a NIfTI pair's other file. Readers look for it in the case of the name that they were given.
+  if (format.family == Family::Nifti && !EndsWith(path.string(), format.suffix))
+    companion = itksys::SystemTools::UpperCase(companion);
+  return { WithSuffix(path, companion), path };
 }
 
 void
@@ -145,12 +145,13 @@ std::string
 GeometryLost(const Path & path, const Geometry & geometry)
 {
   std::string lost;
-  if (!KeepsPlace(FormatOf(path).family))
+  if (const Family family = FormatOf(path).family; !KeepsPlace(family))
   {
     const Geometry plain;
     lost += geometry.origin != plain.origin ? ", origin" : "";
     lost += geometry.axes != plain.axes ? ", direction" : "";
-    lost += geometry.spacing[2] != plain.spacing[2] ? ", spacing along z" : "";
+    const bool isStack = family == Family::Tiff && geometry.size[2] > 1;
+    lost += geometry.spacing[2] != plain.spacing[2] && !isStack ? ", spacing along z" : "";
   }
   return lost.erase(0, 2);
 }

@@ -1,10 +1,8 @@
 #include "Files/ImageIO.h"
 
 #include "itkMetaImageIO.h"
-#include "itkNiftiImageIO.h"
 #include "itkNrrdImageIO.h"
 #include "itkPNGImageIO.h"
-#include "itkTIFFImageIO.h"
 
 namespace gpudistance::app
 {
@@ -15,12 +13,8 @@ MakeImageIO(Family family)
   {
     case Family::Nrrd:
       return itk::NrrdImageIO::New();
-    case Family::Nifti:
-      return itk::NiftiImageIO::New();
     case Family::Meta:
       return itk::MetaImageIO::New();
-    case Family::Tiff:
-      return itk::TIFFImageIO::New();
     default:
       return itk::PNGImageIO::New();
   }

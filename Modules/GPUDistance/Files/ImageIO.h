@@ -8,10 +8,11 @@
 #include <optional>
 
 /** \file
- * ITK's ImageIO classes, made directly, so that the programs link only these five. */
+ * ITK's ImageIO classes, made directly, so that the programs link only these three. */
 
 namespace gpudistance::app
 {
+/** For NRRD, MetaImage or PNG. */
 itk::ImageIOBase::Pointer
 MakeImageIO(Family family);
 

@@ -2,13 +2,15 @@
 #define gpudistance_app_Inspection_h
 
 #include "Files/Format.h"
+#include "Files/StoredGeometry.h"
 
+#include <functional>
 #include <optional>
 
 /** \file
- * What ITK's readers keep to themselves, from the libraries under them: where a file's voxels are, whether all of them
- * are there, and the spacing as it was stored. Left alone, those readers take a cut-off NIfTI or MetaImage file for a
- * whole one, read a cut-off TIFF stack as a shorter one, skip gzip's checksum, and allocate whatever a header claims.
+ * What a file's header says, and how to get its voxels: one function a format. All but MetaImage go straight to the
+ * library under ITK's reader. Those readers refuse many masks as people save them, take cut-off files for whole ones,
+ * skip gzip's checksum, and allocate whatever a header claims.
  *
  * What is wrong with a file is thrown as a Failure whose text follows "cannot read FILE: ". */
 
@@ -34,21 +36,58 @@ struct Payload
   Encoding encoding = Encoding::Plain;
 };
 
+/** Texts that each follow a file's name in a warning. */
+using Remarks = std::vector<std::string>;
+
 struct Inspection
 {
+  /** Has no pixels. */
+  Volume header;
+  StoredGeometry stored;
+  Fields fields;
   /** Empty for a format that has been checked already, and for a series of files that only its reader can check. */
   std::vector<Payload> payloads;
   /** Each spacing in the header that is 0 or not finite. */
   std::array<std::optional<double>, 3> badSpacing;
-  /** Whether the file states a voxel size where ITK does not look. */
-  bool statesUnreadSpacing = false;
-  /** A TIFF's pages, without thumbnails and masks. */
-  std::optional<std::size_t> pages;
+  /** Why the spacing may not be the one that was meant, as a remark. */
+  std::string spacingDoubt;
+  Remarks remarks;
+  /** `time points` or `channels`, where that is what the file calls the slices. */
+  std::string slicesAre;
+  /** Gives a copy of the header its pixels. The payloads must have been checked. */
+  std::function<void(Volume &, Remarks &)> decode;
 };
 
-/** Quick: it decodes no voxels. */
+/** These are quick: they decode no voxels. */
 Inspection
-Inspect(const Path & path);
+InspectMeta(const Path & path);
+Inspection
+InspectNifti(const Path & path);
+Inspection
+InspectNrrd(const Path & path);
+Inspection
+InspectPng(const Path & path);
+Inspection
+InspectTiff(const Path & path);
+
+/** Sets the size and the dimension. Throws if a side is out of range, or if one after the third is not 1. */
+void
+SetSides(Geometry & geometry, const std::vector<double> & sides);
+
+/** A negative spacing flips the axis, one that is 0 or not finite stays 1, and such a direction stays as it is. */
+void
+SetAxis(Inspection & inspection, unsigned int axis, double spacing, const Triple & direction);
+
+double
+Length(const Triple & vector);
+
+/** The unit vector at right angles to both. */
+Triple
+Normal(const Triple & a, const Triple & b);
+
+/** The short decimal that a number was before it went through float32, or else the number. */
+double
+WithoutFloatNoise(double number);
 
 /** Throws unless all of the payload is there. It needs little memory, but decodes all of a compressed stream. */
 void
@@ -57,8 +96,9 @@ CheckPayload(const Payload & payload);
 /** The formats that are their own index: these check that every part that a file lists is there. */
 void
 CheckPng(const Path & path);
-Inspection
-InspectTiff(const Path & path);
+/** Tells of each page whether it is a slice, and no thumbnail or mask. */
+std::vector<bool>
+CheckTiff(const Path & path);
 
 /** The most bytes that one byte of a deflate stream can stand for. */
 constexpr double DeflateRatio = 1032;
@@ -68,6 +108,13 @@ ThrowCutOff(const std::string & evidence);
 
 [[noreturn]] void
 ThrowDamaged(const std::string & evidence);
+
+[[noreturn]] void
+ThrowBadPixelType();
+
+/** For a file that no longer is what its header was found to be. */
+[[noreturn]] void
+ThrowChanged();
 } // namespace gpudistance::app
 
 #endif

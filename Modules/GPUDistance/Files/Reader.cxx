@@ -1,15 +1,14 @@
 #include "Files/Reader.h"
 
-#include "Files/ImageIO.h"
 #include "Support/Errors.h"
 #include "Support/System.h"
 #include "Support/Text.h"
 
+#include "itkMacro.h"
+#include "itksys/RegularExpression.hxx"
 #include "vnl/vnl_det.h"
 
-#include <algorithm>
 #include <cerrno>
-#include <cmath>
 
 namespace gpudistance::app
 {
@@ -20,10 +19,10 @@ template <typename TStep>
 void
 Reading(const Path & path, const TStep & step)
 {
-  const ErrorCapture complaints;
+  const ErrorCapture quiet;
   try
   {
-    step(complaints);
+    step();
   }
   catch (const itk::ExceptionObject & error)
   {
@@ -54,76 +53,37 @@ CheckOpens(const Path & path)
     throw Failure("it is empty");
 }
 
-Geometry
-GeometryOf(const itk::ImageIOBase & io)
+Inspection
+Inspect(const Path & path, Family family)
 {
-  const unsigned int dimension = io.GetNumberOfDimensions();
-  if (dimension < 1 || dimension > 3)
-    throw Failure(Text("it has ", dimension, " dimensions; give a 2-D or 3-D image, such as one of its volumes"));
-
-  Geometry geometry;
-  geometry.dimension = std::max(dimension, 2U);
-  for (unsigned int axis = 0; axis < dimension; ++axis)
-  {
-    const std::size_t side = io.GetDimensions(axis);
-    if (side == 0 || side > MaximumSide)
-      throw Failure(Text("it claims ", side, " voxels along ", AxisNames[axis], "; a side must be 1 to ", MaximumSide));
-    geometry.size[axis] = side;
-    geometry.origin[axis] = io.GetOrigin(axis);
-
-    const double spacing = io.GetSpacing(axis);
-    if (std::isfinite(spacing) && spacing != 0)
-      geometry.spacing[axis] = std::abs(spacing);
-    const std::vector<double> direction = io.GetDirection(axis);
-    if (std::all_of(direction.begin(), direction.end(), [](double cosine) { return std::isfinite(cosine); }))
-      for (unsigned int component = 0; component < dimension; ++component)
-        geometry.axes[axis][component] = spacing < 0 ? -direction[component] : direction[component];
-  }
-  if (vnl_det(geometry.axes[0].data(), geometry.axes[1].data(), geometry.axes[2].data()) == 0)
+  // In the order of the families.
+  constexpr std::array inspectors{ InspectNrrd, InspectNifti, InspectMeta, InspectTiff, InspectPng };
+  Inspection inspection = inspectors[static_cast<std::size_t>(family)](path);
+  const auto & axes = inspection.header.geometry.axes;
+  if (vnl_det(axes[0].data(), axes[1].data(), axes[2].data()) == 0)
     throw Failure("the directions of its axes do not span a space; correct them in its header");
-  return geometry;
+  return inspection;
 }
 } // namespace
 
 Reader::Reader(Path path)
   : m_Path(std::move(path))
 {
-  Reading(m_Path, [this](const ErrorCapture &) { CheckOpens(m_Path); });
-  m_IO = MakeImageIO(FormatOf(m_Path).family);
-  Reading(m_Path, [this](const ErrorCapture &) { ReadHeader(); });
+  Reading(m_Path, [this] { CheckOpens(m_Path); });
+  const Family family = FormatOf(m_Path).family;
+  Reading(m_Path, [&] { m_Inspection = Inspect(m_Path, family); });
+  m_Remarks = m_Inspection.remarks;
 }
 
-void
-Reader::ReadHeader()
+Fields
+Reader::GetSegmentFields() const
 {
-  m_Inspection = Inspect(m_Path);
-  m_IO->SetFileName(m_Path.string());
-  m_IO->ExpandRGBPaletteOff(); // The index is the label, whatever its colour.
-  try
-  {
-    m_IO->ReadImageInformation();
-  }
-  catch (const itk::ExceptionObject & error)
-  {
-    if (std::string(error.GetDescription()).find("orthonormal") == std::string::npos)
-      throw;
-    throw Failure("its sform is sheared or invalid, and ITK then needs a qform; resample it, or save it as NRRD");
-  }
-
-  const auto type = PixelTypeOfComponent(m_IO->GetComponentType());
-  if (!type)
-    throw Failure("its pixels are not integers, float32 or float64; save it with one of those");
-  m_Header.geometry = GeometryOf(*m_IO);
-  m_Header.type = *type;
-  m_Header.components = m_IO->GetNumberOfComponents();
-
-  // ITK would read every page, into room for those that it has counted.
-  if (const std::size_t slices = m_Header.geometry.size[2]; m_Inspection.pages.value_or(slices) != slices)
-    throw Failure(Text("ITK counts ",
-                       slices,
-                       " of its ",
-                       *m_Inspection.pages,
-                       " pages, as when they differ in their SubfileType tag; save it again, or as NRRD"));
+  itksys::RegularExpression slicersKey("^Segment([0-9]+|ation)_");
+  Fields fields;
+  for (const auto & [key, value] : m_Inspection.fields)
+    if (slicersKey.find(key))
+      fields.emplace(key, value);
+  return fields;
 }
 
 std::vector<Path>
@@ -139,7 +99,7 @@ void
 Reader::CheckWhole() const
 {
   Reading(m_Path,
-          [this](const ErrorCapture &)
+          [this]
           {
             for (const Payload & payload : m_Inspection.payloads)
               CheckPayload(payload);
@@ -150,17 +110,9 @@ Volume
 Reader::Read() const
 {
   CheckWhole();
-  Volume volume = m_Header;
-  Allocate(volume);
-  Reading(m_Path,
-          [&](const ErrorCapture & complaints)
-          {
-            SelectWholeImage(*m_IO);
-            m_IO->Read(volume.pixels.get());
-            // Of a missing slice or a failed decoding, MetaIO may only complain, and then report success.
-            if (FormatOf(m_Path).family == Family::Meta && !complaints.GetText().empty())
-              ThrowCutOff(CauseOf(complaints.GetText()));
-          });
+  Volume volume = GetHeader();
+  m_Remarks = m_Inspection.remarks;
+  Reading(m_Path, [&] { m_Inspection.decode(volume, m_Remarks); });
   return volume;
 }
 } // namespace gpudistance::app

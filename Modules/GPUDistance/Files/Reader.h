@@ -2,13 +2,11 @@
 #define gpudistance_app_Reader_h
 
 #include "Files/Inspection.h"
-#include "Files/LabelNames.h"
-
-#include "itkImageIOBase.h"
 
 namespace gpudistance::app
 {
-/** Reads a 2-D or 3-D image in its own pixel type. The header comes first, so that a job can be refused early. */
+/** Reads a 2-D or 3-D image in its own pixel type, and a picture's colours as one label a pixel. The header comes
+ * first, so that a job can be refused early. */
 class Reader
 {
 public:
@@ -25,7 +23,7 @@ public:
   [[nodiscard]] const Volume &
   GetHeader() const
   {
-    return m_Header;
+    return m_Inspection.header;
   }
 
   /** The spacing in the file, where it had to be replaced. */
@@ -35,18 +33,37 @@ public:
     return m_Inspection.badSpacing[axis];
   }
 
-  /** Whether the file states a voxel size that the header does not have. */
-  [[nodiscard]] bool
-  StatesUnreadSpacing() const
+  /** Why the spacing may not be the one that was meant, in words that follow the file's name. Mostly empty. */
+  [[nodiscard]] const std::string &
+  GetSpacingDoubt() const
   {
-    return m_Inspection.statesUnreadSpacing;
+    return m_Inspection.spacingDoubt;
   }
 
-  [[nodiscard]] LabelNames
-  GetLabelNames() const
+  /** Where else the file can be understood in two ways, and which was taken. Read() may add to them. */
+  [[nodiscard]] const Remarks &
+  GetRemarks() const
   {
-    return SegmentNames(m_IO->GetMetaDataDictionary());
+    return m_Remarks;
   }
+
+  /** `time points` or `channels`, where that is what the file calls the slices. Otherwise empty. */
+  [[nodiscard]] const std::string &
+  GetSlicesAre() const
+  {
+    return m_Inspection.slicesAre;
+  }
+
+  [[nodiscard]] const StoredGeometry &
+  GetStoredGeometry() const
+  {
+    return m_Inspection.stored;
+  }
+
+  /** What 3D Slicer says of a segmentation and its segments. Empty for any other image. If there are such fields, a
+   * voxel's components are the layers. */
+  [[nodiscard]] Fields
+  GetSegmentFields() const;
 
   /** The file itself, and those that hold its voxels. */
   [[nodiscard]] std::vector<Path>
@@ -61,13 +78,9 @@ public:
   Read() const;
 
 private:
-  void
-  ReadHeader();
-
   Path m_Path;
   Inspection m_Inspection;
-  itk::ImageIOBase::Pointer m_IO;
-  Volume m_Header;
+  mutable Remarks m_Remarks;
 };
 } // namespace gpudistance::app
 

@@ -106,7 +106,8 @@ Staging::Add(const std::vector<Path> & files)
   for (const Path & file : files)
     m_Moves.push_back({ folder / file.filename(), FollowLinks(file) });
   // ITK's writers know their suffixes in lower case only.
-  m_Moves.back().from = WithSuffix(m_Moves.back().from, FormatOf(output).suffix);
+  if (const Format * format = FindFormat(output))
+    m_Moves.back().from = WithSuffix(m_Moves.back().from, format->suffix);
   return m_Moves.back().from;
 }
 

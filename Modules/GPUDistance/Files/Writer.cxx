@@ -1,7 +1,10 @@
 #include "Files/Writer.h"
 
 #include "Files/ImageIO.h"
+#include "Files/Nifti.h"
 #include "Files/Reader.h"
+#include "Files/Tiff.h"
+#include "Files/WriteSegmentation.h"
 #include "Support/Errors.h"
 #include "Support/System.h"
 #include "Support/Text.h"
@@ -63,19 +66,33 @@ HasRoomForPng(const Path & path, const Volume & volume)
   file.close();
   return file.good();
 }
-} // namespace
 
 void
-Write(const Volume & volume, const Path & path, bool compress, Staging & staging)
+WriteWithItk(const Volume & volume, const Path & path, bool compress)
 {
-  const Path staged = staging.Add(FilesWritten(path, compress));
   const Family family = FormatOf(path).family;
   const auto io = MakeImageIO(family);
   Describe(volume, family, *io);
-  io->SetFileName(staged.string());
+  io->SetFileName(path.string());
   io->SetUseCompression(compress || family == Family::Png);
-  if (compress && family == Family::Tiff)
-    io->SetCompressor("Deflate");
+  if (family != Family::Png || HasRoomForPng(path, volume))
+    io->Write(volume.pixels.get());
+}
+} // namespace
+
+void
+Write(const Volume & volume,
+      const Path & path,
+      bool compress,
+      Staging & staging,
+      const Fields & segments,
+      const StoredGeometry & stored)
+{
+  std::vector<Path> files = FilesWritten(path, compress);
+  const Path staged = staging.Add(files);
+  for (Path & file : files)
+    file = &file == &files.back() ? staged : staged.parent_path() / file.filename();
+  const Family family = FormatOf(path).family;
 
   std::string cause;
   int systemError = 0;
@@ -84,8 +101,14 @@ Write(const Volume & volume, const Path & path, bool compress, Staging & staging
     errno = 0;
     try
     {
-      if (family != Family::Png || HasRoomForPng(staged, volume))
-        io->Write(volume.pixels.get());
+      if (family == Family::Nrrd && !segments.empty())
+        cause = WriteSegmentation(volume, segments, staged, compress);
+      else if (family == Family::Nifti)
+        cause = WriteNifti(volume, stored, files);
+      else if (family == Family::Tiff)
+        cause = WriteTiff(volume, stored, staged, compress);
+      else
+        WriteWithItk(volume, staged, compress);
     }
     catch (const itk::ExceptionObject & error)
     {

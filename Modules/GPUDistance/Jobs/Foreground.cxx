@@ -75,10 +75,11 @@ ValuesText(const Volume & volume)
 
 template <typename TPixel>
 Census
-CensusOf(const Volume & volume, const TypedForeground<TPixel> & foreground)
+CensusOf(const Volume & volume, const Foreground & chosen, const std::vector<Value> & required)
 {
+  const TypedForeground<TPixel> foreground(chosen);
+  std::vector<TPixel> missing = TypedForeground<TPixel>({ chosen.background, required }).labels;
   Census census;
-  std::vector<TPixel> missing = foreground.labels;
   ForEachRun<TPixel>(volume,
                      [&](TPixel pixel)
                      {
@@ -102,10 +103,9 @@ CheckValuesFit(const Foreground & foreground, PixelType type)
 }
 
 Census
-TakeCensus(const Volume & volume, const Foreground & foreground)
+TakeCensus(const Volume & volume, const Foreground & foreground, const std::vector<Value> & required)
 {
-  return WithPixelType(volume.type,
-                       [&](auto zero) { return CensusOf(volume, TypedForeground<decltype(zero)>(foreground)); });
+  return WithPixelType(volume.type, [&](auto zero) { return CensusOf<decltype(zero)>(volume, foreground, required); });
 }
 
 bool

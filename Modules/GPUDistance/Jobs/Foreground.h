@@ -75,9 +75,9 @@ struct Census
   bool hasBackground = false;
 };
 
-/** Looks at the voxels until it knows. Throws if a label is not among them. */
+/** Looks at the voxels until it knows. Throws if a label that is `required` is not among them. */
 Census
-TakeCensus(const Volume & volume, const Foreground & foreground);
+TakeCensus(const Volume & volume, const Foreground & foreground, const std::vector<Value> & required);
 
 bool
 HoldsOneValue(const Volume & volume);

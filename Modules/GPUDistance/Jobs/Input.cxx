@@ -10,21 +10,31 @@ void
 CheckShape(const Reader & reader, const Settings & settings)
 {
   const Volume & header = reader.GetHeader();
-  if (header.components != 1)
-    throw Failure(Text(reader.GetPath(),
-                       " has ",
-                       header.components,
-                       " values a voxel (colours, layers or vectors); give an image with one label a voxel"));
+  if (header.components != 1 && reader.GetSegmentFields().empty())
+    throw Failure(
+      Text(reader.GetPath(),
+           " has ",
+           header.components,
+           " values a voxel (colours, channels, vectors or time points); give an image with one label a voxel"));
+  if (header.components != 1 && AsPixel<std::int64_t>(settings.foreground.background) != 0)
+    throw UsageError(Text(reader.GetPath(), " has layers, whose background is 0; leave --background out"));
 
   const std::size_t given = settings.sampling.size();
-  if (given != 0 && given != header.geometry.dimension)
+  if (!reader.GetSlicesAre().empty() && given != 3)
+    throw Failure(Text(reader.GetPath(),
+                       " calls its ",
+                       header.geometry.size[2],
+                       " pages ",
+                       reader.GetSlicesAre(),
+                       "; save one of them or, if they are slices in space, say so with --sampling X,Y,Z"));
+  if (given != 0 && given != header.geometry.dimension && !(given == 2 && ThinAxisOf(header.geometry)))
     throw UsageError(Text("--sampling has ",
                           given,
                           " numbers, and ",
                           reader.GetPath(),
                           " is ",
                           header.geometry.dimension,
-                          "-D; give one an axis"));
+                          "-D; give one an axis, and write decimals with a point"));
 }
 
 void
@@ -42,8 +52,10 @@ CheckMemory(const Reader & reader, double needed)
 }
 
 void
-WarnOfSpacing(const Reader & reader, const Settings & settings, Reporter & reporter)
+WarnOfInput(const Reader & reader, const Settings & settings, Reporter & reporter)
 {
+  for (const std::string & remark : reader.GetRemarks())
+    reporter.Warn(Text(reader.GetPath(), ' ', remark));
   if (!settings.sampling.empty())
     return;
   const Geometry & geometry = reader.GetHeader().geometry;
@@ -58,8 +70,7 @@ WarnOfSpacing(const Reader & reader, const Settings & settings, Reporter & repor
                          ", so ",
                          geometry.spacing[axis],
                          " was used; give the right one with --sampling"));
-  if (reader.StatesUnreadSpacing())
-    reporter.Warn(Text(
-      "the voxel size that ", reader.GetPath(), " states in its description is not read; give it with --sampling"));
+  if (const std::string & doubt = reader.GetSpacingDoubt(); !doubt.empty())
+    reporter.Warn(Text(reader.GetPath(), ' ', doubt, "; --sampling sets another spacing"));
 }
 } // namespace gpudistance::app

@@ -9,7 +9,8 @@
 
 namespace gpudistance::app
 {
-/** Throws unless it has one value a voxel, and as many axes as the sampling. */
+/** Throws unless it has one value a voxel or is a segmentation with layers, all its axes lie in space, and the sampling
+ * fits them. */
 void
 CheckShape(const Reader & reader, const Settings & settings);
 
@@ -17,9 +18,9 @@ CheckShape(const Reader & reader, const Settings & settings);
 void
 CheckMemory(const Reader & reader, double needed);
 
-/** Warns if the job will use a spacing that the file does not mean. */
+/** Warns where the job may take the file, or its spacing, otherwise than it was meant. Call it after reading. */
 void
-WarnOfSpacing(const Reader & reader, const Settings & settings, Reporter & reporter);
+WarnOfInput(const Reader & reader, const Settings & settings, Reporter & reporter);
 } // namespace gpudistance::app
 
 #endif

@@ -3,6 +3,7 @@
 #include "Files/Writer.h"
 #include "Jobs/Input.h"
 #include "Jobs/MeasureLabels.h"
+#include "Jobs/Subject.h"
 #include "Preview/Preview.h"
 #include "Support/Errors.h"
 #include "Support/ItkWarnings.h"
@@ -52,22 +53,35 @@ CheckInputSurvives(const Reader & reader, const std::vector<Path> & outputs)
         throw Failure(Text("writing ", output, " would destroy the input; give the output another name"));
 }
 
-void
-CheckHeader(const Job & job, const Reader & reader)
+bool
+HoldsSegments(const Path & path)
 {
-  const Volume & header = reader.GetHeader();
-  CheckShape(reader, job.measurement);
-  if (job.measurement.quantity == Quantity::Margin)
-    MarginsOf(header.geometry, job.measurement);
-  CheckMemory(reader, BytesToMeasure(header, job.measurement, job.preview.has_value()));
-  CheckFormatHolds(job.output, ResultHeader(header, job.measurement));
-  CheckValuesFit(job.measurement.foreground, header.type);
+  return FormatOf(path).family == Family::Nrrd;
+}
+
+void
+CheckHeader(const Job & job, const Reader & reader, const Subject & subject)
+{
+  const bool isMargin = job.measurement.quantity == Quantity::Margin;
+  if (isMargin)
+    MarginsOf(reader.GetHeader().geometry, job.measurement);
+  CheckMemory(reader, subject.GetBytesNeeded(job.preview.has_value()));
+  const Volume result = subject.GetResultHeader();
+  if (isMargin && result.components > 1 && !HoldsSegments(job.output))
+    throw Failure(Text("cannot write ",
+                       job.output,
+                       ": only NRRD holds the ",
+                       result.components,
+                       " layers of ",
+                       job.input,
+                       "; use .seg.nrrd"));
+  CheckFormatHolds(job.output, result);
 }
 
 void
 WarnOfGeometry(const Job & job, const Reader & reader, Reporter & reporter)
 {
-  WarnOfSpacing(reader, job.measurement, reporter);
+  WarnOfInput(reader, job.measurement, reporter);
   if (const std::string lost = GeometryLost(job.output, reader.GetHeader().geometry); !lost.empty())
     reporter.Warn(Text(job.output, " cannot keep the image's ", lost, "; .nrrd, .nii and .mha can"));
 }
@@ -148,10 +162,17 @@ RunJob(const Job & job, Reporter & reporter)
   reporter.Progress("reading", std::nullopt);
   const Reader reader(job.input);
   CheckInputSurvives(reader, outputs);
-  CheckHeader(job, reader);
-  const Volume input = reader.Read();
-  const Census census = TakeCensus(input, job.measurement.foreground);
+  CheckShape(reader, job.measurement);
+  Subject subject(reader, job.measurement);
+  CheckHeader(job, reader, subject);
+  const Census census = subject.Read(reporter);
+  const Volume & input = subject.GetLabels();
   WarnOfGeometry(job, reader, reporter);
+  if (subject.GivesSegments() && !HoldsSegments(job.output))
+    reporter.Warn(Text(job.output, " cannot keep the segments' names and colours; .seg.nrrd can"));
+  if (const std::string & likely = job.measurement.likelyMargin; !likely.empty())
+    reporter.Warn(
+      Text("--mm is taken as two margins, along x and y; for one of ", likely, " write that, with a point"));
   if (IsPerLabel(job.measurement.quantity))
     WarnIfNoEdge(job, input, census, reporter);
   else
@@ -159,15 +180,20 @@ RunJob(const Job & job, Reporter & reporter)
   summary.geometry = input.geometry;
   summary.readSeconds = Lap(start);
 
-  const Measured measured = Measure(input, job.measurement, job.preview.has_value(), reporter);
+  const Measured measured = subject.Measure(job.preview.has_value(), reporter);
   summary.backend = measured.backend;
   summary.measureSeconds = Lap(start);
 
   reporter.Progress("writing", std::nullopt);
   Staging staging;
   if (job.preview)
-    Write(DrawPreview(input, measured.shown, job.measurement), *job.preview, true, staging);
-  Write(measured.result, job.output, job.compress, staging);
+    Write(DrawPreview(input, measured.shown, subject.GetMeasurement()), *job.preview, true, staging);
+  Write(measured.result,
+        job.output,
+        job.compress,
+        staging,
+        subject.GetFieldsFor(measured.result),
+        reader.GetStoredGeometry());
   staging.Commit();
   WarnOfNamesakes(job, reporter);
   summary.writeSeconds = Lap(start);

@@ -52,6 +52,8 @@ struct Measurement : Settings
   PixelType distanceType = PixelType::Float32;
   /** As ResolveMargins() takes them. */
   std::vector<double> margins;
+  /** The one margin that two may have been meant as, such as `2.5` for `2,5`; or empty. */
+  std::string likelyMargin;
   bool overwrite = false;
   bool shell = false;
 };

@@ -22,6 +22,18 @@ LabelDistanceOptionsOf(const Measurement & measurement)
   return options;
 }
 
+/** One slice is a plane, with no border above or below it. */
+View
+WithoutThinAxis(View view, const Geometry & geometry)
+{
+  if (const auto thin = ThinAxisOf(geometry))
+  {
+    view.size.erase(view.size.begin() + *thin);
+    view.spacing.erase(view.spacing.begin() + *thin);
+  }
+  return view;
+}
+
 /** Whether a margin reaches the next voxel, with the slack that the engine allows. */
 bool
 Reaches(double margin, double spacing)
@@ -74,7 +86,10 @@ MarginOptionsOf(const Geometry & geometry, const Measurement & measurement, Repo
 ResolvedMargins
 MarginsOf(const Geometry & geometry, const Measurement & measurement)
 {
-  const std::size_t count = measurement.margins.size();
+  std::vector<double> margins = measurement.margins;
+  if (const auto thin = ThinAxisOf(geometry); thin && margins.size() == 2)
+    margins.insert(margins.begin() + *thin, 0);
+  const std::size_t count = margins.size();
   const bool isSolid = geometry.dimension == 3;
   if (count != 1 && count != geometry.dimension && !(isSolid && count == 6))
     throw UsageError(Text("--mm has ",
@@ -84,7 +99,7 @@ MarginsOf(const Geometry & geometry, const Measurement & measurement)
                           "-D; give ",
                           isSolid ? "M, X,Y,Z or L,R,A,P,I,S" : "M or X,Y",
                           ", and write decimals with a point"));
-  return ResolveMargins(measurement.margins, PlacementOf(geometry).directions);
+  return ResolveMargins(margins, PlacementOf(geometry).directions);
 }
 
 unsigned int
@@ -119,15 +134,17 @@ MeasureLabels(const Volume & input, const Measurement & measurement, Reporter & 
   if (const std::string shear = DescribeShear(PlacementOf(geometry).directions); !shear.empty())
     reporter.Warn(shear);
   View view = ViewOf(input);
-  if (!measurement.sampling.empty())
-    view.spacing = measurement.sampling;
+  std::copy_n(SamplingOf(geometry, measurement).begin(), geometry.dimension, view.spacing.begin());
   Volume result = ResultHeader(input, measurement);
   Allocate(result);
 
   const Context context = ContextOf(measurement, reporter);
   const Report report = measurement.quantity == Quantity::Margin
                           ? Margin(view, ViewOf(result), MarginOptionsOf(geometry, measurement, reporter), context)
-                          : LabelDistance(view, ViewOf(result), LabelDistanceOptionsOf(measurement), context);
+                          : LabelDistance(WithoutThinAxis(view, geometry),
+                                          WithoutThinAxis(ViewOf(result), geometry),
+                                          LabelDistanceOptionsOf(measurement),
+                                          context);
   return { result, result, report.backend };
 }
 } // namespace gpudistance::app

@@ -15,11 +15,23 @@ CheckBackend(const Settings & settings)
     throw Failure("CUDA cannot be used: " + problem + " (--backend cpu works without it)");
 }
 
+std::optional<unsigned int>
+ThinAxisOf(const Geometry & geometry)
+{
+  for (const unsigned int axis : { 2U, 1U, 0U })
+    if (geometry.dimension == 3 && geometry.size[axis] == 1)
+      return axis;
+  return std::nullopt;
+}
+
 Triple
 SamplingOf(const Geometry & geometry, const Settings & settings)
 {
   Triple sampling = geometry.spacing;
-  std::copy(settings.sampling.begin(), settings.sampling.end(), sampling.begin());
+  std::vector<double> given = settings.sampling;
+  if (const auto thin = ThinAxisOf(geometry); thin && given.size() == 2)
+    given.insert(given.begin() + *thin, sampling[*thin]);
+  std::copy(given.begin(), given.end(), sampling.begin());
   return sampling;
 }
 

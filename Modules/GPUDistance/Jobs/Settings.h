@@ -15,7 +15,9 @@ namespace gpudistance::app
 struct Settings
 {
   Foreground foreground;
-  /** One number an axis. Empty for the image's spacing. */
+  /** The names of segments as they were typed. Only a file can tell which commas are a part of a name. */
+  std::vector<std::string> segments;
+  /** One number an axis, or two for a single slice. Empty for the image's spacing. */
   std::vector<double> sampling;
   std::optional<Backend> backend;
   /** 0 for the default. */
@@ -25,6 +27,10 @@ struct Settings
 /** Throws if the back end that is demanded cannot run. */
 void
 CheckBackend(const Settings & settings);
+
+/** The last axis of a 3-D image along which it is one voxel thick. Such an image is a single slice. */
+std::optional<unsigned int>
+ThinAxisOf(const Geometry & geometry);
 
 /** The distances between neighbours that a job uses. */
 Triple

@@ -2,9 +2,8 @@
 
 #include "Support/Errors.h"
 #include "Support/Text.h"
-#include "Support/Volume.h"
 
-#include "itksys/RegularExpression.hxx"
+#include "gpudistance/Runtime.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -56,58 +55,30 @@ ParsePixelValue(const std::string & option, const std::string & text)
   return value;
 }
 
-std::vector<std::string>
-SplitAtCommas(const std::string & option, const std::string & text)
+unsigned int
+ParseThreads(const std::string & text)
 {
-  if (itksys::RegularExpression("[0-9][ \t;]+[-+.0-9]").find(text))
-    throw UsageError(
-      Text(option, " is \"", text, "\"; put commas between the numbers, and write decimals with a point"));
-  return Split(text, ',');
+  const double threads = ParseReal("--threads", text, "4");
+  if (threads < 1 || threads != std::trunc(threads))
+    throw UsageError(Text("--threads is ", text, "; give a whole number of at least 1"));
+  return static_cast<unsigned int>(std::min<double>(threads, QueryCpu().threads));
 }
 
-std::vector<Value>
-ParseLabels(const std::string & option, const std::string & text)
+double
+ParseMaximumDistance(const std::string & text)
 {
-  std::vector<Value> labels;
-  for (const std::string & item : SplitAtCommas(option, text))
-    labels.push_back(ParsePixelValue(option, item));
-  return labels;
+  const double distance = ParseReal("--max-distance", text);
+  if (std::isnan(distance) || distance < 0)
+    throw UsageError(Text("--max-distance is ", text, "; give a distance of at least 0"));
+  return distance;
 }
 
-std::vector<double>
-ParseSampling(const std::string & option, const std::string & text)
+double
+ParsePercentile(const std::string & text)
 {
-  const std::vector<std::string> items = SplitAtCommas(option, text);
-  if (items.size() != 2 && items.size() != 3)
-    throw UsageError(Text(option, " is \"", text, "\"; give one number an axis, as X,Y or X,Y,Z"));
-  std::vector<double> sampling;
-  for (const std::string & item : items)
-  {
-    const double value = ParseReal(option, item);
-    if (!std::isfinite(value) || value <= 0)
-      throw UsageError(
-        Text(option, " along ", AxisNames[sampling.size()], " is ", value, "; give a finite, positive number"));
-    sampling.push_back(value);
-  }
-  return sampling;
-}
-
-std::vector<double>
-ParseMargins(const std::string & option, const std::string & text)
-{
-  std::vector<double> margins;
-  for (const std::string & item : SplitAtCommas(option, text))
-  {
-    margins.push_back(ParseReal(option, item));
-    if (!std::isfinite(margins.back()))
-      throw UsageError(Text(option, " has ", margins.back(), "; give a finite margin"));
-  }
-  if (margins.size() > 3 && margins.size() != 6)
-    throw UsageError(Text(option, " has ", margins.size(), " numbers; give M, one an axis as X,Y,Z, or L,R,A,P,I,S"));
-  const auto [least, most] = std::minmax_element(margins.begin(), margins.end());
-  if (*least < 0 && *most > 0)
-    throw UsageError(
-      Text(option, " has mixed signs, ", *least, " and ", *most, "; grow and shrink in two runs, with 0 for the rest"));
-  return margins;
+  const double percentile = ParseReal("--percentile", text);
+  if (!(percentile >= 0 && percentile <= 100))
+    throw UsageError(Text("--percentile is ", text, "; give a number from 0 to 100"));
+  return percentile;
 }
 } // namespace gpudistance::app

@@ -4,10 +4,9 @@
 #include "gpudistance/Value.h"
 
 #include <string>
-#include <vector>
 
 /** \file
- * Numbers as users type them. Each function throws a UsageError that names `option` for any other text. */
+ * Numbers as users type them. Each function throws a UsageError that names the option for any other text. */
 
 namespace gpudistance::app
 {
@@ -19,21 +18,17 @@ ParseReal(const std::string & option, const std::string & text, const char * exa
 Value
 ParsePixelValue(const std::string & option, const std::string & text);
 
-/** The items of a list of numbers, which are not yet parsed. */
-std::vector<std::string>
-SplitAtCommas(const std::string & option, const std::string & text);
+/** For `--threads`. No more than there are cores. */
+unsigned int
+ParseThreads(const std::string & text);
 
-/** Pixel values with commas between them. */
-std::vector<Value>
-ParseLabels(const std::string & option, const std::string & text);
+/** For `--max-distance`. */
+double
+ParseMaximumDistance(const std::string & text);
 
-/** Two or three finite, positive numbers with commas between them. */
-std::vector<double>
-ParseSampling(const std::string & option, const std::string & text);
-
-/** One, two, three or six finite numbers with commas between them, and not of both signs. */
-std::vector<double>
-ParseMargins(const std::string & option, const std::string & text);
+/** For `--percentile`. */
+double
+ParsePercentile(const std::string & text);
 } // namespace gpudistance::app
 
 #endif

@@ -16,6 +16,7 @@
 #  endif
 #else
 #  include <fcntl.h>
+#  include <sys/resource.h>
 #  include <unistd.h>
 #endif
 
@@ -36,6 +37,8 @@ MemoryBytes()
   for (const char * name : { "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes" })
     if (std::uint64_t limit = 0; std::ifstream(name) >> limit)
       bytes = std::min(bytes, limit);
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+    bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
 #endif
   return bytes;
 }

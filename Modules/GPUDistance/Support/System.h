@@ -22,7 +22,7 @@ struct FileCloser
 };
 using File = std::unique_ptr<std::FILE, FileCloser>;
 
-/** The physical memory, or the container's limit where that is lower. */
+/** The physical memory, or the container's or the process's limit where that is lower. */
 std::uint64_t
 MemoryBytes();
 

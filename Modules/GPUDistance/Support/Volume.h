@@ -4,6 +4,7 @@
 #include "gpudistance/View.h"
 
 #include <array>
+#include <map>
 #include <memory>
 #include <string>
 
@@ -32,6 +33,9 @@ struct Volume
   unsigned int components = 1;
   std::shared_ptr<void> pixels;
 };
+
+/** Texts in a header, by their keys. */
+using Fields = std::map<std::string, std::string>;
 
 /** Calls `function` with a zero of the C++ type that stores `type`. */
 template <typename TFunction>

@@ -1,0 +1,220 @@
+#include "Compare/Matching.h"
+
+#include "Segments/Layers.h"
+#include "Support/Errors.h"
+#include "Support/Text.h"
+
+namespace gpudistance::app
+{
+namespace
+{
+std::vector<std::int64_t>
+NumbersNamed(const Segments & segments, const std::string & name)
+{
+  std::vector<std::int64_t> numbers;
+  for (const Segment & segment : segments)
+    if (segment.name == name)
+      numbers.push_back(segment.number);
+  return numbers;
+}
+
+/** A number far from any label's, so that the name is scored as absent. */
+std::int64_t
+AbsentNumber(Segmentation & side, const std::string & name)
+{
+  for (const auto & [number, known] : side.absentNames)
+    if (known == name)
+      return number;
+  const auto number = std::numeric_limits<std::int64_t>::min() + static_cast<std::int64_t>(side.absentNames.size());
+  side.absentNames.emplace(number, name);
+  return number;
+}
+
+std::int64_t
+NumberOf(Segmentation & side, const std::string & option, const LabelChoice & choice, Reporter & reporter)
+{
+  const auto * name = std::get_if<std::string>(&choice);
+  if (name == nullptr)
+    return std::get<std::int64_t>(choice);
+  const std::string start = Text(option, " names \"", *name, "\", ");
+  if (NamesOf(side.segments).empty())
+    throw Failure(Text(start, "and ", side.file, " holds no names; give the label's number"));
+  const std::vector<std::int64_t> numbers = NumbersNamed(side.segments, *name);
+  if (numbers.size() > 1)
+    throw Failure(Text(start, "which in ", side.file, " is ", numbers[0], " and ", numbers[1], "; give a number"));
+  if (!numbers.empty())
+    return numbers.front();
+
+  const std::size_t earlier = side.absentNames.size();
+  const std::int64_t number = AbsentNumber(side, *name);
+  if (side.absentNames.size() > earlier)
+    reporter.Warn(Text(start, "which is not in ", side.file, "; that has ", NamesText(side.segments)));
+  return number;
+}
+
+/** Segments that share a name are paired in their order. A file without any names has the other's numbers. */
+std::vector<Row>
+RowsNamed(LoadedCase & loaded, const std::string & name, Reporter & reporter)
+{
+  std::vector<std::int64_t> first = NumbersNamed(loaded.reference.segments, name);
+  std::vector<std::int64_t> second = NumbersNamed(loaded.prediction.segments, name);
+  const std::size_t count = std::max(first.size(), second.size());
+  if (NamesOf(loaded.reference.segments).empty())
+    first = second;
+  else if (NamesOf(loaded.prediction.segments).empty())
+    second = first;
+  else if (count > 1)
+    reporter.Warn(Text("several segments of ",
+                       (first.size() > 1 ? loaded.reference : loaded.prediction).file,
+                       " are named \"",
+                       name,
+                       "\", and are paired in their order; rename them, or give their numbers with --pair"));
+
+  std::vector<Row> rows;
+  for (std::size_t at = 0; at < count; ++at)
+  {
+    const std::int64_t reference = at < first.size() ? first[at] : AbsentNumber(loaded.reference, name);
+    const std::int64_t prediction = at < second.size() ? second[at] : AbsentNumber(loaded.prediction, name);
+    rows.emplace_back(RowFor(loaded, { reference, prediction })).isKnownByName = count == 1;
+  }
+  return rows;
+}
+
+std::set<std::string>
+NamesOfBoth(const LoadedCase & loaded)
+{
+  std::set<std::string> names = NamesOf(loaded.reference.segments);
+  names.merge(NamesOf(loaded.prediction.segments));
+  return names;
+}
+
+std::string
+WhatBothHave(const LoadedCase & loaded)
+{
+  const auto has = [](const Segmentation & side) { return Text(side.file, " has ", NamesText(side.segments)); };
+  return has(loaded.reference) + ", and " + has(loaded.prediction);
+}
+
+/** Its segments' numbers, and with one layer also the labels that belong to no segment. */
+std::set<std::int64_t>
+LabelsOf(const Segmentation & side, const Scoring & scoring)
+{
+  std::set<std::int64_t> labels = side.volume.components == 1 ? LabelsIn(side.volume) : std::set<std::int64_t>();
+  for (const Segment & segment : side.segments)
+    labels.insert(segment.number);
+  if (const auto background = AsPixel<std::int64_t>(scoring.foreground.background))
+    labels.erase(*background);
+  return labels;
+}
+
+bool
+IsNamed(const Segmentation & side, std::int64_t number)
+{
+  const Segment * segment = FindSegment(side.segments, number);
+  return segment != nullptr && !segment->name.empty();
+}
+
+std::vector<Row>
+RowsOfAllNames(LoadedCase & loaded, const Scoring & scoring, Reporter & reporter)
+{
+  std::set<std::string> left = NamesOfBoth(loaded);
+  if (left.size() == NamesOf(loaded.reference.segments).size() + NamesOf(loaded.prediction.segments).size())
+    reporter.Warn("segments are paired by name, and " + WhatBothHave(loaded) + "; match them with --pair");
+  const std::optional<std::int64_t> background = AsPixel<std::int64_t>(scoring.foreground.background);
+  std::vector<Row> rows;
+  for (const Segments * segments : { &loaded.reference.segments, &loaded.prediction.segments })
+    for (const Segment & segment : *segments)
+      if (left.erase(segment.name) > 0)
+        for (const Row & row : RowsNamed(loaded, segment.name, reporter))
+          if (row.metrics.labels.reference != background && row.metrics.labels.prediction != background)
+            rows.push_back(row);
+  return rows;
+}
+
+/** Sets `label` unless the number only stands for a name that the file lacks, and returns its name or nothing. */
+std::string
+Identify(const Segmentation & side, std::int64_t number, std::optional<std::int64_t> & label)
+{
+  if (const auto absent = side.absentNames.find(number); absent != side.absentNames.end())
+    return absent->second;
+  label = number;
+  const Segment * segment = FindSegment(side.segments, number);
+  return segment == nullptr ? "" : segment->name;
+}
+} // namespace
+
+Row
+RowFor(const LoadedCase & loaded, LabelPair labels)
+{
+  Row row;
+  row.metrics.labels = labels;
+  const std::string otherName = Identify(loaded.prediction, labels.prediction, row.predictionLabel);
+  row.name = Identify(loaded.reference, labels.reference, row.label);
+  if (row.name.empty())
+    row.name = otherName;
+  return row;
+}
+
+void
+MatchChosen(LoadedCase & loaded, const Scoring & scoring, bool isOneOfMany, Reporter & reporter)
+{
+  std::vector<Row> rows;
+  for (const PairChoice & pair : scoring.pairs)
+    rows.push_back(RowFor(loaded,
+                          { NumberOf(loaded.reference, pair.option, pair.reference, reporter),
+                            NumberOf(loaded.prediction, pair.option, pair.prediction, reporter) }));
+  for (const auto & [choice, tolerance] : scoring.tolerances.ofLabels)
+    if (!loaded.options.labelTolerances.emplace(NumberOf(loaded.reference, "--tolerance", choice, reporter), tolerance)
+           .second)
+      throw Failure(Text("--tolerance names \"", ChoiceText(choice), "\" also by its number; give each label one"));
+
+  const std::set<std::string> known = NamesOfBoth(loaded);
+  for (const std::string & name : SplitNames(scoring.segments, known))
+  {
+    if (known.count(name) == 0)
+    {
+      const std::string line = Text("--segment names \"", name, "\", but ", WhatBothHave(loaded));
+      if (!isOneOfMany)
+        throw Failure(line);
+      reporter.Warn(line);
+      continue;
+    }
+    for (const Row & row : RowsNamed(loaded, name, reporter))
+      rows.push_back(row);
+  }
+
+  std::set<std::int64_t> paired;
+  for (const Row & row : rows)
+    if (row.label && !paired.insert(*row.label).second)
+      throw Failure(Text("label ",
+                         *row.label,
+                         " of ",
+                         loaded.reference.file,
+                         " is asked for twice, as by its name and its number; give one"));
+  if (!ComparesAll(scoring))
+    loaded.rows = rows;
+}
+
+void
+MatchAll(LoadedCase & loaded, const Scoring & scoring, Reporter & reporter)
+{
+  Segmentation & reference = loaded.reference;
+  Segmentation & prediction = loaded.prediction;
+  const bool byName = !NamesOf(reference.segments).empty() && !NamesOf(prediction.segments).empty();
+  if (!byName && reference.volume.components == 1 && prediction.volume.components == 1)
+    return;
+
+  std::vector<Row> rows = byName ? RowsOfAllNames(loaded, scoring, reporter) : std::vector<Row>();
+  std::set<std::int64_t> labels = LabelsOf(reference, scoring);
+  labels.merge(LabelsOf(prediction, scoring));
+  for (const std::int64_t label : labels)
+  {
+    const auto unlessPaired = [&](Segmentation & side)
+    { return byName && IsNamed(side, label) ? AbsentNumber(side, "") : label; };
+    if (const Row row = RowFor(loaded, { unlessPaired(reference), unlessPaired(prediction) });
+        row.label || row.predictionLabel)
+      rows.push_back(row);
+  }
+  loaded.rows = rows;
+}
+} // namespace gpudistance::app

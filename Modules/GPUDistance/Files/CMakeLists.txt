@@ -1,0 +1,39 @@
+# Only the formats that we read and write, and the libraries under them.
+itk_module_config(FormatsITK ITKIOMeta ITKIONRRD ITKIOPNG ITKNIFTI ITKNrrdIO ITKPNG ITKTIFF ITKZLIB)
+
+# An installed ITK mostly lacks the headers of its libtiff. Its own copy has other symbols, so a second may stand by.
+find_path(GPUDistance_ITK_TIFF_DIR itk_tiff.h PATHS ${ITKTIFF_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
+if(GPUDistance_ITK_TIFF_DIR)
+  target_compile_definitions(gpudistance_app PRIVATE GPUDISTANCE_ITK_HAS_TIFF)
+else()
+  find_package(TIFF 4 REQUIRED)
+  target_link_libraries(gpudistance_app PRIVATE TIFF::TIFF)
+endif()
+
+target_sources(gpudistance_app PRIVATE
+  Channels.cxx
+  CheckPayload.cxx
+  CheckPng.cxx
+  CheckTiff.cxx
+  DecodeTiff.cxx
+  Format.cxx
+  ImageIO.cxx
+  InspectMeta.cxx
+  InspectNifti.cxx
+  InspectNrrd.cxx
+  InspectPng.cxx
+  InspectTiff.cxx
+  Inspection.cxx
+  NiftiGeometry.cxx
+  NiftiScale.cxx
+  Reader.cxx
+  Staging.cxx
+  Tiff.cxx
+  TiffDescription.cxx
+  WriteNifti.cxx
+  WriteSegmentation.cxx
+  WriteTiff.cxx
+  Writer.cxx
+)
+target_include_directories(gpudistance_app SYSTEM PUBLIC ${FormatsITK_INCLUDE_DIRS})
+target_link_libraries(gpudistance_app PUBLIC ${FormatsITK_LIBRARIES})

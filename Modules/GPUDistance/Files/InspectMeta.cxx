@@ -1,0 +1,119 @@
+#include "Files/ImageIO.h"
+#include "Files/Inspection.h"
+#include "Support/Errors.h"
+#include "Support/System.h"
+#include "Support/Text.h"
+
+#include "itksys/SystemTools.hxx"
+#include "metaImage.h"
+
+#include <algorithm>
+#include <fstream>
+
+namespace gpudistance::app
+{
+namespace
+{
+/** The shares of `whole` in the files whose names follow `ElementDataFile = LIST`, or `LIST 2D`. */
+std::vector<Payload>
+ListedPayloads(const MetaImage & image, std::istream & names, const Payload & whole)
+{
+  std::string word;
+  int axesInEach = 0;
+  std::istringstream(image.ElementDataFileName()) >> word >> axesInEach;
+  if (axesInEach < 1 || axesInEach > image.NDims())
+    axesInEach = std::max(image.NDims() - 1, 0);
+  double files = 1;
+  for (int axis = axesInEach; axis < image.NDims(); ++axis)
+    files *= image.DimSize(axis);
+
+  std::vector<Payload> payloads;
+  for (std::string name; static_cast<double>(payloads.size()) < files;)
+  {
+    // The library passes over a last line that has no end.
+    if (!std::getline(names, name).good())
+      ThrowCutOff(Text("it lists ", payloads.size(), " of ", files, " data files on whole lines"));
+    name.erase(name.find_last_not_of(" \t\r") + 1);
+    payloads.push_back({ whole.file.parent_path() / name, whole.offset, whole.length / files, whole.encoding });
+  }
+  return payloads;
+}
+
+/** `stream` stands after the header. */
+std::vector<Payload>
+PayloadsOf(const MetaImage & image, const Path & path, std::istream & stream)
+{
+  Payload payload{ path, 0, static_cast<double>(image.ElementNumberOfChannels()), Encoding::Words };
+  for (int axis = 0; axis < image.NDims(); ++axis)
+    payload.length *= image.DimSize(axis);
+  if (image.BinaryData())
+  {
+    int elementBytes = 0;
+    MET_SizeOfType(image.ElementType(), &elementBytes);
+    payload.length *= elementBytes;
+    payload.encoding = image.CompressedData() ? Encoding::Deflate : Encoding::Plain;
+  }
+  payload.offset = static_cast<std::uint64_t>(std::max(image.HeaderSize(), 0));
+
+  const std::string data = image.ElementDataFileName();
+  if (data.rfind("LIST", 0) == 0)
+    return ListedPayloads(image, stream, payload);
+  if (itksys::SystemTools::UpperCase(data) == "LOCAL")
+  {
+    if (payload.offset == 0)
+      payload.offset = stream.good() ? static_cast<std::uint64_t>(stream.tellg()) : std::filesystem::file_size(path);
+    return { payload };
+  }
+  if (data.find('%') != std::string::npos)
+    return {};
+  // Where the data file is missing, the library takes a compressed one of the same name.
+  payload.file = path.parent_path() / data;
+  if (const Path zipped = payload.file.string() + ".gz"; !exists(payload.file) && exists(zipped))
+    payload = { zipped, payload.offset, payload.length, Encoding::Deflate };
+  return { payload };
+}
+} // namespace
+
+Inspection
+InspectMeta(const Path & path)
+{
+  MetaImage image;
+  std::ifstream stream(path, std::ios::binary);
+  if (!image.ReadStream(0, &stream, false))
+    throw Failure("its MetaImage header is missing, cut off or invalid");
+
+  Inspection inspection;
+  Volume & header = inspection.header;
+  SetSides(header.geometry, { image.DimSize(), image.DimSize() + image.NDims() });
+  inspection.payloads = PayloadsOf(image, path, stream);
+
+  const itk::ImageIOBase::Pointer io = MakeImageIO(Family::Meta);
+  io->SetFileName(path.string());
+  io->ReadImageInformation();
+  const auto type = PixelTypeOfComponent(io->GetComponentType());
+  if (!type)
+    ThrowBadPixelType();
+  header.type = *type;
+  header.components = io->GetNumberOfComponents();
+  const unsigned int axes = std::min(io->GetNumberOfDimensions(), 3U);
+  for (unsigned int axis = 0; axis < axes; ++axis)
+  {
+    Triple direction{};
+    std::copy_n(io->GetDirection(axis).begin(), axes, direction.begin());
+    SetAxis(inspection, axis, image.ElementSpacing(static_cast<int>(axis)), direction);
+    header.geometry.origin[axis] = io->GetOrigin(axis);
+  }
+
+  inspection.decode = [io](Volume & volume, Remarks &)
+  {
+    Allocate(volume);
+    SelectWholeImage(*io);
+    const ErrorCapture complaints;
+    io->Read(volume.pixels.get());
+    // Of a missing slice or a failed decoding, MetaIO may only complain, and then report success.
+    if (!complaints.GetText().empty())
+      ThrowCutOff(CauseOf(complaints.GetText()));
+  };
+  return inspection;
+}
+} // namespace gpudistance::app

@@ -1,0 +1,21 @@
+#ifndef gpudistance_app_StoredGeometry_h
+#define gpudistance_app_StoredGeometry_h
+
+#include <memory>
+
+struct nifti_1_header;
+
+namespace gpudistance::app
+{
+/** How a file states its geometry. An output of the same format states it likewise, so that a program finds both in
+ * the same place, whichever of the fields it goes by. */
+struct StoredGeometry
+{
+  /** With its two transforms, their codes and its unit. */
+  std::shared_ptr<const nifti_1_header> nifti;
+  /** The millimetres in the unit of a TIFF's description. 0 if that has no voxel size. */
+  double tiffUnit = 0;
+};
+} // namespace gpudistance::app
+
+#endif

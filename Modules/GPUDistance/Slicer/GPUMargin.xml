@@ -1,0 +1,60 @@
+<?xml version="1.0" encoding="utf-8"?>
+<executable>
+  <category>GPUDistance</category>
+  <title>Margin</title>
+  <description>Grows or shrinks segments by millimetres, exactly, on the GPU or the CPU. Growth stops at the edge of the image.</description>
+  <version>@PROJECT_VERSION@</version>
+  <license>Apache License 2.0</license>
+  <contributor>The GPUDistance developers</contributor>
+  <parameters>
+    <label>Margin</label>
+    <description>What to grow or shrink</description>
+    <image type="label">
+      <name>inputVolume</name>
+      <index>0</index>
+      <description>A segmentation or a labelmap</description>
+      <label>Input</label>
+      <channel>input</channel>
+    </image>
+    <image type="label">
+      <name>outputVolume</name>
+      <index>1</index>
+      <description>A segmentation keeps the names, colours and overlaps. A labelmap cannot hold overlaps</description>
+      <label>Output</label>
+      <channel>output</channel>
+    </image>
+    <double-vector>
+      <name>mm</name>
+      <longflag>mm</longflag>
+      <description>One for all directions, one for each voxel axis as X,Y,Z, or one for each side as L,R,A,P,I,S. Negative shrinks</description>
+      <label>Margin (mm)</label>
+      <default>3</default>
+    </double-vector>
+    <string>
+      <name>segment</name>
+      <longflag>segment</longflag>
+      <description>Their names, with commas between them. Empty for all</description>
+      <label>Segments</label>
+    </string>
+    <string>
+      <name>label</name>
+      <longflag>label</longflag>
+      <description>Values of a labelmap, with commas between them. Empty for all</description>
+      <label>Labels</label>
+    </string>
+    <boolean>
+      <name>overwrite</name>
+      <longflag>overwrite</longflag>
+      <description>The chosen segments also grow over the others of their layer</description>
+      <label>Overwrite</label>
+      <default>false</default>
+    </boolean>
+    <boolean>
+      <name>shell</name>
+      <longflag>shell</longflag>
+      <description>Keeps only the band between the old edge and the new</description>
+      <label>Shell</label>
+      <default>false</default>
+    </boolean>
+  </parameters>
+@sharedParameters@</executable>

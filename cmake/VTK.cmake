@@ -1,0 +1,33 @@
+# Finds VTK, and turns GPUDistance_USE_VTK into ON or OFF.
+if(NOT GPUDistance_USE_VTK)
+  return()
+endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/VTKModules.cmake)
+set(vtkModules ${GPUDistance_VTK_MODULES})
+if(BUILD_TESTING)
+  list(APPEND vtkModules ${GPUDistance_VTK_TEST_MODULES})
+endif()
+if(GPUDistance_BUILD_EXAMPLES)
+  list(APPEND vtkModules ${GPUDistance_VTK_EXAMPLE_MODULES})
+endif()
+if(GPUDistance_BUILD_BENCHMARK)
+  list(APPEND vtkModules ${GPUDistance_VTK_BENCHMARK_MODULES})
+endif()
+list(REMOVE_DUPLICATES vtkModules)
+
+# An incomplete VTK stops CMake from inside its own package file, so the way out is named first.
+message(CHECK_START "Looking for VTK, which GPUDistance_USE_VTK=OFF leaves out")
+find_package(VTK ${GPUDistance_VTK_VERSION} CONFIG QUIET COMPONENTS ${vtkModules})
+if(VTK_FOUND)
+  message(CHECK_PASS "found ${VTK_VERSION}")
+  set(GPUDistance_USE_VTK ON)
+  gpudistance_conda_library_dirs(GPUDistance_VTK_CONDA_LIBRARY_DIRS "${VTK_DIR}")
+elseif(GPUDistance_USE_VTK STREQUAL "AUTO")
+  message(CHECK_FAIL "not found")
+  set(GPUDistance_USE_VTK OFF)
+else()
+  list(JOIN vtkModules ", " vtkModules)
+  message(FATAL_ERROR "GPUDistance_USE_VTK needs VTK ${GPUDistance_VTK_VERSION} or later with ${vtkModules}, but "
+                      "VTK_DIR is '${VTK_DIR}'. Set it to the folder of such a VTK's vtk-config.cmake.")
+endif()

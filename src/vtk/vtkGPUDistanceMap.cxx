@@ -1,0 +1,345 @@
+#include "vtkGPUDistanceMap.h"
+#include "core/Message.h"
+#include "gpudistance/Runtime.h"
+#include "vtk/Views.h"
+
+#include "vtkErrorCode.h"
+#include "vtkInformation.h"
+#include "vtkInformationVector.h"
+#include "vtkMatrix3x3.h"
+#include "vtkMultiThreader.h"
+#include "vtkObjectFactory.h"
+#include "vtkPointData.h"
+#include "vtkStreamingDemandDrivenPipeline.h"
+#include "vtkVersionMacros.h"
+
+#include <algorithm>
+#include <new>
+
+namespace
+{
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+using namespace gpudistance::vtk;
+
+unsigned int
+ThreadLimit(int own)
+{
+  const int global = vtkMultiThreader::GetGlobalMaximumNumberOfThreads();
+  if (global <= 0)
+    return static_cast<unsigned int>(own);
+  const unsigned int wanted = own > 0 ? static_cast<unsigned int>(own) : gpudistance::QueryCpu().threads;
+  return std::min(wanted, static_cast<unsigned int>(global));
+}
+
+vtkDataArray &
+AllocateLike(vtkImageData & input, int extent[6], int scalarType, vtkImageData & output)
+{
+  ToPixelType(scalarType, "output scalar type"); // VTK would take a type that it does not know for double.
+  output.SetOrigin(input.GetOrigin());
+  output.SetSpacing(input.GetSpacing());
+  output.SetDirectionMatrix(input.GetDirectionMatrix()->GetData());
+  output.SetExtent(extent);
+  output.AllocateScalars(scalarType, 1);
+  vtkDataArray * const scalars = output.GetPointData()->GetScalars();
+  if (scalars == nullptr || scalars->GetNumberOfTuples() != output.GetNumberOfPoints())
+    throw std::bad_alloc();
+  return *scalars;
+}
+
+const char *
+OnOrOff(bool on)
+{
+  return on ? "On" : "Off";
+}
+
+std::string
+OrNone(const std::vector<double> & numbers)
+{
+  return numbers.empty() ? "(none)" : gpudistance::Join(numbers, " ");
+}
+
+const char *
+NameOf(vtkGPUDistanceMap::Mode mode)
+{
+  using Mode = vtkGPUDistanceMap::Mode;
+  return mode == Mode::NearestLabel ? "NearestLabel" : mode == Mode::SignedDistance ? "SignedDistance" : "Distance";
+}
+} // namespace
+
+vtkStandardNewMacro(vtkGPUDistanceMap);
+
+vtkGPUDistanceMap::vtkGPUDistanceMap() = default;
+vtkGPUDistanceMap::~vtkGPUDistanceMap() = default;
+
+template <typename T>
+void
+vtkGPUDistanceMap::Change(T & setting, const T & value)
+{
+  if (setting != value)
+  {
+    setting = value;
+    this->Modified();
+  }
+}
+
+void
+vtkGPUDistanceMap::SetBackend(gpudistance::Backend backend)
+{
+  this->Change(this->Backend, std::make_optional(backend));
+}
+
+gpudistance::Backend
+vtkGPUDistanceMap::GetBackend()
+{
+  try
+  {
+    return this->Backend ? *this->Backend : gpudistance::DefaultBackend();
+  }
+  catch (const gpudistance::Error & error)
+  {
+    vtkErrorMacro(<< error.what());
+    return gpudistance::Backend::Auto;
+  }
+}
+
+void
+vtkGPUDistanceMap::SetLabels(const std::vector<double> & labels)
+{
+  this->Change(this->Labels, labels);
+}
+
+const std::vector<double> &
+vtkGPUDistanceMap::GetLabels() const
+{
+  return this->Labels;
+}
+
+void
+vtkGPUDistanceMap::SetSampling(double x, double y, double z)
+{
+  this->Change(this->Sampling, { x, y, z });
+}
+
+void
+vtkGPUDistanceMap::ClearSampling()
+{
+  this->Change(this->Sampling, {});
+}
+
+const std::vector<double> &
+vtkGPUDistanceMap::GetSampling() const
+{
+  return this->Sampling;
+}
+
+void
+vtkGPUDistanceMap::SetEmptyValue(double value)
+{
+  if (!this->EmptyValue || !gpudistance::Value(value).IsSameAs(*this->EmptyValue))
+  {
+    this->EmptyValue = value;
+    this->Modified();
+  }
+}
+
+void
+vtkGPUDistanceMap::ClearEmptyValue()
+{
+  this->Change(this->EmptyValue, {});
+}
+
+const std::optional<double> &
+vtkGPUDistanceMap::GetEmptyValue() const
+{
+  return this->EmptyValue;
+}
+
+int
+vtkGPUDistanceMap::RequestInformation(vtkInformation * request,
+                                      vtkInformationVector ** inputs,
+                                      vtkInformationVector * outputs)
+{
+  this->Superclass::RequestInformation(request, inputs, outputs); // Passes on the input array's type.
+  vtkInformation * const output = outputs->GetInformationObject(0);
+  const bool keepsType = this->OutputMode == Mode::NearestLabel;
+  vtkDataObject::SetPointDataActiveScalarInfo(
+    output, keepsType ? this->ForeseeLabelType(inputs, output) : this->OutputScalarType, 1);
+  // The executive then turns a request for a numbered piece into an extent.
+  output->Set(CAN_PRODUCE_SUB_EXTENT(), 1);
+  return 1;
+}
+
+int
+vtkGPUDistanceMap::ForeseeLabelType(vtkInformationVector ** inputs, vtkInformation * output)
+{
+  // Most sources announce only their scalars, so an array that was chosen by name is looked up in the data.
+  const bool isNamed = this->GetInputArrayInformation(0)->Has(vtkDataObject::FIELD_NAME()) != 0;
+  vtkDataArray * const array = isNamed ? this->GetInputArrayToProcess(0, inputs) : nullptr;
+  return DenseType(array != nullptr ? array->GetDataType() : vtkImageData::GetScalarType(output));
+}
+
+int
+vtkGPUDistanceMap::RequestUpdateExtent(vtkInformation *, vtkInformationVector ** inputs, vtkInformationVector *)
+{
+  vtkInformation * const input = inputs[0]->GetInformationObject(0);
+  input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
+  input->Set(Pipeline::UPDATE_PIECE_NUMBER(), 0);
+  input->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), 1);
+  input->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), 0);
+  return 1;
+}
+
+int
+vtkGPUDistanceMap::RequestData(vtkInformation *, vtkInformationVector ** inputs, vtkInformationVector * outputs)
+{
+  vtkInformation * const request = outputs->GetInformationObject(0);
+  vtkImageData & output = *vtkImageData::GetData(request);
+  // SetErrorCode() would mark the filter as modified.
+  this->ErrorCode = vtkErrorCode::NoError;
+
+  std::string problem;
+  try
+  {
+    if (IsEmpty(request->Get(Pipeline::UPDATE_EXTENT())))
+    {
+      output.Initialize();
+      return 1;
+    }
+    if (!this->IsAborted())
+    {
+      this->Answer(*request, inputs, output);
+      return 1;
+    }
+  }
+  catch (const gpudistance::Cancelled &)
+  {
+    vtkDebugMacro(<< "aborted");
+  }
+  catch (const std::bad_alloc &)
+  {
+    problem = "there is too little memory for the output; crop the image, or choose a smaller output scalar type";
+  }
+  catch (const std::exception & error)
+  {
+    problem = error.what();
+  }
+
+  // An empty extent also makes the next update try again.
+  output.Initialize();
+  this->BackendUsed = gpudistance::Backend::Auto;
+  this->WholeMap = nullptr;
+  if (!problem.empty())
+  {
+    this->ErrorCode = vtkErrorCode::UserError;
+    vtkErrorMacro(<< problem);
+  }
+  return 0; // Also after an abort, or consumers would run. VTK's threaded filters crash on an empty image.
+}
+
+bool
+vtkGPUDistanceMap::IsAborted()
+{
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 3, 0)
+  return this->CheckAbort() || this->GetAbortOutput(); // The latter is set from the start after an abort upstream.
+#else
+  return this->GetAbortExecute() != 0;
+#endif
+}
+
+void
+vtkGPUDistanceMap::Answer(vtkInformation & request, vtkInformationVector ** inputs, vtkImageData & output)
+{
+  const vtkMTimeType changed = std::max(this->GetMTime(), vtkImageData::GetData(inputs[0])->GetMTime());
+  if (this->WholeMap == nullptr || this->WholeMapTime < changed)
+  {
+    this->WholeMap = nullptr; // Or there would be two maps in memory.
+    this->WholeMap = this->MapWholeExtent(inputs);
+    this->WholeMapTime.Modified();
+  }
+  output.CopyStructure(this->WholeMap);
+  output.GetPointData()->SetScalars(this->WholeMap->GetPointData()->GetScalars());
+
+  // The executive answers later requests from an output that covers them. But a numbered piece, or an exact extent, is
+  // no more than what was asked for.
+  if (request.Get(Pipeline::UPDATE_NUMBER_OF_PIECES()) > 1 || request.Get(Pipeline::EXACT_EXTENT()) != 0)
+    output.Crop(request.Get(Pipeline::UPDATE_EXTENT()));
+  if (output.GetNumberOfPoints() == this->WholeMap->GetNumberOfPoints())
+    this->WholeMap = nullptr;
+}
+
+vtkSmartPointer<vtkImageData>
+vtkGPUDistanceMap::MapWholeExtent(vtkInformationVector ** inputs)
+{
+  vtkImageData & input = *vtkImageData::GetData(inputs[0]);
+  int * const extent = inputs[0]->GetInformationObject(0)->Get(Pipeline::WHOLE_EXTENT());
+  int association = vtkDataObject::FIELD_ASSOCIATION_POINTS;
+  vtkDataArray * const chosen = this->GetInputArrayToProcess(0, inputs, association);
+  const vtkSmartPointer<vtkDataArray> labels = DenseScalars(input, chosen, association);
+
+  gpudistance::ConstView view = ViewOf(input, *labels, extent);
+  if (!this->Sampling.empty())
+    view.spacing = this->Sampling;
+  else if (this->UseImageSpacing)
+    view.spacing = SpacingOf(input, view.size);
+  if (const std::string warning = gpudistance::DescribeShear(DirectionsOf(input, view.size)); !warning.empty())
+  {
+    vtkWarningMacro(<< warning);
+  }
+
+  const bool isLabel = this->OutputMode == Mode::NearestLabel;
+  auto map = vtkSmartPointer<vtkImageData>::New();
+  vtkDataArray & result = AllocateLike(input, extent, isLabel ? labels->GetDataType() : this->OutputScalarType, *map);
+  result.SetName(NameOf(this->OutputMode));
+  this->BackendUsed = this->RunEngine(view, ViewOf(*map, result, extent)).backend;
+  return map;
+}
+
+gpudistance::Report
+vtkGPUDistanceMap::RunEngine(const gpudistance::ConstView & input, const gpudistance::View & output)
+{
+  gpudistance::Context context;
+  context.backend = this->Backend;
+  context.threads = ThreadLimit(this->NumberOfThreads);
+  context.progress = [this](double done)
+  {
+    this->UpdateProgress(done);
+    return !this->IsAborted();
+  };
+
+  gpudistance::MapOptions options;
+  options.background = this->BackgroundValue;
+  options.labels.assign(this->Labels.begin(), this->Labels.end());
+  options.squared = this->SquaredDistance;
+  options.maximumDistance = this->MaximumDistance;
+  options.emptyValue = this->EmptyValue;
+
+  if (this->OutputMode == Mode::SignedDistance)
+    return gpudistance::SignedDistance(input, output, { options, this->Boundary, this->InsideIsPositive }, context);
+  if (this->OutputMode != Mode::NearestLabel)
+    return gpudistance::Distance(input, output, { options, this->DistanceTo }, context);
+  gpudistance::Features features;
+  features.label = output;
+  return gpudistance::FeatureTransform(input, features, { options, this->DistanceTo }, context);
+}
+
+void
+vtkGPUDistanceMap::PrintSelf(ostream & os, vtkIndent indent)
+{
+  this->Superclass::PrintSelf(os, indent);
+  const auto print = [&](const char * name, const auto & value) { os << indent << name << ": " << value << '\n'; };
+  print("OutputMode", NameOf(this->OutputMode));
+  print("OutputScalarType", vtkImageScalarTypeNameMacro(this->OutputScalarType));
+  print("DistanceTo", this->DistanceTo);
+  print("Boundary", this->Boundary);
+  print("Backend", this->Backend ? gpudistance::Message(*this->Backend) : "(the process's default)");
+  print("BackendUsed", this->BackendUsed);
+  print("NumberOfThreads", this->NumberOfThreads);
+  print("BackgroundValue", this->BackgroundValue);
+  print("Labels", OrNone(this->Labels));
+  print("UseImageSpacing", OnOrOff(this->UseImageSpacing));
+  print("Sampling", OrNone(this->Sampling));
+  print("SquaredDistance", OnOrOff(this->SquaredDistance));
+  print("InsideIsPositive", OnOrOff(this->InsideIsPositive));
+  print("MaximumDistance", this->MaximumDistance);
+  print("EmptyValue", this->EmptyValue ? gpudistance::Message(*this->EmptyValue) : "(none)");
+}

@@ -1,0 +1,13 @@
+# Checks what Slicer's packaging would need of the extension.
+foreach(file IN ITEMS "${EXTENSION_README_FILE}" "${EXTENSION_LICENSE_FILE}")
+  if(NOT EXISTS "${file}")
+    message(FATAL_ERROR "The extension names '${file}', which is missing")
+  endif()
+endforeach()
+foreach(module IN ITEMS GPUDistanceMap GPUMargin GPUCompareSegmentations)
+  get_target_property(folder ${module} RUNTIME_OUTPUT_DIRECTORY)
+  get_target_property(isLeftOut ${module} EXCLUDE_FROM_ALL)
+  if(isLeftOut OR NOT folder STREQUAL "${CMAKE_BINARY_DIR}/${Slicer_CLIMODULES_BIN_DIR}")
+    message(FATAL_ERROR "${module} is not built where Slicer looks for it")
+  endif()
+endforeach()
