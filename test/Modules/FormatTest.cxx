@@ -77,7 +77,8 @@ TEST_F(Format, TiffKeepsAStackAndItsSpacingInThePlane)
   image.spacing = { 0.5, 0.25, 1 };
   image.origin = { 0, 0, 0 };
   Save(image, "in.tif");
-  ExpectQuiet("distance in.tif out.tiff");
+  ExpectWarning("distance in.tif out.tiff", { "no voxel size along z" });
+  ExpectQuiet("distance out.tiff again.tif");
   ExpectSameGeometry(Load("out.tiff"), image);
   ExpectClose(Load("out.tiff").Values(), BruteForceDistances(image), 1e-6);
 }

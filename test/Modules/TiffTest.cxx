@@ -101,7 +101,7 @@ TEST_F(Tiff, WhatIsNotOneStackIsRefused)
     ExpectError(1, "distance in.tif out.nrrd", { "hyperstack" });
   }
   SaveTiff(pages, Ome("SizeZ='2'"));
-  ExpectError(1, "distance in.tif out.nrrd", { "4 pages for a stack of 2" });
+  ExpectError(1, "distance in.tif out.nrrd", { "4 pages several images" });
   SaveTiff(pages, "ImageJ=1\nimages=9\nslices=9\n");
   ExpectError(1, "distance in.tif out.nrrd", { "9 slices", "pages for 4" });
 }
@@ -115,7 +115,7 @@ TEST_F(Tiff, APartOfAVoxelSizeIsUsed)
   ExpectQuiet("distance in.tif out.nrrd");
   EXPECT_EQ(Load("out.nrrd").spacing, (Numbers{ 1, 1, 1 }));
 
-  SaveTiff({ {}, {} }, Ome("PhysicalSizeX='200' PhysicalSizeY='500'"));
+  SaveTiff({ {}, {} }, Ome("SizeZ='2' PhysicalSizeX='200' PhysicalSizeY='500'"));
   ExpectWarning("distance in.tif out.nrrd", { "in.tif", "no voxel size along z", "--sampling" });
   ExpectClose(Load("out.nrrd").spacing, { 0.2, 0.5, 0.001 }, 1e-9);
   ExpectQuiet("distance in.tif out.nrrd --sampling 1,1,2");

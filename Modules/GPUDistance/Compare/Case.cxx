@@ -30,6 +30,14 @@ CheckedHeader(const Reader & reader, const Scoring & scoring)
   return side;
 }
 
+/** Whether a stack of pictures took its spacing along z from the other image. */
+bool
+HasBorrowedDepth(const Segmentation & side, const Reader & reader)
+{
+  const Geometry & used = side.volume.geometry;
+  return used.size[2] > 1 && used.spacing[2] != reader.GetHeader().geometry.spacing[2];
+}
+
 std::set<LabelChoice>
 UnusedTolerances(const std::vector<Row> & rows, const Segments & segments, const Tolerances & tolerances)
 {
@@ -133,8 +141,8 @@ ReadCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, Rep
   loaded.reference.volume.pixels = reference.Read().pixels;
   loaded.prediction.volume.pixels = prediction.Read().pixels;
 
-  WarnOfInput(reference, scoring, reporter);
-  WarnOfInput(prediction, scoring, reporter);
+  WarnOfInput(reference, scoring.sampling.empty() && !HasBorrowedDepth(loaded.reference, reference), reporter);
+  WarnOfInput(prediction, scoring.sampling.empty() && !HasBorrowedDepth(loaded.prediction, prediction), reporter);
   if (const std::string shear = DescribeShear(PlacementOf(loaded.reference.volume.geometry).directions); !shear.empty())
     reporter.Warn(Text(files.reference, ": ", shear));
   if (ComparesAll(scoring))

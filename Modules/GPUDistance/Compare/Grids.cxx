@@ -107,10 +107,13 @@ BorrowGrid(Segmentation & side, const Geometry & other, const Scoring & scoring)
   const auto isOne = [](double spacing) { return std::abs(spacing - 1) < 1e-6; };
   Geometry & geometry = side.volume.geometry;
   const Triple own = geometry.spacing;
-  const bool hasSpacing = scoring.sampling.empty() && !(isOne(own[0]) && isOne(own[1]));
   geometry = other;
-  if (hasSpacing)
+  if (!scoring.sampling.empty())
+    return;
+  if (!isOne(own[0]) || !isOne(own[1]))
     geometry.spacing = { own[0], own[1], other.spacing[2] };
+  if (!isOne(own[2]))
+    geometry.spacing[2] = own[2];
 }
 } // namespace
 

@@ -23,6 +23,7 @@ enum Tag : std::uint16_t
   Compression = 259,
   StripOffsets = 273,
   StripLengths = 279,
+  ResolutionUnit = 296,
   TileOffsets = 324,
   TileLengths = 325
 };
@@ -176,11 +177,12 @@ CheckBlocks(PageFields & fields, const Directories & file)
 }
 } // namespace
 
-std::vector<bool>
+TiffPages
 CheckTiff(const Path & path)
 {
   constexpr std::uint64_t thumbnailOrMask = 0b101;
-  std::vector<bool> isSlice;
+  constexpr std::uint64_t inches = 2;
+  TiffPages pages;
   for (Directories file(path); !file.AtEnd();)
   {
     PageFields fields = file.Next();
@@ -191,8 +193,10 @@ CheckTiff(const Path & path)
     const double greyBytes = static_cast<double>(width) * static_cast<double>(height) * bits / 8;
     if (greyBytes / GreatestRatio(First(fields, Compression, 1)) > stored)
       ThrowCutOff(Text("a page is too short for ", width, " x ", height, " pixels"));
-    isSlice.push_back((First(fields, SubfileType, 0) & thumbnailOrMask) == 0);
+    pages.isSlice.push_back((First(fields, SubfileType, 0) & thumbnailOrMask) == 0);
+    if (pages.isSlice.back() && pages.resolutionUnit == 0)
+      pages.resolutionUnit = First(fields, ResolutionUnit, inches);
   }
-  return isSlice;
+  return pages;
 }
 } // namespace gpudistance::app

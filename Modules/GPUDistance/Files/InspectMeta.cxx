@@ -4,6 +4,7 @@
 #include "Support/System.h"
 #include "Support/Text.h"
 
+#include "itksys/RegularExpression.hxx"
 #include "itksys/SystemTools.hxx"
 #include "metaImage.h"
 
@@ -39,6 +40,39 @@ ListedPayloads(const MetaImage & image, std::istream & names, const Payload & wh
   return payloads;
 }
 
+/** For `ElementDataFile = PATTERN [FIRST [LAST [STEP]]]`, with the library's defaults. */
+std::vector<Payload>
+SlicePayloads(const MetaImage & image, const Payload & whole)
+{
+  std::string pattern = Trim(image.ElementDataFileName());
+  std::vector<std::int64_t> numbers;
+  for (itksys::RegularExpression last(" +(-?[0-9]+)$");
+       numbers.size() < 3 && last.find(pattern) && last.match(1).size() < 10;)
+  {
+    numbers.insert(numbers.begin(), std::stoi(last.match(1)));
+    pattern.erase(last.start());
+  }
+  const std::int64_t slices = image.DimSize(image.NDims() - 1);
+  const std::int64_t first = numbers.empty() ? 1 : numbers[0];
+  const std::int64_t span = numbers.size() > 1 ? numbers[1] - first : slices - 1;
+  const std::int64_t step = numbers.size() == 3 ? numbers[2] : numbers.size() == 2 ? span / slices : 1;
+  std::vector<Payload> payloads = NumberedPayloads(whole, pattern, first, step, slices);
+  if (step < 1 || span < (slices - 1) * step || (numbers.size() < 3 && pattern.find(' ') != std::string::npos))
+    throw Failure(Text(
+      "its ElementDataFile does not name ", slices, " files; give a pattern, the first number, the last and the step"));
+  return payloads;
+}
+
+std::string
+HeaderText(const Path & path)
+{
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  for (std::string line; std::getline(file, line) && line.find("ElementDataFile") == std::string::npos;)
+    text += line + '\n';
+  return text;
+}
+
 /** `stream` stands after the header. */
 std::vector<Payload>
 PayloadsOf(const MetaImage & image, const Path & path, std::istream & stream)
@@ -65,7 +99,7 @@ PayloadsOf(const MetaImage & image, const Path & path, std::istream & stream)
     return { payload };
   }
   if (data.find('%') != std::string::npos)
-    return {};
+    return SlicePayloads(image, payload);
   // Where the data file is missing, the library takes a compressed one of the same name.
   payload.file = path.parent_path() / data;
   if (const Path zipped = payload.file.string() + ".gz"; !exists(payload.file) && exists(zipped))
@@ -77,6 +111,8 @@ PayloadsOf(const MetaImage & image, const Path & path, std::istream & stream)
 Inspection
 InspectMeta(const Path & path)
 {
+  const std::string text = HeaderText(path);
+  CheckDecimalPoints(text, "ElementSpacing");
   MetaImage image;
   std::ifstream stream(path, std::ios::binary);
   if (!image.ReadStream(0, &stream, false))
@@ -86,6 +122,8 @@ InspectMeta(const Path & path)
   Volume & header = inspection.header;
   SetSides(header.geometry, { image.DimSize(), image.DimSize() + image.NDims() });
   inspection.payloads = PayloadsOf(image, path, stream);
+  if (itksys::RegularExpression unit("\nDistanceUnits *= *([a-zA-Z]+)"); unit.find(text))
+    inspection.spacingDoubt = UnitDoubt(unit.match(1));
 
   const itk::ImageIOBase::Pointer io = MakeImageIO(Family::Meta);
   io->SetFileName(path.string());

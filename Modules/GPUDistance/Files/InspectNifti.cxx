@@ -239,9 +239,7 @@ InspectNifti(const Path & path)
   Inspection inspection;
   const Volume stored = inspection.header = StoredVolume(header);
   PlaceAsNifti(inspection, header.fields);
-  if (header.isAnalyze)
-    inspection.header.geometry.axes[1] = { 0, -1, 0 }; // Its usual order is left, anterior, superior.
-  else
+  if (!header.isAnalyze)
     inspection.stored.nifti = std::make_shared<const nifti_1_header>(header.fields);
 
   // Names tell no truth about compression. But bare voxels may start as gzip does by chance.

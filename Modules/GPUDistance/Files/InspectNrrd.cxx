@@ -4,13 +4,12 @@
 #include "Support/Text.h"
 
 #include "NrrdIO.h"
-#include "itksys/RegularExpression.hxx"
-#include "itksys/SystemTools.hxx"
 
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 
 namespace gpudistance::app
 {
@@ -121,22 +120,24 @@ Place(Inspection & inspection, const Nrrd & nrrd, const NrrdIoState & state, Axe
   }
 }
 
-/** ITK and 3D Slicer ignore a NRRD's unit. An output that was converted would not lie on its input there. */
+/** Up to and with the empty line that ends it. */
 std::string
-UnitDoubt(const Nrrd & nrrd, const Axes & spatial)
+HeaderText(const Path & path)
 {
-  const char * unit = nrrd.spaceUnits[0] != nullptr ? nrrd.spaceUnits[0] : nrrd.axis[spatial.front()].units;
-  itksys::RegularExpression needsNone("^(|mm|millimet(er|re)s?|pixels?|px|voxels?)$");
-  if (unit == nullptr || needsNone.find(itksys::SystemTools::LowerCase(unit)))
-    return {};
-  return Text("has its spacing in \"", unit, "\", so distances and margins are in that unit, not in millimetres");
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  for (std::string line; std::getline(file, line);)
+  {
+    text += line + '\n';
+    if (line.empty() || line == "\r")
+      break;
+  }
+  return text;
 }
 
 std::vector<Payload>
-PayloadsOf(const Nrrd & nrrd, const NrrdIoState & state, const Path & path)
+PayloadsOf(const Nrrd & nrrd, const NrrdIoState & state, const Path & path, std::size_t headerBytes)
 {
-  if (state.dataFNFormat != nullptr)
-    return {};
   double values = 1;
   for (unsigned int axis = 0; axis < nrrd.dim; ++axis)
     values *= static_cast<double>(nrrd.axis[axis].size);
@@ -144,12 +145,20 @@ PayloadsOf(const Nrrd & nrrd, const NrrdIoState & state, const Path & path)
   if (state.encoding != nrrdEncodingAscii)
     payload.length *= static_cast<double>(nrrdElementSize(&nrrd));
   const unsigned int detached = state.dataFNArr->len;
+  const std::int64_t numbered =
+    state.dataFNFormat != nullptr ? (std::int64_t{ state.dataFNMax } - state.dataFNMin) / state.dataFNStep + 1 : 0;
+  // With `byte skip: -1` the library counts back from the end of the file, into the header if that is cut off.
+  if (detached == 0 && numbered == 0 && state.byteSkip < 0)
+    payload.offset = headerBytes;
   payload.length /= std::max(detached, 1U);
   if (state.encoding == nrrdEncodingGzip)
   {
     payload.encoding = Encoding::Deflate;
-    payload.length += static_cast<double>(std::max(state.byteSkip, 0L));
+    payload.length +=
+      static_cast<double>(std::max(state.byteSkip, 0L)) * static_cast<double>(std::max<std::int64_t>(numbered, 1));
   }
+  if (numbered > 0)
+    return NumberedPayloads(payload, state.dataFNFormat, state.dataFNMin, state.dataFNStep, numbered);
   std::vector<Payload> payloads(std::max(detached, 1U), payload);
   for (unsigned int file = 0; file < detached; ++file)
     payloads[file].file = path.parent_path() / state.dataFN[file];
@@ -204,6 +213,9 @@ InspectNrrd(const Path & path)
   if (state->encoding->available() == 0)
     throw Failure(Text("ITK cannot decode its ", state->encoding->name, " data; save it with gzip, or raw"));
 
+  const std::string text = HeaderText(path);
+  CheckDecimalPoints(text, "spacings");
+
   Inspection inspection;
   const Axes spatial = SpatialAxes(*nrrd, state->seen[nrrdField_space_directions] != 0);
   std::vector<double> sides;
@@ -213,10 +225,11 @@ InspectNrrd(const Path & path)
   inspection.header.type = TypeOf(*nrrd);
   const std::size_t apart = SetComponents(inspection.header, *nrrd, spatial);
   Place(inspection, *nrrd, *state, spatial);
-  inspection.spacingDoubt = UnitDoubt(*nrrd, spatial);
+  if (const char * unit = nrrd->spaceUnits[0] != nullptr ? nrrd->spaceUnits[0] : nrrd->axis[spatial.front()].units)
+    inspection.spacingDoubt = UnitDoubt(unit);
   for (std::size_t pair = 0; pair < nrrdKeyValueSize(nrrd.get()); ++pair)
     inspection.fields[nrrd->kvp[2 * pair]] = nrrd->kvp[2 * pair + 1];
-  inspection.payloads = PayloadsOf(*nrrd, *state, path);
+  inspection.payloads = PayloadsOf(*nrrd, *state, path, text.size());
   inspection.decode = [path, apart](Volume & volume, Remarks &) { Decode(path, apart, volume); };
   return inspection;
 }

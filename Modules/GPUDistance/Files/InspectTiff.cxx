@@ -50,13 +50,14 @@ ResolutionOf(const TiffFile & file)
 
 /** The spacing where the description gives no unit. */
 Triple
-SpacingByResolution(const TiffFile & file, Inspection & inspection)
+SpacingByResolution(const TiffFile & file, std::uint64_t unit, Inspection & inspection)
 {
+  // By their codes. The last two are tifffile's own.
+  constexpr std::array millimetresInUnit{ 0.0, 0.0, 25.4, 10.0, 1.0, 0.001 };
+  const double millimetres = unit < millimetresInUnit.size() ? millimetresInUnit[unit] : 0;
   const std::array<double, 2> resolution = ResolutionOf(file);
-  const auto unit = file.Get<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
-  if ((unit != RESUNIT_INCH && unit != RESUNIT_CENTIMETER) || resolution[0] <= 0 || resolution[1] <= 0)
+  if (millimetres == 0 || resolution[0] <= 0 || resolution[1] <= 0)
     return { 1, 1, 1 };
-  const double millimetres = unit == RESUNIT_INCH ? 25.4 : 10;
   const auto isDefault = [&](double dpi) { return std::abs(resolution[0] * 25.4 / millimetres - dpi) < 0.02; };
   if (constexpr std::array defaults{ 1, 72, 96, 150, 300, 600 };
       resolution[0] == resolution[1] && std::any_of(defaults.begin(), defaults.end(), isDefault))
@@ -69,16 +70,23 @@ SpacingByResolution(const TiffFile & file, Inspection & inspection)
 }
 
 Triple
-SpacingOf(const TiffFile & file, const TiffDescription & description, Inspection & inspection)
+SpacingOf(const TiffFile & file,
+          std::uint64_t resolutionUnit,
+          const TiffDescription & description,
+          Inspection & inspection)
 {
   if (description.units[0].empty() && !description.voxelSize[0])
   {
-    Triple spacing = SpacingByResolution(file, inspection);
+    Triple spacing = SpacingByResolution(file, resolutionUnit, inspection);
+    const bool isCalibrated = std::abs(spacing[0] - 1) + std::abs(spacing[1] - 1) > 1e-6;
+    if (isCalibrated && inspection.header.geometry.size[2] > 1 && !description.voxelSize[2])
+      inspection.spacingDoubt +=
+        inspection.spacingDoubt.empty() ? "has no voxel size along z, so 1 was used" : ", and 1 along z";
     spacing[2] = description.voxelSize[2].value_or(1);
     // ImageJ takes a resolution without a unit for the pixel size, on the scale of its spacing between slices.
     if (const auto resolution = ResolutionOf(file); description.writer == Writer::ImageJ && spacing[0] == 1)
       for (unsigned int axis = 0; axis < 2; ++axis)
-        if (resolution[axis] > 0 && file.Get<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH) == RESUNIT_NONE)
+        if (resolution[axis] > 0 && resolutionUnit == RESUNIT_NONE)
           spacing[axis] = 1 / resolution[axis];
     return spacing;
   }
@@ -145,7 +153,8 @@ NextPage(const TiffFile & file)
 Inspection
 InspectTiff(const Path & path)
 {
-  const std::vector<bool> isSlice = CheckTiff(path);
+  const TiffPages checked = CheckTiff(path);
+  const std::vector<bool> & isSlice = checked.isSlice;
   const auto pages = static_cast<double>(std::count(isSlice.begin(), isSlice.end(), true));
   if (pages == 0)
     ThrowCutOff("it has no page");
@@ -157,9 +166,6 @@ InspectTiff(const Path & path)
   const TiffLayout page = LayoutOf(file);
   CheckDecodes(file, page);
   const TiffDescription description = ParseTiffDescription(file.Get(TIFFTAG_IMAGEDESCRIPTION, ""), page);
-  if (description.writer == Writer::Ome && description.slices > 1 && pages > description.slices)
-    throw Failure(Text(
-      "it has ", pages, " pages for a stack of ", description.slices, "; save each of its images as a separate file"));
   std::optional<Payload> raw;
   if (description.slices > pages)
   {
@@ -179,10 +185,12 @@ InspectTiff(const Path & path)
   SetSides(header.geometry, sides);
   header.type = TypeOf(page);
   header.components = page.samples > Channels::Most ? page.samples : 1;
-  const Triple spacing = SpacingOf(file, description, inspection);
+  const Triple spacing = SpacingOf(file, checked.resolutionUnit, description, inspection);
   for (unsigned int axis = 0; axis < header.geometry.dimension; ++axis)
     SetAxis(inspection, axis, WithoutFloatNoise(std::abs(spacing[axis])), Geometry().axes[axis]);
-  inspection.slicesAre = description.slicesAre;
+  // Appending one plane at a time is a usual way to write a stack, but not in OME.
+  const bool hasMore = pages > description.slices && (description.slices > 1 || description.writer == Writer::Ome);
+  inspection.slicesAre = hasMore ? "several images" : description.slicesAre;
   inspection.remarks = RemarksOn(file, page, description.writer);
 
   if (raw)

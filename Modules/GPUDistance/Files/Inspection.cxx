@@ -3,6 +3,9 @@
 #include "Support/Errors.h"
 #include "Support/Text.h"
 
+#include "itksys/RegularExpression.hxx"
+#include "itksys/SystemTools.hxx"
+
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
@@ -72,6 +75,48 @@ WithoutFloatNoise(double number)
   sixDigits.imbue(std::locale::classic());
   double rounded = 0;
   return sixDigits >> rounded && std::abs(rounded - number) <= 1.2e-7 * std::abs(number) ? rounded : number;
+}
+
+std::vector<Payload>
+NumberedPayloads(const Payload & whole,
+                 const std::string & pattern,
+                 std::int64_t first,
+                 std::int64_t step,
+                 std::int64_t count)
+{
+  itksys::RegularExpression parts("^([^%]*)%(0?)([0-9]?[0-9]?)[diu]([^%]*)$");
+  if (!parts.find(pattern))
+    throw Failure(Text("its format takes the % in the data file's name ",
+                       Path(pattern),
+                       " for a pattern; rename that file, also in the header"));
+  const char fill = parts.match(2).empty() ? ' ' : '0';
+  const int width = std::stoi('0' + parts.match(3));
+  std::vector<Payload> payloads;
+  // A missing file ends the list, however long the header would have it, and is reported when that is checked.
+  for (std::int64_t at = 0; at < count && (at == 0 || exists(payloads.back().file)); ++at)
+  {
+    const std::string number = Text(std::internal, std::setfill(fill), std::setw(width), first + at * step);
+    Payload & payload = payloads.emplace_back(whole);
+    payload.file = whole.file.parent_path() / (parts.match(1) + number + parts.match(4));
+    payload.length /= static_cast<double>(count);
+  }
+  return payloads;
+}
+
+std::string
+UnitDoubt(const std::string & unit)
+{
+  itksys::RegularExpression needsNone("^(|mm|millimet(er|re)s?|pixels?|px|voxels?)$");
+  if (needsNone.find(itksys::SystemTools::LowerCase(unit)))
+    return {};
+  return Text("has its spacing in \"", unit, "\", so distances and margins are in that unit, not in millimetres");
+}
+
+void
+CheckDecimalPoints(const std::string & header, const std::string & field)
+{
+  if (itksys::RegularExpression("\n" + field + " *[:=][^\n]*[0-9],[0-9]").find('\n' + header))
+    throw Failure(Text("its header has a comma in \"", field, "\"; write decimals there with a point"));
 }
 
 void

@@ -45,14 +45,14 @@ struct Inspection
   Volume header;
   StoredGeometry stored;
   Fields fields;
-  /** Empty for a format that has been checked already, and for a series of files that only its reader can check. */
+  /** Empty for a format that has been checked already. */
   std::vector<Payload> payloads;
   /** Each spacing in the header that is 0 or not finite. */
   std::array<std::optional<double>, 3> badSpacing;
   /** Why the spacing may not be the one that was meant, as a remark. */
   std::string spacingDoubt;
   Remarks remarks;
-  /** `time points` or `channels`, where that is what the file calls the slices. */
+  /** Such as `time points`, where that is what the file calls the slices. */
   std::string slicesAre;
   /** Gives a copy of the header its pixels. The payloads must have been checked. */
   std::function<void(Volume &, Remarks &)> decode;
@@ -89,6 +89,22 @@ Normal(const Triple & a, const Triple & b);
 double
 WithoutFloatNoise(double number);
 
+/** The equal shares of `whole` in `count` files beside it, whose names are `pattern` with a number for its `%d`. */
+std::vector<Payload>
+NumberedPayloads(const Payload & whole,
+                 const std::string & pattern,
+                 std::int64_t first,
+                 std::int64_t step,
+                 std::int64_t count);
+
+/** For NRRD and MetaImage. ITK and 3D Slicer ignore their unit, so a converted output would not lie on its input. */
+std::string
+UnitDoubt(const std::string & unit);
+
+/** Throws if a header's field has a decimal comma, at which the libraries would end the number. */
+void
+CheckDecimalPoints(const std::string & header, const std::string & field);
+
 /** Throws unless all of the payload is there. It needs little memory, but decodes all of a compressed stream. */
 void
 CheckPayload(const Payload & payload);
@@ -96,8 +112,16 @@ CheckPayload(const Payload & payload);
 /** The formats that are their own index: these check that every part that a file lists is there. */
 void
 CheckPng(const Path & path);
-/** Tells of each page whether it is a slice, and no thumbnail or mask. */
-std::vector<bool>
+
+struct TiffPages
+{
+  /** Whether each is a slice, and no thumbnail or mask. */
+  std::vector<bool> isSlice;
+  /** The code of the first slice's. libtiff drops those that the standard lacks. */
+  std::uint64_t resolutionUnit = 0;
+};
+
+TiffPages
 CheckTiff(const Path & path);
 
 /** The most bytes that one byte of a deflate stream can stand for. */

@@ -32,7 +32,7 @@ std::string
 DescriptionOf(const Geometry & geometry, const Unit & unit)
 {
   const bool isStack = geometry.size[2] > 1;
-  if (unit.code != RESUNIT_NONE && (!isStack || geometry.spacing[2] == 1))
+  if (unit.code != RESUNIT_NONE && (!isStack || geometry.spacing == Geometry().spacing))
     return {};
   // With `images=`, ImageJ would expect nothing between one slice's pixels and the next one's.
   const double spacing = WithoutFloatNoise(geometry.spacing[2] / unit.millimetres);

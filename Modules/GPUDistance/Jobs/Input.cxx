@@ -52,11 +52,11 @@ CheckMemory(const Reader & reader, double needed)
 }
 
 void
-WarnOfInput(const Reader & reader, const Settings & settings, Reporter & reporter)
+WarnOfInput(const Reader & reader, bool usesItsSpacing, Reporter & reporter)
 {
   for (const std::string & remark : reader.GetRemarks())
     reporter.Warn(Text(reader.GetPath(), ' ', remark));
-  if (!settings.sampling.empty())
+  if (!usesItsSpacing)
     return;
   const Geometry & geometry = reader.GetHeader().geometry;
   for (unsigned int axis = 0; axis < geometry.dimension; ++axis)

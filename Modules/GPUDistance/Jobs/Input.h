@@ -20,7 +20,7 @@ CheckMemory(const Reader & reader, double needed);
 
 /** Warns where the job may take the file, or its spacing, otherwise than it was meant. Call it after reading. */
 void
-WarnOfInput(const Reader & reader, const Settings & settings, Reporter & reporter);
+WarnOfInput(const Reader & reader, bool usesItsSpacing, Reporter & reporter);
 } // namespace gpudistance::app
 
 #endif

@@ -81,7 +81,7 @@ CheckHeader(const Job & job, const Reader & reader, const Subject & subject)
 void
 WarnOfGeometry(const Job & job, const Reader & reader, Reporter & reporter)
 {
-  WarnOfInput(reader, job.measurement, reporter);
+  WarnOfInput(reader, job.measurement.sampling.empty(), reporter);
   if (const std::string lost = GeometryLost(job.output, reader.GetHeader().geometry); !lost.empty())
     reporter.Warn(Text(job.output, " cannot keep the image's ", lost, "; .nrrd, .nii and .mha can"));
 }
@@ -97,12 +97,19 @@ EmptyMapText(const Measurement & measurement)
   return "every distance is infinite (--empty-value sets another value)";
 }
 
+const char *
+ForegroundText(const Job & job)
+{
+  return job.measurement.segments.empty() ? "foreground" : "voxel in those segments";
+}
+
 void
 WarnIfNoEdge(const Job & job, const Volume & input, const Census & census, Reporter & reporter)
 {
   const bool isMargin = job.measurement.quantity == Quantity::Margin;
   if (!census.hasForeground)
-    reporter.Warn(Text(job.input, " has no foreground, so ", isMargin ? "nothing changes" : "every distance is 0"));
+    reporter.Warn(
+      Text(job.input, " has no ", ForegroundText(job), ", so ", isMargin ? "nothing changes" : "every distance is 0"));
   else if (!isMargin && !job.measurement.blackBorder && !census.hasBackground && HoldsOneValue(input))
     reporter.Warn(Text(job.input,
                        " is filled by one label, so ",
@@ -125,7 +132,7 @@ WarnIfNoSite(const Job & job, const Census & census, Reporter & reporter)
     outcome = "every label is the background value";
   else if (HasVectors(measurement.quantity))
     outcome = "every voxel points to index -1";
-  reporter.Warn(Text(job.input, " has no ", lacksForeground ? "foreground" : "background", ", so ", outcome));
+  reporter.Warn(Text(job.input, " has no ", lacksForeground ? ForegroundText(job) : "background", ", so ", outcome));
 }
 
 /** The NIfTI library looks for a file without `.gz` first. */
@@ -171,8 +178,8 @@ RunJob(const Job & job, Reporter & reporter)
   if (subject.GivesSegments() && !HoldsSegments(job.output))
     reporter.Warn(Text(job.output, " cannot keep the segments' names and colours; .seg.nrrd can"));
   if (const std::string & likely = job.measurement.likelyMargin; !likely.empty())
-    reporter.Warn(
-      Text("--mm is taken as two margins, along x and y; for one of ", likely, " write that, with a point"));
+    reporter.Warn(Text(
+      "--mm is taken as two margins, along x and y; for one of ", likely, " write a point, and for two a semicolon"));
   if (IsPerLabel(job.measurement.quantity))
     WarnIfNoEdge(job, input, census, reporter);
   else

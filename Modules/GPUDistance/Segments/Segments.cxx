@@ -29,6 +29,10 @@ NumberIn(const Fields & fields, const std::string & key, std::int64_t otherwise,
 Segments
 ParseSegments(const Fields & fields, const Volume & header)
 {
+  for (const char * key : { "Segmentation_MasterRepresentation", "Segmentation_SourceRepresentation" })
+    if (const auto kind = fields.find(key); kind != fields.end() && kind->second.rfind("Fractional", 0) == 0)
+      throw Failure("it is a fractional labelmap, and must be a binary one");
+
   std::map<std::int64_t, std::string> prefixes;
   itksys::RegularExpression segmentsKey("^Segment([0-9]+)_");
   for (const auto & field : fields)
@@ -129,7 +133,8 @@ SplitNames(const std::vector<std::string> & texts, const std::set<std::string> &
       const std::size_t shortest = std::min(text.find(',', start), text.size());
       for (end = text.size(); end > shortest && known.count(upTo(end)) == 0;)
         end = text.rfind(',', end - 1);
-      if (std::find(names.begin(), names.end(), upTo(end)) == names.end())
+      const bool isTrailing = start > 0 && upTo(end).empty();
+      if (!isTrailing && std::find(names.begin(), names.end(), upTo(end)) == names.end())
         names.push_back(upTo(end));
     }
   return names;

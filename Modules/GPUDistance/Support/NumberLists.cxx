@@ -210,7 +210,7 @@ ParseMargins(const std::string & option, const std::string & text)
 std::string
 LikelyDecimal(const std::string & text)
 {
-  itksys::RegularExpression decimal("^([0-9]+),(5|25|75)$");
+  itksys::RegularExpression decimal("^(-?[0-9]+),([0-9]+)$");
   const std::string plain = Plain(text);
   return decimal.find(plain) ? decimal.match(1) + '.' + decimal.match(2) : "";
 }

@@ -179,9 +179,29 @@ def test_time_and_channels_are_not_depth(save):
     assert_reads_as("in.tif", LABELS, 1 if save is save_with_axes else SPACING)
 
 
+@pytest.mark.parametrize(
+    ("ome", "image"), [(False, STACK), (True, STACK), (True, PIXELS)], ids=["stacks", "ome", "ome planes"]
+)
+def test_two_images_in_one_file_are_not_one_stack(ome, image):
+    with tifffile.TiffWriter("in.tif", ome=ome) as file:
+        file.write(image)
+        file.write(image)
+    refuse("distance", "in.tif", "out.nrrd", error=["several images", "--sampling X,Y,Z"])
+
+
+def test_compare_takes_the_voxel_size_from_either_tiff():
+    save_for_imagej(np.roll(STACK, 1, 0))
+    tifffile.imwrite("plain.tif", STACK)
+    for files in (("in.tif", "plain.tif"), ("plain.tif", "in.tif")):
+        assert succeed("compare", *files, "--label", 3, "--format", "csv").endswith("3,,0,2,2,2,0\n")
+
+
 def test_a_resolution_is_the_spacing():
     tifffile.imwrite("in.tif", PIXELS, resolution=(20, 40), resolutionunit="CENTIMETER")
     assert_reads_as("in.tif", PLANE, (0.5, 0.25))
+    for unit, resolution in (("MILLIMETER", (2, 4)), ("MICROMETER", (0.002, 0.004))):
+        tifffile.imwrite("in.tif", PIXELS, resolution=resolution, resolutionunit=unit)
+        assert_reads_as("in.tif", PLANE, (0.5, 0.25))
     Image.fromarray(PIXELS).save("in.tif", dpi=(72, 72))
     assert_reads_as("in.tif", PLANE, 25.4 / 72, warning=["72 dpi", "--sampling"])
     Image.fromarray(PIXELS).save("in.png", dpi=(72, 72))
@@ -201,7 +221,7 @@ def test_pillow_reads_a_margin(name, scale):
 @pytest.mark.parametrize("kind", ["float32", "float64"])
 def test_tifffile_reads_a_map(kind):
     tifffile.imwrite("in.tif", STACK, resolution=(20, 40), resolutionunit="CENTIMETER")
-    succeed("distance", "in.tif", "out.tif", "--type", kind)
+    succeed("distance", "in.tif", "out.tif", "--type", kind, warning=["no voxel size along z"])
     with tifffile.TiffFile("out.tif") as file:
         assert file.asarray().dtype == kind
         assert_close(file.asarray().T, distance_to(LABELS != 0, (0.5, 0.25, 1)))

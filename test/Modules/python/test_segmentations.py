@@ -220,6 +220,18 @@ def test_compare_real_files_with_a_margin(overlap, backend):
         assert scored(table[name]) == scores(mask, grown[name], spacing)
 
 
+def test_an_empty_segment_and_a_trailing_comma():
+    save("in.seg.nrrd", [("a", 1, phantom() == 1), ("b", 2, phantom() == 9)])
+    succeed("margin", "in.seg.nrrd", "out.seg.nrrd", "--mm", 2, "--segment", "b,", warning=["no voxel in those"])
+
+
+def test_a_fractional_labelmap():
+    save_nrrd("in.seg.nrrd", phantom())
+    voxels, header = nrrd.read("in.seg.nrrd")
+    nrrd.write("in.seg.nrrd", voxels, header | {"Segmentation_MasterRepresentation": "Fractional labelmap"})
+    refuse("distance", "in.seg.nrrd", "out.nrrd", error=["fractional", "binary"])
+
+
 def test_a_header_that_contradicts_itself():
     save("in.seg.nrrd", [("a", 1, phantom() == 1), ("b", 2, phantom() == 2)])
     whole = Path("in.seg.nrrd").read_bytes()

@@ -1,5 +1,6 @@
 """Numbers as people type and paste them."""
 
+import nrrd
 import numpy as np
 import pytest
 from images import SPACING, assert_close, distance_to, load_nrrd, phantom, save_nrrd
@@ -52,6 +53,13 @@ def test_margins(words):
 def test_negative_margins(words):
     shrunk = result("margin", "--label", 2, "--mm", *words, warning=["spacing"] * (len(words) > 1))
     assert np.array_equal(shrunk == 2, distance_to(LABELS != 2, SPACING) > 0.5)
+
+
+@pytest.mark.parametrize("text", ["0,8", "2,5", "2,50"])
+def test_two_margins_that_may_be_one(text):
+    nrrd.write("in.nrrd", LABELS[:, :, 2])
+    succeed("margin", "in.nrrd", "out.nrrd", "--mm", text, warning=["two margins", text.replace(",", ".")])
+    succeed("margin", "in.nrrd", "out.nrrd", "--mm", text.replace(",", ";"))
 
 
 def test_numbers_before_the_files():

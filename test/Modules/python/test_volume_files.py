@@ -146,6 +146,7 @@ def test_nifti_2(kind):
 def test_analyze():
     nibabel.AnalyzeImage(LABELS, np.diag([*SPACING, 1])).to_filename("in.hdr")
     assert_reads_as("in.hdr", LABELS)
+    assert np.array_equal(load_nrrd("read.nrrd")[1], np.diag([*SPACING, 1]))  # as ITK places it
 
 
 def test_names_that_are_wrong_about_compression():
