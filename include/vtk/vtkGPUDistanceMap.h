@@ -31,7 +31,7 @@ public:
   static vtkGPUDistanceMap *
   New();
   // clang-format off
-  vtkTypeMacro(vtkGPUDistanceMap, vtkImageAlgorithm)
+  vtkTypeMacro(vtkGPUDistanceMap, vtkImageAlgorithm) // NOLINT(bugprone-derived-method-shadowing-base-method)
   void PrintSelf(ostream & os, vtkIndent indent) override;
   // clang-format on
 

@@ -159,6 +159,7 @@ void
 MatchChosen(LoadedCase & loaded, const Scoring & scoring, bool isOneOfMany, Reporter & reporter)
 {
   std::vector<Row> rows;
+  rows.reserve(scoring.pairs.size());
   for (const PairChoice & pair : scoring.pairs)
     rows.push_back(RowFor(loaded,
                           { NumberOf(loaded.reference, pair.option, pair.reference, reporter),

@@ -169,7 +169,8 @@ InspectTiff(const Path & path)
   std::optional<Payload> raw;
   if (description.slices > pages)
   {
-    if (pages > 1 || description.writer == Writer::Ome || !(raw = RawStack(file, page, path)))
+    raw = RawStack(file, page, path);
+    if (pages > 1 || description.writer == Writer::Ome || !raw)
       throw Failure(Text("it describes ",
                          description.slices,
                          " slices, and has pages for ",

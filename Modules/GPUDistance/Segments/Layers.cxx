@@ -39,7 +39,7 @@ Load(const Volume & volume, unsigned int layer, std::size_t index, Row & row)
                     const auto pixel = pixels[x * volume.components];
                     const bool isWhole = std::is_integral_v<decltype(zero)> ||
                                          (std::trunc(pixel) == pixel && std::abs(static_cast<double>(pixel)) < 0x1p63);
-                    row[x] = static_cast<std::int64_t>(isWhole ? pixel : zero);
+                    row[x] = isWhole ? static_cast<std::int64_t>(+pixel) : 0;
                   }
                 });
 }
