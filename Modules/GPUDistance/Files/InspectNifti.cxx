@@ -154,7 +154,7 @@ ReadHeader(const Path & path, bool holdsVoxels)
         header.offset = static_cast<double>(size + 4);
       return header;
     }
-  throw Failure("its header is cut off, or is not that of NIfTI");
+  throw Failure("its header is cut off, damaged, or not that of NIfTI");
 }
 
 /** The image as it is stored. */
