@@ -26,6 +26,7 @@ target_sources(gpudistance_app PRIVATE
   Inspection.cxx
   NiftiGeometry.cxx
   NiftiScale.cxx
+  OutputFile.cxx
   Reader.cxx
   Staging.cxx
   Tiff.cxx

@@ -47,7 +47,7 @@ ApplyScale(const Volume & stored, double slope, double offset, const Volume & sc
 
 /** `files` has one name, or the two of a pair. Returns why it failed, or nothing. */
 std::string
-WriteNifti(const Volume & volume, const StoredGeometry & stored, const std::vector<Path> & files);
+WriteNifti(const Volume & volume, const StoredGeometry & stored, const std::vector<Path> & files, unsigned int threads);
 } // namespace gpudistance::app
 
 #endif

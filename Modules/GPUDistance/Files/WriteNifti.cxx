@@ -1,4 +1,5 @@
 #include "Files/Nifti.h"
+#include "Files/OutputFile.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -44,11 +45,13 @@ HeaderOf(const Volume & volume, const StoredGeometry & stored, bool isPair)
 
 /** NIfTI has all of one component before the next. */
 template <typename T>
-bool
-WriteVoxels(const Volume & volume, znzFile file)
+void
+WriteVoxels(const Volume & volume, OutputFile & file)
 {
   const auto * values = static_cast<const T *>(volume.pixels.get());
   const std::size_t voxels = VoxelCount(volume.geometry);
+  if (volume.components == 1)
+    return file.Append(values, voxels * sizeof(T));
   std::vector<T> part(std::min(voxels, std::size_t{ 1 } << 16));
   for (std::size_t component = 0; component < volume.components; ++component)
     for (std::size_t first = 0; first < voxels; first += part.size())
@@ -56,27 +59,28 @@ WriteVoxels(const Volume & volume, znzFile file)
       const std::size_t count = std::min(part.size(), voxels - first);
       for (std::size_t voxel = 0; voxel < count; ++voxel)
         part[voxel] = values[(first + voxel) * volume.components + component];
-      if (znzwrite(part.data(), 1, count * sizeof(T), file) != count * sizeof(T))
-        return false;
+      file.Append(part.data(), count * sizeof(T));
     }
-  return true;
 }
 } // namespace
 
 std::string
-WriteNifti(const Volume & volume, const StoredGeometry & stored, const std::vector<Path> & files)
+WriteNifti(const Volume & volume, const StoredGeometry & stored, const std::vector<Path> & files, unsigned int threads)
 {
   const nifti_1_header header = HeaderOf(volume, stored, files.size() > 1);
   for (const Path & path : files)
   {
     const std::string_view suffix = FormatOf(path).suffix;
     const std::string_view kind = suffix.substr(0, 4);
-    ZnzFile file(znzopen(path.string().c_str(), "wb", suffix == kind ? 0 : 1));
-    const auto put = [&](const auto & part) { return znzwrite(&part, 1, sizeof(part), file.get()) == sizeof(part); };
-    const auto putVoxels = [&](auto zero) { return WriteVoxels<decltype(zero)>(volume, file.get()); };
-    const bool isWritten = file && (kind == ".img" || (put(header) && put(NoExtensions))) &&
-                           (kind == ".hdr" || WithPixelType(volume.type, putVoxels));
-    if (znzFile written = file.release(); znzclose(written) != 0 || !isWritten)
+    OutputFile file(path, suffix != kind, threads);
+    if (kind != ".img")
+    {
+      file.Append(&header, sizeof(header));
+      file.Append(NoExtensions.data(), NoExtensions.size());
+    }
+    if (kind != ".hdr")
+      WithPixelType(volume.type, [&](auto zero) { WriteVoxels<decltype(zero)>(volume, file); });
+    if (!file.Close())
       return std::generic_category().message(errno);
   }
   return {};

@@ -86,7 +86,8 @@ Write(const Volume & volume,
       bool compress,
       Staging & staging,
       const Fields & segments,
-      const StoredGeometry & stored)
+      const StoredGeometry & stored,
+      unsigned int threads)
 {
   std::vector<Path> files = FilesWritten(path, compress);
   const Path staged = staging.Add(files);
@@ -104,7 +105,7 @@ Write(const Volume & volume,
       if (family == Family::Nrrd && !segments.empty())
         cause = WriteSegmentation(volume, segments, staged, compress);
       else if (family == Family::Nifti)
-        cause = WriteNifti(volume, stored, files);
+        cause = WriteNifti(volume, stored, files, threads);
       else if (family == Family::Tiff)
         cause = WriteTiff(volume, stored, staged, compress);
       else
@@ -116,7 +117,8 @@ Write(const Volume & volume,
     }
     systemError = errno;
   }
-  if (cause.empty() && IsWhole(staged, volume))
+  // Our own writer sees every failure, which spares decoding the file again.
+  if (cause.empty() && (family == Family::Nifti || IsWhole(staged, volume)))
     return;
   if (cause.empty() || systemError == ENOSPC || systemError == EFBIG || cause.find("disk space") != std::string::npos)
     cause = "only a part of it reached the disk; free some space there, or choose another folder";

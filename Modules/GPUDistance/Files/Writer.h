@@ -15,7 +15,8 @@ Write(const Volume & volume,
       bool compress,
       Staging & staging,
       const Fields & segments = {},
-      const StoredGeometry & stored = {});
+      const StoredGeometry & stored = {},
+      unsigned int threads = 1);
 } // namespace gpudistance::app
 
 #endif

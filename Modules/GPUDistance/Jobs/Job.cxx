@@ -8,6 +8,8 @@
 #include "Support/Errors.h"
 #include "Support/ItkWarnings.h"
 
+#include "gpudistance/Runtime.h"
+
 #include <chrono>
 
 namespace gpudistance::app
@@ -200,7 +202,8 @@ RunJob(const Job & job, Reporter & reporter)
         job.compress,
         staging,
         subject.GetFieldsFor(measured.result),
-        reader.GetStoredGeometry());
+        reader.GetStoredGeometry(),
+        job.measurement.threads > 0 ? job.measurement.threads : QueryCpu().threads);
   staging.Commit();
   WarnOfNamesakes(job, reporter);
   summary.writeSeconds = Lap(start);

@@ -2,6 +2,7 @@
 
 import gzip
 import shutil
+import zlib
 from pathlib import Path
 
 import nibabel
@@ -280,6 +281,18 @@ def test_a_nrrd_in_ras():
     nrrd.write("in.nrrd", LABELS, nrrd_fields(LPS_TO_RAS @ placement()) | {"space": "right-anterior-superior"})
     assert_reads_as("in.nrrd", LABELS)
     np.testing.assert_allclose(load_nrrd("read.nrrd")[1], placement(), atol=1e-9)
+
+
+@pytest.mark.parametrize("shape", [(1500, 1000), (200, 2621)], ids=["many blocks", "ends with a block"])
+def test_a_large_output_is_one_gzip_stream_at_any_thread_count(shape):
+    nrrd.write("in.nrrd", np.pad(np.ones((1, 1), "u1"), [(0, side - 1) for side in shape]))
+    succeed("distance", "in.nrrd", "plain.nii")
+    for threads in (1, 3):
+        succeed("distance", "in.nrrd", f"{threads}.nii.gz", "--threads", threads)
+    zipped, plain = Path("1.nii.gz").read_bytes(), Path("plain.nii").read_bytes()
+    assert zipped == Path("3.nii.gz").read_bytes()
+    assert zlib.decompress(zipped, wbits=31) == plain
+    assert len(zipped) < 1.02 * len(zlib.compress(plain))
 
 
 def test_indices_are_nifti_vectors():
