@@ -52,7 +52,7 @@ endif()
 if(GPUDistance_USE_CUDA)
   target_compile_definitions(gpudistance_test_support PRIVATE GPUDISTANCE_TEST_CUDA)
   target_link_libraries(gpudistance_test_support PUBLIC CUDA::cudart_static)
-  target_sources(gpudistance_engine_tests PRIVATE cuda/DeviceTest.cxx cuda/PtxTest.cxx)
+  target_sources(gpudistance_engine_tests PRIVATE cuda/DeviceTest.cxx cuda/PtxTest.cxx cuda/SharedMemoryTest.cxx)
 
   # Two of the engine's sources, compiled with its own flags, but only as far as PTX.
   add_library(gpudistance_ptx OBJECT ../src/cuda/AxisPassFloat.cu ../src/cuda/PointwiseFloat.cu)

@@ -59,7 +59,7 @@ public:
 
   /** Fills the sites and links from the selected bits. */
   virtual void
-  FindSites(const SiteBits & bits) = 0;
+  FindSites(SiteBits bits) = 0;
 
   virtual void
   RunPass(const PassTask & task) = 0;

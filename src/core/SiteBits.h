@@ -84,6 +84,8 @@ struct SiteBits
   SiteRule rule;
   /** Row after row. Bits past a row's end are 0. */
   std::uint32_t * selected;
+  /** For a contour, laid out alike: the voxels that are selected in their own row and in all the rows around it. */
+  std::uint32_t * eroded;
   /** Word `w` of a row is at `FirstWord(row) + w * interleave` in both. */
   std::uint32_t * sites;
   Links * links;
@@ -116,96 +118,77 @@ struct SiteBits
   }
 };
 
-/** Finds the site words of one row. */
-class RowSites
+/** Calls `visit(words)` with the selected bits of each row around `row`, along the measured axes and in the image. */
+GPUDISTANCE_VISITOR
+template <typename TVisit>
+GPUDISTANCE_SHARED_INLINE void
+ForEachRowAround(const SiteBits & bits, std::int64_t row, TVisit visit)
 {
-public:
-  GPUDISTANCE_SHARED_INLINE
-  RowSites(const SiteBits & bits, std::int64_t row)
-    : m_Rows(bits.rows)
-    , m_Rule(bits.rule)
-    , m_Selected(bits.selected + row * bits.rows.words)
+  const Rows & rows = bits.rows;
+  const std::uint32_t * words = bits.selected + row * rows.words;
+  std::uint32_t hasLower = 0, hasUpper = 0;
+  for (int axis = rows.axis + 1; axis < rows.rank; ++axis)
   {
-    if (m_Rule != SiteRule::Contour)
-      return;
-    for (int axis = m_Rows.axis + 1; axis < m_Rows.rank; ++axis)
+    const std::int64_t rest = axis + 1 < rows.rank ? row / rows.size[axis] : 0;
+    const std::int64_t position = row - rest * rows.size[axis];
+    row = rest;
+    hasLower |= rows.measured[axis] && position > 0 ? 1U << axis : 0;
+    hasUpper |= rows.measured[axis] && position + 1 < rows.size[axis] ? 1U << axis : 0;
+  }
+
+  // Three rows at a time along the next axis. The further ones are an odometer whose wheels go 0, -1, +1.
+  const int next = Min(rows.axis + 1, rows.rank - 1);
+  const int down = (hasLower >> next & 1) != 0 ? rows.words : 0, up = (hasUpper >> next & 1) != 0 ? rows.words : 0;
+  std::uint32_t atLower = 0, atUpper = 0;
+  for (int axis = 0; axis < rows.rank;)
+  {
+    visit(words - down);
+    visit(words);
+    visit(words + up);
+    std::int64_t stride = std::int64_t{ rows.words } * rows.size[next];
+    for (axis = next + 1; axis < rows.rank; stride *= rows.size[axis++])
     {
-      const std::int64_t rest = row / m_Rows.size[axis];
-      const std::int64_t position = row - rest * m_Rows.size[axis];
-      row = rest;
-      if (m_Rows.measured[axis] && position > 0)
-        m_HasLower |= 1U << axis;
-      if (m_Rows.measured[axis] && position + 1 < m_Rows.size[axis])
-        m_HasUpper |= 1U << axis;
+      const std::uint32_t wheel = 1U << axis;
+      const int from = (atUpper & wheel) != 0 ? 1 : (atLower & wheel) != 0 ? -1 : 0;
+      const int to = from == 0 && (hasLower & wheel) != 0 ? -1 : from != 1 && (hasUpper & wheel) != 0 ? 1 : 0;
+      words += (to - from) * stride;
+      atLower = to < 0 ? atLower | wheel : atLower & ~wheel;
+      atUpper = to > 0 ? atUpper | wheel : atUpper & ~wheel;
+      if (to != 0)
+        break;
     }
   }
+}
 
-  GPUDISTANCE_SHARED_INLINE std::uint32_t
-  operator()(int w) const
-  {
-    const std::uint32_t own = m_Selected[w];
-    if (m_Rule == SiteRule::Selected)
-      return own;
-    if (m_Rule == SiteRule::OtherKind)
-      return ((own & Beside(m_Selected, w, ~0U)) | (~own & Beside(m_Selected, w, 0))) & m_Rows.Valid(w);
-    return own != 0 ? own & NearUnselected(w) : 0;
-  }
-
-private:
-  /** The voxels of a word that are, or are beside in their row, a selected voxel; with `flip`, an unselected one. */
-  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint32_t
-  Beside(const std::uint32_t * row, int w, std::uint32_t flip) const
-  {
-    const std::uint32_t word = (row[w] ^ flip) & m_Rows.Valid(w);
-    if (!m_Rows.measured[m_Rows.axis])
-      return word;
-    const std::uint32_t before = w > 0 ? row[w - 1] ^ flip : 0;
-    const std::uint32_t after = w + 1 < m_Rows.words ? row[w + 1] ^ flip : 0;
-    return word | word << 1 | word >> 1 | before >> (WordBits - 1) | after << (WordBits - 1);
-  }
-
-  /** Visits the neighbouring rows like an odometer whose wheels go 0, -1, +1, skipping rows outside the image. */
-  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint32_t
-  NearUnselected(int w) const
-  {
-    std::uint32_t near = 0, atLower = 0, atUpper = 0;
-    const std::uint32_t * row = m_Selected;
-    for (int axis = 0; axis < m_Rows.rank;)
-    {
-      near |= Beside(row, w, ~0U);
-      std::int64_t stride = m_Rows.words;
-      for (axis = m_Rows.axis + 1; axis < m_Rows.rank; stride *= m_Rows.size[axis++])
-      {
-        const std::uint32_t wheel = 1U << axis;
-        const int from = (atUpper & wheel) != 0 ? 1 : (atLower & wheel) != 0 ? -1 : 0;
-        const int to = from == 0 && (m_HasLower & wheel) != 0 ? -1 : from != 1 && (m_HasUpper & wheel) != 0 ? 1 : 0;
-        row += (to - from) * stride;
-        atLower = to < 0 ? atLower | wheel : atLower & ~wheel;
-        atUpper = to > 0 ? atUpper | wheel : atUpper & ~wheel;
-        if (to != 0)
-          break;
-      }
-    }
-    return near;
-  }
-
-  const Rows & m_Rows;
-  SiteRule m_Rule;
-  const std::uint32_t * m_Selected;
-  std::uint32_t m_HasLower = 0;
-  std::uint32_t m_HasUpper = 0;
-};
-
-/** Stores the site words `begin` to `end` of a row. Returns the links that they give to the words outside them. */
+/** Stores the site words `begin` to `end` of a row. Returns the links that they give to the words outside them.
+ * For a whole row, the sites may take the place of the eroded bits. */
 GPUDISTANCE_SHARED_INLINE Links
 MarkSites(const SiteBits & bits, std::int64_t row, int begin, int end)
 {
-  const RowSites find(bits, row);
+  const Rows & rows = bits.rows;
+  const std::uint32_t * const selected = bits.selected + row * rows.words;
+  const std::uint32_t * const around = bits.rule == SiteRule::Contour ? bits.eroded + row * rows.words : selected;
   std::uint32_t * const sites = bits.sites + bits.FirstWord(row);
   Links offered{ -Nowhere, Nowhere };
+  std::uint32_t previous = begin > 0 && bits.rule != SiteRule::Selected ? around[begin - 1] : 0;
   for (int w = begin; w < end; ++w)
   {
-    const std::uint32_t word = find(w);
+    std::uint32_t word = selected[w];
+    if (bits.rule != SiteRule::Selected)
+    {
+      const std::uint32_t own = around[w], valid = rows.Valid(w), following = around[Min(w + 1, rows.words - 1)];
+      // The voxels that are, or are beside in their row, a set bit of `around`; with `flip`, a clear one.
+      const auto beside = [&](std::uint32_t flip)
+      {
+        const std::uint32_t here = (own ^ flip) & valid;
+        const std::uint32_t before = w > 0 ? previous ^ flip : 0, after = w + 1 < rows.words ? following ^ flip : 0;
+        return rows.measured[rows.axis]
+                 ? here | here << 1 | here >> 1 | before >> (WordBits - 1) | after << (WordBits - 1)
+                 : here;
+      };
+      word = (word & beside(~0U)) | (bits.rule == SiteRule::OtherKind ? ~word & beside(0) & valid : 0);
+      previous = own;
+    }
     sites[std::int64_t{ w } * bits.interleave] = word;
     if (word != 0)
       offered = { (w + 1) * WordBits - 1 - LeadingZeros(word), Min(offered.after, w * WordBits + TrailingZeros(word)) };

@@ -93,11 +93,7 @@ struct Finish
   Magnitude(TWork value) const
   {
     const T magnitude = (VSquared ? static_cast<T>(value) : Root(static_cast<T>(value))) * scale;
-#ifdef __CUDA_ARCH__
-    return min(magnitude, limit);
-#else
     return Min(magnitude, limit);
-#endif
   }
 
   /** A subtraction, so that 0 stays +0. */

@@ -4,7 +4,9 @@
 #include "core/Workspace.h"
 #include "cpu/Kernels.h"
 
+#include <algorithm>
 #include <cstring>
+#include <numeric>
 
 namespace gpudistance::cpu
 {
@@ -22,6 +24,31 @@ WriteRowFeatures(const NearestTask & task, std::int64_t row)
     own[rows.axis] = x;
     WriteNearest<T>(task, row * rows.length + x, row, own);
   }
+}
+
+void
+FindRowSites(const SiteBits & bits, std::int64_t row)
+{
+  const int words = bits.rows.words;
+  std::uint32_t * const eroded = bits.eroded + row * words;
+  const std::uint32_t * const selected = bits.selected + row * words;
+  // Most rows of a segmentation are empty.
+  if (std::reduce(selected, selected + words, 0U, std::bit_or()) == 0)
+  {
+    std::fill_n(bits.sites + row * words, words, 0);
+    std::fill_n(bits.links + row * words, words, Links{ -Nowhere, Nowhere });
+    return;
+  }
+  if (bits.rule == SiteRule::Contour)
+  {
+    std::copy_n(selected, words, eroded);
+    ForEachRowAround(bits,
+                     row,
+                     [&](const std::uint32_t * other)
+                     { std::transform(eroded, eroded + words, other, eroded, std::bit_and()); });
+  }
+  MarkSites(bits, row, 0, words);
+  LinkSites(bits, row, 0, words, { -Nowhere, Nowhere });
 }
 
 class CpuExecutor final : public Executor
@@ -49,8 +76,9 @@ public:
   }
 
   void
-  FindSites(const SiteBits & bits) override
+  FindSites(SiteBits bits) override
   {
+    bits.eroded = bits.sites;
     const int words = bits.rows.words;
     ForRanges(bits.rows.count,
               words * WordBits / LightWork,
@@ -58,8 +86,7 @@ public:
               {
                 for (std::int64_t row = begin; row < end; ++row)
                 {
-                  MarkSites(bits, row, 0, words);
-                  LinkSites(bits, row, 0, words, { -Nowhere, Nowhere });
+                  FindRowSites(bits, row);
                 }
               });
   }

@@ -165,15 +165,20 @@ private:
       g[k] = hn::Set(d, NoSite<T>());
       at[k] = hn::Zero(d);
     }
-    V offset = Broadcast(bracket.low - i);
+    // Each voxel's offset is the one that the voxel before it had for the j before.
+    V offset[Run];
+    offset[0] = Broadcast(bracket.low - i);
+    for (int k = 1; k < Run; ++k)
+      offset[k] = hn::Sub(offset[0], Broadcast(k));
     const T * row = m_Buffers.f + bracket.low * pitch;
-    for (int j = bracket.low; j <= bracket.high; ++j, row += pitch, offset = hn::Add(offset, Broadcast(1)))
-      for (int k = 0; k < Run; ++k)
+    for (int j = bracket.low; j <= bracket.high; ++j, row += pitch)
+      for (int k = Run - 1; k >= 0; --k)
       {
-        const V cost = Cost(k == 0 ? offset : hn::Sub(offset, Broadcast(k)), row);
+        const V cost = Cost(offset[k], row);
         if constexpr (VTracks)
           at[k] = hn::IfThenElse(hn::Lt(cost, g[k]), Broadcast(j), at[k]);
         g[k] = hn::Min(g[k], cost);
+        offset[k] = k > 0 ? offset[k - 1] : hn::Add(offset[0], Broadcast(1));
       }
     m_Budget -= std::int64_t{ Run } * (bracket.high - bracket.low + 1);
 

@@ -42,20 +42,24 @@ public:
   }
 
   void
-  FindSites(const SiteBits & bits) override
+  FindSites(SiteBits bits) override
   {
+    const Scratch eroded =
+      bits.rule == SiteRule::Contour ? Allocate(bits.rows.count * bits.rows.words * sizeof(*bits.eroded)) : nullptr;
+    bits.eroded = static_cast<std::uint32_t *>(eroded.get());
     cuda::FindSites(bits, m_Stream);
   }
 
   void
   RunPass(const PassTask & task) override
   {
+    const SharedMemoryLimits limits = m_Device.Limits();
     if (task.arithmetic == Arithmetic::Float32)
-      cuda::RunPass<float>(task, m_Device.Limits(), *this, m_Stream);
+      cuda::RunPass<float>(task, limits, *this, m_Stream);
     else if (task.arithmetic == Arithmetic::UInt32)
-      cuda::RunPass<std::uint32_t>(task, m_Device.Limits(), *this, m_Stream);
+      cuda::RunPass<std::uint32_t>(task, limits, *this, m_Stream);
     else
-      cuda::RunPass<double>(task, m_Device.Limits(), *this, m_Stream);
+      cuda::RunPass<double>(task, limits, *this, m_Stream);
   }
 
   void

@@ -13,7 +13,7 @@ constexpr int Band = WordBits;
 constexpr int Eight = 8;
 
 /** Rows of NoSite after a column's last band, for the searches that read past their bracket. */
-constexpr int SpareRows = 8;
+constexpr int SpareRows = 4;
 static_assert(Band + SpareRows <= ColumnMargin);
 
 /** One of several interleaved columns. `TPitch` is an int, or a constant that folds into the addresses. */
@@ -40,7 +40,7 @@ __device__ T
 Cost(Offset<T> offset, T f)
 {
   if constexpr (std::is_integral_v<T>)
-    return static_cast<T>(offset * offset) + f;
+    return static_cast<T>(offset) * static_cast<T>(offset) + f;
   else
     return fma(offset, offset, f);
 }
@@ -122,51 +122,79 @@ private:
   int m_Group = 0;
 };
 
-/** The cost for the voxel `shift` past the one that `offset` is taken from. Floats leave out the constant shift^2,
- * which changes no comparison, and so get it from the unshifted cost in one instruction. */
-template <typename T>
-__device__ T
-ShiftedCost(Offset<T> offset, T f, int shift)
+/** Calls `visit(j, offset)` for every `VGroup`th j of a bracket, where `offset(u)` is j + u - i. Several steps are
+ * unrolled together, so that they share the offsets that they have in common. */
+template <typename T, int VGroup, int VSteps, typename TVisit>
+__device__ void
+ForEachGroup(int from, int to, int i, TVisit visit)
 {
-  if constexpr (std::is_integral_v<T>)
-    return Cost(offset - shift, f);
-  else
-    return shift == 0 ? Cost(offset, f) : fma(offset, static_cast<T>(-2 * shift), Cost(offset, f));
+#pragma unroll 1
+  for (auto d = static_cast<Offset<T>>(from - i);; from += VGroup * VSteps, d += VGroup * VSteps)
+#pragma unroll
+    for (int first = 0; first < VGroup * VSteps; first += VGroup)
+    {
+      visit(from + first, [&](int u) { return first + u == 0 ? d : d + (first + u); });
+      if (to - from < first + VGroup)
+        return;
+    }
 }
 
-/** From the best j at a band's two ends, at[0] and at[4], finds it at every eighth voxel between them. */
-template <typename T, typename TPitch>
+/** The best j in a bracket for each of `VCount` voxels, eight apart from `i` on. */
+template <int VCount, typename T, typename TPitch>
 __device__ void
-SplitBracket(Column<T, TPitch> f, int band, int (&at)[5])
+ProbeBracket(Column<T, TPitch> f, int i, int from, int to, int * at)
 {
-  constexpr int group = 4;
-  at[1] = at[2] = at[3] = at[0];
-  if (at[4] <= at[0])
-    return;
-  const int middle = band * Band + Band / 2;
-  T best[3] = { NoSite<T>(), NoSite<T>(), NoSite<T>() };
-  auto d = static_cast<Offset<T>>(at[0] - middle);
-#pragma unroll 1
-  for (int j = at[0]; j <= at[4]; j += group, d += group)
+  constexpr int group = SpareRows;
+  T best[VCount];
 #pragma unroll
-    for (int k = 0; k < 3; ++k)
-    {
-      T least = best[k];
-#pragma unroll
-      for (int u = 0; u < group; ++u)
-        least = min(least, ShiftedCost(d + u, f[j + u], (k - 1) * Eight));
-      at[k + 1] = least < best[k] ? j : at[k + 1];
-      best[k] = least;
-    }
-#pragma unroll
-  for (int k = 0; k < 3; ++k)
+  for (int k = 0; k < VCount; ++k)
   {
-    const int first = at[k + 1];
-    d = static_cast<Offset<T>>(first - middle);
-#pragma unroll
-    for (int u = group - 1; u >= 0; --u)
-      at[k + 1] = ShiftedCost(d + u, f[first + u], (k - 1) * Eight) == best[k] ? first + u : at[k + 1];
+    best[k] = NoSite<T>();
+    at[k] = from;
   }
+  if (to <= from)
+    return;
+  ForEachGroup<T, group, 4>(from,
+                            to,
+                            i,
+                            [&](int j, auto offset)
+                            {
+#pragma unroll
+                              for (int k = 0; k < VCount; ++k)
+                              {
+                                const auto cost = [&](int u) { return Cost(offset(u - k * Eight), f[j + u]); };
+                                const T least = Min3(Min3(best[k], cost(0), cost(1)), cost(2), cost(3));
+                                at[k] = least < best[k] ? j : at[k];
+                                best[k] = least;
+                              }
+                            });
+#pragma unroll
+  for (int k = 0; k < VCount; ++k)
+  {
+    const auto d = static_cast<Offset<T>>(at[k] - i - k * Eight);
+    int place = group - 1;
+#pragma unroll
+    for (int u = group - 2; u >= 0; --u)
+      place = Cost(d + u, f[at[k] + u]) == best[k] ? u : place;
+    at[k] += place;
+  }
+}
+
+/** The best j for voxel `i` in a bracket. A small f(i) narrows that further, since no j beyond its root can win. */
+template <typename T, typename TPitch>
+__device__ int
+Probe(Column<T, TPitch> f, int i, int from, int to)
+{
+  constexpr float small = 1 << 20;
+  if (const auto own = static_cast<float>(f[i]); own < small)
+  {
+    const auto reach = static_cast<int>(Root(own));
+    from = max(from, i - reach);
+    to = min(to, i + reach);
+  }
+  int at = 0;
+  ProbeBracket<1>(f, i, from, to, &at);
+  return at;
 }
 
 /** Eight neighbouring voxels' costs and, where they are tracked, their best j. */
@@ -189,22 +217,27 @@ SolveEight(Column<T, TPitch> f, int i, int from, int to)
     solved.g[k] = NoSite<T>();
     solved.at[k] = from;
   }
-  auto d = static_cast<Offset<T>>(from - i);
-#pragma unroll 1
-  do
-  {
-    const T a = f[from], b = f[from + 1];
+  ForEachGroup<T, 2, 4>(from,
+                        to,
+                        i,
+                        [&](int j, auto offset)
+                        {
+                          const T a = f[j], b = f[j + 1];
+#pragma unroll
+                          for (int k = 0; k < Eight; ++k)
+                          {
+                            const T least = Min3(solved.g[k], Cost(offset(-k), a), Cost(offset(1 - k), b));
+                            if constexpr (VTracks)
+                              solved.at[k] = least < solved.g[k] ? j : solved.at[k];
+                            solved.g[k] = least;
+                          }
+                        });
+  // Only the best pair has been tracked.
+  if constexpr (VTracks)
 #pragma unroll
     for (int k = 0; k < Eight; ++k)
-    {
-      const T first = Cost(d - k, a);
-      const T least = Min3(solved.g[k], first, Cost(d - (k - 1), b));
-      if constexpr (VTracks)
-        solved.at[k] = least < solved.g[k] ? (least == first ? from : from + 1) : solved.at[k];
-      solved.g[k] = least;
-    }
-    d += 2;
-  } while ((from += 2) <= to);
+      solved.at[k] +=
+        Min(Cost(static_cast<Offset<T>>(solved.at[k] - i - k), f[solved.at[k]]), NoSite<T>()) > solved.g[k] ? 1 : 0;
   return solved;
 }
 } // namespace gpudistance::cuda

@@ -1,10 +1,10 @@
 // What a thread does with a band of its column before and after the search: it loads the band into the working arrays,
-// and stores the solved voxels as cells or results. The task's choices are the same in every thread, so they are
+// and stores the solved voxels as cells or results. The task's choices are the same in every thread, so most are
 // branches around unrolled loops, and not more kernels.
 #ifndef gpudistance_cuda_ColumnWork_cuh
 #define gpudistance_cuda_ColumnWork_cuh
 
-#include "cuda/Band.cuh"
+#include "cuda/ColumnKinds.cuh"
 
 namespace gpudistance::cuda
 {
@@ -14,7 +14,7 @@ struct WorkRows
   int bands;
   /** The least f of each band, and any coarser levels after them. */
   int lowest;
-  /** Each band's kinds as bits, and the nearest voxels of the other kind before and after it: 0, 1 or 3 arrays. */
+  /** Those of ColumnKinds that the task needs: 0, 1 or 3. */
   int kindArrays;
 
   static WorkRows
@@ -40,9 +40,24 @@ struct WorkRows
   }
 };
 
-template <typename T, typename TPitch>
+/** What a kernel stores. Choosing among all the kinds takes a fifth of a pass, so the usual ones have their own
+ * kernels, for float arithmetic. */
+enum class Stores : std::uint8_t
+{
+  Anything,
+  /** The same, and the best j. */
+  Nearest,
+  FloatCells,
+  /** Results that are not squared. */
+  FloatRoots
+};
+
+template <typename T, typename TPitch, Stores VStores = Stores::Anything>
 class ColumnWork
 {
+  static constexpr bool Tracks = VStores == Stores::Nearest;
+  static constexpr bool IsUsual = VStores == Stores::FloatCells || VStores == Stores::FloatRoots;
+
 public:
   /** `arrays` holds `pitch` interleaved columns, of which this is `lane`. It is the task's column `column`. */
   __device__
@@ -58,9 +73,16 @@ public:
   }
 
   Column<T, TPitch> f;
+  /** In the usual kernels, -0 marks a band that is all sites. */
   Column<T, TPitch> lowest;
   /** The best j for each band's first voxel, and for the one after the last band. */
   Column<int, TPitch> bracket;
+
+  [[nodiscard]] __device__ ColumnKinds<TPitch>
+  Kinds() const
+  {
+    return { { &bracket[m_Bands + 1], bracket.pitch }, m_Bands };
+  }
 
   __device__ void
   LoadBand(int band) const
@@ -70,112 +92,88 @@ public:
     else
       VisitCellType([&](auto zero) { this->template LoadCells<decltype(zero)>(band); });
     if (m_Task.NeedsKinds())
-      Kinds(band) = static_cast<int>(ReadKinds(band));
+      Kinds().Read(m_Task, m_Start, Step(), band);
     if (band == m_Bands - 1)
       for (int j = 0; j < SpareRows; ++j)
         f[m_Bands * Band + j] = NoSite<T>();
   }
 
-  /** For one thread of the column, once all its bands are loaded. */
-  __device__ void
-  LinkKinds() const
-  {
-    int other = -Nowhere;
-    for (int band = 0; band < m_Bands; ++band)
-    {
-      const std::uint32_t kinds = Kinds(band);
-      if (band > 0 && ((kinds ^ static_cast<std::uint32_t>(Kinds(band - 1)) >> (Band - 1)) & 1) != 0)
-        other = band * Band - 1;
-      OtherBefore(band) = other;
-      if (const std::uint32_t unlike = Unlike(kinds, Band - 1); unlike != 0)
-        other = (band + 1) * Band - 1 - LeadingZeros(unlike);
-    }
-    other = Nowhere;
-    for (int band = m_Bands - 1; band >= 0; --band)
-    {
-      const std::uint32_t kinds = Kinds(band);
-      if (band + 1 < m_Bands && ((kinds >> (Band - 1) ^ Kinds(band + 1)) & 1) != 0)
-        other = (band + 1) * Band;
-      OtherAfter(band) = other;
-      if (const std::uint32_t unlike = Unlike(kinds, 0); unlike != 0)
-        other = band * Band + TrailingZeros(unlike);
-    }
-  }
-
   /** Stores what `solve(i)` returns for each eight voxels of a band, upwards. */
-  template <bool VTracks, typename TSolve>
+  template <typename TSolve>
   __device__ void
   StoreBand(int band, TSolve solve) const
   {
-    const std::uint32_t kinds = m_Task.NeedsKinds() ? Kinds(band) : 0;
+    const bool measuresToOtherKind = !Tracks && m_Task.MeasuresToOtherKind();
+    const std::uint32_t kinds = !Tracks && m_Task.NeedsKinds() ? Kinds().Bits(band) : 0;
     const int end = min(m_Task.columns.length, (band + 1) * Band);
-    std::int64_t voxel = m_Start + band * Band * m_Task.columns.step;
+    std::int64_t voxel = FirstVoxel(band);
 #pragma unroll 1
-    for (int i = band * Band; i < end; i += Eight, voxel += Eight * m_Task.columns.step)
+    for (int i = band * Band; i < end; i += Eight, voxel += std::int64_t{ Eight } * Step())
     {
       Solved<T> solved = solve(i);
-      if constexpr (VTracks)
+      if constexpr (Tracks)
       {
         Store(m_Task.nearest + voxel, end - i, solved.at);
         if (m_Task.target == nullptr)
           continue;
       }
-      else if (m_Task.MeasuresToOtherKind())
-        LimitByOtherKind(kinds, i, solved.g);
+      if (measuresToOtherKind)
+        Kinds().Limit(kinds, i, m_Task.columns.length, solved.g);
 
-      if (!m_Task.finishes)
+      if (VStores == Stores::FloatCells || (!IsUsual && !m_Task.finishes))
         VisitCellType([&](auto zero) { this->template StoreCells<decltype(zero)>(voxel, end - i, solved.g); });
-      else if (m_Task.resultType == PixelType::Float32)
+      else if (IsUsual || m_Task.resultType == PixelType::Float32)
         StoreResults(m_Task.finish32, voxel, end - i, solved.g, kinds >> i % Band);
       else
         StoreResults(m_Task.finish64, voxel, end - i, solved.g, kinds >> i % Band);
     }
   }
 
-  /** Solves and stores a band from its bracket. */
-  template <bool VTracks>
+  /** Solves and stores a band, given the best j at its first voxel and at the next band's. */
   __device__ void
-  SolveBand(int band) const
+  SolveBand(int band, int from, int to) const
   {
-    int at[5] = { bracket[band], bracket[band + 1], 0, 0, bracket[band + 1] };
+    if constexpr (IsUsual)
+      if (signbit(lowest[band]))
+        return StoreSites(band);
+    int at[5] = { from, to, 0, 0, to };
     if (m_Task.columns.length > Eight)
-      SplitBracket(f, band, at);
-    StoreBand<VTracks>(band,
-                       [&](int i)
-                       {
-                         const Solved<T> solved = SolveEight<VTracks>(f, i, at[0], at[1]);
+      ProbeBracket<3>(f, band * Band + Eight, from, to, at + 1);
+    StoreBand(band,
+              [&](int i)
+              {
+                const Solved<T> solved = SolveEight<Tracks>(f, i, at[0], at[1]);
       // Shifting keeps the array in registers.
 #pragma unroll
-                         for (int k = 0; k < 4; ++k)
-                           at[k] = at[k + 1];
-                         return solved;
-                       });
+                for (int k = 0; k < 4; ++k)
+                  at[k] = at[k + 1];
+                return solved;
+              });
   }
 
 private:
-  __device__ int &
-  Kinds(int band) const
+  /** A tile's is an int, which makes each address one instruction. */
+  [[nodiscard]] __device__ auto
+  Step() const
   {
-    return bracket[m_Bands + 1 + band];
+    return static_cast<std::conditional_t<std::is_same_v<TPitch, int>, std::int64_t, int>>(m_Task.columns.step);
   }
 
-  __device__ int &
-  OtherBefore(int band) const
+  [[nodiscard]] __device__ std::int64_t
+  FirstVoxel(int band) const
   {
-    return Kinds(m_Bands + band);
+    return m_Start + std::int64_t{ band * Band } * Step();
   }
 
-  __device__ int &
-  OtherAfter(int band) const
+  /** A site's cell is 0, and so is its result of either sign. */
+  __device__ void
+  StoreSites(int band) const
   {
-    return Kinds(2 * m_Bands + band);
-  }
-
-  /** The voxels of a band whose kind is not that of voxel `bit`. */
-  __device__ static std::uint32_t
-  Unlike(std::uint32_t kinds, int bit)
-  {
-    return (kinds >> bit & 1) != 0 ? ~kinds : kinds;
+    float * pixel = static_cast<float *>(m_Task.target) + FirstVoxel(band);
+    if (m_Task.target != m_Task.source)
+#pragma unroll
+      for (int u = 0; u < Band; ++u, pixel += Step())
+        *pixel = 0;
   }
 
   /** Four-byte arithmetic comes only with its own cells, or with doubles. */
@@ -183,7 +181,9 @@ private:
   __device__ void
   VisitCellType(TVisit visit) const
   {
-    if (m_Task.cellType == PixelType::Float64)
+    if constexpr (IsUsual)
+      visit(float{});
+    else if (m_Task.cellType == PixelType::Float64)
       visit(double{});
     else if constexpr (sizeof(T) == 4)
       visit(T{});
@@ -193,7 +193,8 @@ private:
       visit(std::uint32_t{});
   }
 
-  /** Fills a band with `read(u)`. A whole band has all its reads in flight at once. */
+  /** Fills a band with `read(u, isNext)`, upwards; past the column's end `u` repeats. A whole band has all its reads in
+   * flight at once. */
   template <typename TRead>
   __device__ void
   Load(int band, TRead read) const
@@ -205,10 +206,18 @@ private:
       T values[Band];
 #pragma unroll
       for (int u = 0; u < Band; ++u)
-        values[u] = read(u);
+        values[u] = read(u, true);
 #pragma unroll
       for (int u = 0; u < Band; u += 2)
         least = Min3(least, f[band * Band + u] = values[u], f[band * Band + u + 1] = values[u + 1]);
+      if constexpr (IsUsual)
+      {
+        int any = 0;
+#pragma unroll
+        for (int u = 0; u < Band; ++u)
+          any |= __float_as_int(values[u]);
+        least = any == 0 ? -0.0f : least;
+      }
     }
     else
     {
@@ -222,7 +231,7 @@ private:
         if (first < count)
 #pragma unroll
           for (int u = 0; u < Eight; ++u)
-            values[u] = read(min(first + u, count - 1));
+            values[u] = read(min(first + u, count - 1), first + u < count);
 #pragma unroll
         for (int u = 0; u < Eight; ++u)
           least = min(least, f[band * Band + first + u] = first + u < count ? values[u] : NoSite<T>());
@@ -235,10 +244,9 @@ private:
   __device__ void
   LoadCells(int band) const
   {
-    const std::int64_t step = m_Task.columns.step;
-    const TCell * const cells = static_cast<const TCell *>(m_Task.source) + m_Start + band * Band * step;
+    const TCell * cell = static_cast<const TCell *>(m_Task.source) + FirstVoxel(band) - Step();
     const auto scale = static_cast<T>(m_Task.scale);
-    Load(band, [&](int u) { return FromCell(cells[u * step], scale); });
+    Load(band, [&](int /*u*/, bool isNext) { return FromCell(*(cell += isNext ? Step() : 0), scale); });
   }
 
   /** The site words of the first pass's columns lie side by side. */
@@ -254,42 +262,18 @@ private:
     const auto scale = static_cast<T>(m_Task.scale);
     const int bias = bits.Bias();
     const int reach = bits.Reach();
+    const int bit = x % WordBits;
     Load(band,
-         [&](int u)
+         [&](int u, bool /*isNext*/)
          {
            const int2 link = __ldg(links + u);
-           const Gaps gaps = GapsInWord(__ldg(sites + u), { link.x, link.y }, x);
-           return FromRowDistance(min(gaps.before, gaps.after) + bias, reach, scale);
+           const std::uint32_t word = __ldg(sites + u);
+           // The two sides are folded onto each other, so one scan serves both. Without a bit it gives 2^32 - 1.
+           std::uint32_t gap;
+           asm("bfind.shiftamt.u32 %0, %1;" : "=r"(gap) : "r"(word << (WordBits - 1 - bit) | __brev(word) << bit));
+           gap = min(min(gap, static_cast<std::uint32_t>(x - link.x)), static_cast<std::uint32_t>(link.y - x));
+           return FromRowDistance(static_cast<int>(gap) + bias, reach, scale);
          });
-  }
-
-  /** A bit for each voxel whose result is negative. Past the column's end the last voxel repeats. */
-  __device__ std::uint32_t
-  ReadKinds(int band) const
-  {
-    const Rows & rows = m_Task.bits.rows;
-    const std::int64_t row = m_Start / rows.length;
-    const auto x = static_cast<int>(m_Start - row * rows.length);
-    const std::int64_t step = m_Task.columns.step / rows.length * rows.words;
-    const std::uint32_t * word = m_Task.bits.selected + row * rows.words + x / WordBits + band * Band * step;
-    const int last = m_Task.columns.length - 1 - band * Band;
-    std::uint32_t kinds = 0;
-#pragma unroll
-    for (int u = 0; u < Band; ++u)
-      kinds = __funnelshift_r(kinds, __ldg(word + min(u, last) * step) >> x % WordBits, 1);
-    return m_Task.selectedIsNegative ? kinds : ~kinds;
-  }
-
-  __device__ void
-  LimitByOtherKind(std::uint32_t kinds, int i, T (&g)[Eight]) const
-  {
-    const Links links{ OtherBefore(i / Band), OtherAfter(i / Band) };
-#pragma unroll
-    for (int k = 0; k < Eight; ++k)
-    {
-      const Gaps gaps = GapsInWord(Unlike(kinds, i % Band + k), links, i + k);
-      g[k] = min(g[k], FromRowDistance(min(gaps.before, gaps.after), m_Task.columns.length, T{ 1 }));
-    }
   }
 
   template <typename TPixel>
@@ -299,7 +283,7 @@ private:
     const auto store = [&](int limit)
     {
 #pragma unroll
-      for (int k = 0; k < Eight; ++k, pixel += m_Task.columns.step)
+      for (int k = 0; k < Eight; ++k, pixel += Step())
         if (k < limit)
           *pixel = values[k];
     };
@@ -337,10 +321,12 @@ private:
       each([&](int /*k*/) { return finish.Empty(m_Task.isSigned && (negative & 1) != 0); });
     else
     {
-      if (m_Task.squared)
-        each([&](int k) { return finish.template Magnitude<true>(g[k]); });
-      else
-        each([&](int k) { return finish.template Magnitude<false>(g[k]); });
+      // Finish::Magnitude, without the steps that change nothing.
+      each([&](int k) { return static_cast<TResult>(g[k]); });
+      if (IsUsual || !m_Task.squared)
+        each([&](int k) { return Root(results[k]); });
+      if (finish.scale != 1 || finish.limit < NoSite<TResult>())
+        each([&](int k) { return min(results[k] * finish.scale, finish.limit); });
       if (m_Task.isSigned)
         each([&](int k) { return finish.Signed(results[k], (negative >> k & 1) != 0); });
     }

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <charconv>
+#include <climits>
 #include <map>
 #include <mutex>
 
@@ -193,6 +195,20 @@ Device::TrimAll()
       Check(cudaDeviceSynchronize(), "waiting for the GPU");
       Check(cudaMemPoolTrimTo(device.m_Pool, 0), "freeing memory");
     }
+}
+
+SharedMemoryLimits
+Device::Limits() const
+{
+  constexpr int kibibyte = 1024;
+  const std::string text = EnvironmentVariable("GPUDISTANCE_SHARED_MEMORY_KB");
+  if (text.empty())
+    return m_Limits;
+  int most = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), most);
+  if (error != std::errc() || end != text.data() + text.size() || most < 0 || most > INT_MAX / kibibyte)
+    throw InvalidArgument(Message("GPUDISTANCE_SHARED_MEMORY_KB is '", text, "'; give a whole number, such as 64"));
+  return { m_Limits.perBlock, std::min(m_Limits.perMultiprocessor, most * kibibyte) };
 }
 
 void *

@@ -63,11 +63,9 @@ public:
   static void
   TrimAll();
 
+  /** GPUDISTANCE_SHARED_MEMORY_KB lowers them, to try the choices that a smaller GPU would make. */
   [[nodiscard]] SharedMemoryLimits
-  Limits() const
-  {
-    return m_Limits;
-  }
+  Limits() const;
 
   /** In the stream's order, so that neither waits. */
   void *

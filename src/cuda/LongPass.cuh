@@ -48,7 +48,7 @@ struct Batch
 };
 
 /** A thread's column, and its item in it: a band or a node. */
-template <typename T>
+template <typename T, Stores VStores = Stores::Anything>
 struct BatchThread
 {
   __device__ explicit BatchThread(const Batch & batch)
@@ -60,7 +60,7 @@ struct BatchThread
 
   int item;
   int lane;
-  ColumnWork<T, int> work;
+  ColumnWork<T, int, VStores> work;
 };
 
 /** The best j for any voxel: depth first and upwards, into the nodes that can hold a cost within the bound. */
@@ -132,39 +132,40 @@ LongSearchKernel(const __grid_constant__ Batch batch)
 {
   const BatchThread<T> thread(batch);
   const auto & work = thread.work;
-  if (thread.item <= batch.rows.bands)
-    work.bracket[thread.item] = SearchPyramid(work.f, work.lowest, batch.pyramid, thread.item * Band);
-  if (thread.item == 0 && batch.task.MeasuresToOtherKind())
-    work.LinkKinds();
+  const int band = thread.item;
+  if (band <= batch.rows.bands)
+    work.bracket[band] = SearchPyramid(work.f, work.lowest, batch.pyramid, band * Band);
+  if (band == 0 && batch.task.MeasuresToOtherKind())
+    work.Kinds().Link();
 }
 
-template <typename T, bool VTracks>
+template <typename T, Stores VStores>
 __global__ void
 LongSolveKernel(const __grid_constant__ Batch batch)
 {
   // Where the best j jumps further than this inside a band, a search for each voxel is quicker than reading the gap.
   constexpr int widestBracket = 2048;
 
-  const BatchThread<T> thread(batch);
+  const BatchThread<T, VStores> thread(batch);
   const auto & work = thread.work;
   const int band = thread.item;
   if (band >= batch.rows.bands)
     return;
-  if (work.bracket[band + 1] - work.bracket[band] <= widestBracket)
-    return work.template SolveBand<VTracks>(band);
-  work.template StoreBand<VTracks>(band,
-                                   [&](int i)
-                                   {
-                                     Solved<T> solved;
+  const int from = work.bracket[band], to = work.bracket[band + 1];
+  if (to - from <= widestBracket)
+    return work.SolveBand(band, from, to);
+  work.StoreBand(band,
+                 [&](int i)
+                 {
+                   Solved<T> solved;
 #pragma unroll
-                                     for (int k = 0; k < Eight; ++k)
-                                     {
-                                       solved.at[k] = SearchPyramid(work.f, work.lowest, batch.pyramid, i + k);
-                                       solved.g[k] =
-                                         Cost(static_cast<Offset<T>>(solved.at[k] - i - k), work.f[solved.at[k]]);
-                                     }
-                                     return solved;
-                                   });
+                   for (int k = 0; k < Eight; ++k)
+                   {
+                     solved.at[k] = SearchPyramid(work.f, work.lowest, batch.pyramid, i + k);
+                     solved.g[k] = Cost(static_cast<Offset<T>>(solved.at[k] - i - k), work.f[solved.at[k]]);
+                   }
+                   return solved;
+                 });
 }
 
 template <typename T>
@@ -196,7 +197,7 @@ LongPass(const PassTask & task, Executor & executor, cudaStream_t stream)
     for (int level = 1; level <= batch.pyramid.top; ++level)
       LaunchThreads(PyramidKernel<T>, threads(batch.pyramid.Nodes(level)), stream, batch, level);
     LaunchThreads(LongSearchKernel<T>, threads(batch.rows.bands + 1), stream, batch);
-    LaunchThreads(task.nearest != nullptr ? LongSolveKernel<T, true> : LongSolveKernel<T, false>,
+    LaunchThreads(task.nearest != nullptr ? LongSolveKernel<T, Stores::Nearest> : LongSolveKernel<T, Stores::Anything>,
                   threads(batch.rows.bands),
                   stream,
                   batch);

@@ -20,6 +20,110 @@ FeatureKernel(const __grid_constant__ NearestTask task)
   WriteNearest<T>(task, voxel, row, own);
 }
 
+/** Divides 32-bit numbers by a fixed one above 1, with a multiplication. */
+struct Divisor
+{
+  explicit Divisor(int divisor)
+    : value(divisor)
+    , reciprocal(UINT64_MAX / value + 1)
+  {
+  }
+
+  /** Leaves the quotient, and returns the rest. */
+  __device__ int
+  Divide(std::uint32_t & number) const
+  {
+    const std::uint32_t whole = number;
+    number = static_cast<std::uint32_t>(__umul64hi(whole, reciprocal));
+    return static_cast<int>(whole - number * value);
+  }
+
+  std::uint32_t value;
+  std::uint64_t reciprocal;
+};
+
+/** Enough voxels for a thread to keep the memory busy while each waits for its three reads in turn. */
+constexpr int VoxelsInThread = 4;
+
+/** FeatureKernel, for a plane or a volume, or a batch of them, whose voxels lie at even steps and count in 32 bits. */
+template <typename T, int VAxes>
+__global__ void
+PlainFeatureKernel(const __grid_constant__ NearestTask task, std::uint32_t count, Divisor x, Divisor y, Divisor z)
+{
+  std::uint32_t voxel[VoxelsInThread], slice[VoxelsInThread];
+  int own[VoxelsInThread][3], site[VoxelsInThread][3], gap[VoxelsInThread];
+  const auto each = [](auto step)
+  {
+#pragma unroll
+    for (int k = 0; k < VoxelsInThread; ++k)
+      step(k);
+  };
+  each(
+    [&](int k)
+    {
+      slice[k] = voxel[k] = min((blockIdx.x * VoxelsInThread + k) * PlainBlock + threadIdx.x, count - 1);
+      own[k][0] = x.Divide(slice[k]);
+      own[k][1] = y.Divide(slice[k]);
+      if constexpr (VAxes == 3)
+      {
+        std::uint32_t item = slice[k];
+        own[k][2] = z.Divide(item);
+        site[k][2] = __ldcs(task.nearest[2] + voxel[k]);
+        slice[k] += site[k][2] - own[k][2];
+      }
+    });
+  each([&](int k) { site[k][1] = __ldg(task.nearest[1] + ((slice[k] * y.value + own[k][1]) * x.value + own[k][0])); });
+  each(
+    [&](int k)
+    {
+      const std::uint32_t word = (slice[k] * task.bits.rows.words + own[k][0] / WordBits) * y.value + site[k][1];
+      const int2 links = __ldg(reinterpret_cast<const int2 *>(task.bits.links) + word);
+      const Gaps gaps = GapsInWord(__ldg(task.bits.sites + word), { links.x, links.y }, own[k][0]);
+      site[k][0] = gaps.before <= gaps.after ? own[k][0] - gaps.before : own[k][0] + gaps.after;
+      gap[k] = min(gaps.before, gaps.after);
+    });
+
+  T * const output = static_cast<T *>(task.output.data);
+  each(
+    [&](int k)
+    {
+      const bool found = gap[k] <= task.bits.rows.length;
+      if (task.feature == Feature::Label)
+      {
+        const T * const labels = static_cast<const T *>(task.input.data);
+        output[voxel[k] * task.output.stride[0]] =
+          found ? __ldg(labels + ((slice[k] * y.value + site[k][1]) * x.value + site[k][0]))
+                : static_cast<T>(task.backgroundBits);
+        return;
+      }
+#pragma unroll
+      for (int axis = 0; axis < VAxes; ++axis)
+      {
+        const std::int64_t shift = task.feature == Feature::Index ? task.startIndex[axis] : -own[k][axis];
+        output[voxel[k] * task.output.stride[1] + axis * task.output.stride[0]] =
+          static_cast<T>((found ? site[k][axis] : -1) + shift);
+      }
+    });
+}
+
+/** How many axes PlainFeatureKernel would take the task with, or 0 if it cannot. */
+int
+PlainAxes(const NearestTask & task)
+{
+  const Rows & rows = task.bits.rows;
+  const bool isLabel = task.feature == Feature::Label;
+  if (task.bits.sites == nullptr || rows.axis != 0 || rows.count * rows.length > INT32_MAX ||
+      (isLabel && !task.input.dense))
+    return 0;
+  const int axes = task.nearest[1] == nullptr ? 0 : task.nearest[2] == nullptr ? 2 : 3;
+  const std::int64_t * const strides = task.output.stride + (isLabel ? 0 : 1);
+  std::int64_t step = strides[0];
+  for (int axis = 0; axis < rows.rank; step *= rows.size[axis++])
+    if (rows.measured[axis] != (axis < axes) || (rows.size[axis] > 1 && strides[axis] != step))
+      return 0;
+  return axes;
+}
+
 template <typename T>
 __global__ void
 CopyKernel(const __grid_constant__ Layout from, const __grid_constant__ Layout to)
@@ -33,10 +137,24 @@ CopyKernel(const __grid_constant__ Layout from, const __grid_constant__ Layout t
 void
 WriteFeature(const NearestTask & task, cudaStream_t stream)
 {
-  VisitPixelBits(
-    task.output.type,
-    [&](auto zero)
-    { LaunchThreads(FeatureKernel<decltype(zero)>, task.bits.rows.count * task.bits.rows.length, stream, task); });
+  const Rows & rows = task.bits.rows;
+  const std::int64_t count = rows.count * rows.length;
+  const int axes = PlainAxes(task);
+  VisitPixelBits(task.output.type,
+                 [&](auto zero)
+                 {
+                   using T = decltype(zero);
+                   if (axes == 0)
+                     return LaunchThreads(FeatureKernel<T>, count, stream, task);
+                   LaunchThreads(axes == 2 ? PlainFeatureKernel<T, 2> : PlainFeatureKernel<T, 3>,
+                                 CeilDivide(count, VoxelsInThread),
+                                 stream,
+                                 task,
+                                 static_cast<std::uint32_t>(count),
+                                 Divisor(rows.size[0]),
+                                 Divisor(rows.size[1]),
+                                 Divisor(rows.size[axes - 1]));
+                 });
 }
 
 void

@@ -102,13 +102,26 @@ PackKernel(const __grid_constant__ Layout input,
     selected[number] = ((word | (keys.adds ? selected[number] : 0)) ^ keys.flip) & valid;
 }
 
+__global__ void
+ErodeKernel(const __grid_constant__ SiteBits bits)
+{
+  const std::int64_t number = ThreadNumber(), row = number / bits.rows.words;
+  if (row >= bits.rows.count)
+    return;
+  const auto w = static_cast<int>(number - row * bits.rows.words);
+  std::uint32_t word = ~0U;
+  ForEachRowAround(bits, row, [&](const std::uint32_t * other) { word &= other[w]; });
+  bits.eroded[number] = word;
+}
+
 /** Shorter stretches give few long rows more threads; longer ones have less to exchange. */
 constexpr int WordsInStretch = 8;
+constexpr int LargestBlock = 1024;
 
 __global__ void
-__launch_bounds__(PlainBlock) SitesKernel(const __grid_constant__ SiteBits bits, int stretchWords)
+__launch_bounds__(LargestBlock) SitesKernel(const __grid_constant__ SiteBits bits, int stretchWords)
 {
-  __shared__ Links offered[PlainBlock];
+  __shared__ Links offered[LargestBlock];
   // The lanes take the rows whose words lie side by side.
   const std::int64_t number = std::int64_t{ blockIdx.x } * blockDim.x + threadIdx.x;
   const std::int64_t bundle = number / bits.interleave;
@@ -179,10 +192,14 @@ PackBits(const Layout & input,
 void
 FindSites(const SiteBits & bits, cudaStream_t stream)
 {
-  // At least eight rows a block fill whole sectors, unless the image has fewer.
-  const int mostStretches = PlainBlock / static_cast<int>(Min<std::int64_t>(8, bits.rows.count));
+  if (bits.rule == SiteRule::Contour)
+    LaunchThreads(ErodeKernel, bits.rows.count * bits.rows.words, stream, bits);
+  // Eight rows a block fill whole sectors. But very long rows are few, and need all the threads that they can get.
+  const bool isLong = bits.rows.words >= WordsInStretch * LargestBlock;
+  const int mostStretches =
+    isLong ? LargestBlock : PlainBlock / static_cast<int>(Min<std::int64_t>(8, bits.rows.count));
   const int stretches = Min(mostStretches, CeilDivide(bits.rows.words, WordsInStretch));
-  const unsigned int rowsInBlock = PlainBlock / stretches;
+  const unsigned int rowsInBlock = Max(1, PlainBlock / stretches);
   Launch(SitesKernel,
          CeilDivide(bits.rows.count, rowsInBlock),
          dim3(rowsInBlock, stretches),

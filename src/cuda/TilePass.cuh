@@ -16,32 +16,32 @@ constexpr int ResidentThreads = sizeof(T) == 4 ? 1024 : 512;
 /** The best j for the first voxel of `band`, which may be the one after the last. */
 template <typename T, typename TPitch>
 __device__ int
-SearchTile(const ColumnWork<T, TPitch> & work, int bands, int band)
+SearchTile(Column<T, TPitch> f, Column<T, TPitch> lowest, int bands, int band)
 {
   const int i = band * Band;
-  T bound = min(work.f[i], HighestCost<T>());
-  if (bound == 0)
-    return i;
+  T bound = min(f[i], HighestCost<T>());
+  if (__all_sync(__activemask(), bound < Band * Band))
+    return Probe(f, i, 0, bands * Band - 1);
 
   // Outwards, until the offset alone costs more than some voxel that has been passed.
   int reach = 0;
   for (Offset<T> near = 0; reach < max(band, bands - band) && Cost(near, T{}) <= bound; ++reach)
   {
-    const T after = band + reach < bands ? work.lowest[band + reach] : NoSite<T>();
-    const T before = band > reach ? work.lowest[band - reach - 1] : NoSite<T>();
+    const T after = band + reach < bands ? lowest[band + reach] : NoSite<T>();
+    const T before = band > reach ? lowest[band - reach - 1] : NoSite<T>();
     near += Band;
     bound = min(bound, Cost(near, min(before, after)));
   }
 
   // The open bands are listed first, so that the lanes scan theirs together, wherever those lie.
-  BandScan<T, TPitch> scan(work.f, i);
+  BandScan<T, TPitch> scan(f, i);
   const int end = min(bands, band + reach);
   for (int first = max(0, band - reach); first < end; first += WordBits)
   {
     std::uint32_t open = 0;
     auto start = static_cast<Offset<T>>(first * Band - i);
     for (int b = first; b < min(end, first + WordBits); ++b, start += Band)
-      if (Cost(max(start, -(Band - 1) - start), work.lowest[b]) <= bound)
+      if (Cost(max(start, -(Band - 1) - start), lowest[b]) <= bound)
         open |= 1U << (b - first);
     for (; open != 0; open &= open - 1)
       scan.Visit(first + TrailingZeros(open));
@@ -49,30 +49,59 @@ SearchTile(const ColumnWork<T, TPitch> & work, int bands, int band)
   return scan.BestPosition();
 }
 
-/** x is the column in the tile, y takes the bands in turn, and z is the tile, where short columns allow several. */
-template <typename T, int VColumns, bool VTracks>
+/** x is the column in the tile, y takes `span` bands at a time, and z is the tile, where short columns allow several.
+ * Between a thread's own two bands, a probe of their bracket is cheaper than a search. */
+template <typename T, int VColumns, Stores VStores>
 __global__ void
-__launch_bounds__(ResidentThreads<T>) TileKernel(const __grid_constant__ PassTask task, WorkRows rows)
+__launch_bounds__(ResidentThreads<T>) TileKernel(const __grid_constant__ PassTask task, WorkRows rows, int span)
 {
   extern __shared__ double tiles[];
   using Pitch = std::integral_constant<int, VColumns>;
   const std::int64_t column = (std::int64_t{ blockIdx.x } * blockDim.z + threadIdx.z) * VColumns + threadIdx.x;
   void * const tile = reinterpret_cast<char *>(tiles) + threadIdx.z * VColumns * rows.Bytes<T>();
-  const ColumnWork<T, Pitch> work(task, column, rows, tile, threadIdx.x, Pitch());
+  const ColumnWork<T, Pitch, VStores> work(task, column, rows, tile, threadIdx.x, Pitch());
   const int bands = rows.bands;
   // The threads past the last column only keep the barriers company.
-  const int first = column < task.columns.count ? threadIdx.y : bands + 1 + blockDim.y;
+  const int first = column < task.columns.count ? threadIdx.y : bands + 2 + blockDim.y;
 
   for (int band = first; band < bands; band += blockDim.y)
     work.LoadBand(band);
   __syncthreads();
-  for (int band = first; band <= bands; band += blockDim.y)
-    work.bracket[band] = bands > 1 ? SearchTile(work, bands, band) : band * (task.columns.length - 1);
-  if (!VTracks && task.MeasuresToOtherKind() && first == blockDim.y - 1)
-    work.LinkKinds();
+  for (int start = first * span; start < bands + span; start += blockDim.y * span)
+  {
+    const int band = min(start, bands);
+    work.bracket[band] = bands > 1 ? SearchTile(work.f, work.lowest, bands, band) : band * (task.columns.length - 1);
+  }
+  if (task.MeasuresToOtherKind() && first == blockDim.y / 2)
+    work.Kinds().Link();
   __syncthreads();
-  for (int band = first; band < bands; band += blockDim.y)
-    work.template SolveBand<VTracks>(band);
+  for (int start = first * span; start < bands; start += blockDim.y * span)
+  {
+    const int end = min(start + span, bands);
+    for (int band = start, from = work.bracket[start]; band < end; ++band)
+    {
+      const int to = band + 1 < end ? Probe(work.f, (band + 1) * Band, from, work.bracket[end]) : work.bracket[end];
+      work.SolveBand(band, from, to);
+      from = to;
+    }
+  }
+}
+
+template <typename T, int VColumns>
+auto
+TileKernelFor(const PassTask & task)
+{
+  if (task.nearest != nullptr)
+    return TileKernel<T, VColumns, Stores::Nearest>;
+  if constexpr (std::is_same_v<T, float>)
+    if (task.cellType == PixelType::Float32)
+    {
+      if (!task.finishes)
+        return TileKernel<T, VColumns, Stores::FloatCells>;
+      if (task.resultType == PixelType::Float32 && !task.squared)
+        return TileKernel<T, VColumns, Stores::FloatRoots>;
+    }
+  return TileKernel<T, VColumns, Stores::Anything>;
 }
 
 /** Launches the pass with the widest tiles that leave a multiprocessor several blocks. False if no tile fits at all. */
@@ -94,17 +123,19 @@ TryTilePass(const PassTask & task, SharedMemoryLimits limits, cudaStream_t strea
   if constexpr (VColumns > narrowest)
     if (blocks < fewestBlocks)
       return TryTilePass<T, VColumns / 2>(task, limits, stream);
-  if (tileBytes > limits.perBlock)
+  if (tileBytes > min(limits.perBlock, limits.perMultiprocessor) || task.columns.step > INT_MAX)
     return false;
 
   // As few rounds over the bands as the threads allow, in whole warps.
   constexpr int bandsInWarp = WarpSize / VColumns;
   const int mostWarps = ResidentThreads<T> / WarpSize / max(1, min(blocks, enoughBlocks));
-  const int warpsForAll = CeilDivide(rows.bands, bandsInWarp);
+  const int span = rows.bands >= mostWarps * bandsInWarp ? 2 : 1;
+  // The search at the column's end gets a thread of its own, where the others have two bands.
+  const int warpsForAll = CeilDivide(CeilDivide(rows.bands, span) + span - 1, bandsInWarp);
   const int warps = CeilDivide(warpsForAll, CeilDivide(warpsForAll, mostWarps));
   const int tiles = max(1, min(4 / warps, blocks / 4));
 
-  const auto kernel = task.nearest != nullptr ? TileKernel<T, VColumns, true> : TileKernel<T, VColumns, false>;
+  const auto kernel = TileKernelFor<T, VColumns>(task);
   // Always the device's limit, so that calls from other threads cannot lower it in between.
   Check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limits.perBlock), "sizing a kernel");
   Launch(kernel,
@@ -113,7 +144,8 @@ TryTilePass(const PassTask & task, SharedMemoryLimits limits, cudaStream_t strea
          tileBytes * tiles,
          stream,
          task,
-         rows);
+         rows,
+         span);
   return true;
 }
 } // namespace gpudistance::cuda

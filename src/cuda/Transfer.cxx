@@ -10,7 +10,7 @@ namespace
 constexpr std::size_t ChunkBytes = std::size_t{ 1 } << 20;
 
 /** A thread takes up to this many chunks in a row, which keeps it off the fresh large pages of the others. */
-constexpr std::int64_t MostChunksInShare = 8;
+constexpr std::int64_t MostChunksInShare = 16;
 
 /** More threads than this gain nothing on the bus. It also bounds the pinned memory that is kept. */
 constexpr std::size_t MostBuffers = 16;
@@ -27,7 +27,10 @@ struct PinnedBuffer
   ~PinnedBuffer()
   {
     if (stream != nullptr)
+    {
+      cudaStreamSynchronize(stream); // After an error a copy may still be running.
       cudaStreamDestroy(stream);
+    }
     cudaFreeHost(data);
   }
 
@@ -67,7 +70,7 @@ public:
     }
     auto buffer = std::make_unique<PinnedBuffer>();
     buffer->device = device;
-    Check(cudaMallocHost(&buffer->data, ChunkBytes), "pinning host memory");
+    Check(cudaMallocHost(&buffer->data, 2 * ChunkBytes), "pinning host memory");
     Check(cudaStreamCreateWithFlags(&buffer->stream, cudaStreamNonBlocking), "making a stream");
     return buffer;
   }
@@ -114,23 +117,40 @@ Transfer::Run(cudaMemcpyKind direction,
       // The team's own threads keep the device: going back to their default would start GPU 0 as well.
       Check(cudaSetDevice(m_Device), "starting the GPU");
       BufferPointer buffer = Shelf::Get().Take(m_Device);
+      const auto half = [&](std::int64_t at)
+      { return static_cast<std::byte *>(buffer->data) + (at - begin) / chunk % 2 * ChunkBytes; };
+      const auto stop = [&](std::int64_t at) { return std::min(end, at + chunk); };
       const bool uploads = direction == cudaMemcpyHostToDevice;
-      for (; begin < end; begin += chunk)
+      const auto startCopy = [&](std::int64_t at)
       {
-        const std::int64_t stop = std::min(end, begin + chunk);
-        void * const part = static_cast<std::byte *>(data) + begin * elementBytes;
-        if (uploads)
-          work(begin, stop, buffer->data);
-        Check(cudaMemcpyAsync(uploads ? part : buffer->data,
-                              uploads ? buffer->data : part,
-                              (stop - begin) * elementBytes,
+        void * const part = static_cast<std::byte *>(data) + at * elementBytes;
+        Check(cudaMemcpyAsync(uploads ? part : half(at),
+                              uploads ? half(at) : part,
+                              (stop(at) - at) * elementBytes,
                               direction,
                               buffer->stream),
               "copying");
-        Check(cudaStreamSynchronize(buffer->stream), "copying");
-        if (!uploads)
-          work(begin, stop, buffer->data);
-      }
+      };
+      const auto finishCopy = [&] { Check(cudaStreamSynchronize(buffer->stream), "copying"); };
+
+      // One half of the buffer is on the bus while the thread works on the other.
+      if (!uploads)
+        startCopy(begin);
+      for (std::int64_t at = begin; at < end; at += chunk)
+        if (uploads)
+        {
+          work(at, stop(at), half(at));
+          finishCopy();
+          startCopy(at);
+        }
+        else
+        {
+          finishCopy();
+          if (stop(at) < end)
+            startCopy(stop(at));
+          work(at, stop(at), half(at));
+        }
+      finishCopy();
       Shelf::Get().Return(std::move(buffer));
     },
     MostBuffers);

@@ -1,47 +1,13 @@
+#include "support/EnvironmentScope.h"
 #include "support/Route.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace gpudistance::test
 {
 namespace
 {
-/** Sets GPUDISTANCE_BACKEND for a while. Empty counts as unset. */
-class DefaultScope
-{
-public:
-  explicit DefaultScope(const std::string & value)
-  {
-    const char * previous = std::getenv(Name);
-    m_Previous = previous != nullptr ? previous : "";
-    Set(value);
-  }
-
-  ~DefaultScope()
-  {
-    Set(m_Previous);
-  }
-
-  DefaultScope(const DefaultScope &) = delete;
-  DefaultScope &
-  operator=(const DefaultScope &) = delete;
-
-private:
-  static constexpr const char * Name = "GPUDISTANCE_BACKEND";
-
-  static void
-  Set(const std::string & value)
-  {
-#ifdef _WIN32
-    _putenv_s(Name, value.c_str());
-#else
-    setenv(Name, value.c_str(), 1);
-#endif
-  }
-
-  std::string m_Previous;
-};
+constexpr const char * Default = "GPUDISTANCE_BACKEND";
 
 Backend
 RunLine(const Context & context)
@@ -54,16 +20,16 @@ RunLine(const Context & context)
 
 TEST(BackendChoice, TheEnvironmentNamesTheDefault)
 {
-  EXPECT_EQ((DefaultScope(""), DefaultBackend()), Backend::Auto);
-  EXPECT_EQ((DefaultScope("CUDA"), DefaultBackend()), Backend::CUDA);
-  const DefaultScope wrong("opencl");
+  EXPECT_EQ((EnvironmentScope(Default, ""), DefaultBackend()), Backend::Auto);
+  EXPECT_EQ((EnvironmentScope(Default, "CUDA"), DefaultBackend()), Backend::CUDA);
+  const EnvironmentScope wrong(Default, "opencl");
   ExpectError<InvalidArgument>([] { RunLine({}); }, "GPUDISTANCE_BACKEND: 'opencl' is not a back end");
   EXPECT_EQ(RunLine(Engine(Cpu).context), Backend::CPU);
 }
 
 TEST(BackendChoice, AutoKeepsASmallImageOnTheCpu)
 {
-  const DefaultScope unset("");
+  const EnvironmentScope unset(Default, "");
   EXPECT_EQ(RunLine({}), Backend::CPU);
 }
 

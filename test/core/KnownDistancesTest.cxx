@@ -147,6 +147,23 @@ TEST_P(KnownDistances, ASiteInEachCornerGivesTheClosedForm)
     }
 }
 
+TEST_P(KnownDistances, ANearTieBesideTheSitesGoesToTheNearer)
+{
+  // A voxel has one site in its own row, and one in the row before that is nearer by a few parts in a million.
+  for (const std::int64_t y : { 8, 16, 24, 32 })
+    for (int far = 2; far < 8; ++far)
+      for (int near = 1; near < far; ++near)
+        for (const double excess : { 3e-6, 4e-6, 5e-6 })
+        {
+          Values mask(std::size_t{ 8 } * 64);
+          mask[8 * y + far] = mask[8 * (y - 1) + near] = 1;
+          TestImage input(PixelType::UInt8, { 8, 64 }, mask);
+          input.spacing = { std::sqrt((1 + excess) / (far * far - near * near)), 1 };
+          const double expected = std::hypot(near * input.spacing[0], 1);
+          ASSERT_NEAR(engine.Map(input)[8 * y], expected, 1e-6 * expected) << y << ' ' << far << ' ' << near;
+        }
+}
+
 TEST_P(KnownDistances, AnImageWithoutVoxelsIsNoError)
 {
   EXPECT_EQ(engine.Map({ PixelType::UInt8, { 4, 0, 3 } }), Values());

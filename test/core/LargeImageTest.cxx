@@ -45,6 +45,26 @@ TEST_P(LargeImages, SquaresPastFloat32sIntegersStayExact)
   CheckCorners({ 4200, 1500 }, false, 1);
 }
 
+TEST_P(LargeImages, FarSitesThatTieByRoundingHideNoNearerOne)
+{
+  // From the first column, the last two sites cost the same in float32 where the squares pass 2^26.
+  const Extents size{ 8104, 8192 };
+  const std::vector<Extents> sites{ { 5005, 31 }, { 8102, 2111 }, { 8103, 2112 } };
+  TestImage input(PixelType::UInt8, size), output(PixelType::Float32, size);
+  input.spacing = { 0.792368, 1 };
+  std::fill(input.bytes.begin(), input.bytes.end(), 0);
+  for (const Extents & site : sites)
+    input.Set(site[0] + site[1] * size[0], 1);
+  engine.Run(input, output);
+  for (std::int64_t y = 0; y < size[1]; ++y)
+  {
+    double expected = HUGE_VAL;
+    for (const Extents & site : sites)
+      expected = std::min(expected, std::hypot(static_cast<double>(site[0]) * input.spacing[0], site[1] - y));
+    ASSERT_NEAR(output.Get(y * size[0]), expected, 1e-6 * expected) << y;
+  }
+}
+
 TEST_P(LargeImages, TheLongestSideWorksOnEveryAxis)
 {
   CheckCorners({ MaximumSide }, false, 1);

@@ -69,6 +69,14 @@ TEST_P(LongAxes, OfHundredsEqualBruteForce)
   CheckSides({ 513, 630, 1025 }, 19);
 }
 
+TEST_P(LongAxes, BesideRowsOfWholeWordsEqualBruteForce)
+{
+  std::uint64_t seed = 7'000'000;
+  for (int round = 0; round < CaseCount(6); ++round)
+    for (const Extents & size : { Extents{ 32, 290 }, { 64, 70 }, { 32, 2, 260 }, { 32, 33, 3 } })
+      RandomCase(seed++, size).CheckAll(engine);
+}
+
 TEST_P(LongAxes, OfThousandsEqualBruteForce)
 {
   CheckSides({ 2049, 4097, 7001 }, 5);

@@ -109,6 +109,14 @@ RandomCase::ChooseForeground()
       m_Foreground[voxel] =
         m_Foreground[voxel] || voxels.Squared(voxel, centre) <= static_cast<long double>(radius * radius);
   }
+  // A sheet is whole columns of sites, also for a contour.
+  if (Chance(m_Random, 0.1))
+  {
+    const auto axis = Between(m_Random, 0, static_cast<std::int64_t>(m_Space.size.size()) - 1);
+    const std::int64_t place = Between(m_Random, 0, m_Space.size[axis] - 1);
+    for (std::int64_t voxel = 0; voxel < count; ++voxel)
+      m_Foreground[voxel] = m_Foreground[voxel] || Position(voxel, m_Space.size)[axis] == place;
+  }
   if (Chance(m_Random, 0.4))
     m_Foreground.flip();
 }
