@@ -88,6 +88,7 @@ TimeUpdate(void * pixels,
            const double * spacing,
            const std::string & who,
            bool weights,
+           bool again,
            float * result)
 {
   using Image = itk::Image<TPixel, 3>;
@@ -100,6 +101,11 @@ TimeUpdate(void * pixels,
   image->GetPixelContainer()->SetImportPointer(static_cast<TPixel *>(pixels), count);
 
   const Pipeline<Image> pipeline(image, who, weights);
+  if (again)
+  {
+    pipeline.Output()->Update();
+    image->Modified();
+  }
   const auto start = std::chrono::steady_clock::now();
   pipeline.Output()->Update();
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
@@ -134,8 +140,8 @@ ReadLabels(const char * path, std::int64_t * size, double * spacing, int * pixel
     });
 }
 
-/** Times Update() on a new signed filter, with `weights` the example's filters after it. `who` is `stock`, or one of
- * our back ends. `result` may be null. */
+/** Times Update() on a new signed filter, with `weights` the example's filters after it; with `again`, its second
+ * one. `who` is `stock`, or one of our back ends. `result` may be null. */
 extern "C" const char *
 SignedUpdate(void * pixels,
              int pixelBytes,
@@ -143,14 +149,16 @@ SignedUpdate(void * pixels,
              const double * spacing,
              const char * who,
              int weights,
+             int again,
              float * result,
              double * seconds)
 {
   return Guarded(
     [&]
     {
-      *seconds = pixelBytes == 1 ? TimeUpdate<std::uint8_t>(pixels, size, spacing, who, weights != 0, result)
-                                 : TimeUpdate<std::uint16_t>(pixels, size, spacing, who, weights != 0, result);
+      *seconds = pixelBytes == 1
+                   ? TimeUpdate<std::uint8_t>(pixels, size, spacing, who, weights != 0, again != 0, result)
+                   : TimeUpdate<std::uint16_t>(pixels, size, spacing, who, weights != 0, again != 0, result);
     });
 }
 

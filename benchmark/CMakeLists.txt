@@ -7,3 +7,10 @@ if(GPUDistance_USE_VTK)
   target_sources(gpudistance_benchmark PRIVATE VtkBridge.cxx)
   target_link_libraries(gpudistance_benchmark PRIVATE GPUDistance::VTK VTK::ImagingGeneral)
 endif()
+
+if(GPUDistance_BUILD_CLI)
+  add_executable(gpudistance_stock_command StockCommand.cxx)
+  target_link_libraries(gpudistance_stock_command PRIVATE
+    ${ITKCommon_LIBRARIES} ${ITKIONRRD_LIBRARIES} ${ITKIONIFTI_LIBRARIES})
+  add_dependencies(gpudistance_benchmark gpudistance_stock_command gpudistance_cli)
+endif()

@@ -83,11 +83,15 @@ class Bridge:
             path.name.split(".")[0], image.astype("u1") if pixel_bytes.value == 1 else image, tuple(spacing[::-1])
         )
 
-    def signed_update(self, case: Case, who: str, result: Array = None, *, weights: bool = False) -> float:
-        """The seconds of Update() on a new filter, or a new pipeline of weights. `who` is stock, cuda or cpu."""
+    def signed_update(
+        self, case: Case, who: str, result: Array = None, *, weights: bool = False, again: bool = False
+    ) -> float:
+        """The seconds of a new filter's or pipeline's first Update(), or its second. `who` is stock, cuda or cpu."""
         seconds = ctypes.c_double()
         image = (_pointer(case.image), case.image.itemsize, *_geometry(case))
-        self._call("SignedUpdate", *image, who.encode(), int(weights), _pointer(result), ctypes.byref(seconds))
+        self._call(
+            "SignedUpdate", *image, who.encode(), int(weights), int(again), _pointer(result), ctypes.byref(seconds)
+        )
         return seconds.value
 
     def has_vtk(self) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 
 import cupy as cp
 from bridge import Array, Bridge
-from on_device import CUBE, seconds
+from on_device import CUBE, copy_bandwidth, seconds
 from table import Table, difference
 
 CALLS = 10
@@ -39,11 +39,8 @@ class _Bandwidths:
     """A table that also gives the bytes that we read and write in a second, as a share of a copy's."""
 
     def __init__(self, title: str) -> None:
-        source, target = _uniform(0, 1), cp.empty(CUBE, "f4")
-        copy = partial(target.data.copy_from_device_async, source.data, source.nbytes)
-        self._copy = 2 * source.nbytes / seconds(copy, CALLS)
         columns = ("job", "ours, ms", "CuPy, ms", "ratio", "of a copy's bandwidth", "difference")
-        self._table = Table(f"{title} at 512³; a copy moves {self._copy / 1e9:.0f} GB/s", columns)
+        self._table = Table(f"{title} at 512³; a copy moves {copy_bandwidth() / 1e9:.0f} GB/s", columns)
 
     def row(
         self,
@@ -58,7 +55,7 @@ class _Bandwidths:
         peer_time = seconds(peer, CALLS)
         arrays[-1].fill(-1 if arrays[-1].dtype.kind != "u" else 255)
         time = seconds(ours, CALLS)
-        share = sum(array.nbytes for array in arrays) / time / self._copy
+        share = sum(array.nbytes for array in arrays) / time / copy_bandwidth()
         apart = difference(arrays[-1].real.astype("f8"), exact.real.astype("f8"))
         self._table.row(name, time, peer_time, f"{share:.0%}", difference=apart, tolerance=tolerance)
 

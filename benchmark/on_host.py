@@ -1,4 +1,4 @@
-"""Host image to host image, beside ITK's Maurer filter, VTK's, `edt` and SciPy."""
+"""Host image to host image, beside ITK's Maurer filter, VTK's, `edt`, SciPy and CuPy."""
 
 import ctypes
 import importlib
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from bridge import Array, Bridge, Case
-from table import Table, difference, per_voxel
+from table import Table, difference, milliseconds, per_voxel
 
 COLUMNS = ("input", "ours, ms", "peer, ms", "ratio", "our peak, B/voxel", "peer's peak", "difference")
 
@@ -64,6 +64,9 @@ def beside_maurer(bridge: Bridge, cases: Sequence[Case], backend: str, threads: 
     for case in cases:
         ours, peer = (partial(bridge.signed_update, case, who, weights=weights) for who in (backend, "stock"))
         _compare(table, case, ours, peer, partial(apart, case))
+        if backend == "cuda" and not weights and case is cases[0]:
+            renamed = Case(f"{case.name}, when both run again", case.image, case.spacing)
+            _compare(table, renamed, partial(ours, again=True), partial(peer, again=True), partial(apart, case))
 
 
 def beside_vtk(bridge: Bridge, masks: Sequence[Case], threads: int, has_gpu: bool) -> None:
@@ -92,22 +95,52 @@ def beside_vtk(bridge: Bridge, masks: Sequence[Case], threads: int, has_gpu: boo
             table.row(f"{case.name}, {way}", our_time, peer_time, *peaks, difference=apart, tolerance=1e-6)
 
 
+def _seconds(work: Callable[[], Array]) -> float:
+    start = time.perf_counter()
+    _kept = work()  # freeing it is not timed
+    return time.perf_counter() - start
+
+
+def _compare_calls(table: Table, case: Case, ours: Callable[[], Array], peer: Callable[[], Array]) -> None:
+    _compare(table, case, partial(_seconds, ours), partial(_seconds, peer), lambda: difference(ours(), peer()))
+
+
+def _on_cpu(bridge: Bridge, case: Case, threads: int) -> Array:
+    distances = np.empty(case.image.shape, "f4")
+    bridge.transform(case, distances, threads=threads)
+    return distances
+
+
 def _beside(bridge: Bridge, table: Table, case: Case, threads: int, peer: Callable[[Array, Case], Array]) -> None:
+    _compare_calls(table, case, partial(_on_cpu, bridge, case, threads), partial(peer, case.image == 0, case))
+
+
+def beside_one_thread(bridge: Bridge, case: Case, threads: int) -> None:
+    table = Table(f"Unsigned, cpu back end, beside its own single thread; threads: {threads}", COLUMNS)
+    _compare_calls(table, case, partial(_on_cpu, bridge, case, threads), partial(_on_cpu, bridge, case, 1))
+
+
+def beside_cupy_with_copies(case: Case) -> None:
+    cp, ndimage = importlib.import_module("cupy"), importlib.import_module("cupyx.scipy.ndimage")
     zeros = case.image == 0
+    drop_in = importlib.import_module("gpudistance").distance_transform_edt
 
-    def our_result() -> Array:
-        distances = np.empty(case.image.shape, "f4")
-        bridge.transform(case, distances, threads=threads)
-        return distances
+    def peer() -> Array:
+        return ndimage.distance_transform_edt(cp.asarray(zeros), case.spacing, float64_distances=False).get()
 
-    def seconds(work: Callable[[], Array]) -> float:
-        start = time.perf_counter()
-        _kept = work()  # freeing it is not timed
-        return time.perf_counter() - start
+    peer()  # CuPy compiles its kernels
+    table = Table("NumPy array to NumPy array on the GPU, beside CuPy with its copies", COLUMNS)
+    _compare_calls(table, case, partial(drop_in, zeros, case.spacing, float64_distances=False, backend="cuda"), peer)
 
-    peer_result = partial(peer, zeros, case)
-    ours, theirs = partial(seconds, our_result), partial(seconds, peer_result)
-    _compare(table, case, ours, theirs, lambda: difference(our_result(), peer_result()))
+
+def back_ends() -> None:
+    """CUDA has been started. Auto should be as fast as the faster of the other two."""
+    distance = importlib.import_module("gpudistance").distance
+    table = Table("NumPy arrays, random 1%, on each back end", ("input", "cpu, ms", "cuda, ms", "auto, ms"))
+    for side in (8, 16, 24, 32, 48, 64, 128, 256):
+        image = np.random.default_rng(1).random((side,) * 3, "f") < 0.01
+        calls = [partial(distance, image, backend=backend) for backend in ("cpu", "cuda", "auto")]
+        table.cells(f"{side}³", *(milliseconds(statistics.median(_seconds(call) for _ in range(21))) for call in calls))
 
 
 def beside_edt(bridge: Bridge, masks: Sequence[Case], threads: int) -> None:

@@ -11,12 +11,20 @@ PARTS = (
     "cupy",
     "jobs",
     "npp",
+    "batches",
+    "cliffs",
+    "sizes",
+    "tiles",
     "math",
     "scan",
     "fast",
     "update",
     "weights",
+    "numpy",
+    "auto",
+    "command",
     "cpu",
+    "threads",
     "edt",
     "scipy",
     "vtk",
@@ -57,7 +65,7 @@ def main() -> int:
     # Only now: NumPy would load the system's C++ runtime, which may be too old for conda's ITK.
     import suite
 
-    return suite.run(library, arguments.data, arguments.threads, arguments.only)
+    return suite.run(library, arguments.build, arguments.data, arguments.threads, arguments.only)
 
 
 if __name__ == "__main__":

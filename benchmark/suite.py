@@ -15,8 +15,15 @@ from bridge import Array, Bridge, Case
 from table import Table, milliseconds
 
 FILES = ("ct_lungs.nrrd", "brain_atlas.nrrd", "knee_atlas.nrrd", "spine_ref.nii.gz")
-GPU_PARTS = {"cupy", "jobs", "npp", "math", "scan", "fast", "update"}
-CPU_PARTS = {"cpu", "edt", "scipy"}
+GPU_PARTS = {"cupy", "jobs", "npp", "math", "scan", "fast", "update"} | {
+    "batches",
+    "cliffs",
+    "sizes",
+    "tiles",
+    "numpy",
+    "auto",
+}
+CPU_PARTS = {"cpu", "threads", "edt", "scipy", "command"}
 
 
 def processor() -> str:
@@ -67,7 +74,7 @@ def with_module(module: str, name: str, *arguments: object) -> None:
     getattr(importlib.import_module(module), name)(*arguments)
 
 
-def run(library: ctypes.CDLL, data: Path, threads: int, only: Sequence[str]) -> int:
+def run(library: ctypes.CDLL, build: Path, data: Path, threads: int, only: Sequence[str]) -> int:
     """Prints the tables that `only` names, and returns the exit status."""
     bridge = Bridge(library)
     print(f"CPU: {processor()}, {threads} threads, {bridge.describe(cuda=False)}")
@@ -80,11 +87,19 @@ def run(library: ctypes.CDLL, data: Path, threads: int, only: Sequence[str]) -> 
         "cupy": partial(with_module, "on_device", "beside_cupy", bridge, masks),
         "jobs": partial(with_module, "on_device", "other_jobs", bridge),
         "npp": partial(with_module, "on_device", "beside_npp", bridge),
+        "batches": partial(with_module, "on_device", "batches"),
+        "cliffs": partial(with_module, "sweeps", "cliffs"),
+        "sizes": partial(with_module, "sweeps", "sizes", bridge),
+        "tiles": partial(with_module, "sweeps", "small_tiles"),
         "math": partial(with_module, "kernels", "math", bridge),
         "scan": partial(with_module, "kernels", "scans", bridge),
         "fast": partial(with_module, "kernels", "fast_math", bridge),
         "weights": partial(on_host.beside_maurer, bridge, labels, "cuda" if has_gpu else "cpu", threads, weights=True),
         "update": partial(on_host.beside_maurer, bridge, labels, "cuda", threads),
+        "numpy": partial(on_host.beside_cupy_with_copies, masks[0]),
+        "auto": on_host.back_ends,
+        "command": partial(with_module, "command", "beside_stock", build, data / FILES[0], threads),
+        "threads": partial(on_host.beside_one_thread, bridge, masks[0], threads),
         "cpu": partial(on_host.beside_maurer, bridge, masks, "cpu", threads),
         "edt": partial(on_host.beside_edt, bridge, masks, threads),
         "scipy": partial(on_host.beside_scipy, bridge, masks),

@@ -15,12 +15,18 @@ class Table:
 
     def row(self, name: str, ours: float, peer: float, *more: str, difference: float, tolerance: float) -> None:
         """Prints two times in seconds, their ratio, any further cells, and how far the results differ."""
+        times = milliseconds(ours), milliseconds(peer), f"{peer / ours:.1f}x"
+        self.checked(name, *times, *more, difference=difference, tolerance=tolerance)
+
+    def checked(self, name: str, *cells: str, difference: float, tolerance: float) -> None:
         agrees = difference <= tolerance
         if not agrees:
             self.disagreements.append(f"{self._title}: {name}")
         check = f"{difference:.1e}" if difference else "0"
-        cells = [name, milliseconds(ours), milliseconds(peer), f"{peer / ours:.1f}x", *more]
-        print(f"| {' | '.join(cells)} | {check if agrees else f'DISAGREES: {check}'} |", flush=True)
+        self.cells(name, *cells, check if agrees else f"DISAGREES: {check}")
+
+    def cells(self, *cells: str) -> None:
+        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def milliseconds(seconds: float) -> str:
