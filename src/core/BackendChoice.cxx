@@ -21,13 +21,16 @@ constexpr double CudaPerCall = 1e5;
 constexpr double CudaStart = 3.3e8;
 /** Beyond this the CPU back end waits for memory. */
 constexpr unsigned int MostUsefulThreads = 16;
+/** On fewer voxels, starting a thread costs what it saves. */
+constexpr std::int64_t VoxelsForThread = 1 << 17;
 
 /** A process starts CUDA once that would have saved as much time as the start costs. */
 bool
 CudaPays(std::int64_t voxels, unsigned int threads)
 {
   static std::atomic<std::int64_t> missed{ 0 };
-  const double perVoxel = (CpuPerVoxel - CudaHostPerVoxel) / std::min(threads, MostUsefulThreads) - CudaBusPerVoxel;
+  const auto useful = std::clamp<std::int64_t>(voxels / VoxelsForThread, 1, std::min(threads, MostUsefulThreads));
+  const double perVoxel = (CpuPerVoxel - CudaHostPerVoxel) / static_cast<double>(useful) - CudaBusPerVoxel;
   const double saving = static_cast<double>(voxels) * perVoxel - CudaPerCall;
   if (saving <= 0)
     return false;

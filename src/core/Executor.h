@@ -44,6 +44,13 @@ public:
     return buffer;
   }
 
+  /** How much more it may allocate. */
+  [[nodiscard]] std::size_t
+  Room() const
+  {
+    return SIZE_MAX - m_HeldBytes;
+  }
+
   [[nodiscard]] std::size_t
   PeakBytes() const
   {

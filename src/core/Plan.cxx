@@ -12,8 +12,10 @@ constexpr double ExactInUInt32 = 0x1p31;
 
 /** With unequal spacing the costs are rounded. A bracket taken from a rounded cost at a voxel `k` steps away is still
  * right if the rounding is under `2 k`. Below this cost, that holds for all but the nearest level of brackets, which
- * leaves about five roundings a pass: within 1e-6 for up to four axes. */
+ * leaves about five roundings a pass: within 1e-6 for up to four axes. At four times that cost it fails for the three
+ * nearest levels, which leaves nine: within 1e-6 for up to three. */
 constexpr double RoundedInFloat32 = 0x1p27;
+constexpr double RoundedInFloat32For3Axes = 0x1p29;
 constexpr std::size_t MostAxesInFloat32 = 4;
 
 /** Squared distances stay far from the ends of float32's range up to this ratio of spacings. */
@@ -113,7 +115,8 @@ ChooseNumberTypes(const Job & job)
   NumberTypes types{ Arithmetic::Float64, PixelType::Float64, inFloat32 ? PixelType::Float32 : PixelType::Float64 };
   if (equal && largestCost < ExactInUInt32)
     types.arithmetic = largestCost < ExactInFloat32 ? Arithmetic::Float32 : Arithmetic::UInt32;
-  else if (!equal && inFloat32 && largestCost < RoundedInFloat32 && axes.size() <= MostAxesInFloat32)
+  else if (!equal && inFloat32 && axes.size() <= MostAxesInFloat32 &&
+           largestCost < (axes.size() <= 3 ? RoundedInFloat32For3Axes : RoundedInFloat32))
     types.arithmetic = Arithmetic::Float32;
 
   if (inFloat32 && (!equal || types.arithmetic == Arithmetic::Float32))

@@ -160,6 +160,45 @@ ForEachRowAround(const SiteBits & bits, std::int64_t row, TVisit visit)
   }
 }
 
+/** The bits that a row's contour or changes are found from. */
+GPUDISTANCE_SHARED_INLINE const std::uint32_t *
+WordsAround(const SiteBits & bits, std::int64_t row)
+{
+  return (bits.rule == SiteRule::Contour ? bits.eroded : bits.selected) + row * bits.rows.words;
+}
+
+/** Word `w` of a row's sites, by a rule other than Selected. The last three are words w - 1 to w + 1 of WordsAround(),
+ * or anything outside the row. */
+GPUDISTANCE_SHARED_INLINE std::uint32_t
+SiteWord(const SiteBits & bits,
+         int w,
+         std::uint32_t selected,
+         std::uint32_t previous,
+         std::uint32_t own,
+         std::uint32_t following)
+{
+  const Rows & rows = bits.rows;
+  const std::uint32_t valid = rows.Valid(w);
+  // The voxels that are, or are beside in their row, a set bit; with `flip`, a clear one.
+  const auto beside = [&](std::uint32_t flip)
+  {
+    const std::uint32_t here = (own ^ flip) & valid;
+    const std::uint32_t before = w > 0 ? previous ^ flip : 0, after = w + 1 < rows.words ? following ^ flip : 0;
+    return rows.measured[rows.axis] ? here | here << 1 | here >> 1 | before >> (WordBits - 1) | after << (WordBits - 1)
+                                    : here;
+  };
+  return (selected & beside(~0U)) | (bits.rule == SiteRule::OtherKind ? ~selected & beside(0) & valid : 0);
+}
+
+/** The links that word `w` and the words before it, which gave `earlier`, give to the words outside them. */
+GPUDISTANCE_SHARED_INLINE Links
+OfferLinks(Links earlier, int w, std::uint32_t sites)
+{
+  if (sites == 0)
+    return earlier;
+  return { (w + 1) * WordBits - 1 - LeadingZeros(sites), Min(earlier.after, w * WordBits + TrailingZeros(sites)) };
+}
+
 /** Stores the site words `begin` to `end` of a row. Returns the links that they give to the words outside them.
  * For a whole row, the sites may take the place of the eroded bits. */
 GPUDISTANCE_SHARED_INLINE Links
@@ -167,7 +206,7 @@ MarkSites(const SiteBits & bits, std::int64_t row, int begin, int end)
 {
   const Rows & rows = bits.rows;
   const std::uint32_t * const selected = bits.selected + row * rows.words;
-  const std::uint32_t * const around = bits.rule == SiteRule::Contour ? bits.eroded + row * rows.words : selected;
+  const std::uint32_t * const around = WordsAround(bits, row);
   std::uint32_t * const sites = bits.sites + bits.FirstWord(row);
   Links offered{ -Nowhere, Nowhere };
   std::uint32_t previous = begin > 0 && bits.rule != SiteRule::Selected ? around[begin - 1] : 0;
@@ -176,22 +215,11 @@ MarkSites(const SiteBits & bits, std::int64_t row, int begin, int end)
     std::uint32_t word = selected[w];
     if (bits.rule != SiteRule::Selected)
     {
-      const std::uint32_t own = around[w], valid = rows.Valid(w), following = around[Min(w + 1, rows.words - 1)];
-      // The voxels that are, or are beside in their row, a set bit of `around`; with `flip`, a clear one.
-      const auto beside = [&](std::uint32_t flip)
-      {
-        const std::uint32_t here = (own ^ flip) & valid;
-        const std::uint32_t before = w > 0 ? previous ^ flip : 0, after = w + 1 < rows.words ? following ^ flip : 0;
-        return rows.measured[rows.axis]
-                 ? here | here << 1 | here >> 1 | before >> (WordBits - 1) | after << (WordBits - 1)
-                 : here;
-      };
-      word = (word & beside(~0U)) | (bits.rule == SiteRule::OtherKind ? ~word & beside(0) & valid : 0);
-      previous = own;
+      word = SiteWord(bits, w, word, previous, around[w], around[Min(w + 1, rows.words - 1)]);
+      previous = around[w];
     }
     sites[std::int64_t{ w } * bits.interleave] = word;
-    if (word != 0)
-      offered = { (w + 1) * WordBits - 1 - LeadingZeros(word), Min(offered.after, w * WordBits + TrailingZeros(word)) };
+    offered = OfferLinks(offered, w, word);
   }
   return offered;
 }

@@ -80,12 +80,37 @@ Transform::AllocateValues()
   }
   const PixelType cellType = m_Passes.back().task.cellType;
   if (m_Passes.size() > 1)
-    m_Cells = m_Values != nullptr && PixelBytes(cellType) == PixelBytes(ValuesType()) ? m_Values : allocate(cellType);
+  {
+    if (m_Values != nullptr && PixelBytes(cellType) == PixelBytes(ValuesType()))
+      m_Cells = m_Values;
+    else if (PixelBytes(cellType) == sizeof(std::int32_t))
+      m_Cells = SpareComponent(0);
+    if (m_Cells == nullptr)
+      m_Cells = allocate(cellType);
+  }
 
   if (m_Job.tracksNearest || m_Job.label || m_Job.index || m_Job.offset)
     for (PlannedPass & pass : m_Passes)
       if (pass.axis >= 0)
-        pass.task.nearest = m_Workspace.Keep<std::int32_t>(m_Job.input.count);
+      {
+        std::int32_t * const spare = &pass == &m_Passes.back() ? SpareComponent(m_Passes.size()) : nullptr;
+        pass.task.nearest = spare != nullptr ? spare : m_Workspace.Keep<std::int32_t>(m_Job.input.count);
+      }
+}
+
+std::int32_t *
+Transform::SpareComponent(std::size_t number) const
+{
+  const std::optional<Layout> & output = m_Job.offset ? m_Job.offset : m_Job.index;
+  const auto component = static_cast<std::int64_t>(number);
+  if (!output || output->type != PixelType::Int32 || !m_Workspace.Reaches(*output, false) ||
+      component >= output->size[0])
+    return nullptr;
+  std::int64_t step = 1;
+  for (int axis = 1; axis < output->rank; step *= output->size[axis++])
+    if (output->size[axis] > 1 && output->stride[axis] != step)
+      return nullptr;
+  return static_cast<std::int32_t *>(output->data) + component * output->stride[0];
 }
 
 void

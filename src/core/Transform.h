@@ -31,6 +31,11 @@ private:
   void
   AllocateValues();
 
+  /** A component of the output that is written last, if it is a dense image of int32 in the back end's memory. Until
+   * then it can hold cells, or the last pass's best j, which each voxel reads only for itself. */
+  [[nodiscard]] std::int32_t *
+  SpareComponent(std::size_t number) const;
+
   void
   PickSites();
 

@@ -9,7 +9,7 @@ namespace gpudistance::cuda
 {
 template <typename TWork>
 void
-RunPass(const PassTask & task, SharedMemoryLimits limits, Executor & executor, cudaStream_t stream)
+RunPass(const PassTask & task, TileLimits limits, Executor & executor, cudaStream_t stream)
 {
   if (!TryTilePass<TWork>(task, limits, stream))
     LongPass<TWork>(task, executor, stream);

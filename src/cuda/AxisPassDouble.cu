@@ -3,5 +3,5 @@
 namespace gpudistance::cuda
 {
 template void
-RunPass<double>(const PassTask &, SharedMemoryLimits, Executor &, cudaStream_t);
+RunPass<double>(const PassTask &, TileLimits, Executor &, cudaStream_t);
 } // namespace gpudistance::cuda

@@ -3,5 +3,5 @@
 namespace gpudistance::cuda
 {
 template void
-RunPass<float>(const PassTask &, SharedMemoryLimits, Executor &, cudaStream_t);
+RunPass<float>(const PassTask &, TileLimits, Executor &, cudaStream_t);
 } // namespace gpudistance::cuda

@@ -3,5 +3,5 @@
 namespace gpudistance::cuda
 {
 template void
-RunPass<std::uint32_t>(const PassTask &, SharedMemoryLimits, Executor &, cudaStream_t);
+RunPass<std::uint32_t>(const PassTask &, TileLimits, Executor &, cudaStream_t);
 } // namespace gpudistance::cuda

@@ -53,7 +53,7 @@ public:
   void
   RunPass(const PassTask & task) override
   {
-    const SharedMemoryLimits limits = m_Device.Limits();
+    const TileLimits limits = m_Device.Limits();
     if (task.arithmetic == Arithmetic::Float32)
       cuda::RunPass<float>(task, limits, *this, m_Stream);
     else if (task.arithmetic == Arithmetic::UInt32)

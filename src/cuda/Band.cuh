@@ -30,6 +30,14 @@ struct Column
   }
 };
 
+/** Whether such columns are a long pass's, and not a tile's. */
+template <typename TPitch>
+constexpr bool IsLong = std::is_same_v<TPitch, int>;
+
+/** Whether a warp has one band of 32 neighbouring columns. */
+template <typename TPitch>
+constexpr bool IsWarpWide = std::is_same_v<TPitch, std::integral_constant<int, WordBits>>;
+
 /** The type of j - i. */
 template <typename T>
 using Offset = std::conditional_t<std::is_integral_v<T>, int, T>;
@@ -66,6 +74,20 @@ HighestCost()
 {
   return std::is_integral_v<T> ? NoSite<T>() - 1 : std::numeric_limits<T>::max();
 }
+
+/** Each band's least f. A float's sign marks a band that SolveNear() can take. */
+template <typename T, typename TPitch>
+struct Lowest : Column<T, TPitch>
+{
+  __device__ T
+  Of(int band) const
+  {
+    if constexpr (std::is_same_v<T, float>)
+      return fabsf((*this)[band]);
+    else
+      return (*this)[band];
+  }
+};
 
 /** The search for one voxel's best j, through whichever bands its caller cannot rule out, taken upwards. */
 template <typename T, typename TPitch>
@@ -139,10 +161,37 @@ ForEachGroup(int from, int to, int i, TVisit visit)
     }
 }
 
+/** ForEachGroup(), for the voxels `i` to `i + last`, without the bands inside a wide bracket that cannot win. Such a
+ * bracket is mostly one jump from its first j to its last. A j between them that costs more than both at some voxel
+ * loses to the first before that voxel, and to the last after it; and where the two cost the same, most do. Only long
+ * columns skip: in a tile the mere choice slows the usual, narrow brackets. */
+template <typename T, int VGroup, typename TPitch, typename TVisit>
+__device__ void
+ForEachOpenGroup(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int from, int to, int i, int last, TVisit visit)
+{
+  const bool isWide = IsLong<TPitch> && to - from > 2 * Band;
+  ForEachGroup<T, VGroup, 4>(from, isWide ? from | (Band - 1) : to, i, visit);
+  if (!isWide)
+    return;
+  const auto cost = [&](int j, int voxel) { return Cost(static_cast<Offset<T>>(j - voxel), f[j]); };
+  const auto lead = static_cast<float>(static_cast<Offset<T>>(cost(to, i) - cost(from, i)));
+  const int even = i + min(max(__float2int_rn(__fdividef(lead, 2.0f * (to - from))), 0), last);
+  const T bound = max(cost(from, even), cost(to, even));
+#pragma unroll 1
+  for (int j = from / Band * Band + Band; j <= to; j += Band)
+  {
+    // The lanes skip to their next bands first, and then scan them together.
+    while (j + Band <= to &&
+           Cost(static_cast<Offset<T>>(max(0, max(j - even, even - j - (Band - 1)))), lowest.Of(j / Band)) > bound)
+      j += Band;
+    ForEachGroup<T, VGroup, 2>(j, min(to, j + Band - 1), i, visit);
+  }
+}
+
 /** The best j in a bracket for each of `VCount` voxels, eight apart from `i` on. */
 template <int VCount, typename T, typename TPitch>
 __device__ void
-ProbeBracket(Column<T, TPitch> f, int i, int from, int to, int * at)
+ProbeBracket(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int i, int from, int to, int * at)
 {
   constexpr int group = SpareRows;
   T best[VCount];
@@ -154,20 +203,23 @@ ProbeBracket(Column<T, TPitch> f, int i, int from, int to, int * at)
   }
   if (to <= from)
     return;
-  ForEachGroup<T, group, 4>(from,
-                            to,
-                            i,
-                            [&](int j, auto offset)
-                            {
+  ForEachOpenGroup<T, group>(f,
+                             lowest,
+                             from,
+                             to,
+                             i,
+                             (VCount - 1) * Eight,
+                             [&](int j, auto offset)
+                             {
 #pragma unroll
-                              for (int k = 0; k < VCount; ++k)
-                              {
-                                const auto cost = [&](int u) { return Cost(offset(u - k * Eight), f[j + u]); };
-                                const T least = Min3(Min3(best[k], cost(0), cost(1)), cost(2), cost(3));
-                                at[k] = least < best[k] ? j : at[k];
-                                best[k] = least;
-                              }
-                            });
+                               for (int k = 0; k < VCount; ++k)
+                               {
+                                 const auto cost = [&](int u) { return Cost(offset(u - k * Eight), f[j + u]); };
+                                 const T least = Min3(Min3(best[k], cost(0), cost(1)), cost(2), cost(3));
+                                 at[k] = least < best[k] ? j : at[k];
+                                 best[k] = least;
+                               }
+                             });
 #pragma unroll
   for (int k = 0; k < VCount; ++k)
   {
@@ -183,7 +235,7 @@ ProbeBracket(Column<T, TPitch> f, int i, int from, int to, int * at)
 /** The best j for voxel `i` in a bracket. A small f(i) narrows that further, since no j beyond its root can win. */
 template <typename T, typename TPitch>
 __device__ int
-Probe(Column<T, TPitch> f, int i, int from, int to)
+Probe(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int i, int from, int to)
 {
   constexpr float small = 1 << 20;
   if (const auto own = static_cast<float>(f[i]); own < small)
@@ -193,7 +245,7 @@ Probe(Column<T, TPitch> f, int i, int from, int to)
     to = min(to, i + reach);
   }
   int at = 0;
-  ProbeBracket<1>(f, i, from, to, &at);
+  ProbeBracket<1>(f, lowest, i, from, to, &at);
   return at;
 }
 
@@ -208,7 +260,7 @@ struct Solved
 /** Voxels i to i + 7, by brute force over their bracket. */
 template <bool VTracks, typename T, typename TPitch>
 __device__ Solved<T>
-SolveEight(Column<T, TPitch> f, int i, int from, int to)
+SolveEight(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int i, int from, int to)
 {
   Solved<T> solved;
 #pragma unroll
@@ -217,21 +269,24 @@ SolveEight(Column<T, TPitch> f, int i, int from, int to)
     solved.g[k] = NoSite<T>();
     solved.at[k] = from;
   }
-  ForEachGroup<T, 2, 4>(from,
-                        to,
-                        i,
-                        [&](int j, auto offset)
-                        {
-                          const T a = f[j], b = f[j + 1];
+  ForEachOpenGroup<T, 2>(f,
+                         lowest,
+                         from,
+                         to,
+                         i,
+                         Eight - 1,
+                         [&](int j, auto offset)
+                         {
+                           const T a = f[j], b = f[j + 1];
 #pragma unroll
-                          for (int k = 0; k < Eight; ++k)
-                          {
-                            const T least = Min3(solved.g[k], Cost(offset(-k), a), Cost(offset(1 - k), b));
-                            if constexpr (VTracks)
-                              solved.at[k] = least < solved.g[k] ? j : solved.at[k];
-                            solved.g[k] = least;
-                          }
-                        });
+                           for (int k = 0; k < Eight; ++k)
+                           {
+                             const T least = Min3(solved.g[k], Cost(offset(-k), a), Cost(offset(1 - k), b));
+                             if constexpr (VTracks)
+                               solved.at[k] = least < solved.g[k] ? j : solved.at[k];
+                             solved.g[k] = least;
+                           }
+                         });
   // Only the best pair has been tracked.
   if constexpr (VTracks)
 #pragma unroll
@@ -239,6 +294,44 @@ SolveEight(Column<T, TPitch> f, int i, int from, int to)
       solved.at[k] +=
         Min(Cost(static_cast<Offset<T>>(solved.at[k] - i - k), f[solved.at[k]]), NoSite<T>()) > solved.g[k] ? 1 : 0;
   return solved;
+}
+
+/** With one f as low as this among eight voxels, no j more than eight steps from any of them can win. */
+constexpr float NearCost = (Eight + 1) * (Eight + 1) - (Eight - 1) * (Eight - 1);
+
+/** Such eight voxels, from `i` on, without a bracket: outwards from each, until the offset alone costs too much in
+ * every lane. The column's bands end at `end`. False if the voxels are all sites. */
+template <typename TPitch>
+__device__ bool
+SolveNear(Column<float, TPitch> f, int i, int end, float (&g)[Eight])
+{
+  const auto allWithin = [&](float cost)
+  {
+    int worst = 0;
+#pragma unroll
+    for (int k = 0; k < Eight; ++k)
+      worst = max(worst, __float_as_int(g[k]));
+    return __all_sync(__activemask(), __int_as_float(worst) <= cost);
+  };
+  float window[3 * Eight];
+  float * const own = window + Eight;
+#pragma unroll
+  for (int k = 0; k < Eight; ++k)
+    g[k] = own[k] = f[i + k];
+  if (allWithin(0))
+    return false;
+#pragma unroll
+  for (int d = 1; d <= Eight; ++d)
+  {
+    own[-d] = i > 0 ? f[i - d] : NoSite<float>();
+    own[Eight - 1 + d] = i + Eight < end ? f[i + Eight - 1 + d] : NoSite<float>();
+#pragma unroll
+    for (int k = 0; k < Eight; ++k)
+      g[k] = Min3(g[k], own[k - d] + d * d, own[k + d] + d * d);
+    if (d < Eight && allWithin((d + 1) * (d + 1)))
+      break;
+  }
+  return true;
 }
 } // namespace gpudistance::cuda
 

@@ -52,7 +52,7 @@ public:
       task.bits.selected + row * rows.words + x / WordBits + std::int64_t{ band * Band } * step;
     const int last = task.columns.length - 1 - band * Band;
     std::uint32_t kinds = 0;
-    if (std::is_same_v<TPitch, std::integral_constant<int, WordBits>> && rows.length % WordBits == 0)
+    if (IsWarpWide<TPitch> && rows.length % WordBits == 0)
       kinds = TransposeBits(__ldg(word + std::int64_t{ min(x % WordBits, last) } * step), x % WordBits);
     else
 #pragma unroll

@@ -5,6 +5,7 @@
 #define gpudistance_cuda_ColumnWork_cuh
 
 #include "cuda/ColumnKinds.cuh"
+#include "cuda/RowDistances.cuh"
 
 namespace gpudistance::cuda
 {
@@ -63,7 +64,7 @@ public:
   __device__
   ColumnWork(const PassTask & task, std::int64_t column, WorkRows rows, void * arrays, int lane, TPitch pitch)
     : f{ static_cast<T *>(arrays) + lane, pitch }
-    , lowest{ &f[rows.Values()], pitch }
+    , lowest{ { &f[rows.Values()], pitch } }
     , bracket{ reinterpret_cast<int *>(&lowest[rows.lowest] - lane) + lane, pitch }
     , m_Task(task)
     , m_Column(column)
@@ -73,8 +74,7 @@ public:
   }
 
   Column<T, TPitch> f;
-  /** In the usual kernels, -0 marks a band that is all sites. */
-  Column<T, TPitch> lowest;
+  Lowest<T, TPitch> lowest;
   /** The best j for each band's first voxel, and for the one after the last band. */
   Column<int, TPitch> bracket;
 
@@ -98,7 +98,7 @@ public:
         f[m_Bands * Band + j] = NoSite<T>();
   }
 
-  /** Stores what `solve(i)` returns for each eight voxels of a band, upwards. */
+  /** Stores what `solve(i, solved)` gives for each eight voxels of a band, upwards. It may return false for sites. */
   template <typename TSolve>
   __device__ void
   StoreBand(int band, TSolve solve) const
@@ -110,7 +110,14 @@ public:
 #pragma unroll 1
     for (int i = band * Band; i < end; i += Eight, voxel += std::int64_t{ Eight } * Step())
     {
-      Solved<T> solved = solve(i);
+      Solved<T> solved;
+      if (!solve(i, solved))
+      {
+        // A site's cell is 0, and so is its result of either sign.
+        if (m_Task.target != m_Task.source)
+          Store(static_cast<float *>(m_Task.target) + voxel, Eight, {});
+        continue;
+      }
       if constexpr (Tracks)
       {
         Store(m_Task.nearest + voxel, end - i, solved.at);
@@ -120,7 +127,7 @@ public:
       if (measuresToOtherKind)
         Kinds().Limit(kinds, i, m_Task.columns.length, solved.g);
 
-      if (VStores == Stores::FloatCells || (!IsUsual && !m_Task.finishes))
+      if (IsUsual ? VStores == Stores::FloatCells : !m_Task.finishes)
         VisitCellType([&](auto zero) { this->template StoreCells<decltype(zero)>(voxel, end - i, solved.g); });
       else if (IsUsual || m_Task.resultType == PixelType::Float32)
         StoreResults(m_Task.finish32, voxel, end - i, solved.g, kinds >> i % Band);
@@ -133,22 +140,32 @@ public:
   __device__ void
   SolveBand(int band, int from, int to) const
   {
-    if constexpr (IsUsual)
-      if (signbit(lowest[band]))
-        return StoreSites(band);
     int at[5] = { from, to, 0, 0, to };
     if (m_Task.columns.length > Eight)
-      ProbeBracket<3>(f, band * Band + Eight, from, to, at + 1);
+      ProbeBracket<3>(f, lowest, band * Band + Eight, from, to, at + 1);
     StoreBand(band,
-              [&](int i)
+              [&](int i, Solved<T> & solved)
               {
-                const Solved<T> solved = SolveEight<Tracks>(f, i, at[0], at[1]);
+                solved = SolveEight<Tracks>(f, lowest, i, at[0], at[1]);
       // Shifting keeps the array in registers.
 #pragma unroll
                 for (int k = 0; k < 4; ++k)
                   at[k] = at[k + 1];
-                return solved;
+                return true;
               });
+  }
+
+  /** The same without brackets, if the sites are near in every lane. The results have the same bits. */
+  __device__ bool
+  TrySolveNear(int band) const
+  {
+    if constexpr (IsUsual)
+      if (__all_sync(__activemask(), signbit(lowest[band])))
+      {
+        StoreBand(band, [&](int i, Solved<T> & solved) { return SolveNear(f, i, m_Bands * Band, solved.g); });
+        return true;
+      }
+    return false;
   }
 
 private:
@@ -156,24 +173,13 @@ private:
   [[nodiscard]] __device__ auto
   Step() const
   {
-    return static_cast<std::conditional_t<std::is_same_v<TPitch, int>, std::int64_t, int>>(m_Task.columns.step);
+    return static_cast<std::conditional_t<IsLong<TPitch>, std::int64_t, int>>(m_Task.columns.step);
   }
 
   [[nodiscard]] __device__ std::int64_t
   FirstVoxel(int band) const
   {
     return m_Start + std::int64_t{ band * Band } * Step();
-  }
-
-  /** A site's cell is 0, and so is its result of either sign. */
-  __device__ void
-  StoreSites(int band) const
-  {
-    float * pixel = static_cast<float *>(m_Task.target) + FirstVoxel(band);
-    if (m_Task.target != m_Task.source)
-#pragma unroll
-      for (int u = 0; u < Band; ++u, pixel += Step())
-        *pixel = 0;
   }
 
   /** Four-byte arithmetic comes only with its own cells, or with doubles. */
@@ -207,17 +213,19 @@ private:
 #pragma unroll
       for (int u = 0; u < Band; ++u)
         values[u] = read(u, true);
+      T worst = 0;
 #pragma unroll
-      for (int u = 0; u < Band; u += 2)
-        least = Min3(least, f[band * Band + u] = values[u], f[band * Band + u + 1] = values[u + 1]);
-      if constexpr (IsUsual)
+      for (int first = 0; first < Band; first += Eight)
       {
-        int any = 0;
+        T own = NoSite<T>();
 #pragma unroll
-        for (int u = 0; u < Band; ++u)
-          any |= __float_as_int(values[u]);
-        least = any == 0 ? -0.0f : least;
+        for (int u = first; u < first + Eight; u += 2)
+          own = Min3(own, f[band * Band + u] = values[u], f[band * Band + u + 1] = values[u + 1]);
+        least = min(least, own);
+        worst = max(worst, own);
       }
+      if constexpr (IsUsual)
+        least = worst <= NearCost ? -least : least;
     }
     else
     {
@@ -249,31 +257,14 @@ private:
     Load(band, [&](int /*u*/, bool isNext) { return FromCell(*(cell += isNext ? Step() : 0), scale); });
   }
 
-  /** The site words of the first pass's columns lie side by side. */
   __device__ void
   LoadRowDistances(int band) const
   {
-    const SiteBits & bits = m_Task.bits;
-    const std::int64_t bundle = m_Column / bits.rows.length;
-    const auto x = static_cast<int>(m_Column - bundle * bits.rows.length);
-    const std::int64_t first = (bundle * bits.rows.words + x / WordBits) * m_Task.columns.length + band * Band;
-    const std::uint32_t * sites = bits.sites + first;
-    const int2 * links = reinterpret_cast<const int2 *>(bits.links + first);
-    const auto scale = static_cast<T>(m_Task.scale);
-    const int bias = bits.Bias();
-    const int reach = bits.Reach();
-    const int bit = x % WordBits;
-    Load(band,
-         [&](int u, bool /*isNext*/)
-         {
-           const int2 link = __ldg(links + u);
-           const std::uint32_t word = __ldg(sites + u);
-           // The two sides are folded onto each other, so one scan serves both. Without a bit it gives 2^32 - 1.
-           std::uint32_t gap;
-           asm("bfind.shiftamt.u32 %0, %1;" : "=r"(gap) : "r"(word << (WordBits - 1 - bit) | __brev(word) << bit));
-           gap = min(min(gap, static_cast<std::uint32_t>(x - link.x)), static_cast<std::uint32_t>(link.y - x));
-           return FromRowDistance(static_cast<int>(gap) + bias, reach, scale);
-         });
+    const RowDistances rows(m_Task, m_Column, band * Band);
+    if constexpr (IsUsual && IsWarpWide<TPitch>)
+      if (rows.AreOneWord() && (band + 1) * Band <= m_Task.columns.length)
+        return rows.FillBand(&f[band * Band], &lowest[band]);
+    Load(band, [&](int u, bool /*isNext*/) { return rows.At<T>(u); });
   }
 
   template <typename TPixel>

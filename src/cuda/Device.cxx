@@ -144,7 +144,8 @@ Device::Device(int number)
   }
   Check(status, "loading the kernels");
   m_Limits = { Attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, number),
-               Attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor, number) };
+               Attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor, number),
+               Attribute(cudaDevAttrL2CacheSize, number) };
   if (Attribute(cudaDevAttrMemoryPoolsSupported, number) == 0)
     return;
 
@@ -197,7 +198,7 @@ Device::TrimAll()
     }
 }
 
-SharedMemoryLimits
+TileLimits
 Device::Limits() const
 {
   constexpr int kibibyte = 1024;
@@ -208,7 +209,7 @@ Device::Limits() const
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), most);
   if (error != std::errc() || end != text.data() + text.size() || most < 0 || most > INT_MAX / kibibyte)
     throw InvalidArgument(Message("GPUDISTANCE_SHARED_MEMORY_KB is '", text, "'; give a whole number, such as 64"));
-  return { m_Limits.perBlock, std::min(m_Limits.perMultiprocessor, most * kibibyte) };
+  return { m_Limits.perBlock, std::min(m_Limits.perMultiprocessor, most * kibibyte), m_Limits.cacheBytes };
 }
 
 void *

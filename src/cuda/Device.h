@@ -43,10 +43,12 @@ private:
   int m_Previous = 0;
 };
 
-struct SharedMemoryLimits
+/** In bytes: the shared memory, and the L2 cache. */
+struct TileLimits
 {
   int perBlock;
   int perMultiprocessor;
+  int cacheBytes;
 };
 
 class Device
@@ -64,7 +66,7 @@ public:
   TrimAll();
 
   /** GPUDISTANCE_SHARED_MEMORY_KB lowers them, to try the choices that a smaller GPU would make. */
-  [[nodiscard]] SharedMemoryLimits
+  [[nodiscard]] TileLimits
   Limits() const;
 
   /** In the stream's order, so that neither waits. */
@@ -81,7 +83,7 @@ private:
   explicit Device(int number);
 
   int m_Number;
-  SharedMemoryLimits m_Limits{};
+  TileLimits m_Limits{};
   /** Null on the few systems that have no pools. */
   cudaMemPool_t m_Pool = nullptr;
   cudaStream_t m_FreeingStream = nullptr;

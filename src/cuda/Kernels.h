@@ -24,7 +24,7 @@ FindSites(const SiteBits & bits, cudaStream_t stream);
 /** `TWork` is the task's arithmetic. Axes too long for shared memory take scratch from the executor. */
 template <typename TWork>
 void
-RunPass(const PassTask & task, SharedMemoryLimits limits, Executor & executor, cudaStream_t stream);
+RunPass(const PassTask & task, TileLimits limits, Executor & executor, cudaStream_t stream);
 
 void
 WriteFeature(const NearestTask & task, cudaStream_t stream);

@@ -143,8 +143,8 @@ template <typename T, Stores VStores>
 __global__ void
 LongSolveKernel(const __grid_constant__ Batch batch)
 {
-  // Where the best j jumps further than this inside a band, a search for each voxel is quicker than reading the gap.
-  constexpr int widestBracket = 2048;
+  // Where the best j jumps further than this inside a band, a search for each voxel is quicker than skipping the gap.
+  constexpr int widestBracket = 16384;
 
   const BatchThread<T, VStores> thread(batch);
   const auto & work = thread.work;
@@ -155,16 +155,15 @@ LongSolveKernel(const __grid_constant__ Batch batch)
   if (to - from <= widestBracket)
     return work.SolveBand(band, from, to);
   work.StoreBand(band,
-                 [&](int i)
+                 [&](int i, Solved<T> & solved)
                  {
-                   Solved<T> solved;
 #pragma unroll
                    for (int k = 0; k < Eight; ++k)
                    {
                      solved.at[k] = SearchPyramid(work.f, work.lowest, batch.pyramid, i + k);
                      solved.g[k] = Cost(static_cast<Offset<T>>(solved.at[k] - i - k), work.f[solved.at[k]]);
                    }
-                   return solved;
+                   return true;
                  });
 }
 
@@ -177,14 +176,18 @@ LongPass(const PassTask & task, Executor & executor, cudaStream_t stream)
   constexpr double bytesPerVoxel = 0.45;
   constexpr double fewestBytes = 2 << 20;
   constexpr double mostBytes = 1 << 30;
+  // Fewer leave most of each sector of memory unused. Only images of under a hundred columns take more for that.
+  constexpr double fewestColumns = 8;
 
   Batch batch{ task, WorkRows::For(task), {}, nullptr, 0, 0 };
   batch.pyramid = Pyramid::Over(batch.rows.bands);
   batch.rows.lowest = batch.pyramid.first[batch.pyramid.top + 1];
 
   const std::int64_t columnBytes = batch.rows.Bytes<T>();
-  const double budget = Min(mostBytes, Max(fewestBytes, bytesPerVoxel * task.columns.length * task.columns.count));
-  std::int64_t width = Max<std::int64_t>(1, static_cast<std::int64_t>(budget) / columnBytes);
+  const double budget =
+    Max(Max(fewestBytes, fewestColumns * columnBytes), bytesPerVoxel * task.columns.length * task.columns.count);
+  std::int64_t width =
+    Max<std::int64_t>(1, static_cast<std::int64_t>(Min(budget, Min<double>(mostBytes, executor.Room())) / columnBytes));
   width = Min(task.columns.count, width < WarpSize ? width : width / WarpSize * WarpSize);
   const Executor::Scratch arrays = executor.Allocate(width * columnBytes);
   batch.arrays = arrays.get();

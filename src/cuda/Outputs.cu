@@ -52,6 +52,7 @@ PlainFeatureKernel(const __grid_constant__ NearestTask task, std::uint32_t count
 {
   std::uint32_t voxel[VoxelsInThread], slice[VoxelsInThread];
   int own[VoxelsInThread][3], site[VoxelsInThread][3], gap[VoxelsInThread];
+  bool exists[VoxelsInThread];
   const auto each = [](auto step)
   {
 #pragma unroll
@@ -61,18 +62,22 @@ PlainFeatureKernel(const __grid_constant__ NearestTask task, std::uint32_t count
   each(
     [&](int k)
     {
-      slice[k] = voxel[k] = min((blockIdx.x * VoxelsInThread + k) * PlainBlock + threadIdx.x, count - 1);
+      // The threads past the end repeat the last voxel, but not with its best j, which its output may have replaced.
+      const std::uint32_t number = (blockIdx.x * VoxelsInThread + k) * PlainBlock + threadIdx.x;
+      exists[k] = number < count;
+      slice[k] = voxel[k] = min(number, count - 1);
       own[k][0] = x.Divide(slice[k]);
       own[k][1] = y.Divide(slice[k]);
       if constexpr (VAxes == 3)
       {
         std::uint32_t item = slice[k];
         own[k][2] = z.Divide(item);
-        site[k][2] = __ldcs(task.nearest[2] + voxel[k]);
+        site[k][2] = exists[k] ? __ldcs(task.nearest[2] + voxel[k]) : 0;
         slice[k] += site[k][2] - own[k][2];
       }
     });
-  each([&](int k) { site[k][1] = __ldg(task.nearest[1] + ((slice[k] * y.value + own[k][1]) * x.value + own[k][0])); });
+  each([&](int k)
+       { site[k][1] = exists[k] ? task.nearest[1][(slice[k] * y.value + own[k][1]) * x.value + own[k][0]] : 0; });
   each(
     [&](int k)
     {
@@ -87,6 +92,8 @@ PlainFeatureKernel(const __grid_constant__ NearestTask task, std::uint32_t count
   each(
     [&](int k)
     {
+      if (!exists[k])
+        return;
       const bool found = gap[k] <= task.bits.rows.length;
       if (task.feature == Feature::Label)
       {
@@ -100,8 +107,11 @@ PlainFeatureKernel(const __grid_constant__ NearestTask task, std::uint32_t count
       for (int axis = 0; axis < VAxes; ++axis)
       {
         const std::int64_t shift = task.feature == Feature::Index ? task.startIndex[axis] : -own[k][axis];
-        output[voxel[k] * task.output.stride[1] + axis * task.output.stride[0]] =
-          static_cast<T>((found ? site[k][axis] : -1) + shift);
+        const auto value = static_cast<T>((found ? site[k][axis] : -1) + shift);
+        T * const component = output + axis * task.output.stride[0];
+        // A component that holds its axis's best j is often right already.
+        if (static_cast<void *>(component) != task.nearest[axis] || value != static_cast<T>(site[k][axis]))
+          component[voxel[k] * task.output.stride[1]] = value;
       }
     });
 }

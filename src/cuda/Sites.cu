@@ -1,5 +1,6 @@
 // From the input to linked site bits. A thread makes one word of selected bits; then a thread marks and links a stretch
 // of one row, with the row's other stretches in the same block.
+#include "core/Items.h"
 #include "cuda/Launch.cuh"
 
 #include <algorithm>
@@ -76,47 +77,154 @@ MatchByVote(const T * voxels, std::int64_t first, int count, std::int64_t stride
   return word;
 }
 
-template <typename T, bool VWholeWords>
+/** For dense, aligned images with other rows. The warp matches the whole, aligned words that its threads' voxels lie
+ * in, and each thread shifts its own out of two of them. */
+template <typename T>
+__device__ std::uint32_t
+MatchShifted(const Layout & input, std::int64_t first, int count, const Keys & keys)
+{
+  const std::int64_t base = __shfl_sync(~0U, first, 0) / WordBits * WordBits;
+  const std::int64_t end = __shfl_sync(~0U, first + count, WarpSize - 1);
+  std::uint32_t aligned[2] = {};
+#pragma unroll
+  for (int k = 0; k < 2; ++k)
+  {
+    const std::int64_t begin = base + (k == 0 ? threadIdx.x % WarpSize : WarpSize) * WordBits;
+    const T * const voxels = static_cast<const T *>(input.data) + begin;
+    if (begin < end && begin + WordBits <= input.count)
+      aligned[k] = MatchOwnWord(voxels, keys);
+    else
+      for (int bit = 0; begin + bit < end; ++bit)
+        for (int key = 0; key < keys.count; ++key)
+          aligned[k] |= voxels[bit] == static_cast<T>(keys.key[key]) ? 1U << bit : 0;
+  }
+  const auto place = static_cast<int>(first - base), owner = place / WordBits;
+  const std::uint32_t low = __shfl_sync(~0U, aligned[0], owner), next = __shfl_sync(~0U, aligned[0], owner + 1);
+  return __funnelshift_r(low, owner + 1 < WarpSize ? next : aligned[1], place);
+}
+
+enum class Matching : std::uint8_t
+{
+  OwnWord,
+  Shifted,
+  ByVote
+};
+
+template <typename T, Matching VMatching>
 __global__ void
 PackKernel(const __grid_constant__ Layout input,
            const __grid_constant__ Keys keys,
            const __grid_constant__ Rows rows,
            std::uint32_t * selected)
 {
-  // Threads past the end repeat the last word, since every lane has to vote.
+  // Threads past the end repeat the last word, since every lane has to take part.
   const std::int64_t words = rows.count * rows.words;
   const std::int64_t number = Min(ThreadNumber(), words - 1);
   const T * const voxels = static_cast<const T *>(input.data);
   std::uint32_t word = 0, valid = ~0U;
-  if constexpr (VWholeWords)
+  if constexpr (VMatching == Matching::OwnWord)
     word = MatchOwnWord(voxels + number * WordBits, keys);
   else
   {
-    const std::int64_t row = number / rows.words;
-    const auto w = static_cast<int>(number - row * rows.words);
-    const std::int64_t stride = input.stride[rows.axis];
-    valid = rows.Valid(w);
-    word = MatchByVote(voxels, input.Offset(row * rows.length) + w * WordBits * stride, __popc(valid), stride, keys);
+    const WordOfRow own(rows, number);
+    valid = rows.Valid(own.x / WordBits);
+    if constexpr (VMatching == Matching::Shifted)
+      word = MatchShifted<T>(input, own.voxel, own.count, keys);
+    else
+      word = MatchByVote(voxels, input.Offset(own.voxel), own.count, input.stride[rows.axis], keys);
   }
   if (ThreadNumber() < words)
     selected[number] = ((word | (keys.adds ? selected[number] : 0)) ^ keys.flip) & valid;
 }
 
+/** Finding the rows around a row takes longer than reading a word of each, so a thread takes several. */
+constexpr int WordsToErode = 4;
+
 __global__ void
 ErodeKernel(const __grid_constant__ SiteBits bits)
 {
-  const std::int64_t number = ThreadNumber(), row = number / bits.rows.words;
+  const int words = bits.rows.words, threads = CeilDivide(words, WordsToErode);
+  const std::int64_t row = ThreadNumber() / threads;
   if (row >= bits.rows.count)
     return;
-  const auto w = static_cast<int>(number - row * bits.rows.words);
-  std::uint32_t word = ~0U;
-  ForEachRowAround(bits, row, [&](const std::uint32_t * other) { word &= other[w]; });
-  bits.eroded[number] = word;
+  int w[WordsToErode];
+  std::uint32_t eroded[WordsToErode];
+#pragma unroll
+  for (int k = 0; k < WordsToErode; ++k)
+  {
+    w[k] = static_cast<int>(ThreadNumber() - row * threads) + k * threads;
+    eroded[k] = ~0U;
+  }
+  ForEachRowAround(bits,
+                   row,
+                   [&](const std::uint32_t * other)
+                   {
+#pragma unroll
+                     for (int k = 0; k < WordsToErode; ++k)
+                       eroded[k] &= __ldg(other + min(w[k], words - 1));
+                   });
+#pragma unroll
+  for (int k = 0; k < WordsToErode; ++k)
+    if (w[k] < words)
+      bits.eroded[row * words + w[k]] = eroded[k];
 }
 
 /** Shorter stretches give few long rows more threads; longer ones have less to exchange. */
 constexpr int WordsInStretch = 8;
 constexpr int LargestBlock = 1024;
+
+/** MarkSites() and LinkSites() for a stretch that fits in registers, with all its reads in flight at once. */
+class ShortStretch
+{
+public:
+  __device__ Links
+  Mark(const SiteBits & bits, std::int64_t row, int begin, int end)
+  {
+    const auto read = [&](const std::uint32_t * words, int k)
+    { return __ldg(words + max(0, min(begin + k, bits.rows.words - 1))); };
+#pragma unroll
+    for (int k = 0; k < WordsInStretch; ++k)
+      m_Sites[k] = read(bits.selected + row * bits.rows.words, k);
+    if (bits.rule != SiteRule::Selected)
+    {
+      std::uint32_t around[WordsInStretch + 2];
+#pragma unroll
+      for (int k = 0; k < WordsInStretch + 2; ++k)
+        around[k] = read(WordsAround(bits, row), k - 1);
+#pragma unroll
+      for (int k = 0; k < WordsInStretch; ++k)
+        m_Sites[k] = SiteWord(bits, min(begin + k, end - 1), m_Sites[k], around[k], around[k + 1], around[k + 2]);
+    }
+    Links offered{ -Nowhere, Nowhere };
+#pragma unroll
+    for (int k = 0; k < WordsInStretch; ++k)
+    {
+      m_Sites[k] = begin + k < end ? m_Sites[k] : 0;
+      m_Before[k] = offered.before;
+      offered = OfferLinks(offered, begin + k, m_Sites[k]);
+    }
+    return offered;
+  }
+
+  __device__ void
+  Link(const SiteBits & bits, std::int64_t row, int begin, int end, Links outside) const
+  {
+    const std::int64_t first = bits.FirstWord(row);
+#pragma unroll
+    for (int k = WordsInStretch - 1; k >= 0; --k)
+      if (begin + k < end)
+      {
+        const std::int64_t at = first + std::int64_t{ begin + k } * bits.interleave;
+        bits.sites[at] = m_Sites[k];
+        reinterpret_cast<int2 *>(bits.links)[at] = { max(m_Before[k], outside.before), outside.after };
+        outside.after = OfferLinks(outside, begin + k, m_Sites[k]).after;
+      }
+  }
+
+private:
+  std::uint32_t m_Sites[WordsInStretch];
+  int m_Before[WordsInStretch];
+};
 
 __global__ void
 __launch_bounds__(LargestBlock) SitesKernel(const __grid_constant__ SiteBits bits, int stretchWords)
@@ -132,8 +240,11 @@ __launch_bounds__(LargestBlock) SitesKernel(const __grid_constant__ SiteBits bit
   const int end = min(begin + stretchWords, bits.rows.words);
   const bool works = number < bits.rows.count;
 
+  const bool isShort = stretchWords > 1 && stretchWords <= WordsInStretch;
+  ShortStretch own;
   if (works)
-    offered[threadIdx.y * blockDim.x + threadIdx.x] = MarkSites(bits, row, begin, end);
+    offered[threadIdx.y * blockDim.x + threadIdx.x] =
+      isShort ? own.Mark(bits, row, begin, end) : MarkSites(bits, row, begin, end);
   __syncthreads();
   if (!works)
     return;
@@ -146,7 +257,7 @@ __launch_bounds__(LargestBlock) SitesKernel(const __grid_constant__ SiteBits bit
     if (stretch > threadIdx.y)
       outside.after = min(outside.after, links.after);
   }
-  LinkSites(bits, row, begin, end, outside);
+  isShort ? own.Link(bits, row, begin, end, outside) : LinkSites(bits, row, begin, end, outside);
 }
 } // namespace
 
@@ -164,8 +275,7 @@ PackBits(const Layout & input,
          std::uint32_t * selected,
          cudaStream_t stream)
 {
-  const bool wholeWords =
-    input.dense && rows.length % WordBits == 0 && reinterpret_cast<std::uintptr_t>(input.data) % sizeof(uint4) == 0;
+  const bool isAligned = input.dense && reinterpret_cast<std::uintptr_t>(input.data) % sizeof(uint4) == 0;
   for (auto next = selection.keys.begin(); next != selection.keys.end();)
   {
     Keys keys{};
@@ -178,7 +288,9 @@ PackBits(const Layout & input,
                    [&](auto zero)
                    {
                      using T = decltype(zero);
-                     LaunchThreads(wholeWords ? PackKernel<T, true> : PackKernel<T, false>,
+                     LaunchThreads(!isAligned                    ? PackKernel<T, Matching::ByVote>
+                                   : rows.length % WordBits != 0 ? PackKernel<T, Matching::Shifted>
+                                                                 : PackKernel<T, Matching::OwnWord>,
                                    rows.count * rows.words,
                                    stream,
                                    input,
@@ -193,7 +305,7 @@ void
 FindSites(const SiteBits & bits, cudaStream_t stream)
 {
   if (bits.rule == SiteRule::Contour)
-    LaunchThreads(ErodeKernel, bits.rows.count * bits.rows.words, stream, bits);
+    LaunchThreads(ErodeKernel, bits.rows.count * CeilDivide(bits.rows.words, WordsToErode), stream, bits);
   // Eight rows a block fill whole sectors. But very long rows are few, and need all the threads that they can get.
   const bool isLong = bits.rows.words >= WordsInStretch * LargestBlock;
   const int mostStretches =

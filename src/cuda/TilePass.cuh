@@ -16,19 +16,19 @@ constexpr int ResidentThreads = sizeof(T) == 4 ? 1024 : 512;
 /** The best j for the first voxel of `band`, which may be the one after the last. */
 template <typename T, typename TPitch>
 __device__ int
-SearchTile(Column<T, TPitch> f, Column<T, TPitch> lowest, int bands, int band)
+SearchTile(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int bands, int band)
 {
   const int i = band * Band;
   T bound = min(f[i], HighestCost<T>());
   if (__all_sync(__activemask(), bound < Band * Band))
-    return Probe(f, i, 0, bands * Band - 1);
+    return Probe(f, lowest, i, 0, bands * Band - 1);
 
   // Outwards, until the offset alone costs more than some voxel that has been passed.
   int reach = 0;
   for (Offset<T> near = 0; reach < max(band, bands - band) && Cost(near, T{}) <= bound; ++reach)
   {
-    const T after = band + reach < bands ? lowest[band + reach] : NoSite<T>();
-    const T before = band > reach ? lowest[band - reach - 1] : NoSite<T>();
+    const T after = band + reach < bands ? lowest.Of(band + reach) : NoSite<T>();
+    const T before = band > reach ? lowest.Of(band - reach - 1) : NoSite<T>();
     near += Band;
     bound = min(bound, Cost(near, min(before, after)));
   }
@@ -41,7 +41,7 @@ SearchTile(Column<T, TPitch> f, Column<T, TPitch> lowest, int bands, int band)
     std::uint32_t open = 0;
     auto start = static_cast<Offset<T>>(first * Band - i);
     for (int b = first; b < min(end, first + WordBits); ++b, start += Band)
-      if (Cost(max(start, -(Band - 1) - start), lowest[b]) <= bound)
+      if (Cost(max(start, -(Band - 1) - start), lowest.Of(b)) <= bound)
         open |= 1U << (b - first);
     for (; open != 0; open &= open - 1)
       scan.Visit(first + TrailingZeros(open));
@@ -49,13 +49,35 @@ SearchTile(Column<T, TPitch> f, Column<T, TPitch> lowest, int bands, int band)
   return scan.BestPosition();
 }
 
+/** Has the L2 cache fetch what the tile from `column` on will load. This is one of `threads` that share the work. */
+__device__ inline void
+Prefetch(const PassTask & task, std::int64_t column, int thread, int threads)
+{
+  constexpr int linksInLine = 16;
+  const auto fetch = [](const void * data) { asm volatile("prefetch.global.L2 [%0];" ::"l"(data)); };
+  if (task.source != nullptr)
+  {
+    const int bytes = task.cellType == PixelType::Float64 ? sizeof(double) : sizeof(float);
+    const char * const cells = static_cast<const char *>(task.source) + task.columns.Start(column) * bytes;
+    for (int j = thread; j < task.columns.length; j += threads)
+      fetch(cells + j * task.columns.step * bytes);
+  }
+  else if (thread * linksInLine < task.columns.length)
+  {
+    const RowDistances rows(task, column, thread * linksInLine);
+    fetch(rows.sites);
+    fetch(rows.links);
+  }
+}
+
 /** x is the column in the tile, y takes `span` bands at a time, and z is the tile, where short columns allow several.
  * Between a thread's own two bands, a probe of their bracket is cheaper than a search. */
 template <typename T, int VColumns, Stores VStores>
 __global__ void
-__launch_bounds__(ResidentThreads<T>) TileKernel(const __grid_constant__ PassTask task, WorkRows rows, int span)
+__launch_bounds__(ResidentThreads<T>)
+  TileKernel(const __grid_constant__ PassTask task, WorkRows rows, int span, int ahead)
 {
-  extern __shared__ double tiles[];
+  extern __shared__ float4 tiles[];
   using Pitch = std::integral_constant<int, VColumns>;
   const std::int64_t column = (std::int64_t{ blockIdx.x } * blockDim.z + threadIdx.z) * VColumns + threadIdx.x;
   void * const tile = reinterpret_cast<char *>(tiles) + threadIdx.z * VColumns * rows.Bytes<T>();
@@ -67,6 +89,8 @@ __launch_bounds__(ResidentThreads<T>) TileKernel(const __grid_constant__ PassTas
   for (int band = first; band < bands; band += blockDim.y)
     work.LoadBand(band);
   __syncthreads();
+  if (const std::int64_t later = column - threadIdx.x + ahead; later < task.columns.count)
+    Prefetch(task, later, threadIdx.y * VColumns + threadIdx.x, blockDim.y * VColumns);
   for (int start = first * span; start < bands + span; start += blockDim.y * span)
   {
     const int band = min(start, bands);
@@ -80,7 +104,10 @@ __launch_bounds__(ResidentThreads<T>) TileKernel(const __grid_constant__ PassTas
     const int end = min(start + span, bands);
     for (int band = start, from = work.bracket[start]; band < end; ++band)
     {
-      const int to = band + 1 < end ? Probe(work.f, (band + 1) * Band, from, work.bracket[end]) : work.bracket[end];
+      if (work.TrySolveNear(band))
+        continue;
+      const int to =
+        band + 1 < end ? Probe(work.f, work.lowest, (band + 1) * Band, from, work.bracket[end]) : work.bracket[end];
       work.SolveBand(band, from, to);
       from = to;
     }
@@ -107,7 +134,7 @@ TileKernelFor(const PassTask & task)
 /** Launches the pass with the widest tiles that leave a multiprocessor several blocks. False if no tile fits at all. */
 template <typename T, int VColumns = WarpSize>
 bool
-TryTilePass(const PassTask & task, SharedMemoryLimits limits, cudaStream_t stream)
+TryTilePass(const PassTask & task, TileLimits limits, cudaStream_t stream)
 {
   // A row of a tile is at least one sector of memory.
   constexpr int narrowest = 8;
@@ -116,6 +143,8 @@ TryTilePass(const PassTask & task, SharedMemoryLimits limits, cudaStream_t strea
   // Beyond this, the threads are better spent on finishing a tile in one round.
   constexpr int enoughBlocks = 4;
   constexpr int reservedBytes = 1024;
+  // What is fetched ahead must outlast the results that pass through the cache meanwhile.
+  constexpr int cacheDivisor = 6;
 
   const WorkRows rows = WorkRows::For(task);
   const std::int64_t tileBytes = std::int64_t{ rows.Bytes<T>() } * VColumns;
@@ -145,7 +174,8 @@ TryTilePass(const PassTask & task, SharedMemoryLimits limits, cudaStream_t strea
          stream,
          task,
          rows,
-         span);
+         span,
+         static_cast<int>(limits.cacheBytes / cacheDivisor / tileBytes) * VColumns);
   return true;
 }
 } // namespace gpudistance::cuda

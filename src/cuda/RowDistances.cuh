@@ -1,0 +1,114 @@
+// The first pass's f: squared distances along the rows, from the site bits.
+#ifndef gpudistance_cuda_RowDistances_cuh
+#define gpudistance_cuda_RowDistances_cuh
+
+#include "cuda/Band.cuh"
+
+namespace gpudistance::cuda
+{
+/** The site words and links of one column, which lie side by side, from its voxel `first` on. */
+class RowDistances
+{
+public:
+  __device__
+  RowDistances(const PassTask & task, std::int64_t column, int first)
+    : m_Task(task)
+  {
+    const Rows & rows = task.bits.rows;
+    const std::int64_t bundle = column / rows.length;
+    m_X = static_cast<int>(column - bundle * rows.length);
+    const std::int64_t word = (bundle * rows.words + m_X / WordBits) * task.columns.length + first;
+    sites = task.bits.sites + word;
+    links = reinterpret_cast<const int2 *>(task.bits.links + word);
+  }
+
+  const std::uint32_t * sites;
+  const int2 * links;
+
+  template <typename T>
+  __device__ T
+  At(int u) const
+  {
+    const int2 link = __ldg(links + u);
+    const std::uint32_t word = __ldg(sites + u);
+    const int bit = m_X % WordBits;
+    // The two sides are folded onto each other, so one scan serves both.
+    const int gap = min(Gap(word << (WordBits - 1 - bit) | __brev(word) << bit, m_X - link.x), link.y - m_X);
+    return FromRowDistance(gap + m_Task.bits.Bias(), m_Task.bits.Reach(), static_cast<T>(m_Task.scale));
+  }
+
+  /** Whether FillBand() serves a warp that has 32 neighbouring columns. */
+  [[nodiscard]] __device__ bool
+  AreOneWord() const
+  {
+    return m_Task.bits.rows.length % WordBits == 0 && m_Task.bits.Reach() > 0;
+  }
+
+  /** For such a warp: fills 32 rows of 32 columns from `band`, and their `lowest`; both are the lane's own. A lane
+   * takes four columns in eight rows, scans for the outer two, and counts inwards. */
+  __device__ void
+  FillBand(float * band, float * lowest) const
+  {
+    constexpr int four = 4;
+    const int lane = static_cast<unsigned int>(m_X) % WordBits, bit = lane % Eight * four, first = lane / Eight * Eight;
+    const int x = m_X - lane + bit, bias = m_Task.bits.Bias();
+    const auto unit = static_cast<float>(m_Task.scale), atSite = static_cast<float>(bias);
+    std::uint32_t words[Eight];
+    int2 link[Eight];
+#pragma unroll
+    for (int u = 0; u < Eight; ++u)
+    {
+      words[u] = __ldg(sites + first + u);
+      link[u] = __ldg(links + first + u);
+    }
+
+    float least[four] = { NoSite<float>(), NoSite<float>(), NoSite<float>(), NoSite<float>() };
+#pragma unroll
+    for (int u = 0; u < Eight; ++u)
+    {
+      const std::uint32_t word = words[u];
+      float g[four] = { static_cast<float>(Gap(word << (WordBits - 1 - bit), x - link[u].x) + bias) };
+      g[1] = (word & 2U << bit) != 0 ? atSite : g[0] + 1;
+      g[2] = (word & 4U << bit) != 0 ? atSite : g[1] + 1;
+      g[3] = min(g[2] + 1, static_cast<float>(Gap(__brev(word) << (bit + 3), link[u].y - x - 3) + bias));
+#pragma unroll
+      for (int k = four - 2; k >= 0; --k)
+        g[k] = min(g[k], g[k + 1] + 1);
+      const float scale = g[0] <= MaximumSide ? unit : NoSite<float>();
+#pragma unroll
+      for (int k = 0; k < four; ++k)
+      {
+        g[k] = g[k] * g[k] * scale;
+        least[k] = Min3(least[k], g[k], g[k]);
+      }
+      *reinterpret_cast<float4 *>(band + (first + u) * WordBits + bit - lane) = { g[0], g[1], g[2], g[3] };
+    }
+
+    // Two exchanges leave each lane with the least of one column.
+    const bool isNear = __all_sync(~0U, max(max(least[0], least[1]), max(least[2], least[3])) <= NearCost);
+    const auto exchange = [&](float low, float high, int apart)
+    {
+      const bool isHigh = (lane & apart) != 0;
+      return min(isHigh ? high : low, __shfl_xor_sync(~0U, isHigh ? low : high, apart));
+    };
+    const float low = exchange(least[0], least[1], Eight), high = exchange(least[2], least[3], Eight);
+    const float own = exchange(low, high, 2 * Eight);
+    lowest[bit + lane / Eight - lane] = isNear ? -own : own;
+  }
+
+private:
+  /** The zeros above the highest bit, or `link` if that is less or there is no bit. */
+  __device__ static int
+  Gap(std::uint32_t bits, int link)
+  {
+    std::uint32_t zeros;
+    asm("bfind.shiftamt.u32 %0, %1;" : "=r"(zeros) : "r"(bits));
+    return static_cast<int>(min(zeros, static_cast<std::uint32_t>(link)));
+  }
+
+  const PassTask & m_Task;
+  int m_X;
+};
+} // namespace gpudistance::cuda
+
+#endif
