@@ -32,6 +32,7 @@ PARTS = (
     "per-label",
     "metrics",
     "margin",
+    "dask",
 )
 
 

@@ -6,6 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/python.sh"
 
 build_package
 read -r -a more <<<"${GPUDISTANCE_TEST_PACKAGES:-}"
-python_environment tests pytest numpy scipy SimpleITK itk-filtering itk-io edt scikit-image ${more[@]+"${more[@]}"}
+python_environment tests pytest numpy scipy SimpleITK itk-filtering itk-io edt scikit-image dask distributed zarr \
+  ${more[@]+"${more[@]}"}
 cd "$root"
 PYTHONPATH=$package/site exec "$deps/tests/bin/python" -m pytest "$@"

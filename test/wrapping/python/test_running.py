@@ -35,9 +35,21 @@ def test_no_other_library_is_imported():
         import sys
         gpudistance.distance_transform_edt([1, 0], return_indices=True)
         gpudistance.signed_distance(np.eye(3))
-        print(set(sys.modules) & {"cupy", "torch", "jax", "itk", "SimpleITK", "scipy"})
+        print(set(sys.modules) & {"cupy", "torch", "jax", "itk", "SimpleITK", "scipy", "dask"})
     """
     assert run_python(code) == "set()"
+
+
+def test_without_dask_its_module_names_the_extra():
+    code = """
+        import sys
+        sys.modules["dask"] = None
+        try:
+            import gpudistance.dask
+        except ImportError as error:
+            print(error)
+    """
+    assert 'pip install "gpudistance[dask]"' in run_python(code)
 
 
 def test_a_library_may_be_imported_after_the_first_call():

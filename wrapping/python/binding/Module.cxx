@@ -178,6 +178,7 @@ Define(nb::module_ & module)
              "offset"_a = nb::none());
   module.def("signed", Signed);
   DefineLabelJobs(module);
+  DefineStages(module);
   module.def("describe_shear", DescribeShear);
   module.def("backends", Backends);
   module.def("last_backend", LastBackendName);

@@ -24,6 +24,10 @@ struct Options
 /** The calls of Labels.cxx. */
 void
 DefineLabelJobs(nanobind::module_ & module);
+
+/** The calls of Stages.cxx. */
+void
+DefineStages(nanobind::module_ & module);
 } // namespace gpudistance::python
 
 #endif
