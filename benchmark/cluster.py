@@ -1,5 +1,6 @@
 """Zarr to Zarr on a local Dask cluster, up to a result of 4 times the workers' memory. It also runs by itself."""
 
+import logging
 import os
 import re
 import sys
@@ -69,15 +70,19 @@ def _row(table: Table, side: int, max_distance: float | None = None) -> None:
         source, target = f"{folder}/mask.zarr", f"{folder}/depth.zarr"
         _write_mask(source, side, sites)
         cluster = LocalCluster(
-            n_workers=WORKERS, threads_per_worker=1, memory_limit=WORKER_BYTES, host="127.0.0.1", dashboard_address=None
+            n_workers=WORKERS,
+            threads_per_worker=1,
+            memory_limit=WORKER_BYTES,
+            host="127.0.0.1",
+            dashboard_address=None,
+            silence_logs=logging.ERROR,
         )
         with cluster, Client(cluster) as client, dask.config.set({"array.chunk-size": PIECE}):
             before = np.array(sorted(client.run(_usage).values()))
             start = time.perf_counter()
             mask = da.from_zarr(source)
-            distance_transform_edt(mask, float64_distances=False, max_distance=max_distance, backend="cpu").to_zarr(
-                target
-            )
+            depth = distance_transform_edt(mask, float64_distances=False, max_distance=max_distance, backend="cpu")
+            depth.to_zarr(target)
             seconds = time.perf_counter() - start
             after = np.array(sorted(client.run(_usage).values()))
         apart = _sampled_difference(target, sites, max_distance)

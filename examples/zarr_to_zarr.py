@@ -18,7 +18,7 @@ def main() -> None:
     parser.add_argument("--sampling", type=float, nargs="+", help="the spacing along each axis, in array order")
     parser.add_argument("--workers", type=int, default=4, help="the number of processes")
     parser.add_argument("--memory", default="2GiB", help="each worker's limit")
-    parser.add_argument("--piece", default="64MiB", help="the size of a task's piece; keep it under 1/16 of --memory")
+    parser.add_argument("--piece", default="64MiB", help="the size of a task's piece; at most 1/32 of --memory")
     arguments = parser.parse_args()
 
     cluster = LocalCluster(

@@ -87,9 +87,8 @@ def random_labels(rng):
     """Boxes, so that there are deep insides, and chunks and whole items of one value."""
     labels = np.full(oracles.random_shape(rng, voxels=900), rng.integers(4), rng.choice(["u1", "i8", "f2", ">f4"]))
     for _ in range(rng.integers(5)):
-        labels[tuple(slice(*np.add(sorted(rng.integers(0, side, 2)), (0, 1))) for side in labels.shape)] = rng.integers(
-            4
-        )
+        box = tuple(slice(*np.add(sorted(rng.integers(0, side, 2)), (0, 1))) for side in labels.shape)
+        labels[box] = rng.integers(4)
     return labels
 
 
@@ -177,6 +176,7 @@ def test_an_integer_result_is_saturated(dtype, empty_value):
         (np.array([np.nan, -0.0, 0.0]), {}),
         (np.array([1j, 0, 0]), {}),
         (np.array([False, True, True]), {"background": 1}),
+        (np.array([False, True, True]), {"labels": [0, 2]}),
     ],
 )
 def test_values_are_compared_in_their_own_type(values, options):
@@ -196,6 +196,24 @@ def test_a_maximum_distance_needs_no_rechunk(name):
     assert not any("rechunk" in task for task in task_names(function(image, max_distance=3, empty_value=0)))
 
 
+def test_a_last_chunk_thinner_than_the_overlap_still_goes_by_blocks(host):
+    mask = np.random.default_rng(0).random((33, 34, 49)) > 0.002
+    image = da.from_array(mask, 16)
+    assert "measure_block" in task_names(lazy.distance_transform_edt(image, max_distance=3))
+    found = computed(host, lazy.distance_transform_edt, image, max_distance=3)
+    assert_array_equal(found, ndimage.distance_transform_edt(mask).clip(None, 3))
+
+
+@pytest.mark.parametrize("max_distance", [None, 1])
+@pytest.mark.parametrize(("threads", "expected"), [(None, 1), (3, 3)])
+def test_a_task_takes_one_thread_unless_told_otherwise(monkeypatch, max_distance, threads, expected):
+    result = lazy.distance(da.ones((8, 8), chunks=4), max_distance=max_distance, threads=threads)
+    asked, running = set(), gpudistance._engine.Running
+    monkeypatch.setattr(gpudistance._engine, "Running", lambda *given: asked.add(given[3]) or running(*given))
+    result.compute()
+    assert asked == {expected}
+
+
 def test_a_batch_of_whole_items_needs_no_rechunk():
     batch = da.ones((8, 64, 64), chunks=(2, 64, 64))
     assert not any("rechunk" in task for task in task_names(lazy.signed_distance(batch, axes=(1, 2))))
@@ -211,7 +229,7 @@ def test_no_task_gets_a_whole_slice_that_is_too_large(max_distance):
         found = result.compute(optimize_graph=False)
     # The last task puts the result together.
     assert 2000 < max(size for size in sizes if size != found.nbytes) <= 8000
-    assert_array_equal(found, ndimage.distance_transform_edt(mask).clip(None, max_distance))
+    assert_array_equal(found, ndimage.distance_transform_edt(mask).clip(0, max_distance))
 
 
 @pytest.mark.parametrize("max_distance", [None, 2])

@@ -6,6 +6,7 @@ Stages: the transform takes the axes in turn, and a pass needs only its own axis
 slabs for the last axes, and into bundles of columns for the others, with squared distances in between.
 """
 
+import math
 from typing import Any
 
 import dask
@@ -32,11 +33,13 @@ def build(image: Array, job: Job) -> Array:
     voxels = max(voxels, _chunks.largest(image.chunks))
 
     blocks, depths = _chunks.blocks(selected.chunks, job)
-    if _chunks.largest(blocks) <= voxels and _chunks.largest_window(blocks, depths) <= _WINDOW_ROOM * voxels:
-        result = _in_blocks(selected.rechunk(blocks), depths, job)
+    room = _WINDOW_ROOM if job.max_distance < math.inf else 1
+    if _chunks.largest_window(blocks, depths) <= room * voxels:
+        # Only chunks that are thinner than the overlap change, and they only join their neighbours.
+        result = _in_blocks(selected.rechunk(blocks, method="tasks"), depths, job)
     else:
-        result = _in_stages(selected, voxels, job)
-    return result.rechunk(selected.chunks).rechunk(image.chunks, method="tasks")
+        result = _in_stages(selected, voxels, job).rechunk(selected.chunks)
+    return result.rechunk(image.chunks, method="tasks")
 
 
 def _without_empty_chunks(image: Array) -> Array:

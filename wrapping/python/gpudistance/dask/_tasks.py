@@ -31,10 +31,12 @@ class Halo:
 def select(chunk: Array, job: Job) -> Array:
     """An unsigned map's sites, or a signed map's inside. Values are compared in the chunk's own type."""
     chunk = np.asarray(chunk)
+    # To the engine a bool is a uint8, so 2 is not True.
+    dtype = np.uint8 if chunk.dtype == bool else chunk.dtype
     if job.labels:
-        foreground = np.isin(chunk, [np.asarray(label).astype(chunk.dtype) for label in job.labels])
+        foreground = np.isin(chunk, [np.asarray(label).astype(dtype) for label in job.labels])
     elif job.background:
-        foreground = chunk != np.asarray(job.background).astype(chunk.dtype)
+        foreground = chunk != np.asarray(job.background).astype(dtype)
     else:
         foreground = chunk.astype(bool)
     return ~foreground if job.kind == "background" else foreground
