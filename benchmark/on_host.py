@@ -12,8 +12,10 @@ from pathlib import Path
 import numpy as np
 from bridge import Array, Bridge, Case
 from table import Table, difference, milliseconds, per_voxel
+from timing import wall_seconds
 
 COLUMNS = ("input", "ours, ms", "peer, ms", "ratio", "our peak, B/voxel", "peer's peak", "difference")
+STREAMED_COLUMNS = ("input", "limit, MB", "whole, ms", "streamed, ms", "cost", "difference")
 
 # The peers that work in float32 have errors of their own, up to 1e-4.
 FLOAT32_PEER = 2e-4
@@ -131,6 +133,22 @@ def beside_cupy_with_copies(case: Case) -> None:
     peer()  # CuPy compiles its kernels
     table = Table("NumPy array to NumPy array on the GPU, beside CuPy with its copies", COLUMNS)
     _compare_calls(table, case, partial(drop_in, zeros, case.spacing, float64_distances=False, backend="cuda"), peer)
+
+
+def streamed(case: Case) -> None:
+    """Whole, the call holds a float32 result and half a byte a voxel of bits."""
+    package = importlib.import_module("gpudistance")
+    table = Table("NumPy array to NumPy array, streamed through the GPU", STREAMED_COLUMNS)
+    for name, job in (("unsigned", package.distance), ("signed", package.signed_distance)):
+        call = partial(job, case.image, case.spacing, backend="cuda")
+        result = call()
+        for share in (10, 100):
+            limit = 4.5 * case.image.size / share
+            limited = partial(call, gpu_memory=limit)
+            apart = difference(limited(), result)
+            whole, pieces = wall_seconds(call), wall_seconds(limited)
+            cells = f"{limit / 1e6:.1f}", milliseconds(whole), milliseconds(pieces), f"{pieces / whole:.1f}x"
+            table.checked(f"{case.name}, {name}, 1/{share} of its need", *cells, difference=apart, tolerance=0)
 
 
 def back_ends() -> None:

@@ -21,6 +21,7 @@ PARTS = (
     "update",
     "weights",
     "numpy",
+    "streamed",
     "auto",
     "command",
     "cpu",

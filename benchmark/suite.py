@@ -21,6 +21,7 @@ GPU_PARTS = {"cupy", "jobs", "npp", "math", "scan", "fast", "update"} | {
     "sizes",
     "tiles",
     "numpy",
+    "streamed",
     "auto",
 }
 CPU_PARTS = {"cpu", "threads", "edt", "scipy", "command", "dask"}
@@ -97,6 +98,7 @@ def run(library: ctypes.CDLL, build: Path, data: Path, threads: int, only: Seque
         "weights": partial(on_host.beside_maurer, bridge, labels, "cuda" if has_gpu else "cpu", threads, weights=True),
         "update": partial(on_host.beside_maurer, bridge, labels, "cuda", threads),
         "numpy": partial(on_host.beside_cupy_with_copies, masks[0]),
+        "streamed": partial(on_host.streamed, masks[0]),
         "auto": on_host.back_ends,
         "command": partial(with_module, "command", "beside_stock", build, data / FILES[0], threads),
         "threads": partial(on_host.beside_one_thread, bridge, masks[0], threads),

@@ -53,6 +53,11 @@ public:
   itkSetMacro(Device, int);
   itkGetConstMacro(Device, int);
 
+  /** The most GPU memory to use beside DeviceImages, in bytes. The default, 0, is whatever is free. An Image that needs
+   * more is streamed through in pieces, with the same result; the scan and math filters throw instead. */
+  itkSetMacro(GPUMemory, SizeValueType);
+  itkGetConstMacro(GPUMemory, SizeValueType);
+
   /** The cudaStream_t to queue the work on, by default the default stream. It must last until that work is done. */
   itkSetMacro(Stream, StreamType);
   itkGetConstMacro(Stream, StreamType);
@@ -114,6 +119,7 @@ private:
   std::optional<BackendEnum> m_Backend;
   BackendEnum m_BackendUsed{ BackendEnum::Auto };
   int m_Device{ -1 };
+  SizeValueType m_GPUMemory{ 0 };
   StreamType m_Stream{ nullptr };
 };
 } // namespace itk

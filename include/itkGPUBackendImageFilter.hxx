@@ -124,6 +124,7 @@ GPUBackendImageFilter<TInputImage, TOutputImage>::GenerateData()
   context.backend = m_Backend;
   if (m_Device != -1)
     context.device = m_Device;
+  context.gpuMemory = m_GPUMemory;
   context.stream = m_Stream;
   gpudistance_detail::EngineCall call(std::move(context));
   m_BackendUsed = gpudistance_detail::WithITKErrors(*this, [&] { return this->RunEngine(call); }).backend;
@@ -140,6 +141,7 @@ GPUBackendImageFilter<TInputImage, TOutputImage>::PrintSelf(std::ostream & os, I
     os << indent << "Backend: (the process's default)\n";
   os << indent << "BackendUsed: " << m_BackendUsed << '\n';
   os << indent << "Device: " << m_Device << '\n';
+  os << indent << "GPUMemory: " << m_GPUMemory << '\n';
   os << indent << "Stream: " << m_Stream << '\n';
 }
 } // namespace itk

@@ -14,6 +14,7 @@ set(GPUDistance_SOURCES
   core/Runtime.cxx
   core/Scan.cxx
   core/Selection.cxx
+  core/Streamer.cxx
   core/Surface.cxx
   core/System.cxx
   core/Team.cxx

@@ -34,6 +34,7 @@ gpudistance_add_tests(gpudistance_engine_tests
   core/RunningTest.cxx
   core/ScanTest.cxx
   core/StagesTest.cxx
+  core/StreamingTest.cxx
   core/SurfaceTest.cxx
   support/RandomCase.cxx
   support/RandomLabels.cxx

@@ -47,6 +47,10 @@ struct Context
   unsigned int threads = 0;
   /** Called on the calling thread with the share of the work that is done. Return false to cancel. */
   std::function<bool(double)> progress;
+  /** The most GPU memory to hold beside the views, in bytes. 0: whatever is free. A distance map, feature transform,
+   * margin or surface metric that needs more streams its host images through in pieces. Other calls throw OutOfMemory.
+   */
+  std::size_t gpuMemory = 0;
 };
 
 /** What a call did. */

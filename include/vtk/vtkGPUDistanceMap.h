@@ -90,6 +90,11 @@ public:
   vtkSetClampMacro(NumberOfThreads, int, 0, VTK_INT_MAX);
   vtkGetMacro(NumberOfThreads, int);
 
+  /** The most GPU memory to use, in bytes. 0, the default, is whatever is free. An image that needs more is streamed.
+   */
+  vtkSetMacro(GPUMemory, vtkTypeUInt64);
+  vtkGetMacro(GPUMemory, vtkTypeUInt64);
+
   /** Every other value is foreground, NaN too. Values are compared in the input's own type. 0 by default. */
   vtkSetMacro(BackgroundValue, double);
   vtkGetMacro(BackgroundValue, double);
@@ -176,6 +181,7 @@ private:
   std::optional<gpudistance::Backend> Backend;
   gpudistance::Backend BackendUsed = gpudistance::Backend::Auto;
   int NumberOfThreads = 0;
+  vtkTypeUInt64 GPUMemory = 0;
   double BackgroundValue = 0;
   std::vector<double> Labels;
   bool UseImageSpacing = true;

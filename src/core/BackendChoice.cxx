@@ -1,5 +1,6 @@
 #include "core/BackendChoice.h"
 #include "core/Message.h"
+#include "core/Streamer.h"
 #include "core/System.h"
 #include "core/Team.h"
 #include "cpu/Backend.h"
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 namespace gpudistance
 {
@@ -37,38 +39,99 @@ CudaPays(std::int64_t voxels, unsigned int threads)
   return cuda::HasStarted() || static_cast<double>(missed += static_cast<std::int64_t>(saving)) >= CudaStart;
 }
 
-bool
-AnyOnDevice(const std::vector<const Layout *> & views)
-{
-  return std::any_of(views.begin(), views.end(), [](const Layout * view) { return view->memory == Memory::Device; });
-}
+/** Under a lower limit the pieces are so small that the CPU is faster. */
+constexpr std::size_t LowestPayingLimit = std::size_t{ 1 } << 24;
 
-Report
-RunOn(Backend backend,
-      const std::vector<const Layout *> & views,
-      const Context & context,
-      const Steps & steps,
-      unsigned int threads)
+class Call
 {
-  try
+public:
+  Call(const std::vector<const Layout *> & views, const Context & context, const Steps & steps)
+    : threads(context.threads > 0 ? context.threads : UsableCores())
+    , m_Views(views)
+    , m_Context(context)
+    , m_Steps(steps)
+    , m_Progress(context.progress)
   {
-    Progress progress(context.progress);
-    Team team(threads, progress);
-    std::unique_ptr<Executor> executor;
-    if (backend == Backend::CUDA || AnyOnDevice(views))
-      executor = cuda::MakeExecutor(views, context, team);
-    if (backend == Backend::CPU)
-      executor = cpu::MakeExecutor(team, std::move(executor));
-    steps(*executor, progress);
-    // The work is done, so there is nothing left to cancel.
-    if (context.progress)
-      context.progress(1);
-    return { backend, executor->PeakBytes() };
   }
-  catch (const std::bad_alloc &)
+
+  const unsigned int threads;
+
+  [[nodiscard]] bool
+  AnyIn(Memory memory) const
   {
-    throw OutOfMemory("the host has run out of memory");
+    return std::any_of(m_Views.begin(), m_Views.end(), [&](const Layout * view) { return view->memory == memory; });
   }
+
+  Report
+  OnCpu()
+  {
+    return Attempt(Backend::CPU, false);
+  }
+
+  /** Whole where that fits. No output overlaps an input of a call that `mayStream`, so it can start again. */
+  Report
+  OnGpu(bool mayStream)
+  {
+    try
+    {
+      return Attempt(Backend::CUDA, false);
+    }
+    catch (const OutOfMemory &)
+    {
+      if (!mayStream)
+        throw;
+    }
+    return Attempt(Backend::CUDA, true);
+  }
+
+private:
+  Report
+  Attempt(Backend backend, bool streams)
+  {
+    try
+    {
+      if (std::exchange(m_HasTried, true))
+        m_Progress.Narrow(0, 1);
+      Team team(threads, m_Progress);
+      std::unique_ptr<Executor> executor;
+      if (backend == Backend::CUDA || AnyIn(Memory::Device))
+      {
+        executor = cuda::MakeExecutor(m_Views, m_Context, team);
+        if (backend == Backend::CUDA && m_Context.gpuMemory > 0)
+          executor->Limit(m_Context.gpuMemory);
+      }
+      if (backend == Backend::CPU || streams)
+        executor = cpu::MakeExecutor(team, std::move(executor));
+      std::optional<Streamer> streamer;
+      if (streams)
+        executor->streamer = &streamer.emplace(team, m_Context.gpuMemory);
+      m_Steps(*executor, m_Progress);
+      // The work is done, so there is nothing left to cancel.
+      if (m_Context.progress)
+        m_Context.progress(1);
+      return { backend, streams ? streamer->PeakBytes() : executor->PeakBytes() };
+    }
+    catch (const std::bad_alloc &)
+    {
+      throw OutOfMemory("the host has run out of memory");
+    }
+  }
+
+  const std::vector<const Layout *> & m_Views;
+  const Context & m_Context;
+  const Steps & m_Steps;
+  /** One for all the attempts, so that it never goes back. */
+  Progress m_Progress;
+  bool m_HasTried = false;
+};
+
+std::int64_t
+LongestSide(const std::vector<const Layout *> & views)
+{
+  std::int64_t longest = 0;
+  for (const Layout * view : views)
+    longest = Max(longest, *std::max_element(view->size, view->size + view->rank));
+  return longest;
 }
 } // namespace
 
@@ -111,27 +174,31 @@ Run(const std::vector<const Layout *> & views,
     std::int64_t transformedVoxels)
 {
   const Backend backend = context.backend ? *context.backend : DefaultBackend();
-  const unsigned int threads = context.threads > 0 ? context.threads : UsableCores();
-  const auto onCpu = [&] { return RunOn(Backend::CPU, views, context, steps, threads); };
+  Call call(views, context, steps);
+  if (backend == Backend::CPU)
+    return call.OnCpu();
 
-  if (backend == Backend::CUDA || (backend == Backend::Auto && AnyOnDevice(views)))
-    return RunOn(Backend::CUDA, views, context, steps, threads);
-  if (backend == Backend::Auto && CudaPays(transformedVoxels, threads))
+  // Also where Auto will take the CPU, so that a mistaken limit shows on every machine.
+  const bool mayStream = transformedVoxels > 0 && call.AnyIn(Memory::Host);
+  if (mayStream)
+    Streamer::CheckLimit(context.gpuMemory, LongestSide(views));
+  if (backend == Backend::CUDA || call.AnyIn(Memory::Device))
+    return call.OnGpu(mayStream);
+  if (!CudaPays(transformedVoxels, call.threads))
+    return call.OnCpu();
+
+  // A GPU that is absent, failing or full leaves the work to the CPU.
+  try
   {
-    // A GPU that is absent, failing or too small leaves the work to the CPU.
-    try
-    {
-      return RunOn(Backend::CUDA, views, context, steps, threads);
-    }
-    catch (const BackendError &)
-    {
-      return onCpu();
-    }
-    catch (const OutOfMemory &)
-    {
-      return onCpu();
-    }
+    return call.OnGpu(context.gpuMemory == 0 || context.gpuMemory >= LowestPayingLimit);
   }
-  return onCpu();
+  catch (const BackendError &)
+  {
+    return call.OnCpu();
+  }
+  catch (const OutOfMemory &)
+  {
+    return call.OnCpu();
+  }
 }
 } // namespace gpudistance

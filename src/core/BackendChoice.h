@@ -10,7 +10,7 @@ namespace gpudistance
 using Steps = std::function<void(Executor &, Progress &)>;
 
 /** Runs a call's steps on the back end that the context asks for, or that suits its views. Of the work on host images
- * only a distance transform, of `transformedVoxels`, can repay their trip to the GPU. */
+ * only a distance transform, of `transformedVoxels`, can repay their trip to the GPU, or be streamed through it. */
 Report
 Run(const std::vector<const Layout *> & views,
     const Context & context,

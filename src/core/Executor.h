@@ -2,11 +2,13 @@
 #ifndef gpudistance_core_Executor_h
 #define gpudistance_core_Executor_h
 
+#include "core/Message.h"
 #include "core/NearestTask.h"
 #include "core/PassTask.h"
 #include "core/PointwiseTask.h"
 #include "core/ScanTask.h"
 #include "core/Selection.h"
+#include "gpudistance/Error.h"
 
 #include <functional>
 #include <memory>
@@ -15,6 +17,7 @@ namespace gpudistance
 {
 struct ItemTask;
 struct Sample;
+class Streamer;
 
 /** Serves one call. Unless a step says otherwise, its pointers are to the back end's own memory. */
 class Executor
@@ -32,6 +35,10 @@ public:
   Scratch
   Allocate(std::size_t bytes)
   {
+    if (bytes > Room())
+      throw OutOfMemory(Message("the call needs more than its GPU memory limit of ",
+                                m_Limit,
+                                " bytes; only transforms of host images can be streamed"));
     Scratch buffer(nullptr,
                    [this, bytes](void * data)
                    {
@@ -44,11 +51,18 @@ public:
     return buffer;
   }
 
+  /** The most bytes to hold at once. For a GPU's executor, before it allocates. */
+  void
+  Limit(std::size_t bytes)
+  {
+    m_Limit = bytes;
+  }
+
   /** How much more it may allocate. */
   [[nodiscard]] std::size_t
   Room() const
   {
-    return SIZE_MAX - m_HeldBytes;
+    return m_Limit - m_HeldBytes;
   }
 
   [[nodiscard]] std::size_t
@@ -107,6 +121,9 @@ public:
   virtual void
   Export(const void * from, PixelType type, const Layout & to) = 0;
 
+  /** If set, this is the host's executor, and the work on columns goes there instead. */
+  Streamer * streamer = nullptr;
+
 private:
   virtual void
   RunItems(const ItemTask & task, std::int64_t count, std::int64_t voxelsEach) = 0;
@@ -118,6 +135,7 @@ private:
   virtual void
   Release(void * data) noexcept = 0;
 
+  std::size_t m_Limit = SIZE_MAX;
   std::size_t m_HeldBytes = 0;
   std::size_t m_PeakBytes = 0;
 };

@@ -5,6 +5,7 @@
 #include "core/ItemTask.h"
 #include "core/Labels.h"
 #include "core/Message.h"
+#include "core/Streamer.h"
 #include "core/Transform.h"
 #include "core/Validation.h"
 
@@ -159,22 +160,50 @@ private:
     const auto side = [&](double step) {
       return Side{ step * step, static_cast<int>(Min<double>(columns.length - 1, std::ceil(MarginSlack / step))) };
     };
-    LopsidedPassTask task{ columns, side(m_Job.stepBefore[axis]), side(m_Job.stepAfter[axis]), 1, true, f, g, at };
+    const LopsidedPassTask task{
+      columns, side(m_Job.stepBefore[axis]), side(m_Job.stepAfter[axis]), 1, true, f, g, at
+    };
+    if (m_Executor.streamer == nullptr)
+      return SolveLopsided(m_Executor, m_Progress, task, input);
 
+    const auto solve = [&](Piece & piece)
+    {
+      LopsidedPassTask part = task;
+      part.columns = piece.columns;
+      part.f = static_cast<double *>(piece.Upload(f, PixelType::Float64));
+      part.g = static_cast<double *>(piece.Keep(PixelType::Float64));
+      part.at = static_cast<std::int32_t *>(piece.Keep(PixelType::Int32));
+      LabelImage labels = input;
+      labels.pixels.data = m_Job.grows ? nullptr : piece.Upload(pixels.data, pixels.type);
+      Progress silent;
+      SolveLopsided(piece.executor, silent, part, labels);
+      piece.Download(part.g, g, PixelType::Float64);
+      if (m_Job.tracksNearest)
+        piece.Download(part.at, at, PixelType::Int32);
+    };
+    m_Progress.BeginStep(1);
+    m_Executor.streamer->ForPieces(
+      columns, columns.step, { sizeof(*f) + sizeof(*g) + sizeof(*at) + PixelBytes(pixels.type), 0 }, solve);
+  }
+
+  void
+  SolveLopsided(Executor & executor, Progress & progress, LopsidedPassTask task, const LabelImage & input) const
+  {
+    const Columns & columns = task.columns;
     // The first level searches its whole reach, which at this stride is a few candidates a voxel.
     int levels = 1;
     for (; 2 * task.stride <= task.before.reach + task.after.reach; task.stride *= 2)
       ++levels;
-    m_Progress.Start(levels + 1);
+    progress.Start(levels + 1);
     for (; task.stride > 0; task.stride /= 2, task.isFirst = false)
     {
-      m_Progress.BeginStep(1);
-      m_Executor.ForEach(task, columns.count * task.VoxelsInColumn(), task.stride);
+      progress.BeginStep(1);
+      executor.ForEach(task, columns.count * task.VoxelsInColumn(), task.stride);
     }
-    m_Progress.BeginStep(1);
+    progress.BeginStep(1);
     if (!m_Job.grows)
-      m_Executor.ForEach(
-        LopsidedEdgesTask{ input, columns, task.before, task.after, g }, columns.count, columns.length);
+      executor.ForEach(
+        LopsidedEdgesTask{ input, columns, task.before, task.after, task.g }, columns.count, columns.length);
   }
 
   MarginJob m_Job;

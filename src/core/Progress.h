@@ -12,8 +12,8 @@ namespace gpudistance
 class Progress
 {
 public:
-  explicit Progress(const std::function<bool(double)> & report)
-    : m_Report(report)
+  explicit Progress(std::function<bool(double)> report = {})
+    : m_Report(std::move(report))
   {
   }
 
@@ -56,7 +56,7 @@ public:
   }
 
 private:
-  const std::function<bool(double)> & m_Report;
+  std::function<bool(double)> m_Report;
   mutable double m_Reached = 0;
   double m_From = 0;
   double m_Width = 1;

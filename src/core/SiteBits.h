@@ -114,7 +114,7 @@ struct SiteBits
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE int
   Reach() const
   {
-    return rows.measured[rows.axis] ? rows.length : 0;
+    return rows.measured[rows.axis] ? static_cast<int>(MaximumSide) : 0;
   }
 };
 

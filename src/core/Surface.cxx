@@ -247,6 +247,6 @@ SurfaceDistances(const ConstView & reference,
   { metrics = SurfaceSteps(comparison, options, executor, progress).Run(); };
   // The boxes are mostly a small part of the image, and both images cross the bus whole.
   constexpr int boxesInImage = 4;
-  return Run({ &comparison.images[0], &comparison.images[1] }, context, steps, fixed.count / boxesInImage);
+  return Run({ &comparison.images[0], &comparison.images[1] }, context, steps, CeilDivide(fixed.count, boxesInImage));
 }
 } // namespace gpudistance

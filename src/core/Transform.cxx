@@ -2,6 +2,7 @@
 #include "core/BackendChoice.h"
 #include "core/ItemTask.h"
 #include "core/Labels.h"
+#include "core/Streamer.h"
 
 namespace gpudistance
 {
@@ -150,7 +151,7 @@ Transform::RunPasses(const void * source)
     if (m_Job.perLabel && pass.axis >= 0)
       MarkKinds(m_Executor, AsLabels(m_Input), pass.task.bits.rows, pass.axis, pass.task.bits.selected);
     if (pass.task.target != nullptr || pass.task.nearest != nullptr)
-      m_Executor.RunPass(pass.task);
+      m_Executor.streamer != nullptr ? m_Executor.streamer->RunPass(pass.task) : m_Executor.RunPass(pass.task);
     source = pass.task.target;
   }
 }

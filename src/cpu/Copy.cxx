@@ -1,17 +1,18 @@
 // Copies between a dense buffer and an image with any strides.
 #include "cpu/Kernels.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace gpudistance::cpu
 {
 namespace
 {
-/** Calls `visit(done, pixel)` for each pixel with a linear index from `begin` to `end`, where `done` counts the pixels
- * before it. The image's type must have the size of `T`. */
+/** Calls `visit(done, first, count)` for each run along the first axis of the pixels with linear indices from `begin`
+ * to `end`, where `done` counts the pixels before it. The image's type must have the size of `T`. */
 template <typename T, typename TVisit>
 void
-ForEachPixel(const Layout & image, std::int64_t begin, std::int64_t end, TVisit visit)
+ForEachRun(const Layout & image, std::int64_t begin, std::int64_t end, TVisit visit)
 {
   T * const pixels = static_cast<T *>(image.data);
   std::int64_t position[Layout::Capacity] = {};
@@ -23,8 +24,7 @@ ForEachPixel(const Layout & image, std::int64_t begin, std::int64_t end, TVisit 
   for (std::int64_t done = 0; done < end - begin;)
   {
     const std::int64_t run = Min(image.size[0] - position[0], end - begin - done);
-    for (std::int64_t k = 0; k < run; ++k)
-      visit(done + k, pixels[offset + k * image.stride[0]]);
+    visit(done, pixels + offset, run);
     done += run;
     offset -= position[0] * image.stride[0];
     position[0] = 0;
@@ -39,6 +39,16 @@ ForEachPixel(const Layout & image, std::int64_t begin, std::int64_t end, TVisit 
   }
 }
 
+template <typename T>
+void
+CopyRun(const T * from, std::int64_t fromStride, T * to, std::int64_t toStride, std::int64_t count)
+{
+  if (fromStride == 1 && toStride == 1)
+    std::copy_n(from, count, to);
+  else
+    for (std::int64_t k = 0; k < count; ++k)
+      to[k * toStride] = from[k * fromStride];
+}
 } // namespace
 
 void
@@ -51,8 +61,12 @@ ReadRange(const Layout & from, std::int64_t begin, std::int64_t end, void * dens
                       [&](auto zero)
                       {
                         using T = decltype(zero);
-                        ForEachPixel<const T>(
-                          from, begin, end, [&](std::int64_t done, T pixel) { static_cast<T *>(dense)[done] = pixel; });
+                        ForEachRun<const T>(from,
+                                            begin,
+                                            end,
+                                            [&](std::int64_t done, const T * first, std::int64_t count) {
+                                              CopyRun(first, from.stride[0], static_cast<T *>(dense) + done, 1, count);
+                                            });
                       });
 }
 
@@ -64,13 +78,16 @@ WriteRange(const void * dense, PixelType type, const Layout & to, std::int64_t b
   else if (to.dense)
     std::memcpy(to.DensePixel(begin), dense, (end - begin) * PixelBytes(type));
   else
-    VisitAnyPixelType(
-      type,
-      [&](auto zero)
-      {
-        using T = decltype(zero);
-        ForEachPixel<T>(
-          to, begin, end, [&](std::int64_t done, T & pixel) { pixel = static_cast<const T *>(dense)[done]; });
-      });
+    VisitAnyPixelType(type,
+                      [&](auto zero)
+                      {
+                        using T = decltype(zero);
+                        ForEachRun<T>(to,
+                                      begin,
+                                      end,
+                                      [&](std::int64_t done, T * first, std::int64_t count) {
+                                        CopyRun(static_cast<const T *>(dense) + done, 1, first, to.stride[0], count);
+                                      });
+                      });
 }
 } // namespace gpudistance::cpu

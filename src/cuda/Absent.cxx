@@ -18,6 +18,18 @@ MakeExecutor(const std::vector<const Layout *> & /*views*/, const Context & /*co
   Refuse();
 }
 
+std::unique_ptr<Executor>
+MakeThreadExecutor(int /*device*/, Team & /*team*/)
+{
+  Refuse();
+}
+
+std::size_t
+AvailableBytes()
+{
+  Refuse();
+}
+
 int
 StartDevice(std::optional<int> /*device*/)
 {

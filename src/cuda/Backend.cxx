@@ -200,6 +200,20 @@ MakeExecutor(const std::vector<const Layout *> & views, const Context & context,
     ChooseDevice(views, context.device), static_cast<cudaStream_t>(context.stream), team);
 }
 
+std::unique_ptr<Executor>
+MakeThreadExecutor(int device, Team & team)
+{
+  // Going back to a new thread's default afterwards would start GPU 0 as well.
+  Check(cudaSetDevice(device), "starting the GPU");
+  return std::make_unique<CudaExecutor>(device, cudaStreamPerThread, team);
+}
+
+std::size_t
+AvailableBytes()
+{
+  return Device::Current().AvailableBytes();
+}
+
 Transfers
 Transferred()
 {

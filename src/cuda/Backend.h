@@ -13,6 +13,14 @@ namespace gpudistance::cuda
 std::unique_ptr<Executor>
 MakeExecutor(const std::vector<const Layout *> & views, const Context & context, Team & team);
 
+/** For one of a team's threads, on a stream of its own. The thread keeps `device` as its current one. */
+std::unique_ptr<Executor>
+MakeThreadExecutor(int device, Team & team);
+
+/** What the current GPU has free, or keeps from our earlier calls. */
+std::size_t
+AvailableBytes();
+
 /** Starts the GPU that is named, or else the current one, and returns its number. Throws likewise. */
 int
 StartDevice(std::optional<int> device);

@@ -212,6 +212,21 @@ Device::Limits() const
   return { m_Limits.perBlock, std::min(m_Limits.perMultiprocessor, most * kibibyte), m_Limits.cacheBytes };
 }
 
+std::size_t
+Device::AvailableBytes() const
+{
+  std::size_t free = 0, total = 0;
+  std::uint64_t reserved = 0, used = 0;
+  Check(cudaMemGetInfo(&free, &total), "reading the GPU's free memory");
+  if (m_Pool != nullptr)
+  {
+    Check(cudaMemPoolGetAttribute(m_Pool, cudaMemPoolAttrReservedMemCurrent, &reserved),
+          "reading the GPU's free memory");
+    Check(cudaMemPoolGetAttribute(m_Pool, cudaMemPoolAttrUsedMemCurrent, &used), "reading the GPU's free memory");
+  }
+  return free + reserved - std::min(reserved, used);
+}
+
 void *
 Device::Allocate(std::size_t bytes, cudaStream_t stream) const
 {

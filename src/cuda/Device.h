@@ -69,6 +69,10 @@ public:
   [[nodiscard]] TileLimits
   Limits() const;
 
+  /** What is free, or unused in our pool. */
+  [[nodiscard]] std::size_t
+  AvailableBytes() const;
+
   /** In the stream's order, so that neither waits. */
   void *
   Allocate(std::size_t bytes, cudaStream_t stream) const;

@@ -176,8 +176,8 @@ LongPass(const PassTask & task, Executor & executor, cudaStream_t stream)
   constexpr double bytesPerVoxel = 0.45;
   constexpr double fewestBytes = 2 << 20;
   constexpr double mostBytes = 1 << 30;
-  // Fewer leave most of each sector of memory unused. Only images of under a hundred columns take more for that.
-  constexpr double fewestColumns = 8;
+  // A few columns outgrow that byte anyway, and one at a time they would use little of each sector of memory.
+  const double fewestColumns = task.columns.count <= 16 ? 8 : 1;
 
   Batch batch{ task, WorkRows::For(task), {}, nullptr, 0, 0 };
   batch.pyramid = Pyramid::Over(batch.rows.bands);

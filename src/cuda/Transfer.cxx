@@ -107,8 +107,8 @@ Transfer::Run(cudaMemcpyKind direction,
 {
   Check(cudaStreamSynchronize(m_Stream), "running the kernels");
   const auto chunk = static_cast<std::int64_t>(ChunkBytes / elementBytes);
-  const auto share = std::clamp<std::int64_t>(
-    count / static_cast<std::int64_t>(4 * MostBuffers), chunk / effort, chunk * MostChunksInShare / effort);
+  const auto shares = static_cast<std::int64_t>(m_Team.Workers(MostBuffers, 1) > 1 ? 4 * MostBuffers : 1);
+  const auto share = std::clamp<std::int64_t>(count / shares, chunk / effort, chunk * MostChunksInShare / effort);
   m_Team.Run(
     count,
     share,

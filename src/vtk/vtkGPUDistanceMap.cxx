@@ -300,6 +300,7 @@ vtkGPUDistanceMap::RunEngine(const gpudistance::ConstView & input, const gpudist
   gpudistance::Context context;
   context.backend = this->Backend;
   context.threads = ThreadLimit(this->NumberOfThreads);
+  context.gpuMemory = this->GPUMemory;
   context.progress = [this](double done)
   {
     this->UpdateProgress(done);
@@ -334,6 +335,7 @@ vtkGPUDistanceMap::PrintSelf(ostream & os, vtkIndent indent)
   print("Backend", this->Backend ? gpudistance::Message(*this->Backend) : "(the process's default)");
   print("BackendUsed", this->BackendUsed);
   print("NumberOfThreads", this->NumberOfThreads);
+  print("GPUMemory", this->GPUMemory);
   print("BackgroundValue", this->BackgroundValue);
   print("Labels", OrNone(this->Labels));
   print("UseImageSpacing", OnOrOff(this->UseImageSpacing));

@@ -105,6 +105,12 @@ TEST_F(Command, BadAndContradictoryOptionsAreRefusedBeforeReading)
     { "--empty-value 1e300", { "1e+300", "--type float64" } },
     { "--threads 0", { "--threads is 0" } },
     { "--threads 1.5", { "--threads is 1.5" } },
+    { "--gpu-memory 0", { "--gpu-memory is \"0\"", "2GB" } },
+    { "--gpu-memory -1GB", { "\"-1GB\"" } },
+    { "--gpu-memory 1,5GB", { "\"1,5GB\"" } },
+    { "--gpu-memory GB", { "\"GB\"" } },
+    { "--gpu-memory 2iB", { "\"2iB\"" } },
+    { "--gpu-memory 50%", { "\"50%\"" } },
     { "--type int16", { "float32|float64" } },
     { "--backend gpu", { "auto|cuda|cpu" } },
     { "--preview look.jpg", { "look.jpg", ".png" } },
@@ -121,6 +127,22 @@ TEST_F(Command, SamplingNeedsOneNumberAnAxis)
   Save(ScatteredLabels({ 5, 5 }), "flat.nrrd");
   ExpectError(2, "distance solid.nrrd out.nrrd --sampling 1,1", { "2 numbers", "3-D" });
   ExpectError(2, "distance flat.nrrd out.nrrd --sampling 1,1,1", { "3 numbers", "2-D" });
+}
+
+TEST_F(Command, AGpuMemoryLimitTakesUnitsAndMustHoldOnePiece)
+{
+  Save(ScatteredLabels({ 70, 5, 5 }), "in.nrrd");
+  const std::vector<std::pair<std::string, std::string>> sizes{
+    { "100", "100" },    { "1e3", "1000" },        { "2kB", "2000" },      { "1.5KiB", "1536" },
+    { ".002M", "2000" }, { "0.000003gb", "3000" }, { "0.001MiB", "1049" },
+  };
+  for (const auto & [typed, bytes] : sizes)
+    ExpectError(
+      1, "distance in.nrrd out.nrrd --backend auto --gpu-memory " + typed, { "limit of " + bytes + " bytes" });
+  for (const std::string job :
+       { "nearest in.nrrd out.nrrd", "margin in.nrrd out.nrrd --mm 2", "compare in.nrrd in.nrrd" })
+    ExpectError(1, job + " --backend auto --gpu-memory 100", { "the least that works is" });
+  EXPECT_EQ(Call("distance in.nrrd out.nrrd --gpu-memory", { "2 GB" }).status, 0);
 }
 
 TEST_F(Command, ALabelThatIsNotInTheImageGetsThoseThatAre)

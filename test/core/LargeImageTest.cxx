@@ -65,6 +65,28 @@ TEST_P(LargeImages, FarSitesThatTieByRoundingHideNoNearerOne)
   }
 }
 
+TEST_P(LargeImages, TheLargestCostsInFloat32KeepTheAccuracy)
+{
+  // Across the image they come close to 2^29, where many of these sites tie by rounding.
+  const Extents size{ 64, 600 };
+  Random random(29);
+  TestImage input(PixelType::UInt8, size), output(PixelType::Float32, size);
+  input.spacing = { 222.2, 1 };
+  std::fill(input.bytes.begin(), input.bytes.end(), 0);
+  std::vector<std::int64_t> sites;
+  for (std::int64_t y = 0; y < size[1]; y += Between(random, 1, 25))
+    input.Set(sites.emplace_back(y) * size[0], 1);
+  engine.Run(input, output);
+  for (std::int64_t voxel = 0; voxel < Count(size); ++voxel)
+  {
+    const Extents at = Position(voxel, size);
+    double expected = HUGE_VAL;
+    for (const std::int64_t y : sites)
+      expected = std::min(expected, std::hypot(static_cast<double>(at[0]) * input.spacing[0], y - at[1]));
+    ASSERT_NEAR(output.Get(voxel), expected, 1e-6 * expected) << voxel;
+  }
+}
+
 TEST_P(LargeImages, TheLongestSideWorksOnEveryAxis)
 {
   CheckCorners({ MaximumSide }, false, 1);
@@ -95,7 +117,7 @@ protected:
   SetUp() override
   {
     if (std::getenv("GPUDISTANCE_TEST_GIANT") == nullptr)
-      GTEST_SKIP() << "set GPUDISTANCE_TEST_GIANT=1 to run this; it needs 13 GB";
+      GTEST_SKIP() << "set GPUDISTANCE_TEST_GIANT=1 to run this; it needs 13 GB, or 48 GB to stream";
     LargeImages::SetUp();
   }
 };
@@ -132,5 +154,16 @@ TEST_P(GiantImages, ACastAndAScanPassTwoToTheThirtyOneVoxelsToo)
 }
 
 GPUDISTANCE_ON_MAIN_ROUTES(GiantImages);
+
+using GiantStreams = GiantImages;
+
+TEST_P(GiantStreams, ACubeOf2048PassesThroughTwoGigabytes)
+{
+  engine.context.gpuMemory = 2'000'000'000;
+  CheckCorners({ 2048, 2048, 2048 }, true, 10007);
+  EXPECT_LE(scratchBytes, engine.context.gpuMemory);
+}
+
+GPUDISTANCE_ON_ROUTES(GiantStreams, CudaOnHost);
 } // namespace
 } // namespace gpudistance::test

@@ -80,14 +80,14 @@ TEST_F(Device, AWrongDeviceOrPointerIsRefused)
 TEST_F(Device, TooLittleMemoryIsAnErrorAfterWhichAllWorks)
 {
   // Four terabytes of results, which strides of 0 fold onto one pixel.
-  View from = input.HostView(), to = output.HostView();
-  from.size = to.size = { 10000, 10000, 10000 };
-  from.stride = to.stride = { 0, 0, 0 };
-  ExpectError<OutOfMemory>([&] { Distance(from, to, {}, engine.context); }, "has too little memory");
+  Placed from(input, Memory::Device), to(output, Memory::Device);
+  from.view.size = to.view.size = { 10000, 10000, 10000 };
+  from.view.stride = to.view.stride = { 0, 0, 0 };
+  ExpectError<OutOfMemory>([&] { Distance(from.view, to.view, {}, engine.context); }, "has too little memory");
   EXPECT_EQ(engine.Map(input), (Values{ 0, 1, 2 }));
 }
 
-TEST_F(Device, AutoTakesTheCpuWhenTheGpuIsFull)
+TEST_F(Device, AGpuThatIsNearlyFullStreamsByItself)
 {
   const Extents size{ 400, 400, 400 };
   TestImage large(PixelType::UInt8, size), result(PixelType::Float32, size);
@@ -99,9 +99,16 @@ TEST_F(Device, AutoTakesTheCpuWhenTheGpuIsFull)
   ReleaseCachedMemory();
   void * ballast = nullptr;
   ASSERT_EQ(cudaMalloc(&ballast, FreeDeviceBytes() - result.bytes.size() / 2), cudaSuccess);
-  result.Set(399, -1);
-  EXPECT_EQ(automatic.Run(large, result).backend, Backend::CPU);
-  EXPECT_EQ(result.Get(399), 399);
+  const auto whole = result.bytes;
+  for (const Engine & way : { automatic, Engine(CudaOnHost) })
+  {
+    std::fill(result.bytes.begin(), result.bytes.end(), 1);
+    const Report report = way.Run(large, result);
+    EXPECT_EQ(report.backend, Backend::CUDA);
+    EXPECT_LT(report.scratchBytes, result.bytes.size() / 2);
+    EXPECT_EQ(result.Get(399), 399);
+    EXPECT_TRUE(result.bytes == whole);
+  }
   EXPECT_EQ(cudaFree(ballast), cudaSuccess);
 }
 

@@ -176,6 +176,16 @@ TEST_P(Filters, PrintingShowsTheSettings)
     EXPECT_NE(text.str().find(part), std::string::npos) << part;
 }
 
+TEST_P(Filters, AGpuMemoryLimitReachesTheEngine)
+{
+  auto filter = Make<Signed>(MakeImage({ 1, 1 }));
+  filter->SetBackend(Backend::Auto);
+  filter->SetGPUMemory(100);
+  ExpectError<itk::ExceptionObject>([&] { filter->Update(); }, "limit of 100 bytes");
+  filter->SetGPUMemory(0);
+  EXPECT_NO_THROW(filter->Update());
+}
+
 GPUDISTANCE_ON_ROUTES(Filters, Cpu, CudaOnHost);
 } // namespace
 } // namespace gpudistance::test

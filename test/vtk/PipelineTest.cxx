@@ -195,6 +195,17 @@ TEST_P(VtkPipeline, AnAbortLeavesNoOutputAndTheNextUpdateWorks)
   ExpectRightValues(consumer->GetOutput());
 }
 
+TEST_P(VtkPipeline, AGpuMemoryLimitReachesTheEngine)
+{
+  filter->SetBackendToAuto();
+  filter->SetGPUMemory(100);
+  filter->Update();
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "limit of 100 bytes", TakeMessages());
+  filter->SetGPUMemory(0);
+  filter->Update();
+  ExpectRightValues(filter->GetOutput());
+}
+
 TEST_P(VtkPipeline, AFailureStopsTheConsumer)
 {
   const vtkNew<vtkImageCast> consumer;

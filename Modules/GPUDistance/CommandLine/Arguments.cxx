@@ -78,6 +78,11 @@ AddRuntimeOptions(CLI::App & command, Settings & settings)
             "N",
             "The most CPU threads to use (default: one a core)",
             [&](const std::string & text) { settings.threads = ParseThreads(text); });
+  AddOption(command,
+            "--gpu-memory",
+            "SIZE",
+            "The most GPU memory to use, such as 2GB; a larger image is streamed (default: what is free)",
+            [&](const std::string & text) { settings.gpuMemory = ParseGpuMemory(text); });
 }
 
 /** What every command that reads images has, but for --label. Returns --background. */

@@ -163,6 +163,7 @@ private:
       filter.SetEmptyValue(*m_Measurement.emptyValue);
     if (m_Measurement.backend)
       filter.SetBackend(*m_Measurement.backend);
+    filter.SetGPUMemory(m_Measurement.gpuMemory);
     Update(filter, m_Measurement.threads, m_Reporter);
 
     Volume result = ResultHeader(m_Volume, m_Measurement);

@@ -41,6 +41,7 @@ ContextOf(const Settings & settings, Reporter & reporter)
   Context context;
   context.backend = settings.backend;
   context.threads = settings.threads;
+  context.gpuMemory = settings.gpuMemory;
   context.progress = [&reporter](double done)
   {
     reporter.Progress("measuring", done);

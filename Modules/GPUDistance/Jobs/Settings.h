@@ -22,6 +22,8 @@ struct Settings
   std::optional<Backend> backend;
   /** 0 for the default. */
   unsigned int threads = 0;
+  /** In bytes. 0 for no limit. */
+  std::size_t gpuMemory = 0;
 };
 
 /** Throws if the back end that is demanded cannot run. */

@@ -11,6 +11,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <optional>
+#include <regex>
 
 namespace gpudistance::app
 {
@@ -62,6 +63,24 @@ ParseThreads(const std::string & text)
   if (threads < 1 || threads != std::trunc(threads))
     throw UsageError(Text("--threads is ", text, "; give a whole number of at least 1"));
   return static_cast<unsigned int>(std::min<double>(threads, QueryCpu().threads));
+}
+
+std::size_t
+ParseGpuMemory(const std::string & text)
+{
+  const std::regex form(R"(\s*(\d+\.?\d*|\.\d+)(e\+?\d{1,2})?\s*(?:([kmgt])(i?))?b?\s*)", std::regex::icase);
+  constexpr std::size_t longest = 64;
+  std::smatch parts;
+  double bytes = 0;
+  if (text.size() <= longest && std::regex_match(text, parts, form))
+  {
+    bytes = ParseReal("--gpu-memory", parts.str(1) + parts.str(2));
+    if (parts[3].matched)
+      bytes *= std::pow(parts[4].length() > 0 ? 1024 : 1000, std::string("kKmMgGtT").find(parts.str(3)) / 2 + 1);
+  }
+  if (bytes < 1)
+    throw UsageError(Text("--gpu-memory is \"", text, "\"; give a size such as 2GB, 1.5GiB or 500MB"));
+  return static_cast<std::size_t>(std::round(std::min<double>(bytes, PTRDIFF_MAX)));
 }
 
 double

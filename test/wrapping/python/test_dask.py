@@ -276,6 +276,7 @@ def test_building_computes_nothing_and_needs_no_gpu():
         (unreadable(), {"backend": "gpu"}, "backend is 'gpu'"),
         (unreadable(), {"device": -1}, "device is -1"),
         (unreadable(), {"threads": 0}, "threads is 0"),
+        (unreadable(), {"gpu_memory": 100}, "the least that works is"),
     ],
 )
 def test_bad_input_is_refused_when_the_graph_is_built(name, image, options, words):

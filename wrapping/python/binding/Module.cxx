@@ -46,10 +46,11 @@ MakeRunning(Running * self,
             std::optional<int> device,
             std::uintptr_t stream,
             unsigned int threads,
+            std::size_t gpuMemory,
             bool onMainThread)
 {
   const auto chosen = backend ? std::optional(ParseBackend(*backend)) : std::nullopt;
-  new (self) Running{ { chosen, device, Stream(stream), threads, {} }, onMainThread };
+  new (self) Running{ { chosen, device, Stream(stream), threads, {}, gpuMemory }, onMainThread };
 }
 
 void

@@ -65,6 +65,15 @@ def integer(value: Any, name: str, lowest: int, highest: int = _LARGEST_C_INT) -
     return whole
 
 
+def byte_count(value: Any, name: str) -> int:
+    """Floats are welcome, since people write 2e9."""
+    if isinstance(value, bool) or not isinstance(value, (int, float, np.integer, np.floating)):
+        raise TypeError(f"{name} is {value!r}; give a number of bytes, such as 2e9")
+    if not 1 <= value < 2**63:
+        raise ValueError(f"{name} is {value}; give a positive, finite number of bytes, or None for no limit")
+    return int(value)
+
+
 def flag(value: Any, name: str) -> bool:
     if not isinstance(value, (int, np.bool_, np.integer)):
         raise TypeError(f"{name} is {value!r}; give True or False")

@@ -123,12 +123,13 @@ class Call:
         if warning := _engine.describe_shear(directions[::-1]):
             warnings.warn(warning, RuntimeWarning, stacklevel=_CALLER)
 
-    def running(self, backend: Any, device: Any, threads: Any) -> _engine.Running:
+    def running(self, backend: Any, device: Any, threads: Any, gpu_memory: Any) -> _engine.Running:
         return _engine.Running(
             None if backend is None else _arguments.choice(backend, "backend", ("auto", "cuda", "cpu")),
             None if device is None else _arguments.integer(device, "device", 0),
             self.source.stream,
             0 if threads is None else _arguments.integer(threads, "threads", 1),
+            0 if gpu_memory is None else _arguments.byte_count(gpu_memory, "gpu_memory"),
             threading.get_ident() == threading.main_thread().ident,
         )
 

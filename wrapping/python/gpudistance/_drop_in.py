@@ -32,6 +32,7 @@ def distance_transform_edt(
     backend: Backend | None = None,
     device: int | None = None,
     threads: int | None = None,
+    gpu_memory: float | None = None,
 ) -> Any:
     """Each element's distance to the nearest zero, as from SciPy and CuPy.
 
@@ -79,7 +80,7 @@ def distance_transform_edt(
         _check_wanted(return_distances, return_indices, distances, indices)
         call = Call(open_source(input, "input"), "input", needs_values=False)
         options = call.options(sampling, axes, max_distance, empty_value)
-        running = call.running(backend, device, threads)
+        running = call.running(backend, device, threads, gpu_memory)
         given, distance, index = [], None, None
         if return_distances:
             given.append(distances)

@@ -29,7 +29,14 @@ class Options:
 
 class Running:
     def __init__(
-        self, backend: str | None, device: int | None, stream: int, threads: int, on_main_thread: bool, /
+        self,
+        backend: str | None,
+        device: int | None,
+        stream: int,
+        threads: int,
+        gpu_memory: int,
+        on_main_thread: bool,
+        /,
     ) -> None: ...
 
 class Scoring:

@@ -48,6 +48,7 @@ def distance(
     backend: Backend | None = None,
     device: int | None = None,
     threads: int | None = None,
+    gpu_memory: float | None = None,
 ) -> Any:
     """Each voxel's distance to the nearest foreground voxel, or background voxel.
 
@@ -83,6 +84,9 @@ def distance(
         The number of the GPU that may take host data.
     threads
         The most CPU threads to use, by default one a core.
+    gpu_memory
+        The most GPU memory to use beside the arrays, in bytes; by default whatever is free. Host data that needs more
+        is streamed through in pieces, with the same result.
 
     Returns
     -------
@@ -101,7 +105,7 @@ def distance(
     return call.run(
         _engine.unsigned,
         call.options(sampling, axes, max_distance, empty_value, squared, background, labels),
-        call.running(backend, device, threads),
+        call.running(backend, device, threads, gpu_memory),
         _is_background(to),
         call.map(out, "out", _types(dtype, _DISTANCE_TYPES)),
     )[0]
@@ -124,6 +128,7 @@ def signed_distance(
     backend: Backend | None = None,
     device: int | None = None,
     threads: int | None = None,
+    gpu_memory: float | None = None,
 ) -> Any:
     """Each voxel's distance to the foreground's boundary, negative inside.
 
@@ -150,7 +155,7 @@ def signed_distance(
     return call.run(
         _engine.signed,
         call.options(sampling, axes, max_distance, empty_value, squared, background, labels),
-        call.running(backend, device, threads),
+        call.running(backend, device, threads, gpu_memory),
         _arguments.choice(boundary, "boundary", ("contour", "between")) == "between",
         _arguments.flag(inside_positive, "inside_positive"),
         call.map(out, "out", _types(dtype, _SIGNED_TYPES)),
@@ -173,6 +178,7 @@ def label_distance(
     backend: Backend | None = None,
     device: int | None = None,
     threads: int | None = None,
+    gpu_memory: float | None = None,
 ) -> Any:
     """Each foreground voxel's distance to the nearest voxel of another value, and 0 elsewhere.
 
@@ -193,7 +199,7 @@ def label_distance(
     return call.run(
         _engine.per_label,
         call.options(sampling, axes, max_distance, empty_value, squared, background, labels),
-        call.running(backend, device, threads),
+        call.running(backend, device, threads, gpu_memory),
         _arguments.flag(black_border, "black_border"),
         call.map(out, "out", _types(dtype, _DISTANCE_TYPES)),
     )[0]
@@ -230,6 +236,7 @@ def feature_transform(
     backend: Backend | None = None,
     device: int | None = None,
     threads: int | None = None,
+    gpu_memory: float | None = None,
 ) -> Any:
     """Each voxel's nearest site. With equal spacing, ties go to the first in C order.
 
@@ -262,7 +269,7 @@ def feature_transform(
         raise ValueError("dtype is for the distance, which output does not name")
     call, background = begin(image, background, labels, needs_values="label" in paired)
     options = call.options(sampling, axes, max_distance, empty_value, squared, background, labels)
-    running = call.running(backend, device, threads)
+    running = call.running(backend, device, threads, gpu_memory)
     arrays = {}
     for feature, array in paired.items():
         name = "out" if isinstance(output, str) else f"out for the {feature}"

@@ -62,6 +62,7 @@ def margin(
     backend: Backend | None = None,
     device: int | None = None,
     threads: int | None = None,
+    gpu_memory: float | None = None,
 ) -> Any:
     """Grows labels into the background, or shrinks each from its own edge. The result has the image's type.
 
@@ -92,7 +93,7 @@ def margin(
     return call.run(
         _engine.margin,
         call.options(sampling, axes, background=background, labels=labels),
-        call.running(backend, device, threads),
+        call.running(backend, device, threads, gpu_memory),
         _margins(call, mm),
         _arguments.flag(overwrite, "overwrite"),
         _arguments.flag(shell, "shell"),

@@ -46,6 +46,7 @@ def surface_distances(
     backend: Backend | None = None,
     device: int | None = None,
     threads: int | None = None,
+    gpu_memory: float | None = None,
 ) -> dict[int, dict[str, Any]]:
     """Dice, the Hausdorff distance and its percentile, the average symmetric surface distance and the surface Dice.
 
@@ -104,7 +105,7 @@ def surface_distances(
     rows = _engine.compare(
         call.image,
         call.options(None, None, background=background),
-        call.running(backend, device, threads),
+        call.running(backend, device, threads, gpu_memory),
         other.image,
         (theirs.spacing or [])[::-1],
         scoring,

@@ -32,7 +32,7 @@ class Job:
     empty_value: float | None
     dtype: DType
     #: The back end, the device and the threads.
-    running: tuple[Backend | None, int | None, int]
+    running: tuple[Backend | None, int | None, int, float | None]
 
     def __dask_tokenize__(self) -> str:
         return repr(self)

@@ -34,7 +34,7 @@ def _measure(
     name: str,
     in_memory: Callable[..., Array],
     kind: str,
-    running: tuple[Backend | None, int | None, int | None],
+    running: tuple[Backend | None, int | None, int | None, float | None],
     **options: Any,
 ) -> Array:
     """`options` are for the `in_memory` form, which judges them on one voxel, and so also tells the result's type."""
@@ -52,7 +52,10 @@ def _measure(
     # Whether there is such a GPU is for the workers to say.
     Call(Source(voxel, name), name, needs_values=False).running(*running)
 
-    backend, device, threads = running
+    backend, device, threads, gpu_memory = running
+    if gpu_memory is not None and backend != "cpu":
+        # The least limit depends only on the longest side.
+        _maps.distance(np.zeros(max(image.shape), "u1"), backend="auto", gpu_memory=gpu_memory)
     limit, empty_value = options["max_distance"], options["empty_value"]
     job = Job(
         shape=image.shape,
@@ -66,7 +69,7 @@ def _measure(
         max_distance=math.inf if limit is None else float(limit),
         empty_value=None if empty_value is None else float(empty_value),
         dtype=dtype,
-        running=(backend, device, _THREADS if threads is None else threads),
+        running=(backend, device, _THREADS if threads is None else threads, gpu_memory),
     )
     return build(image, job)
 
@@ -87,11 +90,12 @@ def distance_transform_edt(
     backend: Backend | None = None,
     device: int | None = None,
     threads: int | None = None,
+    gpu_memory: float | None = None,
 ) -> Array:
     """Each element's distance to the nearest zero, as a lazy array.
 
     The parameters are those of `gpudistance.distance_transform_edt`, except that there are no indices and no arrays
-    to fill, and that `threads` is for each task, and by default 1.
+    to fill, and that `threads`, by default 1, and `gpu_memory` are for each task.
 
     Examples
     --------
@@ -110,7 +114,7 @@ def distance_transform_edt(
             "input",
             _drop_in.distance_transform_edt,
             "background",
-            (backend, device, threads),
+            (backend, device, threads, gpu_memory),
             sampling=sampling,
             float64_distances=float64_distances,
             axes=axes,
@@ -136,11 +140,12 @@ def distance(
     backend: Backend | None = None,
     device: int | None = None,
     threads: int | None = None,
+    gpu_memory: float | None = None,
 ) -> Array:
     """Each voxel's distance to the nearest foreground voxel, or background voxel, as a lazy array.
 
-    The parameters are those of `gpudistance.distance`, except that there is no `out`, and that `threads` is for each
-    task, and by default 1.
+    The parameters are those of `gpudistance.distance`, except that there is no `out`, and that `threads`, by
+    default 1, and `gpu_memory` are for each task.
 
     Examples
     --------
@@ -154,7 +159,7 @@ def distance(
         "image",
         _maps.distance,
         to,
-        (backend, device, threads),
+        (backend, device, threads, gpu_memory),
         sampling=sampling,
         to=to,
         background=background,
@@ -183,6 +188,7 @@ def signed_distance(
     backend: Backend | None = None,
     device: int | None = None,
     threads: int | None = None,
+    gpu_memory: float | None = None,
 ) -> Array:
     """Each voxel's distance to the foreground's boundary, negative inside, as a lazy array.
 
@@ -200,7 +206,7 @@ def signed_distance(
         "image",
         _maps.signed_distance,
         boundary,
-        (backend, device, threads),
+        (backend, device, threads, gpu_memory),
         sampling=sampling,
         boundary=boundary,
         inside_positive=inside_positive,
