@@ -39,8 +39,8 @@ CudaPays(std::int64_t voxels, unsigned int threads)
   return cuda::HasStarted() || static_cast<double>(missed += static_cast<std::int64_t>(saving)) >= CudaStart;
 }
 
-/** Under a lower limit the pieces are so small that the CPU is faster. */
-constexpr std::size_t LowestPayingLimit = std::size_t{ 1 } << 24;
+/** With less GPU memory for each thread, the pieces are so small that the CPU is faster. */
+constexpr std::size_t LeastPayingPiece = std::size_t{ 1 } << 22;
 
 class Call
 {
@@ -72,16 +72,18 @@ public:
   Report
   OnGpu(bool mayStream)
   {
-    try
-    {
-      return Attempt(Backend::CUDA, false);
-    }
-    catch (const OutOfMemory &)
-    {
-      if (!mayStream)
-        throw;
-    }
-    return Attempt(Backend::CUDA, true);
+    // Another thread's call may take what a stream has counted on. The next one plans with what is left.
+    constexpr int mostStreams = 3;
+    for (int streams = 0;; ++streams)
+      try
+      {
+        return Attempt(Backend::CUDA, streams > 0);
+      }
+      catch (const OutOfMemory &)
+      {
+        if (!mayStream || streams == mostStreams)
+          throw;
+      }
   }
 
 private:
@@ -124,15 +126,6 @@ private:
   Progress m_Progress;
   bool m_HasTried = false;
 };
-
-std::int64_t
-LongestSide(const std::vector<const Layout *> & views)
-{
-  std::int64_t longest = 0;
-  for (const Layout * view : views)
-    longest = Max(longest, *std::max_element(view->size, view->size + view->rank));
-  return longest;
-}
 } // namespace
 
 std::ostream &
@@ -168,10 +161,7 @@ DefaultBackend()
 }
 
 Report
-Run(const std::vector<const Layout *> & views,
-    const Context & context,
-    const Steps & steps,
-    std::int64_t transformedVoxels)
+Run(const std::vector<const Layout *> & views, const Context & context, const Steps & steps, Transformed transformed)
 {
   const Backend backend = context.backend ? *context.backend : DefaultBackend();
   Call call(views, context, steps);
@@ -179,18 +169,19 @@ Run(const std::vector<const Layout *> & views,
     return call.OnCpu();
 
   // Also where Auto will take the CPU, so that a mistaken limit shows on every machine.
-  const bool mayStream = transformedVoxels > 0 && call.AnyIn(Memory::Host);
+  const bool mayStream = transformed.voxels > 0 && call.AnyIn(Memory::Host);
   if (mayStream)
-    Streamer::CheckLimit(context.gpuMemory, LongestSide(views));
+    Streamer::CheckLimit(context.gpuMemory, transformed.longestColumn);
   if (backend == Backend::CUDA || call.AnyIn(Memory::Device))
     return call.OnGpu(mayStream);
-  if (!CudaPays(transformedVoxels, call.threads))
+  if (!CudaPays(transformed.voxels, call.threads))
     return call.OnCpu();
 
   // A GPU that is absent, failing or full leaves the work to the CPU.
   try
   {
-    return call.OnGpu(context.gpuMemory == 0 || context.gpuMemory >= LowestPayingLimit);
+    return call.OnGpu(context.gpuMemory == 0 ||
+                      context.gpuMemory >= LeastPayingPiece * std::min(call.threads, MostUsefulThreads));
   }
   catch (const BackendError &)
   {

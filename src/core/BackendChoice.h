@@ -9,13 +9,20 @@ namespace gpudistance
 {
 using Steps = std::function<void(Executor &, Progress &)>;
 
+/** How much of a call's work is a distance transform. */
+struct Transformed
+{
+  std::int64_t voxels = 0;
+  std::int64_t longestColumn = 0;
+};
+
 /** Runs a call's steps on the back end that the context asks for, or that suits its views. Of the work on host images
- * only a distance transform, of `transformedVoxels`, can repay their trip to the GPU, or be streamed through it. */
+ * only a distance transform can repay their trip to the GPU, or be streamed through it. */
 Report
 Run(const std::vector<const Layout *> & views,
     const Context & context,
     const Steps & steps,
-    std::int64_t transformedVoxels = 0);
+    Transformed transformed = {});
 } // namespace gpudistance
 
 #endif

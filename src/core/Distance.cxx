@@ -131,7 +131,7 @@ LabelDistance(const ConstView & input,
     opened.input = OpenLabels(executor, workspace, job.input).pixels;
     Transform(opened, executor, progress).Run();
   };
-  return Run(job.Views(), context, steps, job.input.count);
+  return Run(job.Views(), context, steps, { job.input.count, LongestColumn(job) });
 }
 
 Report

@@ -36,9 +36,8 @@ public:
   Allocate(std::size_t bytes)
   {
     if (bytes > Room())
-      throw OutOfMemory(Message("the call needs more than its GPU memory limit of ",
-                                m_Limit,
-                                " bytes; only transforms of host images can be streamed"));
+      throw OutOfMemory(Message(
+        "the call needs more than its GPU memory limit of ", m_Limit, " bytes, in a step that cannot be streamed"));
     Scratch buffer(nullptr,
                    [this, bytes](void * data)
                    {

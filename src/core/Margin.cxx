@@ -244,6 +244,9 @@ Margin(const ConstView & input, const View & output, const MarginOptions & optio
     if (job.input.count > 0)
       MarginSteps(job, options, executor, progress).Run();
   };
-  return Run({ &job.input, &job.output }, context, steps, job.input.count);
+  return Run({ &job.input, &job.output },
+             context,
+             steps,
+             { job.input.count, LongestColumn(job, job.stepBefore != job.stepAfter) });
 }
 } // namespace gpudistance

@@ -13,7 +13,7 @@ constexpr double ExactInUInt32 = 0x1p31;
 /** With unequal spacing the costs are rounded. A bracket taken from a rounded cost at a voxel `k` steps away is still
  * right if the rounding is under `2 k`. Below this cost, that holds for all but the nearest level of brackets, which
  * leaves about five roundings a pass: within 1e-6 for up to four axes. At four times that cost it fails for the three
- * nearest levels, which leaves nine: within 1e-6 for up to three. */
+ * nearest levels, which leaves nine: within 1e-6 for up to three, once the root has halved it. */
 constexpr double RoundedInFloat32 = 0x1p27;
 constexpr double RoundedInFloat32For3Axes = 0x1p29;
 constexpr std::size_t MostAxesInFloat32 = 4;
@@ -84,6 +84,17 @@ MakeRows(const Job & job)
   return rows;
 }
 
+std::int64_t
+LongestColumn(const Job & job, bool withRows)
+{
+  const Rows rows = MakeRows(job);
+  int longest = 1;
+  for (int axis = job.firstAxis; axis < job.endAxis; ++axis)
+    if (rows.measured[axis] && (withRows || job.firstAxis > 0 || axis != rows.axis))
+      longest = Max(longest, rows.size[axis]);
+  return longest;
+}
+
 NumberTypes
 ChooseNumberTypes(const Job & job)
 {
@@ -116,7 +127,7 @@ ChooseNumberTypes(const Job & job)
   if (equal && largestCost < ExactInUInt32)
     types.arithmetic = largestCost < ExactInFloat32 ? Arithmetic::Float32 : Arithmetic::UInt32;
   else if (!equal && inFloat32 && axes.size() <= MostAxesInFloat32 &&
-           largestCost < (axes.size() <= 3 ? RoundedInFloat32For3Axes : RoundedInFloat32))
+           largestCost < (axes.size() <= 3 && !job.options.squared ? RoundedInFloat32For3Axes : RoundedInFloat32))
     types.arithmetic = Arithmetic::Float32;
 
   if (inFloat32 && (!equal || types.arithmetic == Arithmetic::Float32))

@@ -28,6 +28,10 @@ RowsAlong(int rowAxis, const Layout & image);
 Rows
 MakeRows(const Job & job);
 
+/** The longest axis that the job measures along; without `withRows`, apart from the one that needs no pass. */
+std::int64_t
+LongestColumn(const Job & job, bool withRows = false);
+
 struct PlannedPass
 {
   /** -1 for a pass over columns of one voxel, which moves the values where no axis is left to do so. */

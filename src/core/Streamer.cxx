@@ -167,25 +167,32 @@ Streamer::ForPieces(const Columns & columns, std::int64_t width, Load load, cons
   const ColumnCounts whole{ width, columns.step / width, columns.count / columns.step };
   const ColumnCounts box = LargestBox(whole, load, (columnBytes + (each - least) / 4 * 3) / columns.length);
   const std::int64_t across = CeilDivide(whole.width, box.width), down = CeilDivide(whole.rows, box.rows);
+  const std::int64_t count = across * down * CeilDivide(whole.blocks, box.blocks);
+  // A thread takes several small pieces in a row, which keeps it off the fresh large pages of the others.
+  const auto share =
+    std::clamp<std::int64_t>(count / 8 / workers, 1, static_cast<std::int64_t>(CeilDivide(LargestUsefulBytes, each)));
 
   std::vector<std::size_t> peaks(workers);
   m_Team.Run(
-    across * down * CeilDivide(whole.blocks, box.blocks),
-    1,
-    [&](std::int64_t number, std::int64_t /*end*/, unsigned int worker)
+    count,
+    share,
+    [&](std::int64_t begin, std::int64_t end, unsigned int worker)
     {
-      const ColumnCounts first{ number % across * box.width,
-                                number / across % down * box.rows,
-                                number / across / down * box.blocks };
-      const ColumnCounts size{ Min(box.width, whole.width - first.width),
-                               Min(box.rows, whole.rows - first.rows),
-                               Min(box.blocks, whole.blocks - first.blocks) };
       const Progress silent;
       Team alone(1, silent);
       const std::unique_ptr<Executor> gpu = cuda::MakeThreadExecutor(m_Device, alone);
       gpu->Limit(each);
-      Piece piece(*gpu, columns, width, first, size);
-      work(piece);
+      for (std::int64_t number = begin; number < end; ++number)
+      {
+        const ColumnCounts first{ number % across * box.width,
+                                  number / across % down * box.rows,
+                                  number / across / down * box.blocks };
+        const ColumnCounts size{ Min(box.width, whole.width - first.width),
+                                 Min(box.rows, whole.rows - first.rows),
+                                 Min(box.blocks, whole.blocks - first.blocks) };
+        Piece piece(*gpu, columns, width, first, size);
+        work(piece);
+      }
       peaks[worker] = Max(peaks[worker], gpu->PeakBytes());
     },
     workers);

@@ -247,6 +247,15 @@ SurfaceDistances(const ConstView & reference,
   { metrics = SurfaceSteps(comparison, options, executor, progress).Run(); };
   // The boxes are mostly a small part of the image, and both images cross the bus whole.
   constexpr int boxesInImage = 4;
-  return Run({ &comparison.images[0], &comparison.images[1] }, context, steps, CeilDivide(fixed.count, boxesInImage));
+  // A box can span both images.
+  std::int64_t longest = 0;
+  for (int axis = 0; axis < fixed.rank; ++axis)
+    longest =
+      Max(longest,
+          Max(fixed.size[axis], moved.start[axis] + moved.view.size[axis]) - Min<std::int64_t>(0, moved.start[axis]));
+  return Run({ &comparison.images[0], &comparison.images[1] },
+             context,
+             steps,
+             { CeilDivide(fixed.count, boxesInImage), longest });
 }
 } // namespace gpudistance

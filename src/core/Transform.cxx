@@ -225,6 +225,6 @@ RunTransform(const Job & job, const Context & context)
     if (job.input.count > 0)
       Transform(job, executor, progress).Run();
   };
-  return Run(job.Views(), context, steps, job.input.count);
+  return Run(job.Views(), context, steps, { job.input.count, LongestColumn(job) });
 }
 } // namespace gpudistance

@@ -67,23 +67,31 @@ TEST_P(LargeImages, FarSitesThatTieByRoundingHideNoNearerOne)
 
 TEST_P(LargeImages, TheLargestCostsInFloat32KeepTheAccuracy)
 {
-  // Across the image they come close to 2^29, where many of these sites tie by rounding.
-  const Extents size{ 64, 600 };
+  // Across these images they come close to 2^29, where many of the sites tie by rounding.
   Random random(29);
-  TestImage input(PixelType::UInt8, size), output(PixelType::Float32, size);
-  input.spacing = { 222.2, 1 };
-  std::fill(input.bytes.begin(), input.bytes.end(), 0);
-  std::vector<std::int64_t> sites;
-  for (std::int64_t y = 0; y < size[1]; y += Between(random, 1, 25))
-    input.Set(sites.emplace_back(y) * size[0], 1);
-  engine.Run(input, output);
-  for (std::int64_t voxel = 0; voxel < Count(size); ++voxel)
+  for (const Extents & size : { Extents{ 1000, 600, 1 }, { 1000, 70, 70 } })
   {
-    const Extents at = Position(voxel, size);
-    double expected = HUGE_VAL;
-    for (const std::int64_t y : sites)
-      expected = std::min(expected, std::hypot(static_cast<double>(at[0]) * input.spacing[0], y - at[1]));
-    ASSERT_NEAR(output.Get(voxel), expected, 1e-6 * expected) << voxel;
+    TestImage input(PixelType::UInt8, size), output(PixelType::Float32, size);
+    input.spacing = { 22.2, 1, 1.01 };
+    std::fill(input.bytes.begin(), input.bytes.end(), 0);
+    std::vector<Extents> sites;
+    for (int site = 0; site < 40; ++site)
+    {
+      const std::int64_t voxel = Between(random, 0, size[1] * size[2] - 1) * size[0];
+      input.Set(voxel, 1);
+      sites.push_back(Position(voxel, size));
+    }
+    engine.Run(input, output);
+    for (std::int64_t voxel = 0; voxel < Count(size); voxel += 23)
+    {
+      const Extents at = Position(voxel, size);
+      const auto gap = [&](const Extents & site, int axis)
+      { return static_cast<double>(at[axis] - site[axis]) * input.spacing[axis]; };
+      double expected = HUGE_VAL;
+      for (const Extents & site : sites)
+        expected = std::min(expected, std::hypot(gap(site, 0), gap(site, 1), gap(site, 2)));
+      ASSERT_NEAR(output.Get(voxel), expected, 1e-6 * expected) << voxel;
+    }
   }
 }
 

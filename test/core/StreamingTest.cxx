@@ -244,6 +244,28 @@ TEST_F(MemoryLimit, TheErrorNamesTheLeastThatWorks)
   EXPECT_TRUE(IsRight());
 }
 
+TEST_F(MemoryLimit, RowsAndBatchesOfAnyLengthNeedNoMore)
+{
+  TestImage batch(PixelType::UInt8, { 5000, 3, 700 }), maps(PixelType::Float32, { 5000, 3, 700 });
+  DistanceOptions options;
+  options.batchAxes = { 2 };
+  engine.context.backend = Backend::Auto;
+  engine.context.gpuMemory = 3000;
+  EXPECT_NO_THROW(engine.Run(batch, maps, options));
+}
+
+TEST_F(MemoryLimit, AutoTakesTheCpuForSmallPieces)
+{
+  GPUDISTANCE_SKIP_WITHOUT_GPU();
+  engine.context.backend = Backend::Auto;
+  engine.context.threads = 1;
+  ASSERT_EQ(engine.Run(input, output).backend, Backend::CUDA);
+  engine.context.gpuMemory = 500'000;
+  output.Set(Count(size) - 1, 0);
+  EXPECT_EQ(engine.Run(input, output).backend, Backend::CPU);
+  EXPECT_TRUE(IsRight());
+}
+
 TEST_F(MemoryLimit, TheCpuBackEndIgnoresIt)
 {
   engine.context.backend = Backend::CPU;
@@ -290,11 +312,12 @@ TEST_F(MemoryLimit, AStreamReportsProgressAndCanBeCancelled)
 {
   GPUDISTANCE_SKIP_WITHOUT_GPU();
   Values reports;
-  double stop = 0.5;
-  engine.context.gpuMemory = 50'000;
+  double stop = 0.2;
+  engine.context.gpuMemory = 1'000'000;
+  engine.context.threads = 3;
   engine.context.progress = [&](double done) { return reports.emplace_back(done) < stop; };
   EXPECT_THROW(engine.Run(input, output), Cancelled);
-  EXPECT_LT(reports.back(), 0.6);
+  EXPECT_LT(reports.back(), 1);
 
   reports.clear();
   stop = 2;

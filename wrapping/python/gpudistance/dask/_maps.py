@@ -54,8 +54,9 @@ def _measure(
 
     backend, device, threads, gpu_memory = running
     if gpu_memory is not None and backend != "cpu":
-        # The least limit depends only on the longest side.
-        _maps.distance(np.zeros(max(image.shape), "u1"), backend="auto", gpu_memory=gpu_memory)
+        # The least limit depends only on the longest column, and the last axis has none.
+        longest = max([1, *(image.shape[axis] for axis in axes if axis < image.ndim - 1)])
+        _maps.distance(np.zeros((longest, 2), "u1"), backend="auto", gpu_memory=gpu_memory)
     limit, empty_value = options["max_distance"], options["empty_value"]
     job = Job(
         shape=image.shape,
