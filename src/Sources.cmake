@@ -9,6 +9,7 @@ set(GPUDistance_SOURCES
   core/Labels.cxx
   core/Layout.cxx
   core/Margin.cxx
+  core/Piece.cxx
   core/Plan.cxx
   core/Pointwise.cxx
   core/Runtime.cxx

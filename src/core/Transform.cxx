@@ -146,13 +146,23 @@ Transform::RunPasses(const void * source)
   for (PlannedPass & pass : m_Passes)
   {
     pass.task.source = source;
-    pass.task.target = &pass == &m_Passes.back() ? m_Values : m_Cells;
+    source = pass.task.target = &pass == &m_Passes.back() ? m_Values : m_Cells;
+  }
+  Streamer * const streamer = m_Executor.streamer;
+  if (streamer != nullptr && !m_Job.perLabel)
+  {
+    std::vector<PassTask> tasks(m_Passes.size());
+    std::transform(m_Passes.begin(), m_Passes.end(), tasks.begin(), std::mem_fn(&PlannedPass::task));
+    if (streamer->TryStrips(tasks, m_Progress, PassWeight * static_cast<double>(tasks.size())))
+      return;
+  }
+  for (const auto & [axis, task] : m_Passes)
+  {
     m_Progress.BeginStep(PassWeight);
-    if (m_Job.perLabel && pass.axis >= 0)
-      MarkKinds(m_Executor, AsLabels(m_Input), pass.task.bits.rows, pass.axis, pass.task.bits.selected);
-    if (pass.task.target != nullptr || pass.task.nearest != nullptr)
-      m_Executor.streamer != nullptr ? m_Executor.streamer->RunPass(pass.task) : m_Executor.RunPass(pass.task);
-    source = pass.task.target;
+    if (m_Job.perLabel && axis >= 0)
+      MarkKinds(m_Executor, AsLabels(m_Input), task.bits.rows, axis, task.bits.selected);
+    if (task.target != nullptr || task.nearest != nullptr)
+      streamer != nullptr ? streamer->RunPass(task) : m_Executor.RunPass(task);
   }
 }
 

@@ -8,6 +8,18 @@ namespace gpudistance::cpu
 {
 namespace
 {
+/** The processor foresees no run but the one in hand, and would wait for memory at each. */
+void
+Prefetch([[maybe_unused]] const void * data, [[maybe_unused]] std::size_t bytes)
+{
+#ifdef __GNUC__
+  constexpr std::size_t line = 64;
+  for (std::size_t at = 0; at < bytes; at += line)
+    __builtin_prefetch(static_cast<const char *>(data) + at, 0, 2);
+  __builtin_prefetch(static_cast<const char *>(data) + bytes - 1, 0, 2);
+#endif
+}
+
 /** Calls `visit(done, first, count)` for each run along the first axis of the pixels with linear indices from `begin`
  * to `end`, where `done` counts the pixels before it. The image's type must have the size of `T`. */
 template <typename T, typename TVisit>
@@ -20,10 +32,17 @@ ForEachRun(const Layout & image, std::int64_t begin, std::int64_t end, TVisit vi
   for (int axis = 0; axis < image.rank; rest /= image.size[axis++])
     position[axis] = rest % image.size[axis];
 
+  constexpr std::size_t bytesAhead = 2048;
+  const std::size_t fetched = Min(bytesAhead, image.size[0] * sizeof(T));
+  const auto runsAhead = static_cast<std::int64_t>(bytesAhead / fetched);
+  const bool prefetches = image.rank > 1 && image.stride[0] == 1;
+
   std::int64_t offset = image.Offset(begin);
   for (std::int64_t done = 0; done < end - begin;)
   {
     const std::int64_t run = Min(image.size[0] - position[0], end - begin - done);
+    if (prefetches && position[1] + runsAhead < image.size[1])
+      Prefetch(pixels + offset - position[0] + runsAhead * image.stride[1], fetched);
     visit(done, pixels + offset, run);
     done += run;
     offset -= position[0] * image.stride[0];

@@ -72,30 +72,18 @@ PlainFeatureKernel(const __grid_constant__ NearestTask task, std::uint32_t count
       {
         std::uint32_t item = slice[k];
         own[k][2] = z.Divide(item);
-        site[k][2] = __ldcs(task.nearest[2] + voxel[k]);
+        site[k][2] = exists[k] ? __ldcs(task.nearest[2] + voxel[k]) : 0;
+        slice[k] += site[k][2] - own[k][2];
       }
     });
+  each([&](int k)
+       { site[k][1] = exists[k] ? task.nearest[1][(slice[k] * y.value + own[k][1]) * x.value + own[k][0]] : 0; });
   each(
     [&](int k)
     {
-      if constexpr (VAxes == 3)
-        slice[k] += exists[k] ? site[k][2] - own[k][2] : 0;
-      site[k][1] = task.nearest[1][(slice[k] * y.value + own[k][1]) * x.value + own[k][0]];
-    });
-  std::uint32_t words[VoxelsInThread];
-  int2 links[VoxelsInThread];
-  each(
-    [&](int k)
-    {
-      const std::uint32_t word =
-        (slice[k] * task.bits.rows.words + own[k][0] / WordBits) * y.value + (exists[k] ? site[k][1] : 0);
-      links[k] = __ldg(reinterpret_cast<const int2 *>(task.bits.links) + word);
-      words[k] = __ldg(task.bits.sites + word);
-    });
-  each(
-    [&](int k)
-    {
-      const Gaps gaps = GapsInWord(words[k], { links[k].x, links[k].y }, own[k][0]);
+      const std::uint32_t word = (slice[k] * task.bits.rows.words + own[k][0] / WordBits) * y.value + site[k][1];
+      const int2 links = __ldg(reinterpret_cast<const int2 *>(task.bits.links) + word);
+      const Gaps gaps = GapsInWord(__ldg(task.bits.sites + word), { links.x, links.y }, own[k][0]);
       site[k][0] = gaps.before <= gaps.after ? own[k][0] - gaps.before : own[k][0] + gaps.after;
       gap[k] = min(gaps.before, gaps.after);
     });

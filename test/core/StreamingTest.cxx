@@ -89,7 +89,7 @@ protected:
     const auto share = static_cast<double>(Between(random, 0, 100)) / 100;
     const auto between = static_cast<double>(least) * std::pow(static_cast<double>(need) / least, share);
     for (const std::size_t limit :
-         { need / least < 300 ? least : need / 30, static_cast<std::size_t>(between), need - 1 })
+         { need / least < 300 ? least : need / 30, static_cast<std::size_t>(between), need / 2, need - 1 })
     {
       Context context = engine.context;
       context.gpuMemory = std::max(least, limit);
@@ -312,19 +312,35 @@ TEST_F(MemoryLimit, AStreamReportsProgressAndCanBeCancelled)
 {
   GPUDISTANCE_SKIP_WITHOUT_GPU();
   Values reports;
-  double stop = 0.2;
-  engine.context.gpuMemory = 1'000'000;
+  double stop = 0;
   engine.context.threads = 3;
   engine.context.progress = [&](double done) { return reports.emplace_back(done) < stop; };
-  EXPECT_THROW(engine.Run(input, output), Cancelled);
-  EXPECT_LT(reports.back(), 1);
+  // Two threads' boxes, and strips.
+  for (const std::size_t limit : { 600'000, 1'000'000 })
+  {
+    engine.context.gpuMemory = limit;
+    stop = 0.2;
+    EXPECT_THROW(engine.Run(input, output), Cancelled);
+    EXPECT_LT(reports.back(), 1);
 
-  reports.clear();
-  stop = 2;
+    reports.clear();
+    stop = 2;
+    engine.Run(input, output);
+    EXPECT_TRUE(IsRight());
+    EXPECT_TRUE(std::is_sorted(reports.begin(), reports.end()));
+    EXPECT_EQ(reports.back(), 1);
+  }
+}
+
+TEST_F(MemoryLimit, StripsUploadOnlyTheirBits)
+{
+  GPUDISTANCE_SKIP_WITHOUT_GPU();
+  engine.context.gpuMemory = 1'000'000;
+  const Transfers before = CountTransfers();
   engine.Run(input, output);
   EXPECT_TRUE(IsRight());
-  EXPECT_TRUE(std::is_sorted(reports.begin(), reports.end()));
-  EXPECT_EQ(reports.back(), 1);
+  EXPECT_EQ(CountTransfers().uploads - before.uploads, 2);
+  EXPECT_EQ(CountTransfers().downloads - before.downloads, 2);
 }
 } // namespace
 } // namespace gpudistance::test
