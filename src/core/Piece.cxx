@@ -103,11 +103,9 @@ Piece::UploadBits(const SiteBits & whole, bool withSites, bool withKinds)
 
   const auto x = static_cast<int>(m_First.width);
   const std::int64_t wholeRows = m_Whole.step / m_WholeWidth;
-  const auto cutRow = [&](std::int64_t row)
+  // The words of a row of the piece, from and to these places.
+  const auto cutRow = [&](std::int64_t row, std::int64_t from, std::int64_t to)
   {
-    const std::int64_t layer = m_First.blocks * columns.length + row / m_Size.rows;
-    std::int64_t from = (layer * wholeRows + m_First.rows + row % m_Size.rows) * whole.rows.words + x / WordBits;
-    std::int64_t to = bits.FirstWord(row);
     const int shift = x % WordBits;
     for (int w = 0; w < bits.rows.words; ++w, ++from, to += bits.interleave)
     {
@@ -123,13 +121,26 @@ Piece::UploadBits(const SiteBits & whole, bool withSites, bool withKinds)
       buffer[sitesAt + to] = sites >> shift & valid;
     }
   };
-  m_Team.Run(bits.rows.count,
-             m_Team.Grain(bits.rows.count, bits.rows.length),
-             [&](std::int64_t begin, std::int64_t end, unsigned int /*worker*/)
-             {
-               for (std::int64_t row = begin; row < end; ++row)
-                 cutRow(row);
-             });
+  const auto cutLayers = [&](std::int64_t begin, std::int64_t end, unsigned int /*worker*/)
+  {
+    // Counted, since dividing would take longer than the rest.
+    std::int64_t block = begin / columns.length, j = begin % columns.length;
+    for (std::int64_t layer = begin; layer < end; ++layer)
+    {
+      const std::int64_t wholeRow = (m_First.blocks * columns.length + layer) * wholeRows + m_First.rows;
+      for (std::int64_t r = 0; r < m_Size.rows; ++r)
+        cutRow(layer * m_Size.rows + r,
+               (wholeRow + r) * whole.rows.words + x / WordBits,
+               (block * m_Size.rows + r) * bits.rows.words * columns.length + j);
+      if (++j == columns.length)
+      {
+        j = 0;
+        ++block;
+      }
+    }
+  };
+  const std::int64_t layers = m_Size.blocks * columns.length;
+  m_Team.Run(layers, m_Team.Grain(layers, columns.step), cutLayers);
 
   auto * const copy = m_Workspace.Keep<std::uint32_t>(count);
   executor.Import(MakeLayout(ConstView(buffer.get(), { count })), copy);

@@ -1,4 +1,5 @@
 #include "cuda/Transfer.h"
+#include "core/HostDevice.h"
 
 #include <memory>
 
@@ -106,9 +107,12 @@ Transfer::Run(cudaMemcpyKind direction,
               const ChunkWork & work) const
 {
   Check(cudaStreamSynchronize(m_Stream), "running the kernels");
-  const auto chunk = static_cast<std::int64_t>(ChunkBytes / elementBytes);
-  const auto shares = static_cast<std::int64_t>(m_Team.Workers(MostBuffers, 1) > 1 ? 4 * MostBuffers : 1);
-  const auto share = std::clamp<std::int64_t>(count / shares, chunk / effort, chunk * MostChunksInShare / effort);
+  const auto largest = static_cast<std::int64_t>(ChunkBytes / elementBytes);
+  // Even shares, unless they are long: then several for each thread balance better.
+  const std::int64_t even = CeilDivide(count, m_Team.Workers(MostBuffers, 1));
+  const auto share = std::clamp<std::int64_t>(
+    even > 8 * largest / effort ? even / 4 : even, largest / effort, largest * MostChunksInShare / effort);
+  const auto chunk = std::clamp(CeilDivide(share, 4), largest / 2, largest);
   m_Team.Run(
     count,
     share,
