@@ -107,12 +107,11 @@ Transfer::Run(cudaMemcpyKind direction,
               const ChunkWork & work) const
 {
   Check(cudaStreamSynchronize(m_Stream), "running the kernels");
-  const auto largest = static_cast<std::int64_t>(ChunkBytes / elementBytes);
+  const auto chunk = static_cast<std::int64_t>(ChunkBytes / elementBytes);
   // Even shares, unless they are long: then several for each thread balance better.
   const std::int64_t even = CeilDivide(count, m_Team.Workers(MostBuffers, 1));
   const auto share = std::clamp<std::int64_t>(
-    even > 8 * largest / effort ? even / 4 : even, largest / effort, largest * MostChunksInShare / effort);
-  const auto chunk = std::clamp(CeilDivide(share, 4), largest / 2, largest);
+    even > 8 * chunk / effort ? even / 4 : even, chunk / effort, chunk * MostChunksInShare / effort);
   m_Team.Run(
     count,
     share,
