@@ -20,8 +20,9 @@ constexpr std::size_t SmallestUsefulBytes = std::size_t{ 1 } << 18;
 constexpr std::size_t LargestUsefulBytes = std::size_t{ 1 } << 24;
 constexpr std::size_t UsefulColumns = 256;
 
-/** Wider strips gain nothing, and would pass what the GPU keeps between calls. */
+/** A larger strip would pass what the GPU keeps between calls, and gains nothing once its rows are quick to scatter. */
 constexpr std::size_t LargestUsefulStrip = std::size_t{ 1 } << 29;
+constexpr std::size_t UsefulWords = 8;
 
 /** More threads than this gain nothing on the bus. */
 constexpr std::size_t MostWorkers = 16;
@@ -130,7 +131,7 @@ Streamer::TryStrips(const std::vector<PassTask> & passes, Progress & progress, d
     return false;
 
   const auto width =
-    static_cast<std::int64_t>(WordBits * Max<std::size_t>(1, Min(room, LargestUsefulStrip) / wordBytes));
+    static_cast<std::int64_t>(WordBits * Min(room / wordBytes, Max(UsefulWords, LargestUsefulStrip / wordBytes)));
   const std::unique_ptr<Executor> gpu = cuda::MakeThreadExecutor(m_Device, m_Team);
   gpu->Limit(m_Budget);
   for (std::int64_t x = 0; x < rows.length; x += width)
