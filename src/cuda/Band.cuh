@@ -175,7 +175,7 @@ ForEachOpenGroup(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int from, int to
     return;
   const auto cost = [&](int j, int voxel) { return Cost(static_cast<Offset<T>>(j - voxel), f[j]); };
   const auto lead = static_cast<float>(static_cast<Offset<T>>(cost(to, i) - cost(from, i)));
-  const int even = i + min(max(__float2int_rn(__fdividef(lead, 2.0f * (to - from))), 0), last);
+  const int even = i + min(max(__float2int_rn(lead / (2.0f * (to - from))), 0), last);
   const T bound = max(cost(from, even), cost(to, even));
 #pragma unroll 1
   for (int j = from / Band * Band + Band; j <= to; j += Band)

@@ -134,7 +134,7 @@ TEST_F(Command, AGpuMemoryLimitTakesUnitsAndMustHoldOnePiece)
   Save(ScatteredLabels({ 70, 5, 5 }), "in.nrrd");
   const std::vector<std::pair<std::string, std::string>> sizes{
     { "100", "100" },    { "1e3", "1000" },        { "2kB", "2000" },      { "1.5KiB", "1536" },
-    { ".002M", "2000" }, { "0.000003gb", "3000" }, { "0.001MiB", "1049" },
+    { ".002M", "2000" }, { "0.000001gb", "1000" }, { "0.001MiB", "1049" },
   };
   for (const auto & [typed, bytes] : sizes)
     ExpectError(
