@@ -155,7 +155,7 @@ private:
     m_Executor.SortSamples(samples, lists);
     const std::int64_t slices = 2 * pairs * SortedLists::Slices;
     const SortedLists sorted{ tallies, samples, m_Workspace.Keep<Moments>(slices) };
-    m_Executor.ForEach(SumSlicesTask{ sorted }, slices, CeilDivide(lists.back(), slices));
+    m_Executor.ForEach(SumSlicesTask{ sorted }, slices, CeilDivide(lists.back(), Max<std::int64_t>(1, slices)));
     m_Executor.ForEach(SummariseTask{ sorted, m_Options.percentile, m_Options.combine, metrics }, pairs);
     return m_Workspace.Download(metrics, rows.size());
   }

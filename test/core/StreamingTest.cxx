@@ -87,7 +87,8 @@ protected:
     const std::size_t least = LeastLimit(job, whole);
     const std::size_t need = job(whole, engine.context).scratchBytes;
     const auto share = static_cast<double>(Between(random, 0, 100)) / 100;
-    const auto between = static_cast<double>(least) * std::pow(static_cast<double>(need) / least, share);
+    const auto between =
+      static_cast<double>(least) * std::pow(static_cast<double>(need) / static_cast<double>(least), share);
     for (const std::size_t limit :
          { need / least < 300 ? least : need / 30, static_cast<std::size_t>(between), need / 2, need - 1 })
     {
