@@ -102,6 +102,7 @@ private:
         if (backend == Backend::CUDA && m_Context.gpuMemory > 0)
           executor->Limit(m_Context.gpuMemory);
       }
+      const Executor * const gpu = executor.get();
       if (backend == Backend::CPU || streams)
         executor = cpu::MakeExecutor(team, std::move(executor));
       std::optional<Streamer> streamer;
@@ -111,7 +112,7 @@ private:
       // The work is done, so there is nothing left to cancel.
       if (m_Context.progress)
         m_Context.progress(1);
-      return { backend, streams ? streamer->PeakBytes() : executor->PeakBytes() };
+      return { backend, streams ? Max(streamer->PeakBytes(), gpu->PeakBytes()) : executor->PeakBytes() };
     }
     catch (const std::bad_alloc &)
     {

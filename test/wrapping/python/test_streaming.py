@@ -50,3 +50,11 @@ def test_a_streamed_map_and_its_indices_equal_scipys(limit):
     assert_array_equal(distances, ndimage.distance_transform_edt(MASK))
     assert not MASK[tuple(indices)].any()
     assert_array_equal(np.sqrt(((indices - np.indices(MASK.shape)) ** 2).sum(0)), distances)
+
+
+def test_the_stages_of_a_dask_array_are_streamed_too():
+    backend = Route("numpy-cuda").backend
+    dask, da, lazy = map(pytest.importorskip, ("dask", "dask.array", "gpudistance.dask"))
+    with dask.config.set({"array.chunk-size": "100kB"}):
+        result = lazy.distance_transform_edt(da.from_array(MASK, 16), backend=backend, gpu_memory=2e4)
+    assert_array_equal(result.compute(), ndimage.distance_transform_edt(MASK))
