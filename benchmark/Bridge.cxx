@@ -13,6 +13,7 @@
 #include "itkSignedMaurerDistanceMapImageFilter.h"
 #include "itkSquareImageFilter.h"
 
+#include <algorithm>
 #include <chrono>
 
 namespace
@@ -194,6 +195,11 @@ Transform(const std::uint8_t * mask,
       else if (name == "indices")
       {
         output.type = PixelType::Int32;
+        // As in Python, each component is an image of its own.
+        output.stride = { 1 };
+        for (const std::int64_t side : output.size)
+          output.stride.push_back(output.stride.back() * side);
+        std::rotate(output.stride.begin(), output.stride.end() - 1, output.stride.end());
         output.size.insert(output.size.begin(), rank);
         Features features;
         features.index = output;

@@ -13,6 +13,9 @@ namespace gpudistance::cuda
 template <typename T>
 constexpr int ResidentThreads = sizeof(T) == 4 ? 1024 : 512;
 
+/** A row of a tile is at least one sector of memory. */
+constexpr int NarrowestTile = 8;
+
 /** The best j for the first voxel of `band`, which may be the one after the last. */
 template <typename T, typename TPitch>
 __device__ int
@@ -89,7 +92,8 @@ __launch_bounds__(ResidentThreads<T>)
   for (int band = first; band < bands; band += blockDim.y)
     work.LoadBand(band);
   __syncthreads();
-  if (const std::int64_t later = column - threadIdx.x + ahead; later < task.columns.count)
+  // For the narrowest tiles, that costs more than it saves.
+  if (const std::int64_t later = column - threadIdx.x + ahead; VColumns > NarrowestTile && later < task.columns.count)
     Prefetch(task, later, threadIdx.y * VColumns + threadIdx.x, blockDim.y * VColumns);
   for (int start = first * span; start < bands + span; start += blockDim.y * span)
   {
@@ -136,8 +140,6 @@ template <typename T, int VColumns = WarpSize>
 bool
 TryTilePass(const PassTask & task, TileLimits limits, cudaStream_t stream)
 {
-  // A row of a tile is at least one sector of memory.
-  constexpr int narrowest = 8;
   // While one block waits for memory or at a barrier, another works.
   constexpr int fewestBlocks = 2;
   // Beyond this, the threads are better spent on finishing a tile in one round.
@@ -149,7 +151,7 @@ TryTilePass(const PassTask & task, TileLimits limits, cudaStream_t stream)
   const WorkRows rows = WorkRows::For(task);
   const std::int64_t tileBytes = std::int64_t{ rows.Bytes<T>() } * VColumns;
   const auto blocks = static_cast<int>(limits.perMultiprocessor / (tileBytes + reservedBytes));
-  if constexpr (VColumns > narrowest)
+  if constexpr (VColumns > NarrowestTile)
     if (blocks < fewestBlocks)
       return TryTilePass<T, VColumns / 2>(task, limits, stream);
   if (tileBytes > min(limits.perBlock, limits.perMultiprocessor) || task.columns.step > INT_MAX)
