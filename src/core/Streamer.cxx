@@ -24,9 +24,6 @@ constexpr std::size_t UsefulColumns = 256;
 constexpr std::size_t LargestUsefulStrip = std::size_t{ 1 } << 29;
 constexpr std::size_t UsefulWords = 8;
 
-/** More threads than this gain nothing on the bus. */
-constexpr std::size_t MostWorkers = 16;
-
 /** The largest box whose rows of one voxel's height take at most `bytes`. */
 ColumnCounts
 LargestBox(ColumnCounts whole, Load load, std::size_t bytes)
@@ -68,8 +65,8 @@ Streamer::ForPieces(const Columns & columns, std::int64_t width, Load load, cons
   CheckLimit(m_Limit, columns.length);
   const std::size_t columnBytes = columns.length * load.RowBytes(1);
   const std::size_t least = columnBytes + (columns.length + WorkingMargin) * WorkingBytes;
-  const auto workers = static_cast<unsigned int>(
-    std::clamp<std::size_t>(m_Budget / Max(SmallestUsefulBytes, WordBits * least), 1, m_Team.Workers(MostWorkers, 1)));
+  const auto workers = static_cast<unsigned int>(std::clamp<std::size_t>(
+    m_Budget / Max(SmallestUsefulBytes, WordBits * least), 1, m_Team.Workers(cuda::MostCopyingThreads, 1)));
   const std::size_t each = std::clamp(m_Budget / workers, least, Max(LargestUsefulBytes, UsefulColumns * least));
 
   // What the images leave of that is for the working arrays.

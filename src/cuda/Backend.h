@@ -9,6 +9,9 @@
 
 namespace gpudistance::cuda
 {
+/** More threads than this gain nothing on the bus. */
+constexpr std::size_t MostCopyingThreads = 16;
+
 /** An executor on the GPU that the context names, or that holds the views. Throws BackendError, with the reason. */
 std::unique_ptr<Executor>
 MakeExecutor(const std::vector<const Layout *> & views, const Context & context, Team & team);

@@ -1,5 +1,6 @@
 #include "cuda/Transfer.h"
 #include "core/HostDevice.h"
+#include "cuda/Backend.h"
 
 #include <memory>
 
@@ -13,8 +14,8 @@ constexpr std::size_t ChunkBytes = std::size_t{ 1 } << 20;
 /** A thread takes up to this many chunks in a row, which keeps it off the fresh large pages of the others. */
 constexpr std::int64_t MostChunksInShare = 16;
 
-/** More threads than this gain nothing on the bus. It also bounds the pinned memory that is kept. */
-constexpr std::size_t MostBuffers = 16;
+/** One for each thread, which bounds the pinned memory that is kept. */
+constexpr std::size_t MostBuffers = MostCopyingThreads;
 
 std::atomic<std::uint64_t> uploadCount{ 0 };
 std::atomic<std::uint64_t> downloadCount{ 0 };

@@ -1,6 +1,5 @@
 """The Dask forms, with their tasks run in this thread."""
 
-import doctest
 import inspect
 import pickle
 
@@ -11,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from routes import cases
 from scipy import ndimage
-from test_docs import snippet
+from test_docs import check_examples, snippet
 
 dask = pytest.importorskip("dask")
 da = pytest.importorskip("dask.array")
@@ -312,9 +311,7 @@ def test_the_options_are_those_of_the_call_in_memory(name):
 
 @pytest.mark.parametrize("name", ["dask", *lazy.__all__])
 def test_each_docstring_has_examples_that_hold(name):
-    examples = doctest.DocTestParser().get_doctest(getattr(lazy, name, lazy).__doc__, {}, name, None, 0)
-    failed, attempted = doctest.DocTestRunner().run(examples)
-    assert failed == 0 < attempted
+    check_examples(lazy, name)
 
 
 def test_the_manuals_snippet():

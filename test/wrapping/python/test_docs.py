@@ -12,11 +12,16 @@ from routes import ROOT, Route
 from scipy import ndimage
 
 
-@pytest.mark.parametrize("name", ["gpudistance", *gpudistance.__all__])
-def test_each_docstring_has_examples_that_hold(name):
-    examples = doctest.DocTestParser().get_doctest(getattr(gpudistance, name, gpudistance).__doc__, {}, name, None, 0)
+def check_examples(module, name):
+    """In the docstring of that member, or else of the module itself."""
+    examples = doctest.DocTestParser().get_doctest(getattr(module, name, module).__doc__, {}, name, None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert failed == 0 < attempted
+
+
+@pytest.mark.parametrize("name", ["gpudistance", *gpudistance.__all__])
+def test_each_docstring_has_examples_that_hold(name):
+    check_examples(gpudistance, name)
 
 
 def test_the_version_is_the_projects():

@@ -31,7 +31,7 @@ class Job:
     max_distance: float
     empty_value: float | None
     dtype: DType
-    #: The back end, the device and the threads.
+    #: The arguments of `Call.running`.
     running: tuple[Backend | None, int | None, int, float | None]
 
     def __dask_tokenize__(self) -> str:
