@@ -45,11 +45,12 @@ public:
     return "DeviceImage";
   }
 
-  /** Makes room for the buffered region on the current GPU, filled with zeros if asked. */
+  /** Makes room for the buffered region on the current GPU: if asked, in a new buffer of zeros. */
   void
   Allocate(bool initializePixels = false) override;
 
-  /** The same, for a context's back end, GPU and stream. A buffer that is large enough and suits them is kept. */
+  /** The same, for a context's back end, GPU and stream. Without zeros, a buffer that is large enough and suits them
+   * is kept. */
   void
   AllocateFor(const gpudistance::Context & context, bool initializePixels = false);
 

@@ -16,6 +16,8 @@ namespace itk
  * Each input can be an Image, a DeviceImage or an ImageAdaptor, and each output an Image or a DeviceImage.
  * The engine works on whole images, so a streaming consumer downstream causes one computation.
  *
+ * The protected members of this and its subclasses are not part of the public interface.
+ *
  * \ingroup GPUDistance
  */
 template <typename TInputImage, typename TOutputImage>

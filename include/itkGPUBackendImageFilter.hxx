@@ -127,7 +127,16 @@ GPUBackendImageFilter<TInputImage, TOutputImage>::GenerateData()
   context.gpuMemory = m_GPUMemory;
   context.stream = m_Stream;
   gpudistance_detail::EngineCall call(std::move(context));
-  m_BackendUsed = gpudistance_detail::WithITKErrors(*this, [&] { return this->RunEngine(call); }).backend;
+  try
+  {
+    m_BackendUsed = gpudistance_detail::WithITKErrors(*this, [&] { return this->RunEngine(call); }).backend;
+  }
+  catch (...)
+  {
+    // A run for one released output has spoilt the others too, which ITK would still count as up to date.
+    this->Modified();
+    throw;
+  }
 }
 
 template <typename TInputImage, typename TOutputImage>

@@ -3,17 +3,16 @@
 
 #include "itkGPUDistanceImageFilterBase.h"
 
-#include <cmath>
-
 namespace itk
 {
 template <typename TInputImage, typename TOutputImage>
 void
 GPUDistanceImageFilterBase<TInputImage, TOutputImage>::SetEmptyValue(double value)
 {
-  const bool staysNaN = std::isnan(value) && m_EmptyValue && std::isnan(*m_EmptyValue);
-  if (!staysNaN)
-    this->Change(m_EmptyValue, std::make_optional(value));
+  if (m_EmptyValue && gpudistance::Value(value).IsSameAs(*m_EmptyValue))
+    return;
+  m_EmptyValue = value;
+  this->Modified();
 }
 
 template <typename TInputImage, typename TOutputImage>

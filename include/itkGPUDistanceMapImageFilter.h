@@ -25,6 +25,8 @@ public:
   using ConstPointer = SmartPointer<const Self>;
   using TargetEnum = GPUDistanceEnums::Target;
 
+  static_assert(!std::is_same_v<typename TOutputImage::PixelType, bool>, "a bool cannot hold a distance");
+
   itkNewMacro(Self);
 
   const char *

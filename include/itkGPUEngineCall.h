@@ -82,7 +82,7 @@ public:
       for (const auto & buffer : m_Buffers)
         buffer->OrderWith(m_Context.stream);
     }
-    catch (const gpudistance::Error &) // NOLINT(bugprone-empty-catch)
+    catch (const std::exception &) // NOLINT(bugprone-empty-catch)
     {
       // It worked before the call, so CUDA has failed for good, and the next call will say so.
     }

@@ -24,6 +24,10 @@ WithITKErrors(const LightObject & object, const TWork & work)
   {
     throw MemoryAllocationError(__FILE__, __LINE__, error.what(), object.GetNameOfClass());
   }
+  catch (const std::bad_alloc &)
+  {
+    throw MemoryAllocationError(__FILE__, __LINE__, "the host has run out of memory", object.GetNameOfClass());
+  }
   catch (const gpudistance::Error & error)
   {
     throw ExceptionObject(__FILE__, __LINE__, error.what(), object.GetNameOfClass());

@@ -40,6 +40,7 @@ public:
 
   static_assert(std::is_same_v<typename TInputImage::PixelType, typename TOutputImage::PixelType>,
                 "the nearest label has the input's pixel type");
+  static_assert(!std::is_same_v<typename TDistanceImage::PixelType, bool>, "a bool cannot hold a distance");
 
   itkNewMacro(Self);
 

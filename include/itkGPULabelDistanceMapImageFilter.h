@@ -24,6 +24,8 @@ public:
   using Pointer = SmartPointer<Self>;
   using ConstPointer = SmartPointer<const Self>;
 
+  static_assert(!std::is_same_v<typename TOutputImage::PixelType, bool>, "a bool cannot hold a distance");
+
   itkNewMacro(Self);
 
   const char *

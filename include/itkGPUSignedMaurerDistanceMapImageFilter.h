@@ -45,9 +45,9 @@ public:
   }
 
   /** Where to run. The default is what GPUDISTANCE_BACKEND names, or else Auto. CUDA throws where it cannot run. */
-  void
+  virtual void
   SetBackend(BackendEnum backend);
-  BackendEnum
+  virtual BackendEnum
   GetBackend() const;
 
   /** Where the last finished update ran: CUDA or CPU. Auto before the first. */

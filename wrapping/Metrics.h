@@ -4,6 +4,9 @@
 #include "Conversions.h"
 #include "gpudistance/Surface.h"
 
+#include <iomanip>
+#include <sstream>
+
 /** The conversions for the surface distance filter. They fail as those in Conversions.h do. */
 namespace itk::gpudistance_python
 {
@@ -68,16 +71,21 @@ ToPython(const gpudistance::DirectedDistances & distances)
 inline PyObject *
 ToPython(const gpudistance::SurfaceMetrics & row)
 {
-  return Py_BuildValue("{sN sN sN sd sd sd sd sd sd sN sN}",
-                       "labels", ToPython(LabelPair(row.labels.reference, row.labels.prediction)),
+  std::ostringstream percentileKey;
+  percentileKey.imbue(std::locale::classic());
+  percentileKey << "hausdorff" << std::setprecision(15) << row.percentile;
+  return Py_BuildValue("{sN sN sN sN sd sd sd sd sd sd sd sN sN}",
+                       "label", ToPython(row.labels.reference),
+                       "prediction_label", ToPython(row.labels.prediction),
                        "reference_voxels", ToPython(row.referenceVoxels),
                        "prediction_voxels", ToPython(row.predictionVoxels),
                        "dice", row.dice,
                        "hausdorff", row.hausdorff,
-                       "hausdorff_percentile", row.hausdorffPercentile,
+                       percentileKey.str().c_str(), row.hausdorffPercentile,
                        "assd", row.assd,
                        "surface_dice", row.surfaceDice,
                        "tolerance", row.tolerance,
+                       "percentile", row.percentile,
                        "reference_to_prediction", ToPython(row.referenceToPrediction),
                        "prediction_to_reference", ToPython(row.predictionToReference));
 }

@@ -17,6 +17,7 @@ add_library(gpudistance_app STATIC
   Jobs/Job.cxx
   Jobs/Measure.cxx
   Jobs/MeasureLabels.cxx
+  Jobs/Picture.cxx
   Jobs/Settings.cxx
   Jobs/Subject.cxx
   Preview/Canvas.cxx

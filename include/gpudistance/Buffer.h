@@ -63,6 +63,7 @@ public:
   Wait() const = 0;
 
 protected:
+  /** For the engine's own kinds of buffer. */
   Buffer(void * data, std::size_t bytes, std::optional<int> device, bool wrapped)
     : m_Data(data)
     , m_Bytes(bytes)

@@ -7,7 +7,8 @@
 
 namespace gpudistance
 {
-/** The base of all that the engine throws. After an error the outputs are undefined, and the engine stays usable. */
+/** The base of what the engine throws, apart from std::bad_alloc where not even a call's arguments can be copied. After
+ * an error the outputs are undefined, and the engine stays usable. */
 class GPUDISTANCE_EXPORT Error : public std::runtime_error
 {
 public:

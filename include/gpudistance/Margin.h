@@ -12,6 +12,9 @@
 
 namespace gpudistance
 {
+/** A voxel counts up to the margin times this, since files round their spacing. */
+constexpr double MarginSlack = 1 + 1e-5;
+
 /** How far an object's side moves on each axis, x first: the side that faces the low indices, and the other. Positive
  * margins grow and negative ones shrink; one call cannot do both. */
 struct Margins

@@ -25,8 +25,8 @@ struct Stage
   int endAxis = 0;
 };
 
-/** The type of the image between two stages. It holds squared distances, in units of the squared spacing of the last
- * axis that was measured. Where no site has been seen yet it holds infinity, or the largest UInt32. */
+/** The type of the image between two stages, which has one value a voxel, and 0 at a site. The type and the other
+ * values may change with the release, so give them only to the next stage of the same one. */
 GPUDISTANCE_EXPORT PixelType
 IntermediateType(const Stage & stage, const DistanceOptions & = {});
 

@@ -80,6 +80,8 @@ struct SurfaceMetrics
   double surfaceDice = 0;
   /** What `surfaceDice` used. */
   double tolerance = 0;
+  /** What `hausdorffPercentile` used. */
+  double percentile = 0;
   DirectedDistances referenceToPrediction;
   DirectedDistances predictionToReference;
 };

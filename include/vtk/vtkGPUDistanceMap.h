@@ -90,6 +90,10 @@ public:
   vtkSetClampMacro(NumberOfThreads, int, 0, VTK_INT_MAX);
   vtkGetMacro(NumberOfThreads, int);
 
+  /** The GPU's number. The default, -1, is the updating thread's current one. */
+  vtkSetMacro(Device, int);
+  vtkGetMacro(Device, int);
+
   /** The most GPU memory to use, in bytes. 0, the default, is whatever is free. An image that needs more is streamed.
    */
   vtkSetMacro(GPUMemory, vtkTypeUInt64);
@@ -181,6 +185,7 @@ private:
   std::optional<gpudistance::Backend> Backend;
   gpudistance::Backend BackendUsed = gpudistance::Backend::Auto;
   int NumberOfThreads = 0;
+  int Device = -1;
   vtkTypeUInt64 GPUMemory = 0;
   double BackgroundValue = 0;
   std::vector<double> Labels;

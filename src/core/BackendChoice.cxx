@@ -90,34 +90,24 @@ private:
   Report
   Attempt(Backend backend, bool streams)
   {
-    try
+    if (std::exchange(m_HasTried, true))
+      m_Progress.Narrow(0, 1);
+    Team team(threads, m_Progress);
+    std::unique_ptr<Executor> executor;
+    if (backend == Backend::CUDA || AnyIn(Memory::Device))
     {
-      if (std::exchange(m_HasTried, true))
-        m_Progress.Narrow(0, 1);
-      Team team(threads, m_Progress);
-      std::unique_ptr<Executor> executor;
-      if (backend == Backend::CUDA || AnyIn(Memory::Device))
-      {
-        executor = cuda::MakeExecutor(m_Views, m_Context, team);
-        if (backend == Backend::CUDA && m_Context.gpuMemory > 0)
-          executor->Limit(m_Context.gpuMemory);
-      }
-      const Executor * const gpu = executor.get();
-      if (backend == Backend::CPU || streams)
-        executor = cpu::MakeExecutor(team, std::move(executor));
-      std::optional<Streamer> streamer;
-      if (streams)
-        executor->streamer = &streamer.emplace(team, m_Context.gpuMemory);
-      m_Steps(*executor, m_Progress);
-      // The work is done, so there is nothing left to cancel.
-      if (m_Context.progress)
-        m_Context.progress(1);
-      return { backend, streams ? Max(streamer->PeakBytes(), gpu->PeakBytes()) : executor->PeakBytes() };
+      executor = cuda::MakeExecutor(m_Views, m_Context, team);
+      if (backend == Backend::CUDA && m_Context.gpuMemory > 0)
+        executor->Limit(m_Context.gpuMemory);
     }
-    catch (const std::bad_alloc &)
-    {
-      throw OutOfMemory("the host has run out of memory");
-    }
+    const Executor * const gpu = executor.get();
+    if (backend == Backend::CPU || streams)
+      executor = cpu::MakeExecutor(team, std::move(executor));
+    std::optional<Streamer> streamer;
+    if (streams)
+      executor->streamer = &streamer.emplace(team, m_Context.gpuMemory);
+    m_Steps(*executor, m_Progress);
+    return { backend, streams ? Max(streamer->PeakBytes(), gpu->PeakBytes()) : executor->PeakBytes() };
   }
 
   const std::vector<const Layout *> & m_Views;
@@ -127,6 +117,42 @@ private:
   Progress m_Progress;
   bool m_HasTried = false;
 };
+
+Report
+ChooseAndRun(const std::vector<const Layout *> & views,
+             const Context & context,
+             const Steps & steps,
+             Transformed transformed)
+{
+  const Backend backend = context.backend ? *context.backend : DefaultBackend();
+  Call call(views, context, steps);
+  if (backend == Backend::CPU)
+    return call.OnCpu();
+
+  // Also where Auto will take the CPU, so that a mistaken limit shows on every machine.
+  const bool mayStream = transformed.voxels > 0 && call.AnyIn(Memory::Host);
+  if (mayStream)
+    Streamer::CheckLimit(context.gpuMemory, transformed.longestColumn);
+  if (backend == Backend::CUDA || call.AnyIn(Memory::Device))
+    return call.OnGpu(mayStream);
+  if (!CudaPays(transformed.voxels, call.threads))
+    return call.OnCpu();
+
+  // A GPU that is absent, failing or full leaves the work to the CPU.
+  try
+  {
+    return call.OnGpu(context.gpuMemory == 0 ||
+                      context.gpuMemory >= LeastPayingPiece * std::min(call.threads, MostUsefulThreads));
+  }
+  catch (const BackendError &)
+  {
+    return call.OnCpu();
+  }
+  catch (const OutOfMemory &)
+  {
+    return call.OnCpu();
+  }
+}
 } // namespace
 
 std::ostream &
@@ -164,33 +190,17 @@ DefaultBackend()
 Report
 Run(const std::vector<const Layout *> & views, const Context & context, const Steps & steps, Transformed transformed)
 {
-  const Backend backend = context.backend ? *context.backend : DefaultBackend();
-  Call call(views, context, steps);
-  if (backend == Backend::CPU)
-    return call.OnCpu();
-
-  // Also where Auto will take the CPU, so that a mistaken limit shows on every machine.
-  const bool mayStream = transformed.voxels > 0 && call.AnyIn(Memory::Host);
-  if (mayStream)
-    Streamer::CheckLimit(context.gpuMemory, transformed.longestColumn);
-  if (backend == Backend::CUDA || call.AnyIn(Memory::Device))
-    return call.OnGpu(mayStream);
-  if (!CudaPays(transformed.voxels, call.threads))
-    return call.OnCpu();
-
-  // A GPU that is absent, failing or full leaves the work to the CPU.
   try
   {
-    return call.OnGpu(context.gpuMemory == 0 ||
-                      context.gpuMemory >= LeastPayingPiece * std::min(call.threads, MostUsefulThreads));
+    const Report report = ChooseAndRun(views, context, steps, transformed);
+    // The work is done, so there is nothing left to cancel.
+    if (context.progress)
+      context.progress(1);
+    return report;
   }
-  catch (const BackendError &)
+  catch (const std::bad_alloc &)
   {
-    return call.OnCpu();
-  }
-  catch (const OutOfMemory &)
-  {
-    return call.OnCpu();
+    throw OutOfMemory("the host has run out of memory");
   }
 }
 } // namespace gpudistance

@@ -5,11 +5,10 @@
 #include "core/Items.h"
 #include "core/NearestTask.h"
 #include "core/PassTask.h"
+#include "gpudistance/Margin.h"
 
 namespace gpudistance
 {
-/** Files round their spacing, so a margin reaches this much further. */
-constexpr double MarginSlack = 1 + 1e-5;
 constexpr double HighestMarginCost = MarginSlack * MarginSlack;
 
 /** Writes the labels. An item is a word. */

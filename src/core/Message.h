@@ -13,6 +13,7 @@ std::string
 Message(const TParts &... parts)
 {
   std::ostringstream text;
+  text.exceptions(std::ios::badbit); // Or a lack of memory would only cut the text short.
   text.precision(12);
   (text << ... << parts);
   return text.str();

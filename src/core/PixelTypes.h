@@ -68,7 +68,7 @@ IsInteger(PixelType type)
 constexpr bool
 IsComplex(PixelType type)
 {
-  return type >= PixelType::Complex64;
+  return type == PixelType::Complex64 || type == PixelType::Complex128;
 }
 
 inline bool

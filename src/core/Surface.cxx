@@ -121,7 +121,8 @@ private:
     const auto own = m_Options.labelTolerances.find(labels.reference);
     const double tolerance = own != m_Options.labelTolerances.end() ? own->second : m_Options.tolerance;
     const DirectedDistances directed{ far, far, far, far, far };
-    return { labels, reference, prediction, none, far, far, far, none, tolerance, directed, directed };
+    return { labels, reference, prediction,           none,     far,     far, far,
+             none,   tolerance, m_Options.percentile, directed, directed };
   }
 
   std::vector<SurfaceMetrics>

@@ -27,14 +27,16 @@ public:
     try
     {
       const DeviceScope scope(*Device());
-      CatchUp();
+      // Unchecked, so that the memory goes back whatever fails.
+      if (m_OnDefaultStream && cudaStreamWaitEvent(nullptr, m_Work) == cudaSuccess)
+        cudaEventRecord(m_Work, nullptr);
       if (m_Pool != nullptr)
         m_Pool->FreeAfter(Data(), m_Work);
       else
         cudaEventSynchronize(m_Work);
       cudaEventDestroy(m_Work);
     }
-    catch (const Error &) // NOLINT(bugprone-empty-catch)
+    catch (const std::exception &) // NOLINT(bugprone-empty-catch)
     {
       // The process is ending, and CUDA has gone first and taken the memory along.
     }
@@ -43,6 +45,7 @@ public:
   void
   OrderWith(void * stream) const override
   {
+    RequireDriver();
     const DeviceScope scope(*Device());
     Order(static_cast<cudaStream_t>(stream));
   }
@@ -50,8 +53,10 @@ public:
   void
   Wait() const override
   {
+    RequireDriver();
     const DeviceScope scope(*Device());
-    CatchUp();
+    if (m_OnDefaultStream)
+      Order(nullptr);
     Check(cudaEventSynchronize(m_Work), "waiting for the GPU");
   }
 
@@ -65,17 +70,10 @@ private:
     m_OnDefaultStream = stream == nullptr;
   }
 
-  /** A program that keeps to the default stream need not tell us of its own work. */
-  void
-  CatchUp() const
-  {
-    if (m_OnDefaultStream)
-      Order(nullptr);
-  }
-
   const cuda::Device * m_Pool;
   std::shared_ptr<void> m_Owner;
   cudaEvent_t m_Work = nullptr;
+  /** A program that keeps to the default stream need not tell us of its own work. */
   mutable std::atomic<bool> m_OnDefaultStream{ false };
   mutable std::mutex m_Mutex;
 };

@@ -186,9 +186,13 @@ Device::AnyHasStarted()
 void
 Device::TrimAll()
 {
-  Registry & registry = TheRegistry();
-  const std::lock_guard lock(registry.mutex);
-  for (const auto & [number, device] : registry.devices)
+  // Every call takes the registry's lock, so it is not held while the GPU is waited for.
+  const auto started = []
+  {
+    const std::lock_guard lock(TheRegistry().mutex);
+    return TheRegistry().devices;
+  };
+  for (const auto & [number, device] : started())
     if (device.m_Pool != nullptr)
     {
       // A pool gives back only what it has seen the streams finish with.

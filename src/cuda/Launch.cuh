@@ -23,6 +23,7 @@ Launch(void (*kernel)(TParameters...),
        const TArguments &... arguments)
 {
   Check(blocks <= INT_MAX ? cudaSuccess : cudaErrorInvalidConfiguration, "sizing a kernel for so many voxels");
+  cudaGetLastError(); // A static build shares the runtime, where the program may have left an error that it handled.
   kernel<<<static_cast<unsigned int>(blocks), threads, sharedBytes, stream>>>(arguments...);
   Check(cudaGetLastError(), "starting a kernel");
 }

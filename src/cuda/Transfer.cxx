@@ -77,20 +77,26 @@ public:
     return buffer;
   }
 
+  /** Freeing pinned memory may wait for the GPU, so these two do it after they have unlocked. */
   void
   Return(BufferPointer buffer)
   {
+    BufferPointer oldest;
     const std::lock_guard lock(m_Mutex);
     m_Buffers.push_back(std::move(buffer));
     if (m_Buffers.size() > MostBuffers)
+    {
+      oldest = std::move(m_Buffers.front());
       m_Buffers.erase(m_Buffers.begin());
+    }
   }
 
   void
   Clear()
   {
+    std::vector<BufferPointer> all;
     const std::lock_guard lock(m_Mutex);
-    m_Buffers.clear();
+    all.swap(m_Buffers);
   }
 
 private:

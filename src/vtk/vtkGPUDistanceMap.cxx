@@ -300,6 +300,8 @@ vtkGPUDistanceMap::RunEngine(const gpudistance::ConstView & input, const gpudist
   gpudistance::Context context;
   context.backend = this->Backend;
   context.threads = ThreadLimit(this->NumberOfThreads);
+  if (this->Device != -1)
+    context.device = this->Device;
   context.gpuMemory = this->GPUMemory;
   context.progress = [this](double done)
   {
@@ -335,6 +337,7 @@ vtkGPUDistanceMap::PrintSelf(ostream & os, vtkIndent indent)
   print("Backend", this->Backend ? gpudistance::Message(*this->Backend) : "(the process's default)");
   print("BackendUsed", this->BackendUsed);
   print("NumberOfThreads", this->NumberOfThreads);
+  print("Device", this->Device);
   print("GPUMemory", this->GPUMemory);
   print("BackgroundValue", this->BackgroundValue);
   print("Labels", OrNone(this->Labels));

@@ -133,6 +133,34 @@ TEST_P(Pipeline, AnAbortedFilterRunsAgain)
   EXPECT_EQ(Result(filter), expected);
 }
 
+TEST_P(Pipeline, AnAbortedRunForOneOutputLeavesNoOtherSpoilt)
+{
+  auto nearest = Make<itk::GPUFeatureTransformImageFilter<Labels3D>>(image);
+  nearest->ComputeDistanceOn();
+  nearest->Update();
+  nearest->GetOutput()->ReleaseData();
+  Floats3D * const distances = nearest->GetDistanceMap();
+  const auto spoil = [&](const itk::EventObject &)
+  {
+    distances->FillBuffer(-1); // As the passes do, which keep their squares there.
+    nearest->AbortGenerateDataOn();
+  };
+  const auto observer = nearest->AddObserver(itk::ProgressEvent(), spoil);
+  EXPECT_THROW(nearest->GetOutput()->Update(), itk::ProcessAborted);
+  nearest->RemoveObserver(observer);
+  distances->Update();
+  EXPECT_EQ(Pixels(distances), expected);
+}
+
+TEST_P(Pipeline, AnEmptyValueOfMinusZeroIsAChangeFromZero)
+{
+  filter->SetLabels({ 7 });
+  filter->SetEmptyValue(0.0);
+  EXPECT_FALSE(std::signbit(Result(filter).at(0)));
+  filter->SetEmptyValue(-0.0);
+  EXPECT_TRUE(std::signbit(Result(filter).at(0)));
+}
+
 TEST_P(Pipeline, AnErrorIsITKsOwnAndLeavesTheFilterUsable)
 {
   Filter::SpacingType sampling(1.0);

@@ -206,6 +206,18 @@ TEST_P(VtkPipeline, AGpuMemoryLimitReachesTheEngine)
   ExpectRightValues(filter->GetOutput());
 }
 
+TEST_P(VtkPipeline, TheGpusNumberReachesTheEngine)
+{
+  GPUDISTANCE_SKIP_WITHOUT_GPU();
+  filter->SetBackendToCUDA();
+  filter->SetDevice(1000);
+  filter->Update();
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "there is no GPU 1000", TakeMessages());
+  filter->SetDevice(0);
+  filter->Update();
+  ExpectRightValues(filter->GetOutput());
+}
+
 TEST_P(VtkPipeline, AFailureStopsTheConsumer)
 {
   const vtkNew<vtkImageCast> consumer;

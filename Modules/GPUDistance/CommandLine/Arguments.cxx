@@ -74,6 +74,11 @@ AddRuntimeOptions(CLI::App & command, Settings & settings)
     settings.backend,
     { { "auto", Backend::Auto }, { "cuda", Backend::CUDA }, { "cpu", Backend::CPU } });
   AddOption(command,
+            "--device",
+            "N",
+            "The GPU's number (default: 0)",
+            [&](const std::string & text) { settings.device = ParseDevice(text); });
+  AddOption(command,
             "--threads",
             "N",
             "The most CPU threads to use (default: one a core)",
@@ -85,8 +90,8 @@ AddRuntimeOptions(CLI::App & command, Settings & settings)
             [&](const std::string & text) { settings.gpuMemory = ParseGpuMemory(text); });
 }
 
-/** What every command that reads images has, but for --label. Returns --background. */
-CLI::Option *
+/** What every command that reads images has, but for --label. */
+void
 AddSettings(CLI::App & command, Settings & settings)
 {
   AddRepeated(command,
@@ -94,19 +99,17 @@ AddSettings(CLI::App & command, Settings & settings)
               "NAME[,NAME...]",
               "Like --label, for the segments of a 3D Slicer segmentation",
               [&](const std::vector<std::string> & texts) { settings.segments = texts; });
-  CLI::Option * background = AddOption(command,
-                                       "--background",
-                                       "V",
-                                       "Every other value is the foreground (default: 0)",
-                                       [&](const std::string & text)
-                                       { settings.foreground.background = ParsePixelValue("--background", text); });
+  AddOption(command,
+            "--background",
+            "V",
+            "Every other value is the foreground (default: 0)",
+            [&](const std::string & text) { settings.foreground.background = ParsePixelValue("--background", text); });
   AddOption(command,
             "--sampling",
-            "X,Y[,Z]",
+            "S|X,Y[,Z]",
             "Measure with this spacing instead of the image's",
             [&](const std::string & text) { settings.sampling = ParseSampling("--sampling", text); });
   AddRuntimeOptions(command, settings);
-  return background;
 }
 
 /** What every command that turns one image into another has. */
@@ -127,16 +130,12 @@ AddJobOptions(CLI::App & command, Arguments & arguments, bool isMargin = false)
             "The result, in the format that its name ends in",
             [&](const std::string & text) { job.output = text; })
     ->required();
-  CLI::Option * labels =
-    AddOption(command,
-              "--label",
-              "L[,L...]",
-              isMargin ? "Only these labels grow or shrink" : "Only these values, together, are the foreground",
-              [&](const std::string & text) { foreground.labels = ParseLabels("--label", text); });
-  CLI::Option * background = AddSettings(command, job.measurement);
-  // A margin also tells the background from the labels that are not chosen.
-  if (!isMargin)
-    background->excludes(labels)->excludes("--segment");
+  AddOption(command,
+            "--label",
+            "L[,L...]",
+            isMargin ? "Only these labels grow or shrink" : "Only these values, together, are the foreground",
+            [&](const std::string & text) { foreground.labels = ParseLabels("--label", text); });
+  AddSettings(command, job.measurement);
   command.add_flag("--compress", job.compress, "Compress the result (.nii.gz and .png always are)");
   AddOption(command,
             "--preview",

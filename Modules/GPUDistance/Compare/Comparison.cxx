@@ -89,9 +89,11 @@ AreFolders(const Comparison & comparison)
 bool
 CanReadAhead(const LoadedCase & loaded, const Scoring & scoring)
 {
-  constexpr double timesTheImages = 4;
-  const double bytes = PixelBytes(loaded.reference.volume) + PixelBytes(loaded.prediction.volume);
-  return scoring.threads != 1 && timesTheImages * bytes < static_cast<double>(MemoryBytes());
+  // A label's box may be the whole image.
+  constexpr double scratchPerVoxel = 16;
+  const double images = PixelBytes(loaded.reference.volume) + PixelBytes(loaded.prediction.volume);
+  const double scratch = scratchPerVoxel * static_cast<double>(VoxelCount(loaded.reference.volume.geometry));
+  return scoring.threads != 1 && 3 * images + scratch < static_cast<double>(MemoryBytes());
 }
 
 void
@@ -117,7 +119,7 @@ ScoreFolders(const Comparison & comparison, Reporter & reporter, const CaseListe
       const LoadedCase loaded = ahead.valid() ? ahead.get() : read(at);
       held.PassTo(reporter);
       if (at + 1 < count && CanReadAhead(loaded, scoring))
-        ahead = std::async(std::launch::async, read, at + 1);
+        ahead = std::async(std::launch::async | std::launch::deferred, read, at + 1);
       listener.scored(scores.cases.emplace_back(ScoreCase(loaded, scoring, progress)), at + 1, count);
     }
     catch (const Failure & failure)

@@ -3,27 +3,10 @@
 #include "Support/Errors.h"
 #include "Support/Text.h"
 
-#include <numeric>
-
 namespace gpudistance::app
 {
 namespace
 {
-double
-Dot(const Triple & a, const Triple & b)
-{
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
-
-/** The unit vector at right angles to both. */
-Triple
-Across(const Triple & a, const Triple & b)
-{
-  const Triple cross{ a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0] };
-  const double length = std::sqrt(Dot(cross, cross));
-  return { cross[0] / length, cross[1] / length, cross[2] / length };
-}
-
 /** The plane of an image that is one voxel thick. */
 struct Slice
 {
@@ -35,13 +18,11 @@ struct Slice
 std::optional<Slice>
 SliceOf(const Geometry & geometry)
 {
-  for (Slice slice : { Slice{ 2, { 0, 1 } }, Slice{ 1, { 0, 2 } }, Slice{ 0, { 1, 2 } } })
-    if (geometry.size[slice.thinAxis] == 1)
-    {
-      slice.normal = Across(geometry.axes[slice.axes[0]], geometry.axes[slice.axes[1]]);
-      return slice;
-    }
-  return std::nullopt;
+  const std::optional<unsigned int> thin = geometry.dimension == 2 ? 2 : ThinAxisOf(geometry);
+  if (!thin)
+    return std::nullopt;
+  const std::array<unsigned int, 2> axes{ *thin == 0 ? 1U : 0U, *thin == 2 ? 1U : 2U };
+  return Slice{ *thin, axes, Normal(geometry.axes[axes[0]], geometry.axes[axes[1]]) };
 }
 
 bool
@@ -58,7 +39,7 @@ BasisOf(const Geometry & geometry, const Slice & slice)
   if (AreParallel(slice.normal, plain.axes[2]))
     return { plain.axes[0], plain.axes[1] };
   const Triple & first = geometry.axes[slice.axes[0]];
-  return { first, Across(slice.normal, first) };
+  return { first, Normal(slice.normal, first) };
 }
 
 Geometry
@@ -131,6 +112,8 @@ ShareGrid(LoadedCase & loaded, const Scoring & scoring)
   const std::string sizes =
     Text(CannotCompare(loaded.files), "they have ", SizeText(first), " and ", SizeText(second), " voxels");
   loaded.options.sampling = scoring.sampling;
+  if (scoring.sampling.size() == 1)
+    loaded.options.sampling.assign(first.dimension, scoring.sampling.front());
   FlattenSlices(first, second, loaded.options.sampling);
   if (first.dimension != second.dimension)
     throw Failure(sizes + "; give two 2-D images, or two 3-D ones");

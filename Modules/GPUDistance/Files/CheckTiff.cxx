@@ -75,6 +75,7 @@ public:
     const unsigned int countBytes = m_OffsetBytes == 8 ? 8 : 2;
     const std::uint64_t entries = Take(countBytes);
     std::uint64_t position = m_Next + countBytes;
+    Spend(entries);
     PageFields fields;
     for (std::uint64_t entry = 0; entry < entries; ++entry)
     {
@@ -94,6 +95,15 @@ public:
   }
 
 private:
+  /** Pages may overlap or share their lists, so their number alone does not bound the work. */
+  void
+  Spend(std::uint64_t items)
+  {
+    if (items > m_ItemsLeft)
+      ThrowDamaged("its pages list more than the file can hold");
+    m_ItemsLeft -= items;
+  }
+
   void
   TakeEntry(PageFields & fields)
   {
@@ -102,7 +112,8 @@ private:
     const std::uint64_t type = Take(2);
     const std::uint64_t count = Take(m_OffsetBytes);
     const unsigned int itemBytes = type < bytesOfType.size() ? bytesOfType[type] : 0;
-    if (itemBytes == 0)
+    // libtiff too takes the first of a repeated tag.
+    if (itemBytes == 0 || fields.count(tag) != 0)
       return;
     if (count > m_OffsetBytes / itemBytes)
     {
@@ -111,6 +122,7 @@ private:
       Seek(offset);
     }
     const bool list = tag == StripOffsets || tag == StripLengths || tag == TileOffsets || tag == TileLengths;
+    Spend(list ? count : 0);
     for (std::uint64_t item = 0; item < count && (list || item == 0); ++item)
       fields[tag].push_back(Take(itemBytes));
   }
@@ -134,6 +146,7 @@ private:
 
   std::ifstream m_File;
   std::uint64_t m_FileBytes;
+  std::uint64_t m_ItemsLeft = m_FileBytes + 0xFFFF;
   bool m_BigEndian = false;
   unsigned int m_OffsetBytes = 4;
   std::uint64_t m_Next = 0;

@@ -162,9 +162,7 @@ DecodeTiff(const Path & path, const std::vector<bool> & isSlice, bool mayBeStack
       first = page;
       channels = ChannelsOf(file, page, mayBeStack, volume);
     }
-    if (page.samples > Channels::Most)
-      throw Failure("it has several values a voxel; give an image with one label a voxel");
-    if (page != *first || page.width != size[0] || page.height != size[1] ||
+    if (page.samples > Channels::Most || page != *first || page.width != size[0] || page.height != size[1] ||
         (page.bits + 7U) / 8 != SampleBytes(volume.type))
       ThrowChanged();
     PageDecoder(file, page).Decode(*channels, slice++ * size[0] * size[1]);

@@ -258,8 +258,6 @@ InspectNifti(const Path & path)
 
   inspection.decode = [=](Volume & volume, Remarks & remarks)
   {
-    if (stored.components != 1)
-      throw Failure("it has several values a voxel; give an image with one label a voxel");
     Volume voxels = stored;
     ReadStored(payload, header, voxels);
     volume.pixels = voxels.pixels;

@@ -55,20 +55,6 @@ SetAxis(Inspection & inspection, unsigned int axis, double spacing, const Triple
 }
 
 double
-Length(const Triple & vector)
-{
-  return std::sqrt(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]);
-}
-
-Triple
-Normal(const Triple & a, const Triple & b)
-{
-  const Triple cross{ a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0] };
-  const double length = Length(cross);
-  return { cross[0] / length, cross[1] / length, cross[2] / length };
-}
-
-double
 WithoutFloatNoise(double number)
 {
   std::istringstream sixDigits(Text(number));

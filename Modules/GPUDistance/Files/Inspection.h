@@ -78,13 +78,6 @@ SetSides(Geometry & geometry, const std::vector<double> & sides);
 void
 SetAxis(Inspection & inspection, unsigned int axis, double spacing, const Triple & direction);
 
-double
-Length(const Triple & vector);
-
-/** The unit vector at right angles to both. */
-Triple
-Normal(const Triple & a, const Triple & b);
-
 /** The short decimal that a number was before it went through float32, or else the number. */
 double
 WithoutFloatNoise(double number);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 // A header has three statements of its geometry: the spacings in pixdim, a rotation of those (the qform), and any
 // affine matrix (the sform). They run right, anterior and superior, and ITK's space runs left, posterior and superior.
@@ -25,12 +24,6 @@ struct Transform
   Directions steps = Geometry().axes;
   Triple origin{};
 };
-
-double
-Dot(const Triple & a, const Triple & b)
-{
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
 
 Transform
 FromRows(const float * x, const float * y, const float * z)

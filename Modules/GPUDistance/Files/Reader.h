@@ -47,7 +47,7 @@ public:
     return m_Remarks;
   }
 
-  /** `time points` or `channels`, where that is what the file calls the slices. Otherwise empty. */
+  /** `time points`, `channels` or `several images`, where that is what the file calls the slices. Otherwise empty. */
   [[nodiscard]] const std::string &
   GetSlicesAre() const
   {
@@ -73,7 +73,7 @@ public:
   void
   CheckWhole() const;
 
-  /** Calls CheckWhole() before it allocates. */
+  /** Calls CheckWhole() before it allocates. Only a segmentation may have several values a voxel. */
   [[nodiscard]] Volume
   Read() const;
 

@@ -5,6 +5,7 @@
 #include "Support/Text.h"
 
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <random>
 
@@ -86,6 +87,9 @@ Staging::Add(const std::vector<Path> & files)
   {
     if (const auto status = std::filesystem::status(file, error); exists(status) && !is_regular_file(status))
       throw Failure(Text("cannot write ", file, ": a folder or a device has that name; choose another"));
+    // Renaming would replace even a file that is protected from writing.
+    if (exists(file, error) && !File(std::fopen(file.string().c_str(), "ab")))
+      throw Failure(Text("cannot write ", file, ": ", std::generic_category().message(errno), "; choose another name"));
     // The files of a pair find each other by name.
     if (const Path target = FollowLinks(file);
         files.size() > 1 && (target.filename() != file.filename() || !equivalent(FolderOf(target), parent, error)))
@@ -116,16 +120,38 @@ Staging::Commit()
 {
   const std::lock_guard lock(m_Mutex);
   ObeySignal();
+  std::vector<Move> undoing;
   for (const Move & move : m_Moves)
   {
+    // A second name keeps the earlier file until all are in place, where the file system has such names.
     std::error_code error;
+    Move back{ {}, move.to };
     if (const auto earlier = std::filesystem::status(move.to, error); exists(earlier))
+    {
       std::filesystem::permissions(move.from, earlier.permissions(), error);
+      back.from = move.from.parent_path() / Text(".earlier-", undoing.size());
+      std::filesystem::create_hard_link(move.to, back.from, error);
+    }
     std::filesystem::rename(move.from, move.to, error);
     if (error)
+    {
+      Undo(undoing);
       throw Failure(Text("cannot write ", move.to, ": ", error.message()));
+    }
+    undoing.push_back(back);
   }
   m_Moves.clear();
+}
+
+void
+Staging::Undo(const std::vector<Move> & moves)
+{
+  std::error_code error;
+  for (const Move & move : moves)
+    if (move.from.empty())
+      std::filesystem::remove(move.to, error);
+    else
+      std::filesystem::rename(move.from, move.to, error);
 }
 
 void

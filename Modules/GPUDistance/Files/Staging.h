@@ -32,7 +32,7 @@ public:
   Path
   Add(const std::vector<Path> & files);
 
-  /** Moves every output to its place. */
+  /** Moves every output to its place, or none. */
   void
   Commit();
 
@@ -42,6 +42,10 @@ private:
     Path from;
     Path to;
   };
+
+  /** A move from nowhere removes its target. */
+  static void
+  Undo(const std::vector<Move> & moves);
 
   void
   RemoveFolders();

@@ -27,7 +27,7 @@ CheckShape(const Reader & reader, const Settings & settings)
                        " pages ",
                        reader.GetSlicesAre(),
                        "; save one of them or, if they are slices in space, say so with --sampling X,Y,Z"));
-  if (given != 0 && given != header.geometry.dimension && !(given == 2 && ThinAxisOf(header.geometry)))
+  if (given > 1 && given != header.geometry.dimension && !(given == 2 && ThinAxisOf(header.geometry)))
     throw UsageError(Text("--sampling has ",
                           given,
                           " numbers, and ",

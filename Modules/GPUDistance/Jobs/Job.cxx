@@ -3,8 +3,8 @@
 #include "Files/Writer.h"
 #include "Jobs/Input.h"
 #include "Jobs/MeasureLabels.h"
+#include "Jobs/Picture.h"
 #include "Jobs/Subject.h"
-#include "Preview/Preview.h"
 #include "Support/Errors.h"
 #include "Support/ItkWarnings.h"
 
@@ -196,7 +196,7 @@ RunJob(const Job & job, Reporter & reporter)
   reporter.Progress("writing", std::nullopt);
   Staging staging;
   if (job.preview)
-    Write(DrawPreview(input, measured.shown, subject.GetMeasurement()), *job.preview, true, staging);
+    Write(PictureOf(input, measured.shown, subject.GetMeasurement()), *job.preview, true, staging);
   Write(measured.result,
         job.output,
         job.compress,

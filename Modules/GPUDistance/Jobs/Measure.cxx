@@ -164,6 +164,7 @@ private:
     if (m_Measurement.backend)
       filter.SetBackend(*m_Measurement.backend);
     filter.SetGPUMemory(m_Measurement.gpuMemory);
+    filter.SetDevice(m_Measurement.device.value_or(-1));
     Update(filter, m_Measurement.threads, m_Reporter);
 
     Volume result = ResultHeader(m_Volume, m_Measurement);

@@ -34,12 +34,11 @@ WithoutThinAxis(View view, const Geometry & geometry)
   return view;
 }
 
-/** Whether a margin reaches the next voxel, with the slack that the engine allows. */
+/** Whether a margin reaches the next voxel. */
 bool
 Reaches(double margin, double spacing)
 {
-  constexpr double slack = 1 + 1e-5;
-  return std::abs(margin) * slack >= spacing;
+  return std::abs(margin) * MarginSlack >= spacing;
 }
 
 /** One margin for all directions may well be under the slices' spacing, so it only has to move along some axis. */

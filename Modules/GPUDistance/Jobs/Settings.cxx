@@ -29,6 +29,8 @@ SamplingOf(const Geometry & geometry, const Settings & settings)
 {
   Triple sampling = geometry.spacing;
   std::vector<double> given = settings.sampling;
+  if (given.size() == 1)
+    given.assign(geometry.dimension, settings.sampling.front());
   if (const auto thin = ThinAxisOf(geometry); thin && given.size() == 2)
     given.insert(given.begin() + *thin, sampling[*thin]);
   std::copy(given.begin(), given.end(), sampling.begin());
@@ -40,6 +42,7 @@ ContextOf(const Settings & settings, Reporter & reporter)
 {
   Context context;
   context.backend = settings.backend;
+  context.device = settings.device;
   context.threads = settings.threads;
   context.gpuMemory = settings.gpuMemory;
   context.progress = [&reporter](double done)

@@ -17,9 +17,11 @@ struct Settings
   Foreground foreground;
   /** The names of segments as they were typed. Only a file can tell which commas are a part of a name. */
   std::vector<std::string> segments;
-  /** One number an axis, or two for a single slice. Empty for the image's spacing. */
+  /** One number, one an axis, or two for a single slice. Empty for the image's spacing. */
   std::vector<double> sampling;
   std::optional<Backend> backend;
+  /** The GPU's number. */
+  std::optional<int> device;
   /** 0 for the default. */
   unsigned int threads = 0;
   /** In bytes. 0 for no limit. */

@@ -3,7 +3,8 @@
 #include "Preview/Legend.h"
 #include "Support/Text.h"
 
-#include <functional>
+#include <algorithm>
+#include <cmath>
 
 namespace gpudistance::app
 {
@@ -144,43 +145,13 @@ MakePanels(const Geometry & geometry, const Triple & sampling)
     return { { geometry, 2, length } };
   return { { geometry, 2, length }, { geometry, 1, length }, { geometry, 0, length } };
 }
-
-std::string
-Title(const Measurement & measurement)
-{
-  if (measurement.quantity == Quantity::NearestLabel)
-    return Text("label of the nearest ", measurement.to, " voxel");
-  if (measurement.quantity == Quantity::Margin)
-    return Text(measurement.shell ? "the margin's shell" : "labels with the margin", ", and the old outline");
-  std::string distance = Text("distance to the ", measurement.to);
-  if (measurement.quantity == Quantity::SignedDistance)
-    distance = "signed distance";
-  if (measurement.quantity == Quantity::LabelDistance)
-    distance = "distance to another value";
-  return Text(measurement.squared ? "squared " : "",
-              distance,
-              measurement.sampling.empty() ? ", in the image's units" : ", in the units of --sampling");
-}
-
-std::function<bool(std::size_t)>
-ForegroundTest(const Volume & input, const Foreground & foreground)
-{
-  return WithPixelType(input.type,
-                       [&](auto zero) -> std::function<bool(std::size_t)>
-                       {
-                         using Pixel = decltype(zero);
-                         const auto * pixels = static_cast<const Pixel *>(input.pixels.get());
-                         return [pixels, typed = TypedForeground<Pixel>(foreground)](std::size_t voxel)
-                         { return typed.Contains(pixels[voxel]); };
-                       });
-}
 } // namespace
 
 Volume
-DrawPreview(const Volume & input, const Volume & shown, const Measurement & measurement)
+DrawPreview(const Scene & scene)
 {
-  const auto panels = MakePanels(input.geometry, SamplingOf(input.geometry, measurement));
-  const auto legend = HasLabels(measurement.quantity) ? MakeLabelLegend(shown) : MakeDistanceLegend(shown);
+  const auto panels = MakePanels(scene.shown.geometry, scene.sampling);
+  const auto legend = scene.hasLabels ? MakeLabelLegend(scene.shown) : MakeDistanceLegend(scene.shown);
   int panelsWidth = -Margin;
   int panelsHeight = 0;
   for (const Panel & panel : panels)
@@ -190,18 +161,16 @@ DrawPreview(const Volume & input, const Volume & shown, const Measurement & meas
     panelsHeight = std::max(panelsHeight, panel.GetHeight());
   }
 
-  const std::string title = Title(measurement);
-  const int width = std::max({ panelsWidth, NarrowestLegend, Canvas::WidthOf(title) });
+  const int width = std::max({ panelsWidth, NarrowestLegend, Canvas::WidthOf(scene.title) });
   const int titleTop = Margin + panelsHeight + Margin;
   Canvas canvas(width + 2 * Margin, titleTop + LineHeight + Legend::Height + Margin / 2, Paper);
-  const auto isForeground = ForegroundTest(input, measurement.foreground);
   int left = Margin + (width - panelsWidth) / 2;
   for (const Panel & panel : panels)
   {
-    panel.Draw(canvas, left, Margin, *legend, isForeground);
+    panel.Draw(canvas, left, Margin, *legend, scene.isForeground);
     left += panel.GetWidth() + Margin;
   }
-  canvas.Write(Margin, titleTop, title, Ink);
+  canvas.Write(Margin, titleTop, scene.title, Ink);
   legend->Draw(canvas, Margin, titleTop + LineHeight, width);
   return canvas.GetPicture();
 }

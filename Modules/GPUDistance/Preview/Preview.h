@@ -1,13 +1,26 @@
 #ifndef gpudistance_app_Preview_h
 #define gpudistance_app_Preview_h
 
-#include "Jobs/Measure.h"
+#include "Support/Volume.h"
+
+#include <functional>
 
 namespace gpudistance::app
 {
-/** A picture of the middle slices of `shown`, in true proportion, with the input's outline and a key to the colours. */
+struct Scene
+{
+  Volume shown;
+  /** Otherwise it holds distances. */
+  bool hasLabels = false;
+  Triple sampling{};
+  std::string title;
+  /** By a voxel's linear index. The foreground gets an outline. */
+  std::function<bool(std::size_t)> isForeground;
+};
+
+/** A picture of the middle slices, in true proportion, with a key to the colours. */
 Volume
-DrawPreview(const Volume & input, const Volume & shown, const Measurement & measurement);
+DrawPreview(const Scene & scene);
 } // namespace gpudistance::app
 
 #endif

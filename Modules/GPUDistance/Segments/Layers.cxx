@@ -1,7 +1,9 @@
 #include "Segments/Layers.h"
 
-#include "Jobs/Foreground.h"
+#include "Support/AsPixel.h"
 #include "Support/Text.h"
+
+#include <algorithm>
 
 // Images are taken a row at a time as int64, so that only Load() and Store() are compiled for each pixel type.
 

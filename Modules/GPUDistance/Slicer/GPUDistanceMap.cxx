@@ -27,6 +27,7 @@ RunModule(const Values & values, Reporter & reporter)
     throw UsageError(Text("--map is \"", map, "\"; give one of signed|outside|inside|per-label"));
   words.PassSwitch("squared", "--squared");
   words.PassUnlessZero("maxDistance", "--max-distance");
+  words.Pass("emptyValue", "--empty-value");
   words.Pass("type");
   return RunJobModule(words, reporter);
 }

@@ -88,6 +88,12 @@
       <default>0</default>
       <constraints><minimum>0</minimum><maximum>10000</maximum><step>0.1</step></constraints>
     </double>
+    <string>
+      <name>emptyValue</name>
+      <longflag>emptyValue</longflag>
+      <description>Written if there is nothing to measure to. Empty for infinity</description>
+      <label>Empty value</label>
+    </string>
     <string-enumeration>
       <name>type</name>
       <longflag>type</longflag>

@@ -12,6 +12,7 @@ CommandWords::CommandWords(const std::string & command, Values values)
   for (const char * parameter : { "segment", "label", "sampling" })
     Pass(parameter);
   PassUnlessZero("threads", "--threads");
+  Pass("gpuMemory", "--gpu-memory");
   // 3D Slicer always names a back end, and GPUDISTANCE_BACKEND should still count.
   if (m_Values.at("backend") != "auto")
     Pass("backend");

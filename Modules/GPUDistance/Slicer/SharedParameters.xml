@@ -25,6 +25,12 @@
       <default>0</default>
       <constraints><minimum>0</minimum><maximum>256</maximum><step>1</step></constraints>
     </integer>
+    <string>
+      <name>gpuMemory</name>
+      <longflag>gpuMemory</longflag>
+      <description>The most GPU memory to use, such as 2GB. A larger image is streamed. Empty for what is free</description>
+      <label>GPU memory</label>
+    </string>
   </parameters>
   <parameters>
     <label>Report</label>

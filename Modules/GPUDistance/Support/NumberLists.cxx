@@ -147,8 +147,8 @@ ParseLabels(const std::string & option, const std::string & text)
     return labels;
   };
   // Labels are whole numbers nearly always, so in `1,2, 3` no comma is a decimal one.
-  const bool hasFractions = Matches(text, "[0-9],0*[1-9]");
-  return hasFractions ? parse(WithCommasAsSeparators(WordsOf(text))) : ParseList(option, text, parse);
+  const bool commasSeparate = Matches(text, "[0-9],0*[1-9]");
+  return commasSeparate ? parse(WithCommasAsSeparators(WordsOf(text))) : ParseList(option, text, parse);
 }
 
 std::vector<double>
@@ -156,16 +156,16 @@ ParseSampling(const std::string & option, const std::string & text)
 {
   const auto parse = [&](const Items & items)
   {
-    if (items.size() != 2 && items.size() != 3)
-      throw UsageError(Text(option, " is \"", text, "\"; give one number an axis, as X,Y or X,Y,Z", PointHint(text)));
+    if (items.size() > 3)
+      throw UsageError(
+        Text(option, " is \"", text, "\"; give one number, or one an axis as X,Y or X,Y,Z", PointHint(text)));
     std::vector<double> sampling;
     for (const std::string & item : items)
     {
       const double value = ParseReal(option, item);
       if (!std::isfinite(value) || value <= 0)
         throw UsageError(Text(option,
-                              " along ",
-                              AxisNames[sampling.size()],
+                              items.size() > 1 ? Text(" along ", AxisNames[sampling.size()]) : "",
                               " is ",
                               value,
                               "; give a finite, positive number",

@@ -13,11 +13,11 @@
 
 namespace gpudistance::app
 {
-/** Pixel values. */
+/** Pixel values. Here a comma is a decimal one only before zeros, as in `1,0;2,0`. */
 std::vector<Value>
 ParseLabels(const std::string & option, const std::string & text);
 
-/** Two or three finite, positive numbers. */
+/** One to three finite, positive numbers. */
 std::vector<double>
 ParseSampling(const std::string & option, const std::string & text);
 

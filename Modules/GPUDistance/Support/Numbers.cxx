@@ -65,6 +65,15 @@ ParseThreads(const std::string & text)
   return static_cast<unsigned int>(std::min<double>(threads, QueryCpu().threads));
 }
 
+int
+ParseDevice(const std::string & text)
+{
+  const auto device = ParseInteger<int>(Trim(text));
+  if (!device || *device < 0)
+    throw UsageError(Text("--device is \"", text, "\"; give a GPU's number, as `gpudistance info` lists them"));
+  return *device;
+}
+
 std::size_t
 ParseGpuMemory(const std::string & text)
 {

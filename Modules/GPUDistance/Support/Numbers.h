@@ -22,6 +22,10 @@ ParsePixelValue(const std::string & option, const std::string & text);
 unsigned int
 ParseThreads(const std::string & text);
 
+/** For `--device`. */
+int
+ParseDevice(const std::string & text);
+
 /** For `--gpu-memory`: bytes, or a number with a unit such as MB (10^6 bytes) or GiB (2^30). */
 std::size_t
 ParseGpuMemory(const std::string & text);

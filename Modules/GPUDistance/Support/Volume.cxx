@@ -2,8 +2,31 @@
 
 #include "Support/Text.h"
 
+#include <cmath>
+#include <numeric>
+
 namespace gpudistance::app
 {
+double
+Dot(const Triple & a, const Triple & b)
+{
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+double
+Length(const Triple & vector)
+{
+  return std::sqrt(Dot(vector, vector));
+}
+
+Triple
+Normal(const Triple & a, const Triple & b)
+{
+  const Triple cross{ a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0] };
+  const double length = Length(cross);
+  return { cross[0] / length, cross[1] / length, cross[2] / length };
+}
+
 std::string
 TypeName(PixelType type)
 {

@@ -12,6 +12,16 @@ namespace gpudistance::app
 {
 using Triple = std::array<double, 3>;
 
+double
+Dot(const Triple & a, const Triple & b);
+
+double
+Length(const Triple & vector);
+
+/** The unit vector at right angles to both. */
+Triple
+Normal(const Triple & a, const Triple & b);
+
 constexpr std::array<char, 3> AxisNames{ 'x', 'y', 'z' };
 
 /** Where an image's voxels lie. A 2-D image is held as one slice. */

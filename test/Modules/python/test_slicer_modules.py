@@ -85,6 +85,7 @@ def test_the_description(name, caplog):
             {"map": "inside", "label": "5,6", "squared": True, "insidePositive": True},
             "--to background --label 5,6 --squared",
         ),
+        ("spine_ref.nii.gz", {"emptyValue": "0", "gpuMemory": "2MB"}, "--signed --empty-value 0 --gpu-memory 2MB"),
         (
             "slicer_single.seg.nrrd",
             {"map": "per-label", "blackBorder": True, "type": "float64", "sampling": [1, 2, 3]},

@@ -42,21 +42,23 @@ def test_a_shell_of_a_shrink(backend: int) -> None:
 def test_the_procedural_form_returns_the_metrics(backend: int) -> None:
     (metrics,) = itk.gpu_surface_distance_image_filter(bar(20), bar(10), backend=backend)
     there = np.array([0] * 10 + list(range(1, 11)))
-    assert metrics.pop("labels") == (1, 1)
     assert metrics.pop("reference_to_prediction") == pytest.approx(
         {"maximum": 10, "mean": 2.75, "median": 0.5, "standard_deviation": there.std(), "percentile": 9.05}
     )
     assert set(metrics.pop("prediction_to_reference").values()) == {0}
     assert metrics == pytest.approx(
         {
+            "label": 1,
+            "prediction_label": 1,
             "reference_voxels": 20,
             "prediction_voxels": 10,
             "dice": 2 / 3,
             "hausdorff": 10,
-            "hausdorff_percentile": 9.05,
+            "hausdorff95": 9.05,
             "assd": 55 / 30,
             "surface_dice": 0.7,
             "tolerance": 1,
+            "percentile": 95,
         }
     )
 
@@ -72,7 +74,7 @@ def test_pairs_and_tolerances_reach_images_of_two_types(backend: int, pairs: Any
     assert compare.GetCombine() == Enums.Combine_Pooled
     assert compare.GetMetrics() == []
     compare.Update()
-    assert compare.GetMetricsOfLabel(1)["hausdorff_percentile"] == pytest.approx(8.55)
+    assert compare.GetMetricsOfLabel(1)["hausdorff95"] == pytest.approx(8.55)
     assert compare.GetMetricsOfLabel(1)["surface_dice"] == pytest.approx(0.8)
     with pytest.raises(RuntimeError, match="label 2"):
         compare.GetMetricsOfLabel(2)

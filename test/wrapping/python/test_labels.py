@@ -68,6 +68,21 @@ def test_the_settings_reach_the_engine():
     assert list(surface_distances(reference, prediction, background=1)) == [0, 2]
 
 
+def test_a_tolerance_for_the_other_labels():
+    rows = surface_distances([1, 0, 0, 2, 0, 0], [0, 0, 1, 0, 0, 2], tolerance={None: 2, 2: 0.5})
+    assert [(row["tolerance"], row["surface_dice"]) for row in rows.values()] == [(2, 1), (0.5, 0)]
+
+
+def test_a_label_has_one_partner():
+    assert list(surface_distances([1, 2], [1, 2], labels=[1], pairs={1: 1, 2: 1})) == [1, 2]
+    with pytest.raises(ValueError, match="one partner"):
+        surface_distances([1, 2], [1, 2], labels=[1], pairs={1: 2})
+
+
+def test_a_list_of_one_margin_is_for_every_axis():
+    assert margin(np.pad([[1]], 1), [1]).tolist() == [[0, 1, 0], [1, 1, 1], [0, 1, 0]]
+
+
 def test_absent_labels_are_rows(route):
     rows = route.call(surface_distances, *map(route.put, strokes()), labels=[2, 7.0])
     assert list(rows) == [2, 7]

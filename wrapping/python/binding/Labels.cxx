@@ -80,6 +80,7 @@ Describe(const SurfaceMetrics & metrics, const char * percentileKey)
   row["reference_to_prediction"] = Describe(metrics.referenceToPrediction);
   row["prediction_to_reference"] = Describe(metrics.predictionToReference);
   row["tolerance"] = metrics.tolerance;
+  row["percentile"] = metrics.percentile;
   return row;
 }
 

@@ -97,7 +97,9 @@ def spatial_axes(axes: Any, rank: int) -> list[int]:
 def spacings(sampling: Any, count: int) -> list[float]:
     items = as_list(sampling)
     if items is not None and len(items) != count:
-        raise ValueError(f"sampling has {len(items)} numbers; give one, or one for each of the {count} spatial axes")
+        raise ValueError(
+            f"sampling has {len(items)} numbers; give a scalar, or one for each of the {count} spatial axes"
+        )
     found = [real(sampling, "sampling")] * count if items is None else [real(item, "sampling") for item in items]
     for spacing in found:
         if not 0 < spacing < math.inf:

@@ -31,7 +31,9 @@ def _margins(call: Call, mm: Any) -> tuple[list[float], list[float]]:
     rank, directions = len(call.shape), call.source.directions
     items = _arguments.as_list(mm)
     if items is None:
-        items = [mm] * len(call.spatial)
+        items = [mm]
+    if len(items) == 1:
+        items = items * len(call.spatial)
     if len(items) == 6 and rank == 3 and directions:
         low, high, warning = _engine.place_sides([_finite(item) for item in items], directions[::-1])
         if warning:

@@ -22,14 +22,20 @@ def _pairs(labels: Any, pairs: Any) -> dict[int, int]:
     if pairs is not None and (not isinstance(pairs, Mapping) or not pairs):
         raise TypeError(f"pairs is {pairs!r}; give a dict from the reference's labels to the prediction's")
     paired = {_label(ours, "pairs"): _label(theirs, "pairs") for ours, theirs in (pairs or {}).items()}
+    for label in named:
+        if paired.get(label, label) != label:
+            raise ValueError(
+                f"labels has {label}, and pairs gives it {paired[label]}; give it one partner in each call"
+            )
     return {label: label for label in named} | paired
 
 
 def _tolerances(tolerance: Any) -> tuple[float, dict[int, float]]:
     if not isinstance(tolerance, Mapping):
         return _arguments.real(tolerance, "tolerance"), {}
-    own = {_label(label, "tolerance"): _arguments.real(mm, "tolerance") for label, mm in tolerance.items()}
-    return _USUAL_TOLERANCE, own
+    given = {label: _arguments.real(mm, "tolerance") for label, mm in tolerance.items()}
+    usual = given.pop(None, _USUAL_TOLERANCE)
+    return usual, {_label(label, "tolerance"): mm for label, mm in given.items()}
 
 
 def surface_distances(
@@ -58,7 +64,7 @@ def surface_distances(
         Labels to compare with themselves, and a dict from the reference's labels to the prediction's. Without either,
         every label of both.
     tolerance
-        For the surface Dice: one, or a dict by the reference's label, in which those that are left out get 1.
+        For the surface Dice: one, or a dict by the reference's label, whose key None is for the others (else 1).
     percentile
         From 0 to 100.
     combine
@@ -111,4 +117,4 @@ def surface_distances(
         scoring,
         f"hausdorff{percent:.15g}",
     )
-    return {row["label"]: row | {"percentile": percent, "combine": joined, "sampling": tuple(spacing)} for row in rows}
+    return {row["label"]: row | {"combine": joined, "sampling": tuple(spacing)} for row in rows}

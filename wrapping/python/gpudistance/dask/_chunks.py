@@ -18,7 +18,7 @@ def _at_least(sizes: Sizes, least: int) -> Sizes:
     """Joins neighbours until each is that long, or there is only one."""
     joined = [0]
     for size in sizes:
-        if joined[-1] < least:
+        if joined[-1] < max(least, 1):
             joined[-1] += size
         else:
             joined.append(size)

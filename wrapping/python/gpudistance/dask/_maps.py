@@ -53,7 +53,7 @@ def _measure(
     Call(Source(voxel, name), name, needs_values=False).running(*running)
 
     backend, device, threads, gpu_memory = running
-    if gpu_memory is not None and backend != "cpu":
+    if gpu_memory is not None and str(backend).lower() != "cpu":
         # The least limit depends only on the longest column, and the last axis has none.
         longest = max([1, *(image.shape[axis] for axis in axes if axis < image.ndim - 1)])
         _maps.distance(np.zeros((longest, 2), "u1"), backend="auto", gpu_memory=gpu_memory)

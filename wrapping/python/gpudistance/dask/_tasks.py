@@ -1,11 +1,13 @@
 """What the workers do, each to one NumPy array. No task changes its input, so any can be run again."""
 
 import dataclasses
+from typing import Any
 
 import numpy as np
 
 from .. import _engine
 from .._arrays import PIXEL_TYPES, Array, DType
+from .._maps import signed_distance
 from ._job import Job, open_piece
 
 # No distance is negative, so this marks the voxels of an item that has no site.
@@ -72,15 +74,11 @@ def measure_block(window: Array, empty: Array | None = None, *, job: Job, halo: 
     return result
 
 
-def _contour(inside: Array, axes: tuple[int, ...]) -> Array:
-    """The voxels whose whole neighbourhood is inside can be found one axis at a time. The others are the contour."""
-    deep = inside
-    for axis in axes:
-        before, deep = np.moveaxis(deep, axis, 0), deep.copy()
-        after = np.moveaxis(deep, axis, 0)
-        after[1:] &= before[:-1]
-        after[:-1] &= before[1:]
-    return inside ^ deep
+def _contour(inside: Array, job: Job) -> Array:
+    """The sites of a contour map are the voxels where it is 0."""
+    backend, device, threads, gpu_memory = job.running
+    where: dict[str, Any] = {"backend": backend, "device": device, "threads": threads, "gpu_memory": gpu_memory}
+    return signed_distance(inside, axes=job.axes, **where) == 0
 
 
 def _run_stage(piece: Array, job: Job, axes: range) -> Array:
@@ -123,7 +121,7 @@ def first_stage(window: Array, *, job: Job, axes: range, halo: Halo, block_id: A
         values = _run_stage(selected, job, axes)
         np.copyto(values, _run_stage(~selected, job, axes), where=selected)
     else:
-        sites = halo.trim(_contour(window, job.axes), block_id) if job.kind == "contour" else selected
+        sites = halo.trim(_contour(window, job), block_id) if job.kind == "contour" else selected
         values = _run_stage(sites, job, axes)
     return _hand_over(values, selected if job.is_signed else None, job, axes)
 
