@@ -8,7 +8,8 @@ include(GoogleTest)
 add_compile_definitions(GPUDISTANCE_TEST_DATA_DEFAULT="${PROJECT_SOURCE_DIR}/../shared/data")
 
 add_library(gpudistance_test_support STATIC
-  support/BruteForce.cxx support/Numbers.cxx support/Route.cxx support/Samples.cxx support/TestImage.cxx)
+  support/BruteForce.cxx support/Numbers.cxx support/RandomCase.cxx support/RandomLabels.cxx support/Route.cxx
+  support/Samples.cxx support/TestImage.cxx)
 target_include_directories(gpudistance_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpudistance_test_support PUBLIC GPUDistance::Engine GTest::gtest)
 
@@ -36,8 +37,6 @@ gpudistance_add_tests(gpudistance_engine_tests
   core/StagesTest.cxx
   core/StreamingTest.cxx
   core/SurfaceTest.cxx
-  support/RandomCase.cxx
-  support/RandomLabels.cxx
 )
 target_link_libraries(gpudistance_engine_tests PRIVATE Threads::Threads)
 
@@ -88,6 +87,10 @@ if(GPUDistance_BUILD_FACTORY)
   if(ITK_BUILD_SHARED)
     add_subdirectory(itk/autoload)
   endif()
+endif()
+
+if(UNIX)
+  add_subdirectory(stress)
 endif()
 
 if(GPUDistance_USE_VTK)

@@ -1,0 +1,163 @@
+// Every job of the engine, under every kind of trouble. The tests in core/ hold the untroubled results against brute force.
+#include "stress/Allocations.h"
+#include "stress/RandomJob.h"
+
+#include <cstdlib>
+
+namespace gpudistance::test
+{
+namespace
+{
+/** Enough voxels for several threads. */
+Extents
+Threaded()
+{
+  return { 70, 45, 24 };
+}
+
+class EveryJob : public RouteTest
+{
+protected:
+  template <typename TCheck>
+  void
+  ForEach(const Extents & size, const TCheck & check)
+  {
+    engine.context.threads = 3;
+    for (int seed = 0; seed < CaseCount(1) * RandomJob::Kinds && !HasFailure(); ++seed)
+    {
+      const RandomJob job(seed, size);
+      check(job, job.Run(Engine(Cpu)));
+    }
+  }
+
+  /** Makes each allocation of the job fail in turn. */
+  void
+  FailEachAllocation(const RandomJob & job, const Values & expected)
+  {
+    ASSERT_TRUE(job.Agree(job.Run(engine), expected));
+    int errors = 0;
+    for (std::int64_t number = 0; !HasFailure(); ++number)
+    {
+      FailingAllocation failure(number);
+      const std::int64_t before = LiveAllocations();
+      try
+      {
+        // The engine does without a thread that it cannot start.
+        EXPECT_TRUE(job.Agree(job.Run(engine, [&](const auto & call) { failure.During(call); }), expected)) << number;
+      }
+      catch (const OutOfMemory &)
+      {
+        ++errors;
+      }
+      catch (const std::bad_alloc &)
+      {
+        ++errors;
+      }
+      // The CUDA back end keeps buffers between calls.
+      EXPECT_TRUE(GetParam().backend == Backend::CUDA || LiveAllocations() == before) << "a leak at " << number;
+      if (!failure.WasReached())
+        break;
+    }
+    EXPECT_GT(errors, 0);
+    EXPECT_TRUE(job.Agree(job.Run(engine), expected));
+  }
+};
+
+TEST_P(EveryJob, SurvivesAFailureOfEachAllocation)
+{
+  ForEach(Threaded(), [&](const RandomJob & job, const Values & expected) { FailEachAllocation(job, expected); });
+}
+
+TEST_P(EveryJob, SurvivesACancelAtEachReport)
+{
+  ForEach(Threaded(),
+          [&](const RandomJob & job, const Values & expected)
+          {
+            int reports = 0, allowed = 0;
+            Engine stopping = engine;
+            stopping.context.progress = [&](double done) { return done == 1 || reports++ < allowed; };
+            for (;; ++allowed, reports = 0)
+              try
+              {
+                EXPECT_TRUE(job.Agree(job.Run(stopping), expected));
+                break;
+              }
+              catch (const Cancelled &)
+              {
+                EXPECT_GT(reports, allowed);
+              }
+            EXPECT_GT(allowed, 0);
+          });
+}
+
+TEST_P(EveryJob, RunsOnTheCpuInAForkedChild)
+{
+  ForEach(Threaded(),
+          [&](const RandomJob & job, const Values & expected)
+          {
+            ASSERT_TRUE(job.Agree(job.Run(engine), expected));
+            const auto inChild = [&]
+            {
+              Engine automatic(Cpu);
+              automatic.context.backend = Backend::Auto;
+              automatic.context.threads = 3;
+              const bool told = QueryCuda().problem.find("forked") != std::string::npos;
+              return job.Agree(job.Run(automatic), expected) && (told || GetParam().backend == Backend::CPU);
+            };
+            EXPECT_EXIT(std::_Exit(inChild() ? 0 : 1), testing::ExitedWithCode(0), "");
+          });
+}
+
+GPUDISTANCE_ON_MAIN_ROUTES(EveryJob);
+
+class EveryGpuJob : public EveryJob
+{};
+
+TEST_P(EveryGpuJob, AgreesWithTheCpu)
+{
+  for (int seed = 0; seed < CaseCount(500) && !HasFailure(); ++seed)
+  {
+    const RandomJob job(seed);
+    EXPECT_TRUE(job.Agree(job.Run(engine), job.Run(Engine(Cpu))));
+  }
+}
+
+TEST_P(EveryGpuJob, IsRightOrRefusesUnderEachLimit)
+{
+  ForEach(Threaded(),
+          [&](const RandomJob & job, const Values & expected)
+          {
+            // Each step lets a call get a little further before the GPU's memory runs out.
+            Engine limited = engine;
+            for (std::size_t & limit = limited.context.gpuMemory = 50'000; limit < 8'000'000; limit += limit / 4)
+              try
+              {
+                EXPECT_TRUE(job.Agree(job.Run(limited), expected)) << limit;
+              }
+              catch (const OutOfMemory & error)
+              {
+                EXPECT_NE(std::string(error.what()).find("limit"), std::string::npos) << error.what();
+              }
+            EXPECT_TRUE(job.Agree(job.Run(engine), expected));
+          });
+}
+
+GPUDISTANCE_ON_ROUTES(EveryGpuJob, CudaOnHost, CudaOnDevice);
+
+class EveryStreamedJob : public EveryJob
+{};
+
+TEST_P(EveryStreamedJob, SurvivesAFailureOfEachAllocation)
+{
+  const Extents size{ 70, 20, 12 };
+  engine.context.gpuMemory = Count(size) * sizeof(float); // The result alone would fill it.
+  for (int seed = 0; seed < RandomJob::StreamedKinds && !HasFailure(); ++seed)
+  {
+    const RandomJob job(seed, size);
+    FailEachAllocation(job, job.Run(Engine(Cpu)));
+  }
+}
+
+GPUDISTANCE_ON_ROUTES(EveryStreamedJob, CudaOnHost);
+} // namespace
+} // namespace gpudistance::test

@@ -1,0 +1,60 @@
+#ifndef gpudistance_test_RandomJob_h
+#define gpudistance_test_RandomJob_h
+
+#include "support/RandomLabels.h"
+
+namespace gpudistance::test
+{
+/** A seeded call of the engine, whose results the contract fixes on both back ends, up to rounding. Consecutive seeds
+ * take the engine's jobs in turn. */
+class RandomJob
+{
+public:
+  static constexpr int Kinds = 10;
+  /** The first kinds, which can be streamed through the GPU. */
+  static constexpr int StreamedKinds = 7;
+
+  /** Gets the engine's call alone, without the making and moving of its images. */
+  using Around = std::function<void(const std::function<void()> &)>;
+
+  /** Without a `size` the image is small. */
+  explicit RandomJob(std::uint64_t seed, const Extents & size = {});
+
+  /** All that the call writes. */
+  [[nodiscard]] Values
+  Run(const Engine & engine, const Around & around = std::mem_fn(&std::function<void()>::operator())) const;
+
+  [[nodiscard]] testing::AssertionResult
+  Agree(const Values & actual, const Values & expected) const;
+
+private:
+  using Views = std::vector<View>;
+
+  template <typename TOptions>
+  void
+  UseMap(Report (*map)(const ConstView &, const View &, const TOptions &, const Context &), TOptions options);
+  void
+  UseFeatures();
+  void
+  UseMargin();
+  void
+  UseSurface();
+  void
+  UseScan();
+  void
+  UseEqualSpacing();
+  void
+  AddOutput(PixelType type, const Extents & size);
+
+  std::uint64_t m_Seed;
+  Random m_Random;
+  RandomLabels m_Labels;
+  std::vector<TestImage> m_Inputs;
+  std::vector<TestImage> m_Outputs;
+  /** Takes the inputs, then the outputs, and returns the results that are no image. */
+  std::function<Values(const Views &, const Context &)> m_Call;
+  double m_RelativeError = 0;
+};
+} // namespace gpudistance::test
+
+#endif
