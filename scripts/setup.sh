@@ -14,6 +14,16 @@ say() { printf 'GPUDistance: %s\n' "$*" >&2; }
 die() { say "$*" && exit 1; }
 have() { command -v "$1" >/dev/null 2>&1; }
 
+# logged FILE COMMAND...: shows the end of the command's output only if it fails.
+logged() {
+  local log=$1
+  shift
+  "$@" >"$log" 2>&1 </dev/null && return
+  tail -n 60 "$log" >&2
+  say "all of the output is in $log"
+  return 1
+}
+
 # --- Private environments --------------------------------------------------------------------------------------------
 
 # An environment gets its mark last, and the mark names its place. So one that was interrupted, or moved with the
@@ -46,6 +56,7 @@ conda_package() {
     GTest) echo gtest ;;
     VTK) echo 'vtk-base>=9.1,<10' vtk-io-ffmpeg ;; # The first one's CMake package fails without the second.
     python) echo python=3.12 pip ;;
+    clang++ | libfuzzer) echo clang clangxx compiler-rt ;;
     clang-format-*) echo "clang-format=${1##*-}" ;;
     clang-tidy-*) echo "clang-tools=${1##*-} clang=${1##*-}" ;;
     *) echo "$1" ;;
@@ -62,6 +73,7 @@ debian_package() {
     GTest) echo libgtest-dev ;;
     VTK) echo libvtk9-dev ;;
     python) echo python3-venv ;;
+    clang++ | libfuzzer) echo clang libclang-rt-dev ;;
     *) echo "$1" ;;
   esac
 }
@@ -141,6 +153,10 @@ has_tool() {
     compiler) have "${CC:-cc}" && echo '#include <optional>' | ${CXX:-c++} -std=c++17 -x c++ -E - ;;
     cmake) cmake --version | grep -E 'version (3\.(2[2-9]|[3-9][0-9])|[4-9])\.' ;;
     python) python3 -c 'import ensurepip, sys, venv; sys.exit(sys.version_info < (3, 10))' ;;
+    libfuzzer)
+      echo 'extern "C" int LLVMFuzzerTestOneInput() { return 0; }' |
+        clang++ -fsanitize=fuzzer,address -x c++ - -o /dev/null
+      ;;
     clang-*) find_clang_tool "$1" ;;
     *) "$1" --version ;;
   esac >/dev/null 2>&1
@@ -244,3 +260,6 @@ python_environment() {
   "$prefix/bin/python" -m pip install --quiet --disable-pip-version-check "$@" >&2 </dev/null
   mark_complete "$prefix" " $*"
 }
+
+# The libraries that write and read files for the programs' tests.
+programs_environment() { python_environment programs pytest numpy scipy nibabel Pillow tifffile pynrrd slicerio ctk-cli; }

@@ -6,5 +6,5 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
 build_target gpudistance_programs
-python_environment programs pytest numpy scipy nibabel Pillow tifffile pynrrd slicerio ctk-cli
+programs_environment
 GPUDISTANCE_TEST_BUILD=$build exec "$deps/programs/bin/python" -m pytest "$root/test/Modules/python" "$@"

@@ -106,13 +106,3 @@ compile_itk() {
   logged "$cache/itk.log" ninja -C "$itk_build" -j "$jobs" &&
     PYTHONPATH=$itk_build/Wrapping/Generators/Python "$system_python" -c 'import itk; itk.PyBuffer, itk.PyCommand'
 }
-
-# logged FILE COMMAND...: shows the end of the command's output only if it fails.
-logged() {
-  local log=$1
-  shift
-  "$@" >"$log" 2>&1 </dev/null && return
-  tail -n 60 "$log" >&2
-  say "all of the output is in $log"
-  return 1
-}

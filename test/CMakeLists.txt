@@ -89,6 +89,7 @@ if(GPUDistance_BUILD_FACTORY)
   endif()
 endif()
 
+add_subdirectory(interface)
 if(UNIX)
   add_subdirectory(stress)
 endif()
@@ -99,6 +100,7 @@ endif()
 
 if(TARGET gpudistance_cli)
   add_subdirectory(Modules)
+  add_subdirectory(fuzz)
 endif()
 
 if(NOT GPUDistance_AS_ITK_MODULE)

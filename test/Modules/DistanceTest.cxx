@@ -51,6 +51,28 @@ TEST_P(Distance, SamplingReplacesTheSpacingForMeasuringOnly)
   ExpectClose(result.Values(), BruteForceDistances(image), 1e-6);
 }
 
+TEST_P(Distance, OneNumberSamplesEveryAxis)
+{
+  TestImage image = ScatteredLabels({ 9, 8, 7 });
+  const TestImage result = Result("distance", image, "--sampling 2");
+  image.spacing = { 2, 2, 2 };
+  ExpectClose(result.Values(), BruteForceDistances(image), 1e-6);
+}
+
+TEST_P(Distance, LabelsGoWithABackground)
+{
+  EXPECT_EQ(Row({ 5, 0, 5, 3 }, "--label 0 --background 5"), (Numbers{ 1, 0, 1, 2 }));
+}
+
+TEST_P(Distance, RunsOnTheNamedGpu)
+{
+  EXPECT_EQ(Row({ 1, 0, 0 }, "--device 0"), (Numbers{ 0, 1, 2 }));
+  Save(MakeImage({ 1, 0 }), "in.nrrd");
+  ExpectError(2, "distance in.nrrd none.nrrd --device -1", { "--device" });
+  if (GetParam() == std::string("cuda"))
+    ExpectError(1, "distance in.nrrd none.nrrd --backend cuda --device 99", { "no GPU 99" });
+}
+
 TEST_P(Distance, RunsToTheBackgroundIfAsked)
 {
   EXPECT_EQ(Row({ 0, 1, 2, 1, 1 }, "--to background"), (Numbers{ 0, 1, 2, 3, 4 }));

@@ -3,6 +3,7 @@
 #include "Files/Staging.h"
 
 #include <csignal>
+#include <fstream>
 
 #ifndef _WIN32
 #  include <sys/resource.h>
@@ -57,6 +58,31 @@ TEST_F(Output, ReplacesEarlierFilesAndLeavesNoOthers)
   EXPECT_EQ(names, (Words{ "in.nrrd", "look.png", "maps", "maps/out.mhd", "maps/out.raw" }));
   EXPECT_EQ(Load("maps/out.mhd").Values(), (Numbers{ 0, 1, 2 }));
   EXPECT_EQ(Load("look.png").components, 3U);
+}
+
+TEST_F(Output, AFileThatIsProtectedFromWritingStays)
+{
+  Save(MakeImage({ 1, 0 }), "in.nrrd");
+  SaveBytes("earlier", "out.nrrd");
+  std::filesystem::permissions("out.nrrd", std::filesystem::perms::owner_read);
+  if (std::ofstream("out.nrrd", std::ios::app))
+    GTEST_SKIP() << "this user may write to any file";
+  ExpectError(1, "distance in.nrrd out.nrrd", { "cannot write \"out.nrrd\"" });
+}
+
+TEST_F(Output, EitherAllFilesArriveOrNone)
+{
+  SaveBytes("earlier", "replaced");
+  const auto before = Snapshot();
+  {
+    app::Staging staging;
+    for (const char * name : { "replaced", "new", "blocked" })
+      SaveBytes("later", staging.Add({ name }).string());
+    std::filesystem::create_directory("blocked");
+    EXPECT_THROW(staging.Commit(), std::runtime_error);
+  }
+  std::filesystem::remove("blocked");
+  EXPECT_EQ(Snapshot(), before);
 }
 
 TEST_F(Output, ANameThatItsHeaderCannotHoldIsRefusedBeforeReading)

@@ -1,4 +1,5 @@
-// Every job of the engine, under every kind of trouble. The tests in core/ hold the untroubled results against brute force.
+// Every job of the engine, under every kind of trouble. The tests in core/ hold the untroubled results against brute
+// force.
 #include "stress/Allocations.h"
 #include "stress/RandomJob.h"
 
@@ -111,7 +112,8 @@ TEST_P(EveryJob, RunsOnTheCpuInAForkedChild)
 GPUDISTANCE_ON_MAIN_ROUTES(EveryJob);
 
 class EveryGpuJob : public EveryJob
-{};
+{
+};
 
 TEST_P(EveryGpuJob, AgreesWithTheCpu)
 {
@@ -145,7 +147,8 @@ TEST_P(EveryGpuJob, IsRightOrRefusesUnderEachLimit)
 GPUDISTANCE_ON_ROUTES(EveryGpuJob, CudaOnHost, CudaOnDevice);
 
 class EveryStreamedJob : public EveryJob
-{};
+{
+};
 
 TEST_P(EveryStreamedJob, SurvivesAFailureOfEachAllocation)
 {

@@ -106,8 +106,9 @@ RandomJob::UseFeatures()
   AddOutput(m_Inputs[0].HostView().type, m_Labels.size);
   AddOutput(PixelType::Int32, withComponents);
   AddOutput(PixelType::Int64, withComponents);
-  m_Call = [=](const Views & views, const Context & context)
-  { return NoNumbers(FeatureTransform(views[0], { views[1], views[2], views[3], views[4], {} }, options, context)); };
+  m_Call = [=](const Views & views, const Context & context) {
+    return NoNumbers(FeatureTransform(views[0], { views[1], views[2], views[3], views[4], {} }, options, context));
+  };
 }
 
 void

@@ -3,6 +3,7 @@
 import gzip
 import os
 import resource
+import struct
 import subprocess
 from pathlib import Path
 
@@ -127,3 +128,14 @@ def test_a_failure_keeps_an_earlier_output():
     os.truncate("a.nii", 1000)
     refuse("distance", "a.nii", "out.nii", error=["cut off"])
     assert Path("out.nii").read_bytes() == before
+
+
+def test_tiff_pages_that_all_list_the_same_strips():
+    strips, pages, page_bytes = 20_000, 2_000, 2 + 4 * 12 + 4
+    first = 8 + 4 * strips
+    entries = [(256, 4, 1, 1), (257, 4, 1, strips), (273, 4, strips, 8), (279, 4, strips, 8)]
+    page = struct.pack("<H", len(entries)) + b"".join(struct.pack("<HHII", *entry) for entry in entries)
+    links = [first + page_bytes * number for number in range(1, pages)] + [0]
+    start = b"II*\0" + struct.pack("<I", first) + struct.pack("<I", 1) * strips
+    Path("in.tif").write_bytes(start + b"".join(page + struct.pack("<I", link) for link in links))
+    refuse("distance", "in.tif", "out.nrrd", error=["list more than the file can hold"])

@@ -85,3 +85,10 @@ def test_what_is_ambiguous_names_the_way_out(option, text, way_out):
     margin = () if option == "--mm" else ("--mm", 1)
     save_nrrd("in.nrrd", LABELS)
     refuse("margin", "in.nrrd", "out.nrrd", *margin, f"{option}={text}", error=[option, way_out], status=2)
+
+
+def test_one_number_samples_every_axis_of_a_comparison():
+    save_nrrd("a.nrrd", phantom())
+    save_nrrd("b.nrrd", phantom()[::-1])
+    one, each = (succeed("compare", "a.nrrd", "b.nrrd", "--sampling", text) for text in ("3", "3,3,3"))
+    assert one == each != succeed("compare", "a.nrrd", "b.nrrd")

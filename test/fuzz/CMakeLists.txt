@@ -1,0 +1,12 @@
+# Every build compiles the fuzzers, so that they keep up with the code. Only the `fuzz` preset links them.
+add_custom_target(gpudistance_fuzzers)
+foreach(name IN ITEMS Arguments Files Segments)
+  add_library(gpudistance_fuzz_${name}_code OBJECT ${name}.cxx)
+  target_link_libraries(gpudistance_fuzz_${name}_code PUBLIC gpudistance_commands)
+  if(GPUDistance_SANITIZERS MATCHES "fuzzer")
+    add_executable(gpudistance_fuzz_${name})
+    target_link_libraries(gpudistance_fuzz_${name} PRIVATE gpudistance_fuzz_${name}_code)
+    target_link_options(gpudistance_fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(gpudistance_fuzzers gpudistance_fuzz_${name})
+  endif()
+endforeach()

@@ -1,0 +1,141 @@
+// The engine's public names. A program may fill the structs in order, so new members go at the end.
+#include "gpudistance/Buffer.h"
+#include "gpudistance/Margin.h"
+#include "gpudistance/Passes.h"
+#include "gpudistance/Pointwise.h"
+#include "gpudistance/Scan.h"
+#include "gpudistance/Surface.h"
+#include "support/Route.h"
+
+#include <algorithm>
+#include <regex>
+
+namespace gpudistance::test
+{
+namespace
+{
+template <typename... TMembers>
+bool
+InOrder(const TMembers &... members)
+{
+  const std::vector<const void *> places{ &members... };
+  return std::is_sorted(places.begin(), places.end(), std::less<>());
+}
+
+TEST(EngineInterface, MapOptionsKeepTheirOrderAndDefaults)
+{
+  const MapOptions o;
+  EXPECT_TRUE(InOrder(o.background, o.labels, o.batchAxes, o.squared, o.maximumDistance, o.emptyValue));
+  EXPECT_TRUE(o.background.IsSameAs(0) && o.labels.empty() && o.batchAxes.empty() && !o.squared && !o.emptyValue);
+  EXPECT_EQ(o.maximumDistance, Infinity);
+  EXPECT_EQ(DistanceOptions().to, Target::Foreground);
+  EXPECT_FALSE(LabelDistanceOptions().blackBorder);
+  const SignedDistanceOptions s;
+  EXPECT_TRUE(InOrder(s.boundary, s.insideIsPositive) && s.boundary == Boundary::Contour && !s.insideIsPositive);
+  const Features f;
+  EXPECT_TRUE(InOrder(f.distance, f.label, f.index, f.offset, f.startIndex));
+  const Stage stage;
+  EXPECT_TRUE(InOrder(stage.wholeSize, stage.spacing, stage.resultType, stage.firstAxis, stage.endAxis));
+  EXPECT_EQ(stage.resultType, PixelType::Float32);
+}
+
+TEST(EngineInterface, LabelOptionsKeepTheirOrderAndDefaults)
+{
+  const MarginOptions m;
+  EXPECT_TRUE(InOrder(m.margins.low, m.margins.high, m.background, m.labels, m.batchAxes, m.overwrite, m.shell));
+  EXPECT_TRUE(m.background.IsSameAs(0) && !m.overwrite && !m.shell);
+  EXPECT_EQ(MarginSlack, 1.00001);
+  const SurfaceOptions s;
+  EXPECT_TRUE(InOrder(s.background,
+                      s.pairs,
+                      s.tolerance,
+                      s.labelTolerances,
+                      s.percentile,
+                      s.combine,
+                      s.sampling,
+                      s.referencePlacement,
+                      s.predictionPlacement));
+  EXPECT_TRUE(s.background.IsSameAs(0) && s.tolerance == 1 && s.percentile == 95 && s.combine == Combine::Max);
+  const SurfaceMetrics r;
+  EXPECT_TRUE(InOrder(r.labels.reference,
+                      r.labels.prediction,
+                      r.referenceVoxels,
+                      r.predictionVoxels,
+                      r.dice,
+                      r.hausdorff,
+                      r.hausdorffPercentile,
+                      r.assd,
+                      r.surfaceDice,
+                      r.tolerance,
+                      r.percentile,
+                      r.referenceToPrediction,
+                      r.predictionToReference));
+  const DirectedDistances d;
+  EXPECT_TRUE(InOrder(d.maximum, d.mean, d.median, d.standardDeviation, d.percentile));
+}
+
+TEST(EngineInterface, OtherStructsKeepTheirOrderAndDefaults)
+{
+  const Context c;
+  EXPECT_TRUE(InOrder(c.backend, c.device, c.stream, c.threads, c.progress, c.gpuMemory));
+  EXPECT_TRUE(!c.backend && !c.device && c.stream == nullptr && c.threads == 0 && !c.progress && c.gpuMemory == 0);
+  const ScanOptions s;
+  EXPECT_TRUE(InOrder(s.mode, s.axis, s.exclusive, s.totals));
+  EXPECT_TRUE(s.mode == ScanMode::Axis && s.axis == 0 && !s.exclusive);
+  EXPECT_FALSE(MathOptions().fastMath || UnaryOptions().integralPart || ConvertOptions().roundToNearest);
+  EXPECT_EQ(MaximumRank, 32);
+  EXPECT_EQ(MaximumSide, 16'777'216);
+}
+
+TEST(EngineInterface, EnumsAreWrittenAndReadByName)
+{
+  std::ostringstream text;
+  text << Backend::CUDA << ' ' << Combine::Pooled << ' ' << UnaryFunction::Log1p << ' ' << BinaryFunction::Atan2;
+  EXPECT_EQ(text.str(), "cuda pooled Log1p Atan2");
+  EXPECT_EQ(ParseBackend("Cpu"), Backend::CPU);
+  EXPECT_THROW(ParseBackend("gpu"), InvalidArgument);
+}
+
+TEST(EngineInterface, TheRuntimeDescribesItself)
+{
+  EXPECT_TRUE(std::regex_match(Version(), std::regex(R"(\d+\.\d+\.\d+)")));
+  const CpuInfo cpu = QueryCpu();
+  EXPECT_TRUE(cpu.threads >= 1 && !cpu.instructionSet.empty());
+  const CudaInfo cuda = QueryCuda();
+  EXPECT_TRUE(!cuda.problem.empty() || (cuda.built && !cuda.gpus.empty()));
+  for (const GpuInfo & gpu : cuda.gpus)
+    EXPECT_TRUE(!gpu.name.empty() && gpu.major > 0 && gpu.minor >= 0 && gpu.memoryBytes > 0);
+}
+
+TEST(EngineInterface, OnlyAShearedGridIsDescribed)
+{
+  EXPECT_EQ(DescribeShear({ { 0.6, 0.8 }, { -0.8, 0.6 } }), "");
+  EXPECT_NE(DescribeShear({ { 1, 0 }, { 0.6, 0.8 } }), "");
+}
+
+class Buffers : public RouteTest
+{
+};
+
+TEST_P(Buffers, AreReplacedOnlyWhenTooSmall)
+{
+  std::shared_ptr<Buffer> buffer = Buffer::Allocate(12, engine.context, true);
+  EXPECT_EQ(buffer->Device().has_value(), GetParam().backend == Backend::CUDA);
+  buffer->OrderWith(nullptr);
+  buffer->Wait();
+  const ConstView zeros(static_cast<const float *>(buffer->Data()), { 3 }, GetParam().input);
+  Values copy(3, 7);
+  Convert(zeros, View(copy.data(), { 3 }), {}, engine.context);
+  EXPECT_EQ(copy, Values(3, 0));
+
+  const std::shared_ptr<Buffer> first = buffer;
+  Buffer::Reserve(buffer, 8, engine.context);
+  EXPECT_EQ(buffer, first);
+  Buffer::Reserve(buffer, 16, engine.context);
+  EXPECT_EQ(buffer->Bytes(), 16U);
+  EXPECT_THROW(Buffer::Wrap(copy.data(), 12), Error);
+}
+
+GPUDISTANCE_ON_ROUTES(Buffers, Cpu, CudaOnDevice);
+} // namespace
+} // namespace gpudistance::test

@@ -1,0 +1,78 @@
+// The C++ of the README and the manual, as it is printed there.
+#include "itk/Images.h"
+#include "itkGPUBinaryMathImageFilter.h"
+#include "itkGPUMarginImageFilter.h"
+#include "itkGPUSurfaceDistanceImageFilter.h"
+
+#include <iostream>
+
+namespace gpudistance::test
+{
+namespace
+{
+using Labels = Labels3D;
+
+/** A row of voxels that are 2 mm apart. */
+Labels::Pointer
+Row(const Values & values)
+{
+  auto image = MakeImage<Labels>({ { values.size(), 1, 1 } }, values);
+  image->SetSpacing(Labels::SpacingType(2));
+  return image;
+}
+
+TEST(Manual, TheSignedMap)
+{
+  const auto segmentation = Row({ 0, 1, 1, 1, 0, 0 });
+#include "snippets/README-1.inc"
+  EXPECT_EQ(Pixels(filter->GetOutput()), (Values{ 2, 0, -2, 0, 2, 4 }));
+}
+
+TEST(Manual, TheFeatureTransform)
+{
+  const auto labels = Row({ 7, 0, 0, 9 });
+#include "snippets/filters-1.inc"
+  EXPECT_EQ(Pixels(nearest->GetOutput()), (Values{ 7, 7, 9, 9 }));
+  EXPECT_EQ(nearest->GetOffsetMap()->GetPixel({ { 1, 0, 0 } })[0], -1);
+}
+
+TEST(Manual, TheMargin)
+{
+  constexpr short tumour = 3;
+  const auto labels = Row({ 3, 0, 0, 0, 0, 1 });
+#include "snippets/filters-2.inc"
+  EXPECT_EQ(Pixels(grow->GetOutput()), (Values{ 3, 3, 3, 0, 0, 1 }));
+}
+
+TEST(Manual, TheMetrics)
+{
+  using Reference = Labels;
+  using Prediction = Labels;
+  const auto reference = Row({ 4, 0, 0 }), prediction = Row({ 0, 0, 4 });
+  testing::internal::CaptureStdout();
+#include "snippets/filters-3.inc"
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "4 0 4\n");
+}
+
+TEST(Manual, ThePipelineOnTheGpu)
+{
+  using Mask = itk::Image<unsigned char, 3>;
+  const auto labels = Row({ 1, 0, 0, 0 });
+#include "snippets/device-images-1.inc"
+  EXPECT_EQ(Pixels(within->GetOutput()), (Values{ 1, 1, 1, 0 }));
+}
+
+TEST(Manual, TheCallersOwnMemory)
+{
+  GPUDISTANCE_SKIP_WITHOUT_GPU();
+  TestImage own(PixelType::Float32, { 3, 1, 1 }, { 1, 0, 0 });
+  const Placed placed(own, Memory::Device);
+  auto * const pixels = static_cast<float *>(placed.view.data);
+  void * const stream = nullptr;
+  const itk::Size<3> size{ { 3, 1, 1 } };
+  const auto filter = itk::GPUDistanceMapImageFilter<itk::DeviceImage<float, 3>>::New();
+#include "snippets/device-images-2.inc"
+  EXPECT_EQ(Result(filter), (Values{ 0, 1, 2 }));
+}
+} // namespace
+} // namespace gpudistance::test

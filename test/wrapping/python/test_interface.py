@@ -1,0 +1,57 @@
+"""The released names, with their order and defaults. A later release may add to them, and change none."""
+
+import importlib
+import inspect
+
+import pytest
+
+RUNNING = {"backend": None, "device": None, "threads": None, "gpu_memory": None}
+CHOICE = {"background": 0, "labels": None}
+LIMITS = {"axes": None, "max_distance": None, "empty_value": None}
+MAP = RUNNING | CHOICE | LIMITS | {"squared": False, "dtype": None}
+OUT = {"out": None}
+REQUIRED = inspect.Parameter.empty
+IMAGE = {"image": REQUIRED, "sampling": None}
+SCIPY = {"input": REQUIRED, "sampling": None, "return_distances": True, "return_indices": False}
+DROP_IN = (
+    SCIPY | {"distances": None, "indices": None},
+    RUNNING | LIMITS | {"block_params": None, "float64_distances": True},
+)
+SIGNED = {"boundary": "contour", "inside_positive": False}
+
+# The positional parameters, and those by keyword only.
+RELEASED = {
+    "distance": (IMAGE, MAP | OUT | {"to": "foreground"}),
+    "signed_distance": (IMAGE, MAP | OUT | SIGNED),
+    "label_distance": (IMAGE, MAP | OUT | {"black_border": False}),
+    "feature_transform": (IMAGE, MAP | OUT | {"to": "foreground", "output": "label"}),
+    "distance_transform_edt": DROP_IN,
+    "margin": (
+        {"image": REQUIRED, "mm": REQUIRED, "sampling": None},
+        RUNNING | CHOICE | OUT | {"axes": None, "overwrite": False, "shell": False},
+    ),
+    "surface_distances": (
+        {"reference": REQUIRED, "prediction": REQUIRED, "sampling": None},
+        RUNNING | CHOICE | {"pairs": None, "tolerance": 1, "percentile": 95, "combine": "max"},
+    ),
+    "backends": ({}, {}),
+    "last_backend": ({}, {}),
+    "release_cached_memory": ({}, {}),
+}
+RELEASED_FOR_DASK = {
+    "distance": (IMAGE, MAP | {"to": "foreground"}),
+    "signed_distance": (IMAGE, MAP | SIGNED),
+    "distance_transform_edt": DROP_IN,
+}
+
+
+@pytest.mark.parametrize(("name", "released"), [("gpudistance", RELEASED), ("gpudistance.dask", RELEASED_FOR_DASK)])
+def test_the_functions_are_as_released(name, released):
+    if "dask" in name:
+        pytest.importorskip("dask.array")
+    module = importlib.import_module(name)
+    assert sorted(module.__all__) == sorted(released)
+    for function, (positional, keywords) in released.items():
+        parameters = inspect.signature(getattr(module, function)).parameters.values()
+        assert [(p.name, p.default) for p in parameters if p.kind != p.KEYWORD_ONLY] == list(positional.items())
+        assert {p.name: p.default for p in parameters if p.kind == p.KEYWORD_ONLY} == keywords
