@@ -97,7 +97,7 @@ TEST(FilterInterface, MathCastsAndScans)
   EXPECT_SWITCH(binary, FastMath, false);
   binary->SetConstant1(2);
   binary->SetConstant(0.5);
-  EXPECT_TRUE(binary->GetConstant1().IsSameAs(2) && binary->GetConstant2().IsSameAs(0.5));
+  EXPECT_TRUE(binary->GetConstant1()->IsSameAs(2) && binary->GetConstant2()->IsSameAs(0.5));
 
   const auto convert = itk::GPUConvertImageFilter<Floats2D, Labels2D>::New();
   EXPECT_SWITCH(convert, RoundToNearest, false);

@@ -13,7 +13,7 @@ namespace gpudistance::test
 namespace
 {
 #define EXPECT_SHORTHAND(name, word, value) \
-  filter->Set##name##To##word();            \
+  filter->Set##name##word();                \
   EXPECT_TRUE(filter->Get##name() == value) << #name << ' ' << #word
 
 using Mode = vtkGPUDistanceMap::Mode;
@@ -48,18 +48,18 @@ TEST(VtkInterface, Settings)
 TEST(VtkInterface, Shorthands)
 {
   const vtkNew<vtkGPUDistanceMap> filter;
-  EXPECT_SHORTHAND(OutputMode, NearestLabel, Mode::NearestLabel);
-  EXPECT_SHORTHAND(OutputMode, SignedDistance, Mode::SignedDistance);
-  EXPECT_SHORTHAND(OutputMode, Distance, Mode::Distance);
-  EXPECT_SHORTHAND(OutputScalarType, Double, VTK_DOUBLE);
-  EXPECT_SHORTHAND(OutputScalarType, Float, VTK_FLOAT);
+  EXPECT_SHORTHAND(OutputMode, ToNearestLabel, Mode::NearestLabel);
+  EXPECT_SHORTHAND(OutputMode, ToSignedDistance, Mode::SignedDistance);
+  EXPECT_SHORTHAND(OutputMode, ToDistance, Mode::Distance);
+  EXPECT_SHORTHAND(OutputScalarType, ToDouble, VTK_DOUBLE);
+  EXPECT_SHORTHAND(OutputScalarType, ToFloat, VTK_FLOAT);
   EXPECT_SHORTHAND(DistanceTo, Background, Target::Background);
   EXPECT_SHORTHAND(DistanceTo, Foreground, Target::Foreground);
-  EXPECT_SHORTHAND(Boundary, Between, Boundary::Between);
-  EXPECT_SHORTHAND(Boundary, Contour, Boundary::Contour);
-  EXPECT_SHORTHAND(Backend, CUDA, Backend::CUDA);
-  EXPECT_SHORTHAND(Backend, CPU, Backend::CPU);
-  EXPECT_SHORTHAND(Backend, Auto, Backend::Auto);
+  EXPECT_SHORTHAND(Boundary, ToBetween, Boundary::Between);
+  EXPECT_SHORTHAND(Boundary, ToContour, Boundary::Contour);
+  EXPECT_SHORTHAND(Backend, ToCUDA, Backend::CUDA);
+  EXPECT_SHORTHAND(Backend, ToCPU, Backend::CPU);
+  EXPECT_SHORTHAND(Backend, ToAuto, Backend::Auto);
 }
 
 TEST(Manual, TheVtkFilter)

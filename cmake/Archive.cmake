@@ -1,0 +1,11 @@
+# What `cpack` makes: the installation, with the libraries that its programs load.
+set(CPACK_GENERATOR TGZ)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_PACKAGE_FILE_NAME gpudistance-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/BundleLibraries.cmake)
+  set(CPACK_GPUDistance_BINDIR ${CMAKE_INSTALL_BINDIR})
+  set(CPACK_GPUDistance_LIBDIR ${CMAKE_INSTALL_LIBDIR})
+endif()
+include(CPack)

@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+set -euo pipefail
+
+[ -n "${CUDAARCHS:-}" ] || unset CUDAARCHS
+export CMAKE_ARGS="${CMAKE_ARGS:-} -DGPUDistance_USE_CUDA=$USE_CUDA -DGPUDistance_ALL_GPUS=ON"
+export CMAKE_BUILD_PARALLEL_LEVEL=$CPU_COUNT
+read -r -a arguments <<<"$CMAKE_ARGS"
+
+cmake --preset package -G Ninja "${arguments[@]}" -DCMAKE_PREFIX_PATH="$PREFIX" -DGPUDistance_USE_VTK=OFF
+cmake --build --preset package
+cmake --install build-package --prefix "$PREFIX" --strip
+"$PYTHON" -m pip install --no-build-isolation --no-deps .

@@ -1,0 +1,6 @@
+cuda: ["13.0"] # or none
+python: ["3.12"]
+c_compiler_version: ["14"]
+cxx_compiler_version: ["14"]
+c_stdlib: [sysroot]
+c_stdlib_version: ["2.28"]

@@ -1,0 +1,205 @@
+#!/usr/bin/env bash
+# scripts/test-install.sh [quick|WAY...]: installs the project in each way, by default all, with the commands that
+# docs/installing.md prints. It works on a copy outside the checkout, and holds a map from each result against SciPy.
+set -euo pipefail
+# shellcheck source=scripts/python.sh
+source "$(dirname "${BASH_SOURCE[0]}")/python.sh"
+
+quick=(prefix archive fetch wheel sdist)
+all=("${quick[@]}" git module conda debian clang)
+[ $# -gt 0 ] || set -- "${all[@]}"
+[ "$*" != quick ] || set -- "${quick[@]}"
+for way; do
+  [[ " ${all[*]} " == *" $way "* ]] || die "there is no way '$way'; choose from ${all[*]}"
+done
+
+# snippet WORDS: prints the one block of the manual that has these words.
+snippet() {
+  awk -v words="$1" '/^```./ { block = ""; next }
+    /^```$/ && index(block, words) { printf "%s", block; found++ }
+    { block = block $0 "\n" }
+    END { exit found != 1 }' "$root/docs/installing.md" || die "docs/installing.md has not one block with '$1'"
+}
+
+run_snippet() {
+  local commands
+  commands=$(snippet "$1")
+  bash -euxc "$commands"
+}
+
+sample() { "$deps/programs/bin/python" "$root/test/install/sample.py" "$scratch" "$@"; }
+
+# A program with CUDA in it must also start where there is neither the toolkit nor a driver.
+check_program() {
+  if ldd "$1" | grep -E 'libcuda|not found'; then die "$1 needs the libraries above"; fi
+  "$1" distance "$scratch/labels.nrrd" map.nrrd --signed
+  sample map.nrrd
+}
+
+check_python() {
+  "$1" "$root/test/install/map_array.py" "$scratch/labels.npz" map.npy
+  sample map.npy
+}
+
+# check_project WORDS [CMAKE ARGUMENTS]: builds a program whose CMakeLists.txt is the manual's block.
+check_project() {
+  mkdir user
+  cp "$root/test/install/project/SignedMap.cxx" user/main.cxx
+  snippet "$1" >user/CMakeLists.txt
+  cmake -G Ninja -S user -B user/build "${@:2}"
+  cmake --build user/build
+  user/build/program "$scratch/labels.nrrd" project.nrrd
+  sample project.nrrd
+}
+
+# Stands in for the manual's first build, which the tests have made already.
+borrow_build() {
+  build_target all
+  ln -s "$build" build
+}
+
+new_python() {
+  python3 -m venv "$work/python"
+  export PATH=$work/python/bin:$PATH PIP_DISABLE_PIP_VERSION_CHECK=1
+  unset CMAKE_PREFIX_PATH
+}
+
+test_python() {
+  cd "$work"
+  check_python python
+  pip install pytest scipy SimpleITK
+  python -m pytest --quiet "$root"/test/wrapping/python/test_{docs,drop_in,images}.py
+}
+
+way_prefix() {
+  borrow_build
+  run_snippet 'cmake --install build'
+  unset CMAKE_PREFIX_PATH
+  check_program "$PREFIX/bin/gpudistance"
+  check_project 'find_package(GPUDistance' -DCMAKE_PREFIX_PATH="$PREFIX"
+}
+
+way_archive() {
+  borrow_build
+  run_snippet cpack
+  mkdir "$work/else where"
+  tar -xf gpudistance-*.tar.gz -C "$work/else where" --strip-components 1
+  for program in "$work/else where"/{bin/gpudistance,lib*/gpudistance/slicer-modules/GPUMargin}; do
+    if ldd "$program" | grep -vE 'else where|linux-vdso|ld-linux|lib(c|m|mvec|dl|rt|pthread)\.so'; then
+      die "the archive lacks the libraries above"
+    fi
+  done
+  check_program "$work/else where/bin/gpudistance"
+}
+
+way_fetch() {
+  configure
+  check_project FetchContent -DURL="$URL" -DGPUDistance_USE_CUDA=OFF
+}
+
+# The tests' wheel, which has CUDA if this machine has.
+way_wheel() {
+  build_package
+  new_python
+  pip install "$package"/dist/*.whl
+  test_python
+}
+
+way_sdist() {
+  new_python
+  export CMAKE_ARGS=-DGPUDistance_USE_CUDA=OFF
+  run_snippet --sdist
+  test_python
+}
+
+way_git() {
+  new_python
+  run_snippet 'git+'
+  test_python
+}
+
+# In Python with the wrapped ITK, and in C++ with a small new one that can read a file.
+way_module() {
+  "$root/scripts/test-wrapping.sh" --quiet test_itk_manual.py
+  # shellcheck source=scripts/wrapped-itk.sh
+  source "$root/scripts/wrapped-itk.sh"
+  PYTHONPATH=$itk_build/Wrapping/Generators/Python check_python "$system_python"
+
+  export ITK_BUILD_TREE=$work/itk
+  cmake -G Ninja -S "$itk_source" -B "$ITK_BUILD_TREE" -DBUILD_TESTING=OFF -DBUILD_EXAMPLES=OFF \
+    -DITK_FORBID_DOWNLOADS=ON -DITK_BUILD_DEFAULT_MODULES=OFF -DITKGroup_Core=OFF -DModule_ITKIONRRD=ON
+  cmake --build "$ITK_BUILD_TREE"
+  run_snippet ITK_BUILD_TREE
+  check_project 'COMPONENTS GPUDistance' -DITK_DIR="$ITK_BUILD_TREE"
+}
+
+way_conda() {
+  ensure rattler-build has_tool rattler-build
+  unset CMAKE_PREFIX_PATH
+  run_snippet rattler-build
+  "$(find_conda)" create --yes --quiet --prefix "$PREFIX" --override-channels --channel "file://$PWD/build-conda" \
+    --channel conda-forge gpudistance
+  check_program "$PREFIX/bin/gpudistance"
+  check_python "$PREFIX/bin/python"
+}
+
+# build_anew [CMAKE ARGUMENTS]: the manual's build, then its installation and use.
+build_anew() {
+  cmake -B build "$@" -DGPUDistance_WARNINGS_AS_ERRORS=ON -DGPUDistance_USE_CUDA=OFF -DGPUDistance_USE_VTK=OFF \
+    -DGPUDistance_BUILD_BENCHMARK=OFF
+  run_snippet 'cmake --build build '
+  ctest --test-dir build --parallel "$jobs" --output-on-failure
+  run_snippet 'cmake --install build'
+  check_program "$PREFIX/bin/gpudistance"
+  check_project 'find_package(GPUDistance' -DCMAKE_PREFIX_PATH="$PREFIX"
+}
+
+way_debian() {
+  unset CMAKE_PREFIX_PATH ITK_DIR
+  apt_install ITK hwy CLI11 GTest || die "this way needs apt-get"
+  build_anew
+  grep '^ITK_DIR:.*=/usr/' build/CMakeCache.txt
+}
+
+way_clang() {
+  configure
+  ensure clang has_tool clang++
+  CC=clang CXX=clang++ build_anew
+}
+
+ensure tools has_tool compiler cmake ninja
+programs_environment
+use_environment python
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+sample
+
+# The checkout's files as they are now, as a repository of their own.
+git init --quiet --initial-branch main "$scratch/origin"
+git -C "$scratch/origin" --work-tree "$root" add --all
+git -C "$scratch/origin" -c user.name=test -c user.email= commit --quiet --message Copy
+export URL=file://$scratch/origin CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=$jobs
+unset PYTHONPATH
+# Where no GPU can run it, the CUDA back end of a new build is compiled only as far as PTX, which saves minutes.
+new_architectures=${CUDAARCHS:-$(have nvidia-smi || echo 75-virtual)}
+
+for way; do
+  say "installing: $way"
+  work=$scratch/$way
+  git clone --quiet "$URL" "$work/GPUDistance"
+  # Inside an `if` or before an `||`, bash would ignore `set -e`.
+  set +e
+  (
+    set -e
+    cd "$work/GPUDistance"
+    export PREFIX=$work/prefix
+    [[ -z $new_architectures || ! $way =~ git|module|conda ]] || export CUDAARCHS=$new_architectures
+    "way_$way"
+  ) >"$scratch/log" 2>&1 </dev/null
+  status=$?
+  set -e
+  [ $status = 0 ] || { tail -n 80 "$scratch/log" >&2 && die "installing failed: $way"; }
+  grep -h '^agrees with SciPy' "$scratch/log" >&2
+  rm -rf "$work"
+done
+say "installed and checked: $*"
