@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# scripts/lint.sh [format|python|shell|tidy]...: installs the linters that are missing and runs them, by default all.
+# scripts/lint.sh [format|python|shell|docs|tidy]...: installs the linters that are missing and runs them, by default all.
 set -euo pipefail
 # shellcheck source=scripts/linters.sh
 source "$(dirname "${BASH_SOURCE[0]}")/linters.sh"
@@ -19,6 +19,11 @@ lint_python() {
 lint_shell() {
   ensure shellcheck has_tool shellcheck
   on_files '\.sh$|^\.ci/run$' shellcheck --external-sources
+}
+
+lint_docs() {
+  ensure doxygen has_tool doxygen
+  GPUDISTANCE_VERSION=$(sed -n 's/^project(GPUDistance VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt) doxygen docs/Doxyfile
 }
 
 # Prints the sources that can be parsed, each ended by a NUL. Without the toolkit, those of the CUDA back end cannot.
@@ -48,9 +53,9 @@ lint_tidy() {
   on_files '^wrapping/python/.*\.cxx$|^src/cpu/AxisPass\.cxx$' printf '%s\0' | tidy_in "$package/cmake"
 }
 
-[ $# -gt 0 ] || set -- format python shell tidy
+[ $# -gt 0 ] || set -- format python shell docs tidy
 for check; do
-  declare -F "lint_$check" >/dev/null || die "there is no check '$check'; choose from format, python, shell and tidy"
+  declare -F "lint_$check" >/dev/null || die "there is no check '$check'; choose from format, python, shell, docs and tidy"
 done
 
 for check; do

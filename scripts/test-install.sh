@@ -143,9 +143,9 @@ way_conda() {
   check_python "$PREFIX/bin/python"
 }
 
-# build_anew [CMAKE ARGUMENTS]: the manual's build, then its installation and use.
+# The manual's build, then its installation and use.
 build_anew() {
-  cmake -B build "$@" -DGPUDistance_WARNINGS_AS_ERRORS=ON -DGPUDistance_USE_CUDA=OFF -DGPUDistance_USE_VTK=OFF \
+  cmake -B build -DGPUDistance_WARNINGS_AS_ERRORS=ON -DGPUDistance_USE_CUDA=OFF -DGPUDistance_USE_VTK=OFF \
     -DGPUDistance_BUILD_BENCHMARK=OFF
   run_snippet 'cmake --build build '
   ctest --test-dir build --parallel "$jobs" --output-on-failure
