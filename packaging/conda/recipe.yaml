@@ -35,7 +35,6 @@ requirements:
     - python
     - scikit-build-core >=0.11
   run:
-    - ${{ pin_compatible("libitk", upper_bound="x.x") }}
     - numpy >=1.24
     - python
   # The CUDA runtime is inside the library, and the package also runs without a driver.
