@@ -25,6 +25,8 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxxWarnings}>" "$<$<COMPILE_LAN
 if(GPUDistance_SANITIZERS)
   set(sanitizerFlags -fsanitize=${GPUDistance_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizerFlags}>")
+  # With the sanitizers' code in between, GCC suspects its own library.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>)
   add_link_options(-fsanitize=${GPUDistance_SANITIZERS})
 endif()
 

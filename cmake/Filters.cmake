@@ -12,5 +12,6 @@ target_compile_options(GPUDistanceFilters INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:$
 target_link_options(GPUDistanceFilters INTERFACE ${itkLinkFlags})
 
 # In ITK 5, `itkNewMacro(Self);` ends in two semicolons, and GCC has no narrower switch for its complaint.
-target_compile_options(GPUDistanceFilters INTERFACE
-  "$<BUILD_INTERFACE:$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-pedantic>>")
+string(CONCAT GPUDistance_ALLOW_SEMICOLONS
+  $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-pedantic> $<$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang>:-Wno-extra-semi>)
+target_compile_options(GPUDistanceFilters INTERFACE "$<BUILD_INTERFACE:${GPUDistance_ALLOW_SEMICOLONS}>")

@@ -15,7 +15,7 @@ set(GPUDistance_EXPORT_CODE_BUILD "${GPUDistance_FIND_ENGINE_DEPENDENCIES}")
 set(GPUDistance_EXPORT_CODE_INSTALL "${GPUDistance_FIND_ENGINE_DEPENDENCIES}")
 
 # ITK's test of our headers does not link the filters' target, and needs the same switch.
-add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-pedantic>)
+add_compile_options(${GPUDistance_ALLOW_SEMICOLONS})
 
 if(GPUDistance_INSIDE_ITK)
   itk_module_impl()

@@ -7,6 +7,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
 configure_with_vtk
 build_target all
+[ "$preset" != threads ] || export ITK_GLOBAL_DEFAULT_THREADER=Platform # CMakePresets.json says why.
 ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error "$@"
 if [ $# = 0 ] && [[ $preset =~ ^(default|ci)$ ]]; then
   "$root/scripts/test-programs.sh" --quiet

@@ -13,10 +13,15 @@ add_library(gpudistance_test_support STATIC
 target_include_directories(gpudistance_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpudistance_test_support PUBLIC GPUDistance::Engine GTest::gtest)
 
+set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+# These fill the GPU, or watch its free memory.
+set(alone Device.*:*CudaPipeline.*:*MemoryStaysFlat*/Cuda*)
+
 function(gpudistance_add_tests name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE gpudistance_test_support GTest::gtest_main)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  gtest_discover_tests(${name} ${discovery} TEST_FILTER -${alone})
+  gtest_discover_tests(${name} ${discovery} TEST_FILTER ${alone} PROPERTIES RUN_SERIAL ON)
 endfunction()
 
 gpudistance_add_tests(gpudistance_engine_tests

@@ -144,6 +144,10 @@ ChooseAndRun(const std::vector<const Layout *> & views,
     return call.OnGpu(context.gpuMemory == 0 ||
                       context.gpuMemory >= LeastPayingPiece * std::min(call.threads, MostUsefulThreads));
   }
+  catch (const cuda::NoSuchGpu &)
+  {
+    return call.OnCpu();
+  }
   catch (const BackendError &)
   {
     return call.OnCpu();

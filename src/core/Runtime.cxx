@@ -1,6 +1,6 @@
 #include "gpudistance/Runtime.h"
 #include "core/System.h"
-#include "cpu/Kernels.h"
+#include "cpu/Backend.h"
 #include "cuda/Backend.h"
 
 namespace gpudistance

@@ -6,10 +6,6 @@
 
 namespace gpudistance::cpu
 {
-/** The name of the vector instructions in use. */
-const char *
-InstructionSet();
-
 /** Packs the words `begin` to `end`, counted through all the rows, into `words[0]` onwards. */
 void
 PackWords(const Layout & input,

@@ -1,4 +1,5 @@
 // Compares 32 voxels at a time with the selection's keys, and keeps one bit of each.
+#include "cpu/Backend.h"
 #include "cpu/Kernels.h"
 #include "cpu/Targets.h"
 

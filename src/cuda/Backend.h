@@ -9,6 +9,13 @@
 
 namespace gpudistance::cuda
 {
+/** A GPU's number that this machine does not have. */
+class NoSuchGpu : public InvalidArgument
+{
+public:
+  using InvalidArgument::InvalidArgument;
+};
+
 /** More threads than this gain nothing on the bus. */
 constexpr std::size_t MostCopyingThreads = 16;
 

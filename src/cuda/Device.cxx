@@ -1,6 +1,7 @@
 #include "cuda/Device.h"
 #include "core/Message.h"
 #include "core/System.h"
+#include "cuda/Backend.h"
 #include "cuda/Kernels.h"
 #include "gpudistance/Error.h"
 
@@ -99,7 +100,7 @@ CheckDeviceNumber(int device)
   int count = 0;
   Check(cudaGetDeviceCount(&count), "counting the GPUs");
   if (device < 0 || device >= count)
-    throw InvalidArgument(Message("there is no GPU ", device, "; they are numbered 0 to ", count - 1));
+    throw NoSuchGpu(Message("there is no GPU ", device, "; they are numbered 0 to ", count - 1));
 }
 
 int

@@ -20,8 +20,7 @@ add_executable(gpudistance_cli_test
 itk_module_config(TestFormatsITK ITKIONIFTI ITKIOTIFF)
 target_include_directories(gpudistance_cli_test SYSTEM PRIVATE ${TestFormatsITK_INCLUDE_DIRS})
 target_link_libraries(gpudistance_cli_test PRIVATE gpudistance_commands GTest::gtest_main ${TestFormatsITK_LIBRARIES})
-gtest_discover_tests(gpudistance_cli_test
-  TEST_PREFIX CommandLine. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+gtest_discover_tests(gpudistance_cli_test TEST_PREFIX CommandLine. ${discovery})
 
 # The tests above call the program's entry point. This one starts the program itself.
 add_test(NAME CommandLine.TheProgramStarts COMMAND gpudistance_cli --version)

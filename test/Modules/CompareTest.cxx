@@ -32,7 +32,7 @@ TEST_P(Compare, TwoBarsHaveTheKnownFigures)
   ExpectClose(Figures("--combine pooled"), { 2.0 / 3, 10, 8.55, 55.0 / 30, 0.7 }, 1e-12);
   ExpectClose(Figures("--combine mean"), { 2.0 / 3, 10, 4.525, 55.0 / 40, 0.7 }, 1e-12);
   ExpectClose(Figures("--percentile 50 --tolerance 4"), { 2.0 / 3, 10, 0.5, 55.0 / 30, 0.8 }, 1e-12);
-  ExpectClose(Figures("--sampling 2,1 --threads 1"), { 2.0 / 3, 20, 18.1, 55.0 / 15, 2.0 / 3 }, 1e-12);
+  ExpectClose(Figures("--sampling 2;1 --threads 1"), { 2.0 / 3, 20, 18.1, 55.0 / 15, 2.0 / 3 }, 1e-12);
 }
 
 TEST_P(Compare, ALabelThatIsAbsentIsARow)

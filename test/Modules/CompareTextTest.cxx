@@ -55,7 +55,7 @@ TEST_F(CompareText, CsvHasAllDigitsAndNamesThePercentile)
 
 TEST_F(CompareText, JsonHasEachDirectionAndTheSettings)
 {
-  EXPECT_EQ(Print("--format json --pair 1=1 --percentile 75 --combine mean --tolerance 1=0.5 --sampling 2,3"),
+  EXPECT_EQ(Print("--format json --pair 1=1 --percentile 75 --combine mean --tolerance 1=0.5 --sampling 2;3"),
             "{\n  \"version\": \"" + Version() +
               R"(",
   "settings": {

@@ -158,7 +158,7 @@ TEST_F(Format, ASpacingThatIsZeroOrNotFiniteBecomesOneWithAWarning)
   {
     ExpectWarning("distance " + name + " out.nrrd", { "spacing along y", name, "1 was used", "--sampling" });
     ExpectClose(Load("out.nrrd").Values(), { 0, 3, 1, std::sqrt(10) }, 1e-6);
-    ExpectQuiet("distance " + name + " out.nrrd --sampling 3,4");
+    ExpectQuiet("distance " + name + " out.nrrd --sampling 3;4");
   }
 }
 

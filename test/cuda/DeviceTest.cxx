@@ -77,6 +77,17 @@ TEST_F(Device, AWrongDeviceOrPointerIsRefused)
   ExpectError<InvalidArgument>([&] { engine.Run(input, output); }, "there is no GPU 1000");
 }
 
+TEST_F(Device, AutoTakesTheCpuForAGpuThatIsNotThere)
+{
+  const Extents size{ 128, 128, 128 };
+  TestImage large(PixelType::UInt8, size), result(PixelType::Float32, size);
+  Engine automatic({ "Auto", Backend::Auto, Memory::Host, Memory::Host });
+  automatic.context.threads = 1;
+  ASSERT_EQ(automatic.Run(large, result).backend, Backend::CUDA);
+  automatic.context.device = 1000;
+  EXPECT_EQ(automatic.Run(large, result).backend, Backend::CPU);
+}
+
 TEST_F(Device, TooLittleMemoryIsAnErrorAfterWhichAllWorks)
 {
   // Four terabytes of results, which strides of 0 fold onto one pixel.

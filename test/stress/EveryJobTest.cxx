@@ -36,11 +36,12 @@ protected:
   FailEachAllocation(const RandomJob & job, const Values & expected)
   {
     ASSERT_TRUE(job.Agree(job.Run(engine), expected));
+    ReleaseCachedMemory();
+    const std::int64_t live = LiveAllocations();
     int errors = 0;
     for (std::int64_t number = 0; !HasFailure(); ++number)
     {
       FailingAllocation failure(number);
-      const std::int64_t before = LiveAllocations();
       try
       {
         // The engine does without a thread that it cannot start.
@@ -54,11 +55,11 @@ protected:
       {
         ++errors;
       }
-      // The CUDA back end keeps buffers between calls.
-      EXPECT_TRUE(GetParam().backend == Backend::CUDA || LiveAllocations() == before) << "a leak at " << number;
       if (!failure.WasReached())
         break;
     }
+    ReleaseCachedMemory();
+    EXPECT_EQ(LiveAllocations(), live);
     EXPECT_GT(errors, 0);
     EXPECT_TRUE(job.Agree(job.Run(engine), expected));
   }
@@ -99,11 +100,12 @@ TEST_P(EveryJob, RunsOnTheCpuInAForkedChild)
             ASSERT_TRUE(job.Agree(job.Run(engine), expected));
             const auto inChild = [&]
             {
-              Engine automatic(Cpu);
-              automatic.context.backend = Backend::Auto;
-              automatic.context.threads = 3;
-              const bool told = QueryCuda().problem.find("forked") != std::string::npos;
-              return job.Agree(job.Run(automatic), expected) && (told || GetParam().backend == Backend::CPU);
+              Engine onHost(CudaOnHost);
+              onHost.context.threads = 3;
+              if (GetParam().backend == Backend::CUDA)
+                ExpectError<BackendError>([&] { static_cast<void>(job.Run(onHost)); }, "forked");
+              onHost.context.backend = Backend::Auto;
+              return job.Agree(job.Run(onHost), expected) && !HasFailure();
             };
             EXPECT_EXIT(std::_Exit(inChild() ? 0 : 1), testing::ExitedWithCode(0), "");
           });
@@ -138,6 +140,7 @@ TEST_P(EveryGpuJob, IsRightOrRefusesUnderEachLimit)
               }
               catch (const OutOfMemory & error)
               {
+                EXPECT_FALSE(job.CanStream() && GetParam().input == Memory::Host) << limit;
                 EXPECT_NE(std::string(error.what()).find("limit"), std::string::npos) << error.what();
               }
             EXPECT_TRUE(job.Agree(job.Run(engine), expected));
@@ -154,11 +157,9 @@ TEST_P(EveryStreamedJob, SurvivesAFailureOfEachAllocation)
 {
   const Extents size{ 70, 20, 12 };
   engine.context.gpuMemory = Count(size) * sizeof(float); // The result alone would fill it.
-  for (int seed = 0; seed < RandomJob::StreamedKinds && !HasFailure(); ++seed)
-  {
-    const RandomJob job(seed, size);
-    FailEachAllocation(job, job.Run(Engine(Cpu)));
-  }
+  for (int seed = 0; seed < RandomJob::Kinds && !HasFailure(); ++seed)
+    if (const RandomJob job(seed, size); job.CanStream())
+      FailEachAllocation(job, job.Run(Engine(Cpu)));
 }
 
 GPUDISTANCE_ON_ROUTES(EveryStreamedJob, CudaOnHost);

@@ -91,9 +91,10 @@ TEST_P(StressedFilters, TheProcessEndsQuietlyWhileADeviceImageIsAlive)
   testing::GTEST_FLAG(death_test_style) = "threadsafe"; // A new process, which has CUDA.
   const auto leave = []
   {
-    const auto filter = SquaresTo(5);
+    auto filter = SquaresTo(5);
     filter->Update();
     outlivesMain = filter->GetOutput();
+    filter = nullptr;
     std::exit(outlivesMain->GetBuffer() != nullptr ? 0 : 1); // NOLINT(concurrency-mt-unsafe)
   };
   EXPECT_EXIT(leave(), testing::ExitedWithCode(0), "^$");

@@ -11,14 +11,19 @@ class RandomJob
 {
 public:
   static constexpr int Kinds = 10;
-  /** The first kinds, which can be streamed through the GPU. */
-  static constexpr int StreamedKinds = 7;
 
   /** Gets the engine's call alone, without the making and moving of its images. */
   using Around = std::function<void(const std::function<void()> &)>;
 
   /** Without a `size` the image is small. */
   explicit RandomJob(std::uint64_t seed, const Extents & size = {});
+
+  /** All can, but the last three kinds: scans, casts and math. */
+  [[nodiscard]] bool
+  CanStream() const
+  {
+    return m_Seed % Kinds < Kinds - 3;
+  }
 
   /** All that the call writes. */
   [[nodiscard]] Values

@@ -108,7 +108,12 @@ AddSettings(CLI::App & command, Settings & settings)
             "--sampling",
             "S|X,Y[,Z]",
             "Measure with this spacing instead of the image's",
-            [&](const std::string & text) { settings.sampling = ParseSampling("--sampling", text); });
+            [&](const std::string & text)
+            {
+              settings.sampling = ParseSampling("--sampling", text);
+              if (settings.sampling.front() != settings.sampling.back())
+                settings.likelySampling = LikelyDecimal(text);
+            });
   AddRuntimeOptions(command, settings);
 }
 

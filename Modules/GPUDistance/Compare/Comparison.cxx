@@ -1,5 +1,6 @@
 #include "Compare/Comparison.h"
 
+#include "Jobs/Input.h"
 #include "Support/Errors.h"
 #include "Support/System.h"
 #include "Support/Text.h"
@@ -173,6 +174,7 @@ RunComparison(const Comparison & comparison, Reporter & reporter, const CaseList
     loaded.files.name = CaseName(comparison.reference);
     listener.scored(scores.cases.emplace_back(ScoreCase(loaded, scoring, reporter)), 1, 1);
   }
+  WarnOfDecimalComma("--sampling", "spacings", scoring.likelySampling, reporter);
   WarnOfUnusedTolerances(scores, reporter);
   return scores;
 }

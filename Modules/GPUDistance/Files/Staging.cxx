@@ -123,7 +123,7 @@ Staging::Commit()
   std::vector<Move> undoing;
   for (const Move & move : m_Moves)
   {
-    // A second name keeps the earlier file until all are in place, where the file system has such names.
+    // A second name keeps the earlier file until all are in place. Where there are no such names, it moves aside.
     std::error_code error;
     Move back{ {}, move.to };
     if (const auto earlier = std::filesystem::status(move.to, error); exists(earlier))
@@ -131,14 +131,16 @@ Staging::Commit()
       std::filesystem::permissions(move.from, earlier.permissions(), error);
       back.from = move.from.parent_path() / Text(".earlier-", undoing.size());
       std::filesystem::create_hard_link(move.to, back.from, error);
+      if (error && is_regular_file(earlier))
+        std::filesystem::rename(move.to, back.from, error);
     }
+    undoing.push_back(back);
     std::filesystem::rename(move.from, move.to, error);
     if (error)
     {
       Undo(undoing);
       throw Failure(Text("cannot write ", move.to, ": ", error.message()));
     }
-    undoing.push_back(back);
   }
   m_Moves.clear();
 }

@@ -73,4 +73,16 @@ WarnOfInput(const Reader & reader, bool usesItsSpacing, Reporter & reporter)
   if (const std::string & doubt = reader.GetSpacingDoubt(); !doubt.empty())
     reporter.Warn(Text(reader.GetPath(), ' ', doubt, "; --sampling sets another spacing"));
 }
+
+void
+WarnOfDecimalComma(const char * option, const char * things, const std::string & likely, Reporter & reporter)
+{
+  if (!likely.empty())
+    reporter.Warn(Text(option,
+                       " is taken as two ",
+                       things,
+                       ", along x and y; for one of ",
+                       likely,
+                       " write a point, and for two a semicolon"));
+}
 } // namespace gpudistance::app

@@ -21,6 +21,10 @@ CheckMemory(const Reader & reader, double needed);
 /** Warns where the job may take the file, or its spacing, otherwise than it was meant. Call it after reading. */
 void
 WarnOfInput(const Reader & reader, bool usesItsSpacing, Reporter & reporter);
+
+/** Warns that `option` was taken as two `things`, if it may have been meant as the one number `likely`. */
+void
+WarnOfDecimalComma(const char * option, const char * things, const std::string & likely, Reporter & reporter);
 } // namespace gpudistance::app
 
 #endif

@@ -179,9 +179,8 @@ RunJob(const Job & job, Reporter & reporter)
   WarnOfGeometry(job, reader, reporter);
   if (subject.GivesSegments() && !HoldsSegments(job.output))
     reporter.Warn(Text(job.output, " cannot keep the segments' names and colours; .seg.nrrd can"));
-  if (const std::string & likely = job.measurement.likelyMargin; !likely.empty())
-    reporter.Warn(Text(
-      "--mm is taken as two margins, along x and y; for one of ", likely, " write a point, and for two a semicolon"));
+  WarnOfDecimalComma("--mm", "margins", job.measurement.likelyMargin, reporter);
+  WarnOfDecimalComma("--sampling", "spacings", job.measurement.likelySampling, reporter);
   if (IsPerLabel(job.measurement.quantity))
     WarnIfNoEdge(job, input, census, reporter);
   else

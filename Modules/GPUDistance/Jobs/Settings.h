@@ -19,6 +19,8 @@ struct Settings
   std::vector<std::string> segments;
   /** One number, one an axis, or two for a single slice. Empty for the image's spacing. */
   std::vector<double> sampling;
+  /** The one spacing that two may have been meant as, such as `1.5` for `1,5`; or empty. */
+  std::string likelySampling;
   std::optional<Backend> backend;
   /** The GPU's number. */
   std::optional<int> device;

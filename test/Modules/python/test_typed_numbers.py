@@ -55,6 +55,14 @@ def test_negative_margins(words):
     assert np.array_equal(shrunk == 2, distance_to(LABELS != 2, SPACING) > 0.5)
 
 
+@pytest.mark.parametrize("words", [["distance", "in.nrrd", "out.nrrd"], ["compare", "in.nrrd", "in.nrrd"]], ids=str)
+def test_two_spacings_that_may_be_one(words):
+    nrrd.write("in.nrrd", LABELS[:, :, 2])
+    succeed(*words, "--sampling", "1,5", warning=["two spacings", "1.5"])
+    for text in ("1;5", "1,1", "1.0,5"):
+        succeed(*words, "--sampling", text)
+
+
 @pytest.mark.parametrize("text", ["0,8", "2,5", "2,50"])
 def test_two_margins_that_may_be_one(text):
     nrrd.write("in.nrrd", LABELS[:, :, 2])

@@ -215,7 +215,7 @@ def test_one_slice_is_measured_as_a_plane(name, axis):
     assert_reads_as(save(name, labels), labels)
     np.testing.assert_allclose(load_nrrd("read.nrrd")[1], placement(), atol=1e-5)
 
-    succeed("distance", name, "out.nrrd", "--sampling", "3,4")
+    succeed("distance", name, "out.nrrd", "--sampling", "3;4")
     assert_close(load_nrrd("out.nrrd")[0].squeeze(axis), distance_to(plane, (3, 4)))
     succeed("distance", name, "out.nrrd", "--per-label", "--black-border", "--label", 2)
     padded = np.pad(labels.squeeze(axis) == 2, 1)
