@@ -224,3 +224,10 @@ TEST_F(OutputDeathTest, ASignalDuringWritingLeavesEarlierFilesAndNoOthers)
 }
 #endif
 } // namespace gpudistance::cli_test
+
+/** For LeakSanitizer: when a write fails, ITK's PNG writer jumps over the freeing of its rows. */
+extern "C" const char *
+__lsan_default_suppressions() // NOLINT(bugprone-reserved-identifier)
+{
+  return "leak:itk::PNGImageIO::WriteSlice\n";
+}
