@@ -68,9 +68,21 @@ HeaderText(const Path & path)
 {
   std::ifstream file(path, std::ios::binary);
   std::string text;
-  for (std::string line; std::getline(file, line) && line.find("ElementDataFile") == std::string::npos;)
+  for (std::string line; std::getline(file, line) && Trim(line).rfind("ElementDataFile", 0) != 0;)
     text += line + '\n';
+  std::replace(text.begin(), text.end(), '\0', ' '); // It would end the searches early.
   return text;
+}
+
+/** The library reads as many numbers as NDims asks for, into arrays that have room for ten axes. */
+void
+CheckAxisCount(const std::string & text)
+{
+  itksys::RegularExpression count("NDims[ \t]*(=|[\r\n][^=:]*[=:])[=: \t\r\n]*([^ \t\r\n]*)");
+  itksys::RegularExpression possible("^[+]?0*([1-9]|10)([.]0*)?$");
+  for (const char * rest = text.c_str(); count.find(rest); rest += count.end())
+    if (!possible.find(count.match(2)))
+      throw Failure("its NDims is no number from 1 to 10; correct its header");
 }
 
 /** `stream` stands after the header. */
@@ -112,6 +124,7 @@ Inspection
 InspectMeta(const Path & path)
 {
   const std::string text = HeaderText(path);
+  CheckAxisCount(text);
   CheckDecimalPoints(text, "ElementSpacing");
   MetaImage image;
   std::ifstream stream(path, std::ios::binary);

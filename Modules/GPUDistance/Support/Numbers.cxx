@@ -89,7 +89,7 @@ ParseGpuMemory(const std::string & text)
   }
   if (bytes < 1)
     throw UsageError(Text("--gpu-memory is \"", text, "\"; give a size such as 2GB, 1.5GiB or 500MB"));
-  return static_cast<std::size_t>(std::round(std::min<double>(bytes, PTRDIFF_MAX)));
+  return static_cast<std::size_t>(std::round(std::min(bytes, static_cast<double>(PTRDIFF_MAX))));
 }
 
 double

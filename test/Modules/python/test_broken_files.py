@@ -139,3 +139,10 @@ def test_tiff_pages_that_all_list_the_same_strips():
     start = b"II*\0" + struct.pack("<I", first) + struct.pack("<I", 1) * strips
     Path("in.tif").write_bytes(start + b"".join(page + struct.pack("<I", link) for link in links))
     refuse("distance", "in.tif", "out.nrrd", error=["list more than the file can hold"])
+
+
+@pytest.mark.parametrize("count", ["0", "-1", "11", "3000", "1e9", "6" * 70, "three"])
+def test_a_metaimage_with_an_impossible_number_of_axes(count):
+    fields = f"NDims = {count}\nTransformMatrix = 1 0 0 1\nDimSize = 1 1\nElementType = MET_UCHAR"
+    Path("in.mha").write_text(f"ObjectType = Image\n{fields}\nElementDataFile = LOCAL\n1")
+    refuse("distance", "in.mha", "out.nrrd", error=["NDims", "1 to 10"])
