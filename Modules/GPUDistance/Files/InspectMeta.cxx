@@ -85,6 +85,18 @@ CheckAxisCount(const std::string & text)
       throw Failure("its NDims is no number from 1 to 10; correct its header");
 }
 
+/** It also copies these texts, whatever their length, into arrays that lie before the image's geometry. */
+void
+CheckNameLengths(const std::string & text)
+{
+  constexpr std::size_t longest = 254;
+  itksys::RegularExpression field("\n[ \t]*(Name|ObjectType|ObjectSubType|AcquisitionDate)[ \t]*=([^\n]*)");
+  const std::string lines = '\n' + text;
+  for (const char * rest = lines.c_str(); field.find(rest); rest += field.end())
+    if (Trim(field.match(2)).size() > longest)
+      throw Failure(Text("its ", field.match(1), " has over ", longest, " characters; shorten it in its header"));
+}
+
 /** `stream` stands after the header. */
 std::vector<Payload>
 PayloadsOf(const MetaImage & image, const Path & path, std::istream & stream)
@@ -125,6 +137,7 @@ InspectMeta(const Path & path)
 {
   const std::string text = HeaderText(path);
   CheckAxisCount(text);
+  CheckNameLengths(text);
   CheckDecimalPoints(text, "ElementSpacing");
   MetaImage image;
   std::ifstream stream(path, std::ios::binary);

@@ -146,3 +146,12 @@ def test_a_metaimage_with_an_impossible_number_of_axes(count):
     fields = f"NDims = {count}\nTransformMatrix = 1 0 0 1\nDimSize = 1 1\nElementType = MET_UCHAR"
     Path("in.mha").write_text(f"ObjectType = Image\n{fields}\nElementDataFile = LOCAL\n1")
     refuse("distance", "in.mha", "out.nrrd", error=["NDims", "1 to 10"])
+
+
+@pytest.mark.parametrize("field", ["Name", "ObjectSubType", "AcquisitionDate"])
+def test_a_metaimage_with_a_name_that_its_library_has_no_room_for(field):
+    start = "ObjectType = Image\nNDims = 2\nDimSize = 1 1\nElementType = MET_UCHAR\nBinaryData = True"
+    for length in (254, 255):
+        Path(f"{length}.mha").write_text(f"{start}\n{field} = {'a' * length}\nElementDataFile = LOCAL\n1")
+    succeed("distance", "254.mha", "out.nrrd")
+    refuse("distance", "255.mha", "out.nrrd", error=[field, "254 characters"])
