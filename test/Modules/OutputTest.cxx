@@ -8,6 +8,9 @@
 #ifndef _WIN32
 #  include <sys/resource.h>
 #endif
+#ifdef __SANITIZE_ADDRESS__
+#  include <sanitizer/lsan_interface.h>
+#endif
 
 namespace gpudistance::cli_test
 {
@@ -169,6 +172,9 @@ private:
 
 TEST_F(Output, AFullDiskLeavesEarlierFilesAsTheyWere)
 {
+#  ifdef __SANITIZE_ADDRESS__
+  const __lsan::ScopedDisabler leaks; // ITK's writers of NRRD and PNG leak when they fail.
+#  endif
   Save(ScatteredLabels({ 200, 200 }), "in.nrrd");
   for (const std::string output : { "a.nrrd",
                                     "b.nrrd --compress",
@@ -224,10 +230,3 @@ TEST_F(OutputDeathTest, ASignalDuringWritingLeavesEarlierFilesAndNoOthers)
 }
 #endif
 } // namespace gpudistance::cli_test
-
-/** For LeakSanitizer: when a write fails, ITK's PNG writer jumps over the freeing of its rows. */
-extern "C" const char *
-__lsan_default_suppressions() // NOLINT(bugprone-reserved-identifier)
-{
-  return "leak:itk::PNGImageIO::WriteSlice\n";
-}

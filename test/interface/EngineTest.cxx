@@ -18,7 +18,7 @@ template <typename... TMembers>
 bool
 InOrder(const TMembers &... members)
 {
-  const std::vector<const void *> places{ &members... };
+  const std::vector<const void *> places{ static_cast<const void *>(&members)... };
   return std::is_sorted(places.begin(), places.end(), std::less<>());
 }
 

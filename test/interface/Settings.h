@@ -5,17 +5,18 @@
 #include <gtest/gtest.h>
 
 /** It has this default. Another value modifies the filter, and the same one again does not. */
-#define EXPECT_SETTING(filter, name, initial, other)      \
-  do                                                      \
-  {                                                       \
-    EXPECT_TRUE(filter->Get##name() == initial) << #name; \
-    const auto before = filter->GetMTime();               \
-    filter->Set##name(other);                             \
-    const auto after = filter->GetMTime();                \
-    filter->Set##name(other);                             \
-    EXPECT_TRUE(filter->Get##name() == other) << #name;   \
-    EXPECT_GT(after, before) << #name;                    \
-    EXPECT_EQ(filter->GetMTime(), after) << #name;        \
+#define EXPECT_SETTING(filter, name, initial, other)    \
+  do                                                    \
+  {                                                     \
+    const auto usual = initial;                         \
+    EXPECT_TRUE(filter->Get##name() == usual) << #name; \
+    const auto before = filter->GetMTime();             \
+    filter->Set##name(other);                           \
+    const auto after = filter->GetMTime();              \
+    filter->Set##name(other);                           \
+    EXPECT_TRUE(filter->Get##name() == other) << #name; \
+    EXPECT_GT(after, before) << #name;                  \
+    EXPECT_EQ(filter->GetMTime(), after) << #name;      \
   } while (false)
 
 #define EXPECT_SWITCH(filter, name, initial)         \
