@@ -54,7 +54,7 @@ conda_package() {
     hwy) echo 'libhwy>=1.0.3,<2' ;;
     CLI11) echo 'cli11>=2.1,<3' ;;
     GTest) echo gtest ;;
-    VTK) echo 'vtk-base>=9.1,<10' vtk-io-ffmpeg ;; # The first one's CMake package fails without the second.
+    VTK) echo 'vtk-base>=9.1,<10' vtk-io-ffmpeg tbb-devel ;; # The first one's CMake package needs the others.
     python) echo python=3.12 pip ;;
     clang++ | libfuzzer) echo clang clangxx compiler-rt ;;
     clang-format-*) echo "clang-format=${1##*-}" ;;
