@@ -235,7 +235,12 @@ lacks_vtk() { grep -q '^VTK_DIR:.*-NOTFOUND$' "$build/CMakeCache.txt"; }
 configure_with_vtk() {
   configure
   lacks_vtk || return 0
-  ensure libraries has_library VTK
+  # conda's VTK brings an HDF5 and a C++ runtime that a program cannot link beside the distribution's ITK.
+  local installer=${GPUDISTANCE_INSTALLER:-auto}
+  if [ "$installer" = auto ] && have apt-get && grep -q '^ITK_DIR:.*=/usr/lib/' "$build/CMakeCache.txt"; then
+    installer=apt
+  fi
+  GPUDISTANCE_INSTALLER=$installer ensure libraries has_library VTK
   rm "$build/configured"
   configure
   ! lacks_vtk || die "VTK is there, but the build cannot use it; see $build/configure.log"
