@@ -1,4 +1,5 @@
 #include "vtk/Views.h"
+#include "core/Message.h"
 #include "gpudistance/Error.h"
 #include "vtkMatrix3x3.h"
 
@@ -28,8 +29,8 @@ ToPixelType(int scalarType, const char * role)
   {
     vtkTemplateMacro(return PixelTypeOf<VTK_TT>());
     default:
-      throw InvalidArgument(std::string("the ") + role + " is " + std::to_string(scalarType) +
-                            "; give one of VTK's integer types, VTK_FLOAT or VTK_DOUBLE");
+      throw InvalidArgument(
+        Message("the ", role, " is ", scalarType, "; give one of VTK's integer types, VTK_FLOAT or VTK_DOUBLE"));
   }
 }
 
@@ -48,12 +49,15 @@ DenseScalars(vtkImageData & image, vtkDataArray * array, int association)
   if (association != vtkDataObject::FIELD_ASSOCIATION_POINTS)
     throw InvalidArgument("the input array is not point data; distances run between points, so store the labels there");
   if (array->GetNumberOfComponents() != 1)
-    throw InvalidArgument("the input has " + std::to_string(array->GetNumberOfComponents()) +
-                          " components, and a segmentation has 1; pick it with vtkImageExtractComponents");
+    throw InvalidArgument(Message("the input has ",
+                                  array->GetNumberOfComponents(),
+                                  " components, and a segmentation has 1; pick it with vtkImageExtractComponents"));
   if (array->GetNumberOfTuples() != image.GetNumberOfPoints())
-    throw InvalidArgument("the input has " + std::to_string(array->GetNumberOfTuples()) + " values for " +
-                          std::to_string(image.GetNumberOfPoints()) +
-                          " points; allocate its scalars after setting its extent");
+    throw InvalidArgument(Message("the input has ",
+                                  array->GetNumberOfTuples(),
+                                  " values for ",
+                                  image.GetNumberOfPoints(),
+                                  " points; allocate its scalars after setting its extent"));
 
   const int type = DenseType(array->GetDataType());
   if (type == array->GetDataType() && array->HasStandardMemoryLayout())

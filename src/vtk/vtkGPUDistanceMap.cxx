@@ -1,4 +1,5 @@
 #include "vtkGPUDistanceMap.h"
+#include "core/Message.h"
 #include "gpudistance/Runtime.h"
 #include "vtk/Views.h"
 
@@ -14,7 +15,6 @@
 
 #include <algorithm>
 #include <new>
-#include <sstream>
 
 namespace
 {
@@ -55,10 +55,7 @@ OnOrOff(bool on)
 std::string
 OrNone(const std::vector<double> & numbers)
 {
-  std::ostringstream text;
-  for (const double & number : numbers)
-    text << (&number == numbers.data() ? "" : " ") << number;
-  return numbers.empty() ? "(none)" : text.str();
+  return numbers.empty() ? "(none)" : gpudistance::Join(numbers, " ");
 }
 
 const char *
@@ -337,7 +334,7 @@ vtkGPUDistanceMap::PrintSelf(ostream & os, vtkIndent indent)
   print("OutputScalarType", vtkImageScalarTypeNameMacro(this->OutputScalarType));
   print("DistanceTo", this->DistanceTo);
   print("Boundary", this->Boundary);
-  this->Backend ? print("Backend", *this->Backend) : print("Backend", "(the process's default)");
+  print("Backend", this->Backend ? gpudistance::Message(*this->Backend) : "(the process's default)");
   print("BackendUsed", this->BackendUsed);
   print("NumberOfThreads", this->NumberOfThreads);
   print("Device", this->Device);
@@ -349,5 +346,5 @@ vtkGPUDistanceMap::PrintSelf(ostream & os, vtkIndent indent)
   print("SquaredDistance", OnOrOff(this->SquaredDistance));
   print("InsideIsPositive", OnOrOff(this->InsideIsPositive));
   print("MaximumDistance", this->MaximumDistance);
-  this->EmptyValue ? print("EmptyValue", *this->EmptyValue) : print("EmptyValue", "(none)");
+  print("EmptyValue", this->EmptyValue ? gpudistance::Message(*this->EmptyValue) : "(none)");
 }

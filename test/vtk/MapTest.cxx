@@ -232,5 +232,13 @@ TEST_P(VtkMap, PrintShowsTheSettings)
   for (const char * line : { "OutputMode: SignedDistance\n", "Labels: 2 7\n", "Sampling: (none)\n" })
     EXPECT_PRED_FORMAT2(testing::IsSubstring, line, text.str());
 }
+
+TEST_P(VtkMap, PrintKeepsALargeLabelsDigits)
+{
+  filter->SetLabels({ 12345678 });
+  std::ostringstream text;
+  filter->Print(text);
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "Labels: 12345678\n", text.str());
+}
 } // namespace
 } // namespace gpudistance::test
