@@ -111,9 +111,7 @@ ShareGrid(LoadedCase & loaded, const Scoring & scoring)
   Geometry & second = loaded.prediction.volume.geometry;
   const std::string sizes =
     Text(CannotCompare(loaded.files), "they have ", SizeText(first), " and ", SizeText(second), " voxels");
-  loaded.options.sampling = scoring.sampling;
-  if (scoring.sampling.size() == 1)
-    loaded.options.sampling.assign(first.dimension, scoring.sampling.front());
+  loaded.options.sampling = GivenSampling(first, scoring);
   FlattenSlices(first, second, loaded.options.sampling);
   if (first.dimension != second.dimension)
     throw Failure(sizes + "; give two 2-D images, or two 3-D ones");

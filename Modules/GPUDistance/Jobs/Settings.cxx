@@ -24,13 +24,18 @@ ThinAxisOf(const Geometry & geometry)
   return std::nullopt;
 }
 
+std::vector<double>
+GivenSampling(const Geometry & geometry, const Settings & settings)
+{
+  const std::vector<double> & given = settings.sampling;
+  return given.size() == 1 ? std::vector<double>(geometry.dimension, given.front()) : given;
+}
+
 Triple
 SamplingOf(const Geometry & geometry, const Settings & settings)
 {
   Triple sampling = geometry.spacing;
-  std::vector<double> given = settings.sampling;
-  if (given.size() == 1)
-    given.assign(geometry.dimension, settings.sampling.front());
+  std::vector<double> given = GivenSampling(geometry, settings);
   if (const auto thin = ThinAxisOf(geometry); thin && given.size() == 2)
     given.insert(given.begin() + *thin, sampling[*thin]);
   std::copy(given.begin(), given.end(), sampling.begin());

@@ -38,6 +38,10 @@ CheckBackend(const Settings & settings);
 std::optional<unsigned int>
 ThinAxisOf(const Geometry & geometry);
 
+/** The sampling as it was given, but a single number once for each axis. */
+std::vector<double>
+GivenSampling(const Geometry & geometry, const Settings & settings);
+
 /** The distances between neighbours that a job uses. */
 Triple
 SamplingOf(const Geometry & geometry, const Settings & settings);
