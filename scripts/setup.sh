@@ -193,6 +193,9 @@ run_cmake() {
   cmake -G Ninja "$@" ${arguments[@]+"${arguments[@]}"}
 }
 
+# Where no GPU can run it, the CUDA back end is compiled only as far as PTX, which saves minutes.
+only_ptx_without_gpu() { have nvidia-smi || export CUDAARCHS=${CUDAARCHS:-75-virtual}; }
+
 # What a configured build depends on, and CMake itself would not notice.
 configuration_key() {
   printf '%s\n' "$root" "${GPUDISTANCE_CMAKE_ARGS:-}" "${CMAKE_PREFIX_PATH:-}" "${ITK_DIR:-}" "${CC:-}" \

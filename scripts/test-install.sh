@@ -5,8 +5,8 @@ set -euo pipefail
 # shellcheck source=scripts/python.sh
 source "$(dirname "${BASH_SOURCE[0]}")/python.sh"
 
-quick=(prefix archive fetch wheel sdist)
-all=("${quick[@]}" git module conda debian clang)
+quick=(prefix archive fetch wheel sdist git)
+all=("${quick[@]}" module conda debian clang)
 [ $# -gt 0 ] || set -- "${all[@]}"
 [ "$*" != quick ] || set -- "${quick[@]}"
 for way; do
@@ -71,12 +71,16 @@ test_python() {
   python -m pytest --quiet "$root"/test/wrapping/python/test_{docs,drop_in,images}.py
 }
 
-way_prefix() {
-  borrow_build
+install_and_use() {
   run_snippet 'cmake --install build'
   unset CMAKE_PREFIX_PATH
   check_program "$PREFIX/bin/gpudistance"
   check_project 'find_package(GPUDistance' -DCMAKE_PREFIX_PATH="$PREFIX"
+}
+
+way_prefix() {
+  borrow_build
+  install_and_use
 }
 
 way_archive() {
@@ -114,12 +118,14 @@ way_sdist() {
 
 way_git() {
   new_python
+  export CMAKE_ARGS=-DGPUDistance_USE_CUDA=OFF
   run_snippet 'git+'
   test_python
 }
 
 # In Python with the wrapped ITK, and in C++ with a small new one that can read a file.
 way_module() {
+  only_ptx_without_gpu
   "$root/scripts/test-wrapping.sh" --quiet test_itk_manual.py
   # shellcheck source=scripts/wrapped-itk.sh
   source "$root/scripts/wrapped-itk.sh"
@@ -134,6 +140,7 @@ way_module() {
 }
 
 way_conda() {
+  only_ptx_without_gpu
   ensure rattler-build has_tool rattler-build
   unset CMAKE_PREFIX_PATH
   run_snippet rattler-build
@@ -149,9 +156,7 @@ build_anew() {
     -DGPUDistance_BUILD_BENCHMARK=OFF
   run_snippet 'cmake --build build '
   ctest --test-dir build --parallel "$jobs" --output-on-failure
-  run_snippet 'cmake --install build'
-  check_program "$PREFIX/bin/gpudistance"
-  check_project 'find_package(GPUDistance' -DCMAKE_PREFIX_PATH="$PREFIX"
+  install_and_use
 }
 
 way_debian() {
@@ -180,8 +185,6 @@ git -C "$scratch/origin" --work-tree "$root" add --all
 git -C "$scratch/origin" -c user.name=test -c user.email= commit --quiet --message Copy
 export URL=file://$scratch/origin CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=$jobs
 unset PYTHONPATH
-# Where no GPU can run it, the CUDA back end of a new build is compiled only as far as PTX, which saves minutes.
-new_architectures=${CUDAARCHS:-$(have nvidia-smi || echo 75-virtual)}
 
 for way; do
   say "installing: $way"
@@ -193,7 +196,6 @@ for way; do
     set -e
     cd "$work/GPUDistance"
     export PREFIX=$work/prefix
-    [[ -z $new_architectures || ! $way =~ git|module|conda ]] || export CUDAARCHS=$new_architectures
     "way_$way"
   ) >"$scratch/log" 2>&1 </dev/null
   status=$?

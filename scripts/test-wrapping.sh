@@ -49,9 +49,7 @@ configure_module() {
   mark_complete "$build" "$key"
 }
 
-# Where no GPU can run it, the CUDA back end is compiled only as far as PTX, which saves minutes.
-have nvidia-smi || export CUDAARCHS=${CUDAARCHS:-75-virtual}
-
+only_ptx_without_gpu
 ensure tools has_tool compiler cmake ninja
 if [ -n "${GPUDISTANCE_WRAPPED_ITK:-}" ]; then use_own_itk; else build_wrapped_itk; fi
 python=$(itk_setting Python3_EXECUTABLE)
