@@ -9,20 +9,14 @@ namespace gpudistance::test
 {
 namespace
 {
-/** Enough voxels for several threads. */
-Extents
-Threaded()
-{
-  return { 70, 45, 24 };
-}
-
 class EveryJob : public RouteTest
 {
 protected:
   template <typename TCheck>
   void
-  ForEach(const Extents & size, const TCheck & check)
+  ForEach(const TCheck & check)
   {
+    const Extents size{ 70, 45, 24 }; // Enough voxels for several threads.
     engine.context.threads = 3;
     for (int seed = 0; seed < CaseCount(1) * RandomJob::Kinds && !HasFailure(); ++seed)
     {
@@ -67,48 +61,48 @@ protected:
 
 TEST_P(EveryJob, SurvivesAFailureOfEachAllocation)
 {
-  ForEach(Threaded(), [&](const RandomJob & job, const Values & expected) { FailEachAllocation(job, expected); });
+  ForEach([&](const RandomJob & job, const Values & expected) { FailEachAllocation(job, expected); });
 }
 
 TEST_P(EveryJob, SurvivesACancelAtEachReport)
 {
-  ForEach(Threaded(),
-          [&](const RandomJob & job, const Values & expected)
-          {
-            int reports = 0, allowed = 0;
-            Engine stopping = engine;
-            stopping.context.progress = [&](double done) { return done == 1 || reports++ < allowed; };
-            for (;; ++allowed, reports = 0)
-              try
-              {
-                EXPECT_TRUE(job.Agree(job.Run(stopping), expected));
-                break;
-              }
-              catch (const Cancelled &)
-              {
-                EXPECT_GT(reports, allowed);
-              }
-            EXPECT_GT(allowed, 0);
-          });
+  ForEach(
+    [&](const RandomJob & job, const Values & expected)
+    {
+      int reports = 0, allowed = 0;
+      Engine stopping = engine;
+      stopping.context.progress = [&](double done) { return done == 1 || reports++ < allowed; };
+      for (;; ++allowed, reports = 0)
+        try
+        {
+          EXPECT_TRUE(job.Agree(job.Run(stopping), expected));
+          break;
+        }
+        catch (const Cancelled &)
+        {
+          EXPECT_GT(reports, allowed);
+        }
+      EXPECT_GT(allowed, 0);
+    });
 }
 
 TEST_P(EveryJob, RunsOnTheCpuInAForkedChild)
 {
-  ForEach(Threaded(),
-          [&](const RandomJob & job, const Values & expected)
-          {
-            ASSERT_TRUE(job.Agree(job.Run(engine), expected));
-            const auto inChild = [&]
-            {
-              Engine onHost(CudaOnHost);
-              onHost.context.threads = 3;
-              if (GetParam().backend == Backend::CUDA)
-                ExpectError<BackendError>([&] { static_cast<void>(job.Run(onHost)); }, "forked");
-              onHost.context.backend = Backend::Auto;
-              return job.Agree(job.Run(onHost), expected) && !HasFailure();
-            };
-            EXPECT_EXIT(std::_Exit(inChild() ? 0 : 1), testing::ExitedWithCode(0), "");
-          });
+  ForEach(
+    [&](const RandomJob & job, const Values & expected)
+    {
+      ASSERT_TRUE(job.Agree(job.Run(engine), expected));
+      const auto inChild = [&]
+      {
+        Engine onHost(CudaOnHost);
+        onHost.context.threads = 3;
+        if (GetParam().backend == Backend::CUDA)
+          ExpectError<BackendError>([&] { static_cast<void>(job.Run(onHost)); }, "forked");
+        onHost.context.backend = Backend::Auto;
+        return job.Agree(job.Run(onHost), expected) && !HasFailure();
+      };
+      EXPECT_EXIT(std::_Exit(inChild() ? 0 : 1), testing::ExitedWithCode(0), "");
+    });
 }
 
 GPUDISTANCE_ON_MAIN_ROUTES(EveryJob);
@@ -128,23 +122,23 @@ TEST_P(EveryGpuJob, AgreesWithTheCpu)
 
 TEST_P(EveryGpuJob, IsRightOrRefusesUnderEachLimit)
 {
-  ForEach(Threaded(),
-          [&](const RandomJob & job, const Values & expected)
-          {
-            // Each step lets a call get a little further before the GPU's memory runs out.
-            Engine limited = engine;
-            for (std::size_t & limit = limited.context.gpuMemory = 50'000; limit < 8'000'000; limit += limit / 4)
-              try
-              {
-                EXPECT_TRUE(job.Agree(job.Run(limited), expected)) << limit;
-              }
-              catch (const OutOfMemory & error)
-              {
-                EXPECT_FALSE(job.CanStream() && GetParam().input == Memory::Host) << limit;
-                EXPECT_NE(std::string(error.what()).find("limit"), std::string::npos) << error.what();
-              }
-            EXPECT_TRUE(job.Agree(job.Run(engine), expected));
-          });
+  ForEach(
+    [&](const RandomJob & job, const Values & expected)
+    {
+      // Each step lets a call get a little further before the GPU's memory runs out.
+      Engine limited = engine;
+      for (std::size_t & limit = limited.context.gpuMemory = 50'000; limit < 8'000'000; limit += limit / 4)
+        try
+        {
+          EXPECT_TRUE(job.Agree(job.Run(limited), expected)) << limit;
+        }
+        catch (const OutOfMemory & error)
+        {
+          EXPECT_FALSE(job.CanStream() && GetParam().input == Memory::Host) << limit;
+          EXPECT_NE(std::string(error.what()).find("limit"), std::string::npos) << error.what();
+        }
+      EXPECT_TRUE(job.Agree(job.Run(engine), expected));
+    });
 }
 
 GPUDISTANCE_ON_ROUTES(EveryGpuJob, CudaOnHost, CudaOnDevice);

@@ -12,7 +12,7 @@ namespace
 constexpr std::size_t Side = 64;
 
 /** Made before CUDA starts, and so destroyed after it has gone. */
-DeviceFloats2D::Pointer outlivesMain; // NOLINT(cert-err58-cpp)
+DeviceFloats2D::Pointer outlivesMain;
 
 class StressedFilters : public FilterRouteTest
 {
@@ -95,7 +95,7 @@ TEST_P(StressedFilters, TheProcessEndsQuietlyWhileADeviceImageIsAlive)
     filter->Update();
     outlivesMain = filter->GetOutput();
     filter = nullptr;
-    std::exit(outlivesMain->GetBuffer() != nullptr ? 0 : 1); // NOLINT(concurrency-mt-unsafe)
+    std::exit(outlivesMain->GetBuffer() != nullptr ? 0 : 1);
   };
   EXPECT_EXIT(leave(), testing::ExitedWithCode(0), "^$");
 }
