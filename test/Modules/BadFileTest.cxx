@@ -214,6 +214,41 @@ TEST_F(BadFile, TextAndSliceFilesMustBeWholeToo)
   ExpectError(1, "distance list.mhd out.nrrd", { "lists 1 of 2 data files" });
 }
 
+TEST_F(BadFile, WhatAnEditorLeavesInAFileIsNamed)
+{
+  const std::string mark = "\xEF\xBB\xBF";
+  const std::string meta = "NDims = 2\nDimSize = 2 2\nElementType = MET_UCHAR\nBinaryData = False\n"
+                           "ElementDataFile = LOCAL\n";
+  const std::vector<std::array<std::string, 3>> cases{
+    { "in.mha", meta + "1 0 0 0", "line end" },
+    { "in.mha", meta + "1 0 x 0\n", "no number" },
+    { "in.mha", mark + meta + "1 0 0 0\n", "byte order mark" },
+    { "in.mha", mark + "BinaryDataByteOrderMSB = True\n" + meta + "1 0 0 0\n", "byte order mark" },
+    { "in.nrrd", mark + "NRRD0004\ntype: uchar\ndimension: 2\nsizes: 2 2\nencoding: ascii\n\n1 0 0 0\n", "order mark" }
+  };
+  for (const auto & [name, bytes, cause] : cases)
+  {
+    SaveBytes(bytes, name);
+    ExpectError(1, "distance " + name + " out.nrrd", { name, cause });
+  }
+
+  SaveBytes(mark + "ObjectType = Image\n" + meta + "1 0 0 0\n", "in.mha");
+  ExpectQuiet("distance --squared in.mha out.nrrd");
+  EXPECT_EQ(Load("out.nrrd").Values(), (Numbers{ 0, 1, 1, 2 }));
+}
+
+TEST_F(BadFile, OnlyCompressedDataBehindAHeaderNeedTheirSize)
+{
+  for (const std::string name : { "in.mhd", "in.mha" })
+  {
+    Save(MakeImage({ 1, 0, 0, 0 }, { 2, 2 }), name, true);
+    Replace(name, "CompressedDataSize", "Comment");
+  }
+  ExpectError(1, "distance in.mha out.nrrd", { "lacks the CompressedDataSize" });
+  ExpectQuiet("distance --squared in.mhd out.nrrd");
+  EXPECT_EQ(Load("out.nrrd").Values(), (Numbers{ 0, 1, 1, 2 }));
+}
+
 TEST_F(BadFile, ColoursAndAFourthAxisAreRefused)
 {
   TestImage colours = MakeImage({ 1, 2, 3, 0, 0, 0 }, { 2, 1 });

@@ -130,12 +130,48 @@ PayloadsOf(const MetaImage & image, const Path & path, std::istream & stream)
     payload = { zipped, payload.offset, payload.length, Encoding::Deflate };
   return { payload };
 }
+
+/** Without the size, the library decodes from the start of the file, wherever the data begin. */
+void
+CheckCompressedSize(const std::string & text, const std::vector<Payload> & payloads)
+{
+  if (itksys::RegularExpression("CompressedDataSize[ \t]*[=:][ \t]*[+0]*[1-9]").find(text))
+    return;
+  for (const Payload & payload : payloads)
+    if (payload.encoding == Encoding::Deflate && payload.offset > 0)
+      throw Failure(
+        "its header lacks the CompressedDataSize that ITK needs; add it, in bytes, or save it uncompressed");
+}
+
+void
+Decode(itk::ImageIOBase & io, bool isText, Volume & volume)
+{
+  Allocate(volume);
+  SelectWholeImage(io);
+  const ErrorCapture complaints;
+  try
+  {
+    io.Read(volume.pixels.get());
+  }
+  catch (const itk::ExceptionObject &)
+  {
+    if (isText)
+      throw Failure("its data hold a word that is no number, or lack a line end after the last number");
+    throw;
+  }
+  // Of a missing slice or a failed decoding, MetaIO may only complain, and then report success.
+  if (!complaints.GetText().empty())
+    ThrowCutOff(CauseOf(complaints.GetText()));
+}
 } // namespace
 
 Inspection
 InspectMeta(const Path & path)
 {
   const std::string text = HeaderText(path);
+  // The library passes over the field that follows such a mark, and an image can do without this one alone.
+  if (text.find("ObjectType") != 3)
+    CheckNoByteOrderMark(path);
   CheckAxisCount(text);
   CheckNameLengths(text);
   CheckDecimalPoints(text, "ElementSpacing");
@@ -148,6 +184,7 @@ InspectMeta(const Path & path)
   Volume & header = inspection.header;
   SetSides(header.geometry, { image.DimSize(), image.DimSize() + image.NDims() });
   inspection.payloads = PayloadsOf(image, path, stream);
+  CheckCompressedSize(text, inspection.payloads);
   if (itksys::RegularExpression unit("\nDistanceUnits *= *([a-zA-Z]+)"); unit.find(text))
     inspection.spacingDoubt = UnitDoubt(unit.match(1));
 
@@ -168,16 +205,7 @@ InspectMeta(const Path & path)
     header.geometry.origin[axis] = io->GetOrigin(axis);
   }
 
-  inspection.decode = [io](Volume & volume, Remarks &)
-  {
-    Allocate(volume);
-    SelectWholeImage(*io);
-    const ErrorCapture complaints;
-    io->Read(volume.pixels.get());
-    // Of a missing slice or a failed decoding, MetaIO may only complain, and then report success.
-    if (!complaints.GetText().empty())
-      ThrowCutOff(CauseOf(complaints.GetText()));
-  };
+  inspection.decode = [io, isText = !image.BinaryData()](Volume & volume, Remarks &) { Decode(*io, isText, volume); };
   return inspection;
 }
 } // namespace gpudistance::app

@@ -203,6 +203,7 @@ Decode(const Path & path, std::size_t apart, Volume & volume)
 Inspection
 InspectNrrd(const Path & path)
 {
+  CheckNoByteOrderMark(path);
   const std::unique_ptr<Nrrd, Nrrd * (*)(Nrrd *)> nrrd(nrrdNew(), nrrdNuke);
   const std::unique_ptr<NrrdIoState, NrrdIoState * (*)(NrrdIoState *)> state(nrrdIoStateNew(), nrrdIoStateNix);
   state->skipData = 1;

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <iomanip>
 
 namespace gpudistance::app
@@ -103,6 +104,14 @@ CheckDecimalPoints(const std::string & header, const std::string & field)
 {
   if (itksys::RegularExpression("\n" + field + " *[:=][^\n]*[0-9],[0-9]").find('\n' + header))
     throw Failure(Text("its header has a comma in \"", field, "\"; write decimals there with a point"));
+}
+
+void
+CheckNoByteOrderMark(const Path & header)
+{
+  std::string start(3, '\0');
+  if (std::ifstream(header, std::ios::binary).read(start.data(), 3) && start == "\xEF\xBB\xBF")
+    throw Failure("its header starts with a byte order mark (BOM); save it as UTF-8 without one");
 }
 
 void

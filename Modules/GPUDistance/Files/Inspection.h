@@ -98,6 +98,10 @@ UnitDoubt(const std::string & unit);
 void
 CheckDecimalPoints(const std::string & header, const std::string & field);
 
+/** Throws if a header starts with UTF-8's byte order mark, which the libraries take for a part of its first word. */
+void
+CheckNoByteOrderMark(const Path & header);
+
 /** Throws unless all of the payload is there. It needs little memory, but decodes all of a compressed stream. */
 void
 CheckPayload(const Payload & payload);
