@@ -155,13 +155,15 @@ Decode(itk::ImageIOBase & io, bool isText, Volume & volume)
   }
   catch (const itk::ExceptionObject &)
   {
-    if (isText)
-      throw Failure("its data hold a word that is no number, or lack a line end after the last number");
-    throw;
+    if (!isText || complaints.GetText().empty())
+      throw;
   }
-  // Of a missing slice or a failed decoding, MetaIO may only complain, and then report success.
-  if (!complaints.GetText().empty())
-    ThrowCutOff(CauseOf(complaints.GetText()));
+  // Of a missing slice, a failed decoding or, in ITK 5.2, bad text, MetaIO may only complain, and then report success.
+  if (complaints.GetText().empty())
+    return;
+  if (isText)
+    throw Failure("its data hold a word that is no number, or lack a line end after the last number");
+  ThrowCutOff(CauseOf(complaints.GetText()));
 }
 } // namespace
 
