@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # scripts/test-install.sh [quick|WAY...]: installs the project in each way, by default all, with the commands that
-# docs/installing.md prints. It works on a copy outside the checkout, and holds a map from each result against SciPy.
+# the manual prints. It works on a copy outside the checkout, and holds a map from each result against SciPy.
 set -euo pipefail
 # shellcheck source=scripts/python.sh
 source "$(dirname "${BASH_SOURCE[0]}")/python.sh"
 
 quick=(prefix archive fetch wheel sdist git)
-all=("${quick[@]}" module conda debian clang)
+all=("${quick[@]}" module slicer conda debian clang)
 [ $# -gt 0 ] || set -- "${all[@]}"
 [ "$*" != quick ] || set -- "${quick[@]}"
 for way; do
@@ -18,7 +18,7 @@ snippet() {
   awk -v words="$1" '/^```./ { block = ""; next }
     /^```$/ && index(block, words) { printf "%s", block; found++ }
     { block = block $0 "\n" }
-    END { exit found != 1 }' "$root/docs/installing.md" || die "docs/installing.md has not one block with '$1'"
+    END { exit found != 1 }' "$root"/docs/{installing,slicer}.md || die "the manual has not one block with '$1'"
 }
 
 run_snippet() {
@@ -137,6 +137,18 @@ way_module() {
   cmake --build "$ITK_BUILD_TREE"
   run_snippet ITK_BUILD_TREE
   check_project 'COMPONENTS GPUDistance' -DITK_DIR="$ITK_BUILD_TREE"
+}
+
+# Against a stand-in for Slicer's CMake package, and the ITK that the tests use.
+way_slicer() {
+  configure
+  only_ptx_without_gpu
+  export SLICER_BUILD_TREE=$work/slicer
+  mkdir "$SLICER_BUILD_TREE"
+  cp -R test/Modules/slicer "$SLICER_BUILD_TREE/Slicer-build"
+  run_snippet SLICER_BUILD_TREE
+  build-extension/lib/Slicer-5.8/cli-modules/GPUDistanceMap "$scratch/labels.nrrd" map.nrrd
+  sample map.nrrd
 }
 
 way_conda() {
