@@ -5,7 +5,8 @@ from functools import partial
 
 import cupy as cp
 from bridge import Array, Bridge
-from on_device import CUBE, copy_bandwidth, seconds
+from device_timing import copy_bandwidth, seconds
+from on_device import CUBE
 from table import Table, difference
 
 CALLS = 10

@@ -7,10 +7,11 @@ from types import ModuleType
 
 import numpy as np
 from bridge import Array, Case
+from limit import over_limit
 from table import Table, difference
 from timing import wall_seconds
 
-COLUMNS = ("input", "ours, ms", "peer, ms", "ratio", "difference")
+COLUMNS = ("input", "ours, ms", "peer, ms", "ratio", "over the limit", "difference")
 FIGURES = ("dice", "hausdorff", "hausdorff95", "assd", "surface_dice")
 
 # `edt` and CuPy work in float32.
@@ -20,6 +21,10 @@ TOLERANCE = 2e-5
 PEERS = (("cpu", "SciPy", "numpy", "scipy.ndimage"), ("cuda", "CuPy", "cupy", "cupyx.scipy.ndimage"))
 
 Box = tuple[slice, ...]
+
+
+def _over_limit(backend: str, seconds: float, *arrays: Array) -> str:
+    return over_limit(seconds, sum(array.nbytes for array in arrays)) if backend == "cuda" else ""
 
 
 def per_label(cases: Sequence[Case], threads: int, has_gpu: bool) -> None:
@@ -32,13 +37,17 @@ def per_label(cases: Sequence[Case], threads: int, has_gpu: bool) -> None:
             ours = partial(label_distance, case.image, case.spacing, backend="cpu", threads=count)
             apart = difference(ours(), theirs)
             times = wall_seconds(ours), one_thread if count == 1 else wall_seconds(partial(peer, parallel=count))
-            table.row(f"{case.name}, cpu; threads: {count}", *times, difference=apart, tolerance=TOLERANCE)
+            table.row(f"{case.name}, cpu; threads: {count}", *times, "", difference=apart, tolerance=TOLERANCE)
         if has_gpu:
             cp = importlib.import_module("cupy")
             ours = partial(label_distance, cp.asarray(case.image), case.spacing)
             apart = difference(ours().get(), theirs)
             times = wall_seconds(ours, cp.cuda.Device().synchronize), one_thread
-            table.row(f"{case.name}, on the device; `edt` on 1 thread", *times, difference=apart, tolerance=TOLERANCE)
+            title, over = (
+                f"{case.name}, on the device; `edt` on 1 thread",
+                _over_limit("cuda", times[0], case.image, ours()),
+            )
+            table.row(title, *times, over, difference=apart, tolerance=TOLERANCE)
 
 
 def _boxes(reference: Array, prediction: Array) -> dict[int, Box]:
@@ -80,7 +89,8 @@ def metrics(pairs: Sequence[tuple[Case, Array]], threads: int, has_gpu: bool) ->
             rows = ours()
             apart = difference(np.array([[rows[label][figure] for figure in FIGURES] for label in boxes]), peer())
             title = f"{case.name}, {len(boxes)} labels, {backend}, beside {name}"
-            table.row(title, wall_seconds(ours), wall_seconds(peer), difference=apart, tolerance=TOLERANCE)
+            times = wall_seconds(ours), wall_seconds(peer)
+            table.row(title, *times, _over_limit(backend, times[0], *images), difference=apart, tolerance=TOLERANCE)
 
 
 def margins(cases: Sequence[Case], threads: int, has_gpu: bool) -> None:
@@ -100,4 +110,5 @@ def margins(cases: Sequence[Case], threads: int, has_gpu: bool) -> None:
             peer = partial(idiom, ndimage, image, case)
             apart = float(((ours() != 0) != (peer() != 0)).mean())
             times = wall_seconds(ours, wait), wall_seconds(peer, wait)
-            table.row(f"{case.name}, {backend}, beside {name}", *times, difference=apart, tolerance=0)
+            over = _over_limit(backend, times[0], image, ours())
+            table.row(f"{case.name}, {backend}, beside {name}", *times, over, difference=apart, tolerance=0)

@@ -1,13 +1,14 @@
 """Distance maps of data on the device, beside CuPy and NPP."""
 
-import statistics
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 
 import cupy as cp
 import gpudistance
 from bridge import Array, Bridge, Case
 from cupyx.scipy import ndimage
+from device_timing import seconds
+from limit import over_limit
 from npp import Npp
 from table import Table, difference, per_voxel
 
@@ -49,33 +50,6 @@ def volumes() -> Iterator[Case]:
         yield _case("1024³ random 1%", random_sites((1024,) * 3, 0.01))
 
 
-def seconds(work: Callable[[], object], calls: int = 1) -> float:
-    """The median time of a call, between events on an idle stream, after one to warm up.
-
-    Several `calls` in a row hide the time that Python takes to launch one.
-    """
-    work()
-    times: list[float] = []
-    # Short calls are timed more often, since a moment's delay on the host is much of their time.
-    while len(times) < 9 or (len(times) < 301 and sum(times) * calls < 0.1):
-        start, stop = cp.cuda.Event(), cp.cuda.Event()
-        cp.cuda.Device().synchronize()
-        start.record()
-        for _call in range(calls):
-            work()
-        stop.record()
-        stop.synchronize()
-        times.append(float(cp.cuda.get_elapsed_time(start, stop)) / 1e3 / calls)
-    return statistics.median(times)
-
-
-@cache
-def copy_bandwidth() -> float:
-    """The bytes a second that a copy reads and writes."""
-    source, target = cp.ones(2**29, "u1"), cp.empty(2**29, "u1")
-    return 2 * 2**29 / seconds(partial(target.data.copy_from_device_async, source.data, source.nbytes), 10)
-
-
 def _row(
     table: Table,
     bridge: Bridge,
@@ -94,8 +68,8 @@ def _row(
         peer_scratch = max(0, pool.total_bytes() - theirs.nbytes)
         times = seconds(ours), seconds(peer)
     pool.free_all_blocks()
-    limit = (case.image.nbytes + result.nbytes) / copy_bandwidth()
-    more = per_voxel(scratch, case.image), per_voxel(peer_scratch, case.image), f"{times[0] / limit:.1f}x"
+    over = over_limit(times[0], case.image.nbytes + result.nbytes)
+    more = per_voxel(scratch, case.image), per_voxel(peer_scratch, case.image), over
     apart = difference(comparable(result), comparable(theirs))
     table.row(
         case.name if job == "float32" else f"{case.name}, {job}", *times, *more, difference=apart, tolerance=TOLERANCE
@@ -120,7 +94,6 @@ def drop_in_and_cupy(zeros: Array, spacing: Sequence[float], **options: bool) ->
 
 
 def beside_cupy(bridge: Bridge, masks: Sequence[Case]) -> None:
-    print(f"\nA copy on the device moves {copy_bandwidth() / 1e12:.1f} TB/s.")
     table = Table(f"The drop-in on CuPy arrays, float32, beside CuPy {cp.__version__}", COLUMNS)
     for cases in (volumes(), (Case(mask.name, cp.asarray(mask.image), mask.spacing) for mask in masks), _squares()):
         for case in cases:

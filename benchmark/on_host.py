@@ -11,11 +11,13 @@ from pathlib import Path
 
 import numpy as np
 from bridge import Array, Bridge, Case
+from limit import over_limit
 from table import Table, difference, milliseconds, per_voxel
 from timing import wall_seconds
 
 COLUMNS = ("input", "ours, ms", "peer, ms", "ratio", "our peak, B/voxel", "peer's peak", "difference")
-STREAMED_COLUMNS = ("input", "limit, MB", "whole, ms", "streamed, ms", "cost", "difference")
+GPU_COLUMNS = (*COLUMNS[:-1], "over the limit", "difference")
+STREAMED_COLUMNS = ("input", "limit, MB", "whole, ms", "streamed, ms", "cost", "over the limit", "difference")
 
 # The peers that work in float32 have errors of their own, up to 1e-4.
 FLOAT32_PEER = 2e-4
@@ -44,12 +46,19 @@ def _measure(run: Callable[[], float]) -> tuple[float, int | None]:
     return statistics.median(times), peak
 
 
+def _over_limit(seconds: float, image: Array) -> str:
+    """For a float32 result."""
+    return over_limit(seconds, image.nbytes + 4 * image.size, on_host=True)
+
+
 def _compare(
     table: Table, case: Case, ours: Callable[[], float], peer: Callable[[], float], apart: Callable[[], float]
 ) -> None:
     (our_time, our_peak), (peer_time, peer_peak) = _measure(ours), _measure(peer)
-    peaks = per_voxel(our_peak, case.image), per_voxel(peer_peak, case.image)
-    table.row(case.name, our_time, peer_time, *peaks, difference=apart(), tolerance=FLOAT32_PEER)
+    more = [per_voxel(our_peak, case.image), per_voxel(peer_peak, case.image)]
+    if table.columns == GPU_COLUMNS:
+        more.append(_over_limit(our_time, case.image))
+    table.row(case.name, our_time, peer_time, *more, difference=apart(), tolerance=FLOAT32_PEER)
 
 
 def beside_maurer(bridge: Bridge, cases: Sequence[Case], backend: str, threads: int, *, weights: bool = False) -> None:
@@ -62,7 +71,8 @@ def beside_maurer(bridge: Bridge, cases: Sequence[Case], backend: str, threads: 
         return difference(result(case, backend), result(case, "stock"))
 
     job, stock = ("Boundary weights", "stock ITK filters") if weights else ("Signed `Update()`", "ITK's Maurer filter")
-    table = Table(f"{job}, {backend} back end, beside {stock}; threads: {threads}", COLUMNS)
+    columns = GPU_COLUMNS if backend == "cuda" else COLUMNS
+    table = Table(f"{job}, {backend} back end, beside {stock}; threads: {threads}", columns)
     for case in cases:
         ours, peer = (partial(bridge.signed_update, case, who, weights=weights) for who in (backend, "stock"))
         _compare(table, case, ours, peer, partial(apart, case))
@@ -131,7 +141,7 @@ def beside_cupy_with_copies(case: Case) -> None:
         return ndimage.distance_transform_edt(cp.asarray(zeros), case.spacing, float64_distances=False).get()
 
     peer()  # CuPy compiles its kernels
-    table = Table("NumPy array to NumPy array on the GPU, beside CuPy with its copies", COLUMNS)
+    table = Table("NumPy array to NumPy array on the GPU, beside CuPy with its copies", GPU_COLUMNS)
     _compare_calls(table, case, partial(drop_in, zeros, case.spacing, float64_distances=False, backend="cuda"), peer)
 
 
@@ -148,17 +158,20 @@ def streamed(case: Case) -> None:
             apart = difference(limited(), result)
             whole, pieces = wall_seconds(call), wall_seconds(limited)
             cells = f"{limit / 1e6:.1f}", milliseconds(whole), milliseconds(pieces), f"{pieces / whole:.1f}x"
-            table.checked(f"{case.name}, {name}, 1/{share} of its need", *cells, difference=apart, tolerance=0)
+            over = _over_limit(pieces, case.image)
+            table.checked(f"{case.name}, {name}, 1/{share} of its need", *cells, over, difference=apart, tolerance=0)
 
 
 def back_ends() -> None:
     """CUDA has been started. Auto should be as fast as the faster of the other two."""
     distance = importlib.import_module("gpudistance").distance
-    table = Table("NumPy arrays, random 1%, on each back end", ("input", "cpu, ms", "cuda, ms", "auto, ms"))
+    columns = ("input", "cpu, ms", "cuda, ms", "auto, ms", "cuda, over the limit")
+    table = Table("NumPy arrays, random 1%, on each back end", columns)
     for side in (8, 16, 24, 32, 48, 64, 128, 256):
         image = np.random.default_rng(1).random((side,) * 3, "f") < 0.01
         calls = [partial(distance, image, backend=backend) for backend in ("cpu", "cuda", "auto")]
-        table.cells(f"{side}³", *(milliseconds(statistics.median(_seconds(call) for _ in range(21))) for call in calls))
+        times = [statistics.median(_seconds(call) for _ in range(21)) for call in calls]
+        table.cells(f"{side}³", *map(milliseconds, times), _over_limit(times[1], image))
 
 
 def beside_edt(bridge: Bridge, masks: Sequence[Case], threads: int) -> None:

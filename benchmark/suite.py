@@ -1,5 +1,6 @@
 """Finds the inputs and the hardware, and runs the benchmark's parts."""
 
+import contextlib
 import ctypes
 import importlib
 import platform
@@ -12,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import on_host
 from bridge import Array, Bridge, Case
+from limit import describe_copies
 from table import Table, milliseconds
 
 FILES = ("ct_lungs.nrrd", "brain_atlas.nrrd", "knee_atlas.nrrd", "spine_ref.nii.gz")
@@ -67,6 +69,8 @@ def start_gpu(bridge: Bridge, case: Case) -> bool:
         return False
     print(f"GPU: {bridge.describe(cuda=True)}")
     print(f"The first `Update()`, on {case.name}, which starts CUDA: {milliseconds(first)} ms")
+    with contextlib.suppress(ImportError):
+        print(describe_copies())
     return True
 
 

@@ -9,7 +9,8 @@ from unittest import mock
 import cupy as cp
 import gpudistance
 from bridge import Array, Bridge, Case
-from on_device import CUBE, TOLERANCE, drop_in_and_cupy, random_sites, seconds, volumes
+from device_timing import seconds
+from on_device import CUBE, TOLERANCE, drop_in_and_cupy, random_sites, volumes
 from table import Table, difference, milliseconds, per_voxel
 
 SQUARE = (11585, 11585)  # as many voxels as the cube

@@ -10,7 +10,7 @@ class Table:
     disagreements: ClassVar[list[str]] = []
 
     def __init__(self, title: str, columns: Sequence[str]) -> None:
-        self._title = title
+        self._title, self.columns = title, tuple(columns)
         print(f"\n### {title}\n\n| {' | '.join(columns)} |\n|---|{'--:|' * (len(columns) - 1)}", flush=True)
 
     def row(self, name: str, ours: float, peer: float, *more: str, difference: float, tolerance: float) -> None:
