@@ -41,12 +41,11 @@ def per_label(cases: Sequence[Case], threads: int, has_gpu: bool) -> None:
         if has_gpu:
             cp = importlib.import_module("cupy")
             ours = partial(label_distance, cp.asarray(case.image), case.spacing)
-            apart = difference(ours().get(), theirs)
+            result = ours().get()
+            apart = difference(result, theirs)
             times = wall_seconds(ours, cp.cuda.Device().synchronize), one_thread
-            title, over = (
-                f"{case.name}, on the device; `edt` on 1 thread",
-                _over_limit("cuda", times[0], case.image, ours()),
-            )
+            title = f"{case.name}, on the device; `edt` on 1 thread"
+            over = over_limit(times[0], case.image.nbytes + result.nbytes)
             table.row(title, *times, over, difference=apart, tolerance=TOLERANCE)
 
 
@@ -108,7 +107,8 @@ def margins(cases: Sequence[Case], threads: int, has_gpu: bool) -> None:
             image, wait = xp.asarray(case.image), (lambda: None) if xp is np else xp.cuda.Device().synchronize
             ours = partial(margin, image, 5, case.spacing, backend=backend, threads=threads)
             peer = partial(idiom, ndimage, image, case)
-            apart = float(((ours() != 0) != (peer() != 0)).mean())
+            result = ours()
+            apart = float(((result != 0) != (peer() != 0)).mean())
             times = wall_seconds(ours, wait), wall_seconds(peer, wait)
-            over = _over_limit(backend, times[0], image, ours())
+            over = _over_limit(backend, times[0], image, result)
             table.row(f"{case.name}, {backend}, beside {name}", *times, over, difference=apart, tolerance=0)

@@ -134,14 +134,17 @@ def other_jobs(bridge: Bridge) -> None:
 
 
 def batches() -> None:
-    table = Table("Batches, random 1%, beside a loop over CuPy", (*COLUMNS[:4], "difference"))
+    table = Table("Batches, random 1%, beside a loop over CuPy", (*COLUMNS[:4], *COLUMNS[-2:]))
     for name, shape in (("16 of 128³", (16, 128, 128, 128)), ("256 of 256²", (256, 256, 256))):
         zeros = ~random_sites(shape, 0.01)
         axes = tuple(range(1, len(shape)))
         ours = partial(gpudistance.distance_transform_edt, zeros, float64_distances=False, axes=axes)
         peer = partial(_each, drop_in_and_cupy(zeros[0], (1.0,))[1], zeros)
-        apart = difference(ours(), cp.stack(peer()))
-        table.row(name, seconds(ours), seconds(peer), difference=apart, tolerance=TOLERANCE)
+        result = ours()
+        apart = difference(result, cp.stack(peer()))
+        times = seconds(ours), seconds(peer)
+        over = over_limit(times[0], zeros.nbytes + result.nbytes)
+        table.row(name, *times, over, difference=apart, tolerance=TOLERANCE)
 
 
 def _each(call: partial[Array], items: Array) -> list[Array]:

@@ -10,6 +10,7 @@ import cupy as cp
 import gpudistance
 from bridge import Array, Bridge, Case
 from device_timing import seconds
+from limit import over_limit
 from on_device import CUBE, TOLERANCE, drop_in_and_cupy, random_sites, volumes
 from table import Table, difference, milliseconds, per_voxel
 
@@ -59,14 +60,16 @@ def cliffs() -> None:
     rows = []
     for case in _hard_cases():
         call = partial(gpudistance.distance, case.image, case.spacing)
-        apart = difference(call(), cp.asarray(gpudistance.distance(case.image.get(), case.spacing, backend="cpu")))
-        rows.append((case.name, seconds(call) / case.image.size * 1e9, apart))
-    median = statistics.median(time for _, time, _ in rows)
-    table = Table(
-        "Shapes, patterns, spacings and types", ("input", "ms a billion voxels", "over the median", "difference")
-    )
-    for name, time, apart in rows:
-        table.checked(name, milliseconds(time), f"{time / median:.1f}x", difference=apart, tolerance=2e-6)
+        result = call()
+        apart = difference(result, cp.asarray(gpudistance.distance(case.image.get(), case.spacing, backend="cpu")))
+        time = seconds(call)
+        over = over_limit(time, case.image.nbytes + result.nbytes)
+        rows.append((case.name, time / case.image.size * 1e9, over, apart))
+    median = statistics.median(row[1] for row in rows)
+    columns = "input", "ms a billion voxels", "over the median", "over the limit", "difference"
+    table = Table("Shapes, patterns, spacings and types", columns)
+    for name, time, over, apart in rows:
+        table.checked(name, milliseconds(time), f"{time / median:.1f}x", over, difference=apart, tolerance=2e-6)
 
 
 def sizes(bridge: Bridge) -> None:
@@ -78,6 +81,7 @@ def sizes(bridge: Bridge) -> None:
         "our CPU, signed, ms",
         "ITK, signed, ms",
         "our scratch, B/voxel",
+        "over the limit",
         "difference",
     )
     table = Table("Cubes, random 1%", columns)
@@ -87,9 +91,11 @@ def sizes(bridge: Bridge) -> None:
         on_host = Case(case.name, case.image.get(), case.spacing)
         times = [seconds(ours), seconds(peer)]
         times += [min(bridge.signed_update(on_host, who) for _ in range(2)) for who in ("cpu", "stock")]
-        scratch = per_voxel(bridge.transform(case, ours()), case.image)
-        apart = difference(ours(), peer())
-        table.checked(case.name, *map(milliseconds, times), scratch, difference=apart, tolerance=TOLERANCE)
+        result = ours()
+        apart = difference(result, peer())
+        scratch = per_voxel(bridge.transform(case, cp.empty_like(result)), case.image)
+        over = over_limit(times[0], case.image.nbytes + result.nbytes)
+        table.checked(case.name, *map(milliseconds, times), scratch, over, difference=apart, tolerance=TOLERANCE)
 
 
 def small_tiles() -> None:
