@@ -39,11 +39,13 @@ gpudistance_add_tests(gpudistance_engine_tests
   core/RealMathTest.cxx
   core/RunningTest.cxx
   core/ScanTest.cxx
+  core/ScratchTest.cxx
   core/StagesTest.cxx
   core/StreamingTest.cxx
   core/SurfaceTest.cxx
 )
 target_link_libraries(gpudistance_engine_tests PRIVATE Threads::Threads)
+set_property(SOURCE core/ScratchTest.cxx PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR}/../src)
 
 # This test sets the engine's choice of instructions, which a shared library without Highway keeps to itself.
 if(hwy_FOUND)

@@ -3,6 +3,7 @@
 #include "core/Labels.h"
 #include "core/Message.h"
 #include "core/Plan.h"
+#include "core/Scratch.h"
 #include "core/Transform.h"
 #include "core/Validation.h"
 #include "gpudistance/Passes.h"
@@ -160,6 +161,18 @@ FeatureTransform(const ConstView & input,
   if (job.Views().size() == 1)
     throw InvalidArgument("the feature transform has no output; set a distance, label, index or offset view");
   return RunTransform(job, context);
+}
+
+std::size_t
+detail::ScratchForMap(const ConstView & input, std::optional<PixelType> distanceType, bool findsNearest)
+{
+  Job job;
+  job.geometry = CheckGeometry(input.size, input.spacing, job.options);
+  job.input = MakeLayout(input);
+  job.endAxis = job.input.rank;
+  job.distanceType = distanceType.value_or(job.distanceType);
+  job.tracksNearest = findsNearest;
+  return job.input.count > 0 ? Transform::ScratchBytes(job, distanceType.has_value()) : 0;
 }
 
 PixelType

@@ -5,11 +5,13 @@
 #include "core/ItemTask.h"
 #include "core/Labels.h"
 #include "core/Message.h"
+#include "core/Scratch.h"
 #include "core/Streamer.h"
 #include "core/Transform.h"
 #include "core/Validation.h"
 
 #include <algorithm>
+#include <set>
 
 namespace gpudistance
 {
@@ -28,6 +30,8 @@ struct MarginJob : Job
   /** By axis: what a step to a site at a lower index costs, and to one at a higher. */
   std::vector<double> stepBefore, stepAfter;
   bool grows = true;
+  /** Whether the two differ on an axis that is measured. */
+  bool isLopsided = false;
 };
 
 void
@@ -60,6 +64,34 @@ ChooseSteps(MarginJob & job, const Margins & margins)
   }
 }
 
+/** Whole, but for its images and their values. */
+MarginJob
+PlanMargin(const ConstView & input, const MarginOptions & options)
+{
+  MarginJob job;
+  job.options.background = options.background;
+  job.options.labels = options.labels;
+  job.options.batchAxes = options.batchAxes;
+  job.options.squared = true;
+  job.geometry = CheckGeometry(input.size, input.spacing, job.options);
+  job.endAxis = static_cast<int>(input.size.size());
+  ChooseSteps(job, options.margins);
+  job.perLabel = !job.grows;
+  job.rule = job.grows ? SiteRule::Selected : SiteRule::OtherKind;
+  job.tracksNearest = job.grows && options.labels.size() != 1;
+
+  std::set<double> steps;
+  for (int axis = 0; axis < job.endAxis; ++axis)
+    if (job.geometry.measured[axis])
+    {
+      steps.insert(job.stepBefore[axis]);
+      job.isLopsided = job.isLopsided || job.stepBefore[axis] != job.stepAfter[axis];
+    }
+  // Equal steps make each cost an exact integer times one factor, for which float32 is enough.
+  job.distanceType = steps.size() <= 1 && !job.isLopsided ? PixelType::Float32 : PixelType::Float64;
+  return job;
+}
+
 class MarginSteps
 {
 public:
@@ -74,29 +106,21 @@ public:
     m_Task.shell = options.shell;
     m_Task.hasOneLabel = options.labels.size() == 1;
     m_Task.label = m_Task.hasOneLabel ? PixelBits(options.labels.front(), job.input.type, "label") : 0;
-    m_Job.tracksNearest = job.grows && !m_Task.hasOneLabel;
+    m_Task.costType = job.distanceType;
   }
 
   void
   Run()
   {
-    std::vector<double> steps;
-    bool isLopsided = false;
-    for (int axis = 0; axis < m_Job.input.rank; ++axis)
-      if (m_Job.geometry.measured[axis])
-      {
-        steps.push_back(m_Job.stepBefore[axis]);
-        isLopsided = isLopsided || m_Job.stepBefore[axis] != m_Job.stepAfter[axis];
-      }
-    const LabelImage input = OpenLabels(m_Executor, m_Workspace, m_Job.input, isLopsided);
+    const LabelImage input = OpenLabels(m_Executor, m_Workspace, m_Job.input, m_Job.isLopsided);
     m_Job.input = input.pixels;
     const Layout written = m_Workspace.Output(m_Job.output, false);
 
     m_Progress.Narrow(0, MeasuringShare);
-    if (isLopsided)
+    if (m_Job.isLopsided)
       MeasureLopsided(input);
     else
-      Measure(std::adjacent_find(steps.begin(), steps.end(), std::not_equal_to<>()) == steps.end());
+      Measure();
 
     m_Task.nearest.input = input.pixels;
     m_Task.nearest.output = written;
@@ -112,11 +136,9 @@ public:
   }
 
 private:
-  /** Equal steps make each cost an exact integer times one factor, for which float32 is enough. */
   void
-  Measure(bool hasEqualSteps)
+  Measure()
   {
-    m_Job.distanceType = m_Task.costType = hasEqualSteps ? PixelType::Float32 : PixelType::Float64;
     m_Job.distance = m_Workspace.KeepLike(DenseLayout(m_Job.input, nullptr, m_Job.distanceType, Memory::Host));
     m_Task.costs = m_Job.distance->data;
     m_Transform.emplace(m_Job, m_Executor, m_Progress).Run();
@@ -149,7 +171,6 @@ private:
         m_Task.nearest.rowStride[axis] = pixels.stride[axis] / bits.rows.length;
       }
     m_Task.costs = costs;
-    m_Task.costType = PixelType::Float64;
   }
 
   void
@@ -216,28 +237,35 @@ private:
 };
 } // namespace
 
+std::size_t
+detail::ScratchForMargin(const ConstView & input, const MarginOptions & options)
+{
+  MarginJob job = PlanMargin(input, options);
+  job.input = MakeLayout(input);
+  if (job.input.count == 0)
+    return 0;
+  const std::size_t costs = job.input.count * PixelBytes(job.distanceType);
+  if (!job.isLopsided)
+    return costs + Transform::ScratchBytes(job, true);
+  const std::vector<bool> & measured = job.geometry.measured;
+  const std::size_t trails = job.tracksNearest ? std::count(measured.begin(), measured.end(), true) : 1;
+  const Rows rows = MakeRows(job);
+  return 2 * costs + trails * job.input.count * sizeof(std::int32_t) + rows.count * rows.words * sizeof(std::uint32_t);
+}
+
 Report
 Margin(const ConstView & input, const View & output, const MarginOptions & options, const Context & context)
 {
-  MarginJob job;
-  job.options.background = options.background;
-  job.options.labels = options.labels;
-  job.options.batchAxes = options.batchAxes;
-  job.options.squared = true;
-  job.geometry = CheckGeometry(input.size, input.spacing, job.options);
+  MarginJob job = PlanMargin(input, options);
   job.input = CheckView(input, input.size, "input");
   CheckReal(job.input, "a margin");
   CheckType(output, input.type, "output");
   job.output = CheckView(output, input.size, "output");
-  job.endAxis = job.input.rank;
   job.selection = Select(Target::Foreground, job.options, input.type);
   job.backgroundBits = PixelBits(options.background, input.type, "background value");
   const std::vector<std::uint64_t> & keys = job.selection.keys;
   if (!options.labels.empty() && std::count(keys.begin(), keys.end(), job.backgroundBits) > 0)
     throw InvalidArgument("the background value is among the labels; to move it, name another background");
-  ChooseSteps(job, options.margins);
-  job.perLabel = !job.grows;
-  job.rule = job.grows ? SiteRule::Selected : SiteRule::OtherKind;
 
   const auto steps = [&](Executor & executor, Progress & progress)
   {

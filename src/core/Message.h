@@ -2,6 +2,7 @@
 #ifndef gpudistance_core_Message_h
 #define gpudistance_core_Message_h
 
+#include <locale>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -14,6 +15,7 @@ Message(const TParts &... parts)
 {
   std::ostringstream text;
   text.exceptions(std::ios::badbit); // Or a lack of memory would only cut the text short.
+  text.imbue(std::locale::classic());
   text.precision(12);
   (text << ... << parts);
   return text.str();

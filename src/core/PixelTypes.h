@@ -5,6 +5,7 @@
 #include "core/HostDevice.h"
 #include "gpudistance/View.h"
 
+#include <cmath>
 #include <limits>
 
 namespace gpudistance
@@ -92,6 +93,23 @@ VisitPixelBits(PixelType type, TVisit && visit)
     default: return visit(std::uint64_t{});
   }
   // clang-format on
+}
+
+/** Whether a pixel can hold the number: an integer exactly, a float after rounding. */
+template <typename T, typename TNumber>
+bool
+Holds(TNumber number)
+{
+  using Limits = std::numeric_limits<T>;
+  if constexpr (!std::is_integral_v<T>)
+    return std::isinf(static_cast<double>(number)) || std::abs(static_cast<double>(number)) <= Limits::max();
+  else if constexpr (std::is_floating_point_v<TNumber>)
+    return number == std::trunc(number) && number >= static_cast<double>(Limits::lowest()) &&
+           number < std::ldexp(1.0, Limits::digits);
+  else if (number > 0)
+    return static_cast<std::uint64_t>(number) <= static_cast<std::uint64_t>(Limits::max());
+  else
+    return static_cast<std::int64_t>(number) >= static_cast<std::int64_t>(Limits::lowest());
 }
 
 inline const char *

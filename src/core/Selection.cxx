@@ -8,25 +8,6 @@
 
 namespace gpudistance
 {
-namespace
-{
-template <typename T, typename TNumber>
-bool
-Holds(TNumber number)
-{
-  using Limits = std::numeric_limits<T>;
-  if constexpr (!std::is_integral_v<T>)
-    return std::isinf(static_cast<double>(number)) || std::abs(static_cast<double>(number)) <= Limits::max();
-  else if constexpr (std::is_floating_point_v<TNumber>)
-    return number == std::trunc(number) && number >= static_cast<double>(Limits::lowest()) &&
-           number < std::ldexp(1.0, Limits::digits);
-  else if (number > 0)
-    return static_cast<std::uint64_t>(number) <= static_cast<std::uint64_t>(Limits::max());
-  else
-    return static_cast<std::int64_t>(number) >= static_cast<std::int64_t>(Limits::lowest());
-}
-} // namespace
-
 std::uint64_t
 PixelBits(const Value & value, PixelType type, const char * role)
 {

@@ -99,6 +99,20 @@ Transform::AllocateValues()
       }
 }
 
+std::size_t
+Transform::ScratchBytes(const Job & job, bool hasDistanceOutput)
+{
+  const std::vector<PlannedPass> passes = PlanPasses(job);
+  const PassTask & last = passes.back().task;
+  const std::size_t cell = PixelBytes(last.cellType), value = hasDistanceOutput ? PixelBytes(last.resultType) : 0;
+  std::size_t perVoxel = job.distanceType == last.resultType ? 0 : value;
+  if (passes.size() > 1 && cell != value)
+    perVoxel += cell;
+  if (job.tracksNearest && passes.back().axis >= 0)
+    perVoxel += passes.size() * sizeof(std::int32_t);
+  return job.input.count * perVoxel + 2 * last.bits.rows.count * last.bits.rows.words * sizeof(Links);
+}
+
 std::int32_t *
 Transform::SpareComponent(std::size_t number) const
 {

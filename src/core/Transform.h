@@ -16,6 +16,10 @@ public:
   void
   Run();
 
+  /** What Run() allocates for such a job, given dense outputs in the back end's memory that it cannot borrow from. */
+  static std::size_t
+  ScratchBytes(const Job & job, bool hasDistanceOutput);
+
   /** After Run(), and while this lasts: the sites, and the way from each voxel to its own. */
   [[nodiscard]] NearestTask
   Nearest() const;

@@ -168,16 +168,20 @@ TEST_F(BadFile, AHeaderThatClaimsMoreThanTheMemoryHoldsIsRefused)
 {
   const TestImage image = ScatteredLabels({ 8, 8, 8 });
   Save(image, "in.nrrd");
-  Replace("in.nrrd", "sizes: 8 8 8", "sizes: 100000 100000 100000");
-  ExpectError(1, "distance in.nrrd out.nrrd", { "100000 x 100000 x 100000", "4.9 PiB of memory" }); // 5.5 bytes a voxel
-  ExpectError(1, "nearest in.nrrd out.nrrd", { "12.9 PiB of memory" });                             // 14.5
-  ExpectError(1, "nearest in.nrrd out.nrrd --output index", { "23.5 PiB of memory" });              // 26.5
+  Replace("in.nrrd", "sizes: 8 8 8", "sizes: 40000 40000 625000");
+  ExpectError(1, "distance in.nrrd out.nrrd", { "40000 x 40000 x 625000", "4.9 PiB of memory" }); // 5.5 bytes a voxel
+  ExpectError(1, "nearest in.nrrd out.nrrd", { "12.9 PiB of memory" });                           // 14.5
+  ExpectError(1, "nearest in.nrrd out.nrrd --output index", { "23.5 PiB of memory" });            // 26.5
+  Replace("in.nrrd", "40000 40000 625000", "100000 100000 100000");
+  ExpectError(1, "distance in.nrrd out.nrrd", { "12.0 PiB of memory" }); // 13.5, as squares in a slice pass 2^32
   Replace("in.nrrd", "100000 100000 100000", "10000000 1 10000000");
   ExpectError(1, "nearest in.nrrd out.nrrd", { "591.2 TiB of memory" }); // 6.5
+  Replace("in.nrrd", "10000000 1 10000000", "2 10000000 10000000");
+  ExpectError(1, "distance in.nrrd out.nrrd --type float64", { "3.0 PiB of memory" }); // 17, with 16 for each row
 
   Save(image, "in.mha");
   Replace("in.mha", "DimSize = 8 8 8", "DimSize = 16777216 16777216 16777216");
-  ExpectError(1, "distance in.mha out.nrrd", { "of memory" });
+  ExpectError(1, "distance in.mha out.nrrd", { "more voxels than memory can address" });
   Replace("in.mha", "16777216", "16777217");
   ExpectError(1, "distance in.mha out.nrrd", { "16777217 voxels along x" });
 

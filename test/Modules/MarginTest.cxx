@@ -204,8 +204,9 @@ TEST_F(MarginUsage, WarnsOfAMarginUnderTheSpacing)
 
 TEST_F(MarginUsage, TheMemoryThatIsNeededFollowsTheMargins)
 {
-  // With 2^50 voxels, each byte a voxel is a PiB. The input, the output and the sites take 2.5.
-  SaveBytes("NRRD0004\ntype: uint8\ndimension: 3\nsizes: 131072 131072 65536\nencoding: raw\n\n0", "in.nrrd");
+  // With 2^50 voxels, each byte a voxel is a PiB. The input, the output and the sites take 2.5, or 2.125 where
+  // the margins are lopsided, which keeps only the bits.
+  SaveBytes("NRRD0004\ntype: uint8\ndimension: 3\nsizes: 32768 32768 1048576\nencoding: raw\n\n0", "in.nrrd");
   const std::vector<std::pair<std::string, std::string>> cases{
     { "-2", "6.5" },
     { "2 --label 1", "6.5" },
@@ -213,8 +214,8 @@ TEST_F(MarginUsage, TheMemoryThatIsNeededFollowsTheMargins)
     { "-2 --sampling 1,1,2", "10.5" },
     { "2,2,0", "10.5" },
     { "2", "14.5" },
-    { "1,2,1,1,1,1 --label 1", "22.5" },
-    { "1,2,1,1,1,1", "30.5" },
+    { "1,2,1,1,1,1 --label 1", "22.1" },
+    { "1,2,1,1,1,1", "30.1" },
   };
   for (const auto & [options, need] : cases)
     ExpectError(1, "margin in.nrrd out.nrrd --mm " + options, { "need " + need + " PiB" });

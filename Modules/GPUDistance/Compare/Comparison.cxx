@@ -5,6 +5,8 @@
 #include "Support/System.h"
 #include "Support/Text.h"
 
+#include "core/Scratch.h"
+
 #include <algorithm>
 #include <future>
 
@@ -90,10 +92,9 @@ AreFolders(const Comparison & comparison)
 bool
 CanReadAhead(const LoadedCase & loaded, const Scoring & scoring)
 {
-  // A label's box may be the whole image.
-  constexpr double scratchPerVoxel = 16;
   const double images = PixelBytes(loaded.reference.volume) + PixelBytes(loaded.prediction.volume);
-  const double scratch = scratchPerVoxel * static_cast<double>(VoxelCount(loaded.reference.volume.geometry));
+  // A label's box may be the whole image.
+  const auto scratch = static_cast<double>(detail::ScratchForBoxVoxel * VoxelCount(loaded.reference.volume.geometry));
   return scoring.threads != 1 && 3 * images + scratch < static_cast<double>(MemoryBytes());
 }
 

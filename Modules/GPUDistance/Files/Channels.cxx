@@ -56,7 +56,7 @@ Channels::TakeAs(const Run & run)
 void
 Channels::Take(const Run & run)
 {
-  switch (SampleBytes(m_Labels.type))
+  switch (PixelBytes(m_Labels.type))
   {
     case 1:
       return TakeAs<std::uint8_t>(run);

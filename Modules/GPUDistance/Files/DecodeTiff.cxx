@@ -163,7 +163,7 @@ DecodeTiff(const Path & path, const std::vector<bool> & isSlice, bool mayBeStack
       channels = ChannelsOf(file, page, mayBeStack, volume);
     }
     if (page.samples > Channels::Most || page != *first || page.width != size[0] || page.height != size[1] ||
-        (page.bits + 7U) / 8 != SampleBytes(volume.type))
+        (page.bits + 7U) / 8 != PixelBytes(volume.type))
       ThrowChanged();
     PageDecoder(file, page).Decode(*channels, slice++ * size[0] * size[1]);
   }
@@ -179,7 +179,7 @@ DecodeRawTiff(const Payload & payload, bool isSwapped, Volume & volume)
   std::ifstream file(payload.file, std::ios::binary);
   if (!file.seekg(static_cast<std::streamoff>(payload.offset)).read(bytes, static_cast<std::streamsize>(length)))
     ThrowChanged();
-  if (const std::size_t sampleBytes = SampleBytes(volume.type); isSwapped && sampleBytes > 1)
+  if (const std::size_t sampleBytes = PixelBytes(volume.type); isSwapped && sampleBytes > 1)
     for (std::size_t at = 0; at < length; at += sampleBytes)
       std::reverse(bytes + at, bytes + at + sampleBytes);
 }

@@ -56,7 +56,7 @@ Obstacle(Family family, const Volume & header)
   if (family == Family::Png && longest > LongestPngSide)
     return Text("a side of ", longest, " voxels");
   const bool isInPng = header.type == PixelType::UInt8 || header.type == PixelType::UInt16;
-  return isInPng || family == Family::Tiff ? "" : TypeName(header.type) + " values";
+  return isInPng || family == Family::Tiff ? "" : Text(PixelTypeName(header.type), " values");
 }
 } // namespace
 

@@ -22,12 +22,6 @@ enum class Family : std::uint8_t
 /** The limit that libpng sets. */
 constexpr std::size_t LongestPngSide = 1000000;
 
-inline std::size_t
-SampleBytes(PixelType type)
-{
-  return WithPixelType(type, [](auto zero) { return sizeof(zero); });
-}
-
 /** What the end of a file's name says. */
 struct Format
 {

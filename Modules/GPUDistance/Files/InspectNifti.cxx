@@ -188,7 +188,7 @@ ReadStored(const Payload & payload, const Header & header, Volume & stored)
   const ZnzFile file = Open(payload.file, payload.encoding == Encoding::Deflate);
   if (znzseek(file.get(), static_cast<long>(header.offset), SEEK_SET) < 0)
     ThrowCutOff("it stops before its voxels");
-  const std::size_t valueBytes = SampleBytes(stored.type);
+  const std::size_t valueBytes = PixelBytes(stored.type);
   auto * next = static_cast<char *>(stored.pixels.get());
   for (auto left = static_cast<std::size_t>(PixelBytes(stored)); left > 0;)
   {
@@ -223,7 +223,7 @@ ClearNans(const Volume & volume)
 PixelType
 ScaledType(PixelType stored, double slope, double offset)
 {
-  const bool isShort = SampleBytes(stored) <= 2;
+  const bool isShort = PixelBytes(stored) <= 2;
   return isShort && std::abs(slope) * 0x1p16 + std::abs(offset) <= 0x1p24 ? PixelType::Float32 : PixelType::Float64;
 }
 } // namespace

@@ -131,9 +131,9 @@ Decode(const Path & path, Volume & volume)
 
   std::vector<std::uint8_t> row(file.Get(png_get_rowbytes));
   Channels::Run run;
-  run.step = samples * SampleBytes(volume.type);
+  run.step = samples * PixelBytes(volume.type);
   for (unsigned int sample = 0; sample < samples; ++sample)
-    run.samples[sample] = &row[sample * SampleBytes(volume.type)];
+    run.samples[sample] = &row[sample * PixelBytes(volume.type)];
   for (const Pass & pass : PassesOf(file))
     for (std::size_t y = pass.top; y < size[1] && pass.left < size[0]; y += pass.down)
     {

@@ -38,7 +38,7 @@ HeaderOf(const Volume & volume, const StoredGeometry & stored, bool isPair)
   for (const auto & [code, type] : NiftiTypes)
     if (type == volume.type)
       header.datatype = code;
-  header.bitpix = static_cast<short>(8 * SampleBytes(volume.type));
+  header.bitpix = static_cast<short>(8 * PixelBytes(volume.type));
   header.scl_slope = 1;
   return header;
 }

@@ -16,7 +16,7 @@ NrrdTypeOf(PixelType type)
   return airEnumVal(nrrdType,
                     type == PixelType::Float32   ? "float"
                     : type == PixelType::Float64 ? "double"
-                                                 : TypeName(type).c_str());
+                                                 : PixelTypeName(type));
 }
 
 void

@@ -58,7 +58,7 @@ DescribePage(const TiffFile & file, const Volume & volume, const Unit & unit, bo
   const Geometry & geometry = volume.geometry;
   TIFFSetField(file, TIFFTAG_IMAGEWIDTH, static_cast<std::uint32_t>(geometry.size[0]));
   TIFFSetField(file, TIFFTAG_IMAGELENGTH, static_cast<std::uint32_t>(geometry.size[1]));
-  TIFFSetField(file, TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * SampleBytes(volume.type)));
+  TIFFSetField(file, TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * PixelBytes(volume.type)));
   TIFFSetField(file, TIFFTAG_SAMPLESPERPIXEL, 1);
   TIFFSetField(file, TIFFTAG_SAMPLEFORMAT, SampleFormatOf(volume.type));
   TIFFSetField(file, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
@@ -77,7 +77,7 @@ WritePages(const TiffFile & file, const Volume & volume, const Unit & unit, bool
 {
   constexpr std::size_t stripBytes = std::size_t{ 1 } << 18;
   const auto & size = volume.geometry.size;
-  const std::size_t rowBytes = size[0] * SampleBytes(volume.type);
+  const std::size_t rowBytes = size[0] * PixelBytes(volume.type);
   const std::size_t rows = std::clamp<std::size_t>(stripBytes / rowBytes, 1, size[1]);
   auto * next = static_cast<char *>(volume.pixels.get());
   if (const std::string description = DescriptionOf(volume.geometry, unit); !description.empty())

@@ -29,7 +29,7 @@ CheckValueFits(const char * option, const Value & value, PixelType type)
                                        ' ',
                                        std::visit([](auto number) { return NumberText(number); }, value.GetNumber()),
                                        " does not fit the image's ",
-                                       TypeName(type),
+                                       PixelTypeName(type),
                                        " pixels; give ",
                                        Limits::is_integer ? "a whole number" : "a number",
                                        " from ",

@@ -2,11 +2,11 @@
 
 #include "Jobs/MeasureLabels.h"
 
+#include "core/Scratch.h"
 #include "itkGPUDistanceMapImageFilter.h"
 #include "itkGPUFeatureTransformImageFilter.h"
 #include "itkGPUSignedDistanceMapImageFilter.h"
 
-#include <algorithm>
 #include <cstring>
 
 // Every filter costs compile time. So all images are 3-D here, and signed integers are handed over as the unsigned ones
@@ -193,24 +193,22 @@ double
 BytesToMeasure(const Volume & input, const Measurement & measurement, bool forPreview)
 {
   const Quantity quantity = measurement.quantity;
-  const auto numbers = [&](unsigned int count) {
-    return PixelBytes({ input.geometry, PixelType::Int32, count, nullptr });
-  };
-  // The engine marks its sites in half a byte a voxel.
-  const double always = PixelBytes(input) + numbers(1) / 8;
+  const View view = SampledViewOf(input, measurement);
+  double outputs = PixelBytes(ResultHeader(input, measurement));
+  std::size_t scratch = 0;
   if (quantity == Quantity::Margin)
-    return always + PixelBytes(input) +
-           PixelBytes({ input.geometry, PixelType::UInt8, MarginScratchBytes(input.geometry, measurement), nullptr });
-  if (!HasLabels(quantity) && !HasVectors(quantity))
-    return always + PixelBytes(ResultHeader(input, measurement));
-
-  // It runs a pass for each axis but the first, and keeps each one's choice. Between passes it needs the distances.
-  const auto & size = input.geometry.size;
-  const auto axes = std::count_if(size.begin(), size.end(), [](std::size_t side) { return side > 1; });
-  const unsigned int passes = axes > 1 ? static_cast<unsigned int>(axes - 1) : 0;
-  const bool hasDistances = passes > 1 || (forPreview && HasVectors(quantity));
-  // The filter always gives the nearest label, and its vectors have three components.
-  return always + PixelBytes(input) + numbers(passes + (hasDistances ? 1 : 0) + (HasVectors(quantity) ? 3 : 0));
+    scratch = detail::ScratchForMargin(view, MarginOptionsOf(input.geometry, measurement));
+  else if (HasVectors(quantity))
+  {
+    // The filter always gives the nearest label, and its vectors have three components.
+    outputs = PixelBytes(input) + PixelBytes({ input.geometry, PixelType::Int32, forPreview ? 4U : 3U, nullptr });
+    scratch = detail::ScratchForMap(view, forPreview ? std::optional(PixelType::Float32) : std::nullopt, true);
+  }
+  else if (quantity == Quantity::NearestLabel)
+    scratch = detail::ScratchForMap(view, std::nullopt, true);
+  else
+    scratch = detail::ScratchForMap(view, measurement.distanceType, false);
+  return PixelBytes(input) + outputs + static_cast<double>(scratch);
 }
 
 Measured

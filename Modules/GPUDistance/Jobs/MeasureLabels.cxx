@@ -34,20 +34,14 @@ WithoutThinAxis(View view, const Geometry & geometry)
   return view;
 }
 
-/** Whether a margin reaches the next voxel. */
-bool
-Reaches(double margin, double spacing)
-{
-  return std::abs(margin) * MarginSlack >= spacing;
-}
-
-/** One margin for all directions may well be under the slices' spacing, so it only has to move along some axis. */
 void
-WarnIfUnderSpacing(const Geometry & geometry,
-                   const Measurement & measurement,
-                   const Margins & margins,
-                   Reporter & reporter)
+WarnOfMargins(const Geometry & geometry, const Measurement & measurement, Reporter & reporter)
 {
+  const ResolvedMargins margins = MarginsOf(geometry, measurement);
+  if (!margins.warning.empty())
+    reporter.Warn(margins.warning);
+
+  // One margin for all directions may well be under the slices' spacing, so it only has to move along some axis.
   const Triple spacing = SamplingOf(geometry, measurement);
   bool moves = false;
   std::string still;
@@ -56,29 +50,13 @@ WarnIfUnderSpacing(const Geometry & geometry,
     {
       if (margin == 0 || geometry.size[axis] == 1)
         continue;
-      if (Reaches(margin, spacing[axis]))
+      if (std::abs(margin) * MarginSlack >= spacing[axis])
         moves = true;
       else
         still += Text(still.empty() ? "" : ", ", margin, " along ", AxisNames[axis], " (spacing ", spacing[axis], ')');
     }
   if (!still.empty() && (!moves || measurement.margins.size() > 1))
     reporter.Warn("a margin under the spacing moves nothing: " + still);
-}
-
-MarginOptions
-MarginOptionsOf(const Geometry & geometry, const Measurement & measurement, Reporter & reporter)
-{
-  const ResolvedMargins margins = MarginsOf(geometry, measurement);
-  if (!margins.warning.empty())
-    reporter.Warn(margins.warning);
-  WarnIfUnderSpacing(geometry, measurement, margins, reporter);
-  MarginOptions options;
-  options.margins = { margins.low, margins.high };
-  options.background = measurement.foreground.background;
-  options.labels = measurement.foreground.labels;
-  options.overwrite = measurement.overwrite;
-  options.shell = measurement.shell;
-  return options;
 }
 } // namespace
 
@@ -101,29 +79,17 @@ MarginsOf(const Geometry & geometry, const Measurement & measurement)
   return ResolveMargins(margins, PlacementOf(geometry).directions);
 }
 
-unsigned int
-MarginScratchBytes(const Geometry & geometry, const Measurement & measurement)
+MarginOptions
+MarginOptionsOf(const Geometry & geometry, const Measurement & measurement)
 {
-  const Margins margins = MarginsOf(geometry, measurement);
-  const Triple spacing = SamplingOf(geometry, measurement);
-  std::set<double> steps;
-  unsigned int axes = 0;
-  bool isLopsided = false;
-  bool grows = false;
-  for (unsigned int axis = 0; axis < geometry.dimension; ++axis)
-  {
-    const double low = margins.low[axis];
-    const double high = margins.high[axis];
-    if (geometry.size[axis] == 1 || !(Reaches(low, spacing[axis]) || Reaches(high, spacing[axis])))
-      continue;
-    ++axes;
-    steps.insert(spacing[axis] / std::max(std::abs(low), std::abs(high)));
-    isLopsided = isLopsided || low != high;
-    grows = low + high > 0;
-  }
-  const unsigned int costs = steps.size() > 1 ? 8 : 4;
-  const bool tracksNearest = grows && measurement.foreground.labels.size() != 1;
-  return (isLopsided ? 20 : costs) + (tracksNearest ? 4 * (axes - 1) : 0);
+  const ResolvedMargins margins = MarginsOf(geometry, measurement);
+  MarginOptions options;
+  options.margins = { margins.low, margins.high };
+  options.background = measurement.foreground.background;
+  options.labels = measurement.foreground.labels;
+  options.overwrite = measurement.overwrite;
+  options.shell = measurement.shell;
+  return options;
 }
 
 Measured
@@ -132,14 +98,15 @@ MeasureLabels(const Volume & input, const Measurement & measurement, Reporter & 
   const Geometry & geometry = input.geometry;
   if (const std::string shear = DescribeShear(PlacementOf(geometry).directions); !shear.empty())
     reporter.Warn(shear);
-  View view = ViewOf(input);
-  std::copy_n(SamplingOf(geometry, measurement).begin(), geometry.dimension, view.spacing.begin());
+  if (measurement.quantity == Quantity::Margin)
+    WarnOfMargins(geometry, measurement, reporter);
+  const View view = SampledViewOf(input, measurement);
   Volume result = ResultHeader(input, measurement);
   Allocate(result);
 
   const Context context = ContextOf(measurement, reporter);
   const Report report = measurement.quantity == Quantity::Margin
-                          ? Margin(view, ViewOf(result), MarginOptionsOf(geometry, measurement, reporter), context)
+                          ? Margin(view, ViewOf(result), MarginOptionsOf(geometry, measurement), context)
                           : LabelDistance(WithoutThinAxis(view, geometry),
                                           WithoutThinAxis(ViewOf(result), geometry),
                                           LabelDistanceOptionsOf(measurement),

@@ -14,9 +14,8 @@ namespace gpudistance::app
 ResolvedMargins
 MarginsOf(const Geometry & geometry, const Measurement & measurement);
 
-/** What the engine takes for each voxel, as docs/engine.md lists it. */
-unsigned int
-MarginScratchBytes(const Geometry & geometry, const Measurement & measurement);
+MarginOptions
+MarginOptionsOf(const Geometry & geometry, const Measurement & measurement);
 
 /** For a quantity that IsPerLabel(). */
 Measured

@@ -70,6 +70,14 @@ ViewOf(const Volume & volume)
   return view;
 }
 
+View
+SampledViewOf(const Volume & volume, const Settings & settings)
+{
+  View view = ViewOf(volume);
+  std::copy_n(SamplingOf(volume.geometry, settings).begin(), volume.geometry.dimension, view.spacing.begin());
+  return view;
+}
+
 Placement
 PlacementOf(const Geometry & geometry)
 {

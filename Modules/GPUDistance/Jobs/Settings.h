@@ -54,6 +54,10 @@ ContextOf(const Settings & settings, Reporter & reporter);
 View
 ViewOf(const Volume & volume);
 
+/** The same with the spacing that a job uses. */
+View
+SampledViewOf(const Volume & volume, const Settings & settings);
+
 Placement
 PlacementOf(const Geometry & geometry);
 } // namespace gpudistance::app

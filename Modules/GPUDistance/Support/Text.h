@@ -1,8 +1,9 @@
 #ifndef gpudistance_app_Text_h
 #define gpudistance_app_Text_h
 
-#include <locale>
-#include <sstream>
+#include "core/Message.h"
+
+#include <iomanip>
 #include <string>
 #include <vector>
 
@@ -13,10 +14,7 @@ template <typename... TParts>
 std::string
 Text(const TParts &... parts)
 {
-  std::ostringstream stream;
-  stream.imbue(std::locale::classic());
-  (stream << ... << parts);
-  return stream.str();
+  return Message(std::setprecision(6), parts...);
 }
 
 /** Without white space at its ends, such as the carriage return that a script from Windows leaves. */

@@ -1,7 +1,5 @@
 #include "Support/Volume.h"
 
-#include "Support/Text.h"
-
 #include <cmath>
 #include <numeric>
 
@@ -28,18 +26,6 @@ Normal(const Triple & a, const Triple & b)
 }
 
 std::string
-TypeName(PixelType type)
-{
-  return WithPixelType(type,
-                       [](auto zero)
-                       {
-                         using T = decltype(zero);
-                         const char * integer = std::is_signed_v<T> ? "int" : "uint";
-                         return Text(std::is_floating_point_v<T> ? "float" : integer, 8 * sizeof(T));
-                       });
-}
-
-std::string
 SizeText(const Geometry & geometry)
 {
   std::string text = std::to_string(geometry.size[0]);
@@ -57,7 +43,7 @@ VoxelCount(const Geometry & geometry)
 double
 PixelBytes(const Volume & volume)
 {
-  double bytes = WithPixelType(volume.type, [](auto zero) -> double { return sizeof(zero); }) * volume.components;
+  auto bytes = static_cast<double>(PixelBytes(volume.type) * volume.components);
   for (const std::size_t side : volume.geometry.size)
     bytes *= static_cast<double>(side);
   return bytes;

@@ -1,7 +1,7 @@
 #ifndef gpudistance_app_Volume_h
 #define gpudistance_app_Volume_h
 
-#include "gpudistance/View.h"
+#include "core/PixelTypes.h"
 
 #include <array>
 #include <map>
@@ -52,34 +52,14 @@ template <typename TFunction>
 auto
 WithPixelType(PixelType type, const TFunction & function)
 {
-  switch (type)
-  {
-    case PixelType::UInt8:
-      return function(std::uint8_t{});
-    case PixelType::Int8:
-      return function(std::int8_t{});
-    case PixelType::UInt16:
-      return function(std::uint16_t{});
-    case PixelType::Int16:
-      return function(std::int16_t{});
-    case PixelType::UInt32:
-      return function(std::uint32_t{});
-    case PixelType::Int32:
-      return function(std::int32_t{});
-    case PixelType::UInt64:
-      return function(std::uint64_t{});
-    case PixelType::Int64:
-      return function(std::int64_t{});
-    case PixelType::Float32:
-      return function(float{});
-    default:
-      return function(double{});
-  }
+  // No reader gives float16, so `function` need not compile for it.
+  return VisitPixelType(type,
+                        [&](auto zero)
+                        {
+                          using T = decltype(zero);
+                          return function(std::conditional_t<std::is_same_v<T, Half>, double, T>{});
+                        });
 }
-
-/** Such as `uint8` or `float32`. */
-std::string
-TypeName(PixelType type);
 
 /** Such as `512 x 512 x 630`. */
 std::string
