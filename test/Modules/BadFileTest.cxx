@@ -241,6 +241,42 @@ TEST_F(BadFile, WhatAnEditorLeavesInAFileIsNamed)
   EXPECT_EQ(Load("out.nrrd").Values(), (Numbers{ 0, 1, 1, 2 }));
 }
 
+TEST_F(BadFile, AHeadersLastLineIsNotLostForWantOfALineEnd)
+{
+  const std::string start = "NRRD0004\ntype: uchar\ndimension: 2\nsizes: 2 2\nencoding: raw\n";
+  SaveBytes({ 1, 0, 0, 0 }, "data");
+  for (const std::string end : { "spacings: 2 5\ndata file: data", "data file: data\nspacings: 2 5" })
+  {
+    SaveBytes(start + end, "in.nhdr");
+    ExpectError(1, "distance in.nhdr out.nrrd", { "in.nhdr", "line end" });
+    for (const char * harmless : { "\n", "\r\n", "\r", "\n ", "\n# A comment: no field" })
+    {
+      SaveBytes(start + end + harmless, "in.nhdr");
+      ExpectQuiet("distance --squared in.nhdr out.nrrd");
+      EXPECT_EQ(Load("out.nrrd").Values(), (Numbers{ 0, 4, 25, 29 }));
+    }
+  }
+}
+
+TEST_F(BadFile, AFieldAfterTheEndOfAHeaderGetsAWarning)
+{
+  const std::string nrrd = "NRRD0004\ntype: uchar\ndimension: 2\nsizes: 4 1\nencoding: raw\n";
+  const std::string meta = "NDims = 2\nDimSize = 4 1\nElementType = MET_UCHAR\nBinaryData = True\nElementDataFile = ";
+  SaveBytes({ 1, 0, 0, 0 }, "data");
+  SaveBytes(nrrd + "data file: data\n\nspacings: 2 5\n", "in.nhdr");
+  ExpectWarning("distance in.nhdr out.nrrd", { "in.nhdr", "spacings", "an empty line" });
+  SaveBytes(meta + "data\r\n\r\nElementSpacing = 2 5", "in.mhd");
+  ExpectWarning("distance in.mhd out.nrrd", { "in.mhd", "ElementSpacing", "ElementDataFile" });
+
+  // Comments are no fields, and neither are voxels that look like one.
+  SaveBytes(nrrd + "data file: data\n\n# spacings: 2 5\n", "in.nhdr");
+  SaveBytes(nrrd + "\nab: ", "in.nrrd");
+  SaveBytes(meta + "LOCAL\nab =", "in.mha");
+  ExpectQuiet("distance in.nhdr out.nrrd");
+  ExpectQuiet("distance in.nrrd out.nrrd --background 32");
+  ExpectQuiet("distance in.mha out.nrrd --background 32");
+}
+
 TEST_F(BadFile, OnlyCompressedDataBehindAHeaderNeedTheirSize)
 {
   for (const std::string name : { "in.mhd", "in.mha" })

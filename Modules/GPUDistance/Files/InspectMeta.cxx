@@ -186,6 +186,8 @@ InspectMeta(const Path & path)
   Volume & header = inspection.header;
   SetSides(header.geometry, { image.DimSize(), image.DimSize() + image.NDims() });
   inspection.payloads = PayloadsOf(image, path, stream);
+  if (IsDetached(inspection, path))
+    RemarkOnLateField(inspection, stream, "ElementDataFile");
   CheckCompressedSize(text, inspection.payloads);
   if (itksys::RegularExpression unit("\nDistanceUnits *= *([a-zA-Z]+)"); unit.find(text))
     inspection.spacingDoubt = UnitDoubt(unit.match(1));

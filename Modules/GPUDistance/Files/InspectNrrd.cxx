@@ -122,17 +122,25 @@ Place(Inspection & inspection, const Nrrd & nrrd, const NrrdIoState & state, Axe
 
 /** Up to and with the empty line that ends it. */
 std::string
-HeaderText(const Path & path)
+HeaderText(std::istream & file)
 {
-  std::ifstream file(path, std::ios::binary);
   std::string text;
   for (std::string line; std::getline(file, line);)
   {
-    text += line + '\n';
+    text += file.eof() ? line : line + '\n';
     if (line.empty() || line == "\r")
       break;
   }
   return text;
+}
+
+/** The library passes over such a line, and it may be only a part of one. */
+void
+CheckLastLineEnds(const std::string & text)
+{
+  const std::string last = Trim(text.substr(text.find_last_of("\r\n") + 1));
+  if (!last.empty() && last.front() != '#')
+    throw Failure("its NRRD header is cut off, or lacks a line end after its last line; add one, or copy it again");
 }
 
 std::vector<Payload>
@@ -208,13 +216,19 @@ InspectNrrd(const Path & path)
   const std::unique_ptr<NrrdIoState, NrrdIoState * (*)(NrrdIoState *)> state(nrrdIoStateNew(), nrrdIoStateNix);
   state->skipData = 1;
   state->keepNrrdDataFileOpen = 1;
+  std::ifstream file(path, std::ios::binary);
   if (nrrdLoad(nrrd.get(), path.string().c_str(), state.get()) != 0)
-    throw Failure("its NRRD header is cut off or invalid: " + TakeError());
+  {
+    const std::string cause = TakeError();
+    if (cause.find("data file") != std::string::npos)
+      CheckLastLineEnds(HeaderText(file));
+    throw Failure("its NRRD header is cut off or invalid: " + cause);
+  }
   const File data(state->dataFile);
   if (state->encoding->available() == 0)
     throw Failure(Text("ITK cannot decode its ", state->encoding->name, " data; save it with gzip, or raw"));
 
-  const std::string text = HeaderText(path);
+  const std::string text = HeaderText(file);
   CheckDecimalPoints(text, "spacings");
 
   Inspection inspection;
@@ -231,6 +245,11 @@ InspectNrrd(const Path & path)
   for (std::size_t pair = 0; pair < nrrdKeyValueSize(nrrd.get()); ++pair)
     inspection.fields[nrrd->kvp[2 * pair]] = nrrd->kvp[2 * pair + 1];
   inspection.payloads = PayloadsOf(*nrrd, *state, path, text.size());
+  if (IsDetached(inspection, path))
+  {
+    CheckLastLineEnds(text);
+    RemarkOnLateField(inspection, file, "an empty line");
+  }
   inspection.decode = [path, apart](Volume & volume, Remarks &) { Decode(path, apart, volume); };
   return inspection;
 }

@@ -114,6 +114,23 @@ CheckNoByteOrderMark(const Path & header)
     throw Failure("its header starts with a byte order mark (BOM); save it as UTF-8 without one");
 }
 
+bool
+IsDetached(const Inspection & inspection, const Path & header)
+{
+  return !inspection.payloads.empty() && inspection.payloads.front().file != header;
+}
+
+void
+RemarkOnLateField(Inspection & inspection, std::istream & rest, const char * end)
+{
+  constexpr std::streamsize mostBytes = 4096;
+  std::string lines(mostBytes, '\n');
+  rest.read(lines.data() + 1, mostBytes - 1);
+  if (itksys::RegularExpression field("\n[ \t]*([A-Za-z][A-Za-z0-9_ ]*)[=:]"); field.find(lines))
+    inspection.remarks.push_back(Text(
+      "has the field ", Trim(field.match(1)), " after ", end, ", which ends its header; move it up to make it count"));
+}
+
 void
 ThrowCutOff(const std::string & evidence)
 {

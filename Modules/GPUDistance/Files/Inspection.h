@@ -102,6 +102,14 @@ CheckDecimalPoints(const std::string & header, const std::string & field);
 void
 CheckNoByteOrderMark(const Path & header);
 
+/** Whether the voxels are in other files than `header`. */
+bool
+IsDetached(const Inspection & inspection, const Path & header);
+
+/** Remarks on a field in the `rest` of a detached header, after the `end` at which the libraries stop reading. */
+void
+RemarkOnLateField(Inspection & inspection, std::istream & rest, const char * end);
+
 /** Throws unless all of the payload is there. It needs little memory, but decodes all of a compressed stream. */
 void
 CheckPayload(const Payload & payload);
