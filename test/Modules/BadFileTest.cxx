@@ -181,7 +181,7 @@ TEST_F(BadFile, AHeaderThatClaimsMoreThanTheMemoryHoldsIsRefused)
 
   Save(image, "in.mha");
   Replace("in.mha", "DimSize = 8 8 8", "DimSize = 16777216 16777216 16777216");
-  ExpectError(1, "distance in.mha out.nrrd", { "more voxels than memory can address" });
+  ExpectError(1, "distance in.mha out.nrrd", { "in.mha", "of memory" });
   Replace("in.mha", "16777216", "16777217");
   ExpectError(1, "distance in.mha out.nrrd", { "16777217 voxels along x" });
 
@@ -249,7 +249,7 @@ TEST_F(BadFile, AHeadersLastLineIsNotLostForWantOfALineEnd)
   {
     SaveBytes(start + end, "in.nhdr");
     ExpectError(1, "distance in.nhdr out.nrrd", { "in.nhdr", "line end" });
-    for (const char * harmless : { "\n", "\r\n", "\r", "\n ", "\n# A comment: no field" })
+    for (const char * harmless : { "\n", "\r\n", "\r", "\n ", "\n\x1a", "\n# A comment: no field" })
     {
       SaveBytes(start + end + harmless, "in.nhdr");
       ExpectQuiet("distance --squared in.nhdr out.nrrd");
@@ -265,16 +265,50 @@ TEST_F(BadFile, AFieldAfterTheEndOfAHeaderGetsAWarning)
   SaveBytes({ 1, 0, 0, 0 }, "data");
   SaveBytes(nrrd + "data file: data\n\nspacings: 2 5\n", "in.nhdr");
   ExpectWarning("distance in.nhdr out.nrrd", { "in.nhdr", "spacings", "an empty line" });
+  SaveBytes("NRRD0004\rtype: uchar\rdimension: 2\rsizes: 4 1\rencoding: raw\rdata file: data\r\ra-b:=1\r", "in.nhdr");
+  ExpectWarning("distance in.nhdr out.nrrd", { "in.nhdr", "a-b", "an empty line" });
   SaveBytes(meta + "data\r\n\r\nElementSpacing = 2 5", "in.mhd");
   ExpectWarning("distance in.mhd out.nrrd", { "in.mhd", "ElementSpacing", "ElementDataFile" });
 
   // Comments are no fields, and neither are voxels that look like one.
-  SaveBytes(nrrd + "data file: data\n\n# spacings: 2 5\n", "in.nhdr");
+  SaveBytes(nrrd + "data file: data\n\n# spacings: 2 5\nSee http://example.org\n", "in.nhdr");
   SaveBytes(nrrd + "\nab: ", "in.nrrd");
   SaveBytes(meta + "LOCAL\nab =", "in.mha");
   ExpectQuiet("distance in.nhdr out.nrrd");
   ExpectQuiet("distance in.nrrd out.nrrd --background 32");
   ExpectQuiet("distance in.mha out.nrrd --background 32");
+}
+
+TEST_F(BadFile, TheRestOfAHeaderIsNotTakenForVoxels)
+{
+  SaveBytes({ 1, 0, 0, 0 }, "data");
+  for (const std::string rest : { "data file: data\n", "spacings: 2 5\ndatafile: data\n" })
+  {
+    SaveBytes("NRRD0004\ntype: uchar\ndimension: 2\nsizes: 2 2\nencoding: raw\n\n" + rest, "in.nhdr");
+    ExpectError(1, "distance in.nhdr out.nrrd", { "in.nhdr", "an empty line" });
+  }
+}
+
+TEST_F(BadFile, ALineThatWouldSwallowAMetaImagesFieldIsRefused)
+{
+  const auto save = [](const std::string & first, const std::string & before)
+  {
+    SaveBytes(first + "ObjectType = Image\nNDims = 2\nDimSize = 2 2\nElementType = MET_UCHAR\nBinaryData = True\n" +
+                before + "ElementSpacing = 2 5\nElementDataFile = data\n",
+              "in.mhd");
+  };
+  SaveBytes({ 1, 0, 0, 0 }, "data");
+  for (const char * before : { "# in mm\n", "Origin 3 4\n", "Offset = 3\n" })
+  {
+    save("", before);
+    ExpectError(1, "distance in.mhd out.nrrd", { "in.mhd", "pass over" });
+  }
+  for (const char * before : { "\n", "# unit: mm\n", "Own = field\n", "TransformMatrix = 1 0\n0 1\n" })
+  {
+    save("# A mask\n", before);
+    ExpectQuiet("distance --squared in.mhd out.nrrd");
+    EXPECT_EQ(Load("out.nrrd").Values(), (Numbers{ 0, 4, 25, 29 })) << before;
+  }
 }
 
 TEST_F(BadFile, OnlyCompressedDataBehindAHeaderNeedTheirSize)

@@ -97,6 +97,26 @@ CheckNameLengths(const std::string & text)
       throw Failure(Text("its ", field.match(1), " has over ", longest, " characters; shorten it in its header"));
 }
 
+/** The library reads a key up to the next `=`, and numbers until it has enough, both across the ends of lines. So a
+ * comment or a short list swallows the field after it. */
+class MetaHeader : public MetaImage
+{
+public:
+  void
+  CheckAllWereRead(const std::string & text)
+  {
+    for (const std::string & line : Split(text, '\n'))
+    {
+      const std::string key = Trim(line.substr(0, line.find_first_of("=:")));
+      const MET_FieldRecordType * field = MET_GetFieldRecord(key.c_str(), &m_Fields);
+      if (field != nullptr && !field->defined && key != "ObjectType" && key != "Comment")
+        throw Failure(Text("ITK would pass over its ",
+                           key,
+                           "; give that line and the one before it the form `Key = values`, with all their values"));
+    }
+  }
+};
+
 /** `stream` stands after the header. */
 std::vector<Payload>
 PayloadsOf(const MetaImage & image, const Path & path, std::istream & stream)
@@ -177,17 +197,18 @@ InspectMeta(const Path & path)
   CheckAxisCount(text);
   CheckNameLengths(text);
   CheckDecimalPoints(text, "ElementSpacing");
-  MetaImage image;
+  MetaHeader image;
   std::ifstream stream(path, std::ios::binary);
   if (!image.ReadStream(0, &stream, false))
     throw Failure("its MetaImage header is missing, cut off or invalid");
+  image.CheckAllWereRead(text);
 
   Inspection inspection;
   Volume & header = inspection.header;
   SetSides(header.geometry, { image.DimSize(), image.DimSize() + image.NDims() });
   inspection.payloads = PayloadsOf(image, path, stream);
   if (IsDetached(inspection, path))
-    RemarkOnLateField(inspection, stream, "ElementDataFile");
+    RemarkOnLateFields(inspection, LateFields(stream), "ElementDataFile");
   CheckCompressedSize(text, inspection.payloads);
   if (itksys::RegularExpression unit("\nDistanceUnits *= *([a-zA-Z]+)"); unit.find(text))
     inspection.spacingDoubt = UnitDoubt(unit.match(1));

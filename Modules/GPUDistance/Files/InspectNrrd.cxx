@@ -6,6 +6,7 @@
 #include "NrrdIO.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -125,11 +126,16 @@ std::string
 HeaderText(std::istream & file)
 {
   std::string text;
-  for (std::string line; std::getline(file, line);)
+  bool isLineEmpty = true;
+  for (char character = 0; file.get(character);)
   {
-    text += file.eof() ? line : line + '\n';
-    if (line.empty() || line == "\r")
+    text += character;
+    if (character == '\r' && file.peek() == '\n')
+      continue;
+    const bool endsLine = character == '\r' || character == '\n';
+    if (endsLine && isLineEmpty)
       break;
+    isLineEmpty = endsLine;
   }
   return text;
 }
@@ -139,7 +145,7 @@ void
 CheckLastLineEnds(const std::string & text)
 {
   const std::string last = Trim(text.substr(text.find_last_of("\r\n") + 1));
-  if (!last.empty() && last.front() != '#')
+  if (!last.empty() && std::isalnum(static_cast<unsigned char>(last.front())) != 0)
     throw Failure("its NRRD header is cut off, or lacks a line end after its last line; add one, or copy it again");
 }
 
@@ -220,7 +226,7 @@ InspectNrrd(const Path & path)
   if (nrrdLoad(nrrd.get(), path.string().c_str(), state.get()) != 0)
   {
     const std::string cause = TakeError();
-    if (cause.find("data file") != std::string::npos)
+    if (state->format == nrrdFormatNRRD)
       CheckLastLineEnds(HeaderText(file));
     throw Failure("its NRRD header is cut off or invalid: " + cause);
   }
@@ -245,11 +251,15 @@ InspectNrrd(const Path & path)
   for (std::size_t pair = 0; pair < nrrdKeyValueSize(nrrd.get()); ++pair)
     inspection.fields[nrrd->kvp[2 * pair]] = nrrd->kvp[2 * pair + 1];
   inspection.payloads = PayloadsOf(*nrrd, *state, path, text.size());
+  const std::vector<std::string> late = LateFields(file);
   if (IsDetached(inspection, path))
   {
     CheckLastLineEnds(text);
-    RemarkOnLateField(inspection, file, "an empty line");
+    RemarkOnLateFields(inspection, late, "an empty line");
   }
+  else if (std::any_of(
+             late.begin(), late.end(), [](const auto & key) { return key == "data file" || key == "datafile"; }))
+    throw Failure("an empty line ends its header before the data file is named; remove that line");
   inspection.decode = [path, apart](Volume & volume, Remarks &) { Decode(path, apart, volume); };
   return inspection;
 }

@@ -117,18 +117,30 @@ CheckNoByteOrderMark(const Path & header)
 bool
 IsDetached(const Inspection & inspection, const Path & header)
 {
-  return !inspection.payloads.empty() && inspection.payloads.front().file != header;
+  std::error_code error;
+  return !inspection.payloads.empty() && !std::filesystem::equivalent(inspection.payloads.front().file, header, error);
+}
+
+std::vector<std::string>
+LateFields(std::istream & rest)
+{
+  constexpr std::streamsize mostBytes = 1 << 16;
+  std::string lines(mostBytes, '\n');
+  rest.read(lines.data() + 1, mostBytes - 1);
+  lines.resize(1 + rest.gcount());
+  std::vector<std::string> keys;
+  itksys::RegularExpression field("[\r\n][ \t]*([A-Za-z][-A-Za-z0-9_. ]*)(=|:[= ])");
+  for (const char * next = lines.c_str(); field.find(next); next += field.end())
+    keys.push_back(Trim(field.match(1)));
+  return keys;
 }
 
 void
-RemarkOnLateField(Inspection & inspection, std::istream & rest, const char * end)
+RemarkOnLateFields(Inspection & inspection, const std::vector<std::string> & keys, const char * end)
 {
-  constexpr std::streamsize mostBytes = 4096;
-  std::string lines(mostBytes, '\n');
-  rest.read(lines.data() + 1, mostBytes - 1);
-  if (itksys::RegularExpression field("\n[ \t]*([A-Za-z][A-Za-z0-9_ ]*)[=:]"); field.find(lines))
-    inspection.remarks.push_back(Text(
-      "has the field ", Trim(field.match(1)), " after ", end, ", which ends its header; move it up to make it count"));
+  if (!keys.empty())
+    inspection.remarks.push_back(
+      Text("has the field ", keys.front(), " after ", end, ", which ends its header; move it up to make it count"));
 }
 
 void

@@ -106,9 +106,13 @@ CheckNoByteOrderMark(const Path & header);
 bool
 IsDetached(const Inspection & inspection, const Path & header);
 
-/** Remarks on a field in the `rest` of a detached header, after the `end` at which the libraries stop reading. */
+/** The keys of the lines that look like fields, near the start of what follows a header. */
+std::vector<std::string>
+LateFields(std::istream & rest);
+
+/** `end` is where the libraries stop reading a detached header. */
 void
-RemarkOnLateField(Inspection & inspection, std::istream & rest, const char * end);
+RemarkOnLateFields(Inspection & inspection, const std::vector<std::string> & keys, const char * end);
 
 /** Throws unless all of the payload is there. It needs little memory, but decodes all of a compressed stream. */
 void

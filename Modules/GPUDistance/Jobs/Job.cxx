@@ -2,6 +2,7 @@
 
 #include "Files/Writer.h"
 #include "Jobs/Input.h"
+#include "Jobs/MeasureLabels.h"
 #include "Jobs/Picture.h"
 #include "Jobs/Subject.h"
 #include "Support/Errors.h"
@@ -64,6 +65,8 @@ void
 CheckHeader(const Job & job, const Reader & reader, const Subject & subject)
 {
   const bool isMargin = job.measurement.quantity == Quantity::Margin;
+  if (isMargin)
+    MarginsOf(reader.GetHeader().geometry, job.measurement);
   CheckMemory(reader, subject.GetBytesNeeded(job.preview.has_value()));
   const Volume result = subject.GetResultHeader();
   if (isMargin && result.components > 1 && !HoldsSegments(job.output))

@@ -178,6 +178,28 @@ private:
   const Measurement & m_Measurement;
   Reporter & m_Reporter;
 };
+
+/** 0 for an image that the engine refuses. The lack of memory, or the job itself, then says why. */
+std::size_t
+ScratchBytes(const Volume & input, const Measurement & measurement, bool forPreview)
+{
+  const Quantity quantity = measurement.quantity;
+  const View view = SampledViewOf(input, measurement);
+  try
+  {
+    if (quantity == Quantity::Margin)
+      return detail::ScratchForMargin(view, MarginOptionsOf(input.geometry, measurement));
+    if (HasVectors(quantity) && forPreview)
+      return detail::ScratchForMap(view, PixelType::Float32, true);
+    if (HasVectors(quantity) || HasLabels(quantity))
+      return detail::ScratchForMap(view, std::nullopt, true);
+    return detail::ScratchForMap(view, measurement.distanceType, false);
+  }
+  catch (const InvalidArgument &)
+  {
+    return 0;
+  }
+}
 } // namespace
 
 Volume
@@ -192,23 +214,12 @@ ResultHeader(const Volume & input, const Measurement & measurement)
 double
 BytesToMeasure(const Volume & input, const Measurement & measurement, bool forPreview)
 {
-  const Quantity quantity = measurement.quantity;
-  const View view = SampledViewOf(input, measurement);
-  double outputs = PixelBytes(ResultHeader(input, measurement));
-  std::size_t scratch = 0;
-  if (quantity == Quantity::Margin)
-    scratch = detail::ScratchForMargin(view, MarginOptionsOf(input.geometry, measurement));
-  else if (HasVectors(quantity))
-  {
-    // The filter always gives the nearest label, and its vectors have three components.
-    outputs = PixelBytes(input) + PixelBytes({ input.geometry, PixelType::Int32, forPreview ? 4U : 3U, nullptr });
-    scratch = detail::ScratchForMap(view, forPreview ? std::optional(PixelType::Float32) : std::nullopt, true);
-  }
-  else if (quantity == Quantity::NearestLabel)
-    scratch = detail::ScratchForMap(view, std::nullopt, true);
-  else
-    scratch = detail::ScratchForMap(view, measurement.distanceType, false);
-  return PixelBytes(input) + outputs + static_cast<double>(scratch);
+  // The filter always gives the nearest label, and its vectors have three components.
+  const double outputs =
+    HasVectors(measurement.quantity)
+      ? PixelBytes(input) + PixelBytes({ input.geometry, PixelType::Int32, forPreview ? 4U : 3U, nullptr })
+      : PixelBytes(ResultHeader(input, measurement));
+  return PixelBytes(input) + outputs + static_cast<double>(ScratchBytes(input, measurement, forPreview));
 }
 
 Measured
