@@ -298,11 +298,13 @@ TEST_F(BadFile, ALineThatWouldSwallowAMetaImagesFieldIsRefused)
               "in.mhd");
   };
   SaveBytes({ 1, 0, 0, 0 }, "data");
-  for (const char * before : { "# in mm\n", "Origin 3 4\n", "Offset = 3\n" })
+  for (const char * before : { "# in mm\n", "Origin 3 4\n" })
   {
     save("", before);
     ExpectError(1, "distance in.mhd out.nrrd", { "in.mhd", "pass over" });
   }
+  save("", "Offset = 3\n"); // ITK 5.2 refuses this one itself, in other words.
+  ExpectError(1, "distance in.mhd out.nrrd", { "cannot read", "in.mhd" });
   for (const char * before : { "\n", "# unit: mm\n", "Own = field\n", "TransformMatrix = 1 0\n0 1\n" })
   {
     save("# A mask\n", before);
