@@ -61,7 +61,7 @@ public:
   itkGetConstMacro(GPUMemory, SizeValueType);
 
   /** The cudaStream_t to queue the work on, by default the default stream. It must last until that work is done. */
-  itkSetMacro(Stream, StreamType);
+  itkSetMacro(Stream, StreamType); // NOLINT(misc-misplaced-const): ITK 5.2 puts a const before the type.
   itkGetConstMacro(Stream, StreamType);
 
   /** ITK replaces a disconnected output by its name, and would give each the first output's type. */

@@ -3,6 +3,7 @@
 # The corpus, and any input that shows a fault, stay in build-fuzz/fuzzing.
 set -euo pipefail
 export GPUDISTANCE_PRESET=fuzz
+export CC=clang CXX=clang++ # As in the preset, for the search for libraries.
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 

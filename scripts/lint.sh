@@ -38,17 +38,26 @@ parsable() {
   done
 }
 
-# tidy_in BUILD: checks the sources that it reads, as that build compiles them.
+# Debian's ITK 5.2 has a header that refuses every compiler but GCC. This prints it without the refusal, or nothing
+# for another ITK. Once Clang has read that copy, the include guard keeps it from reading the original.
+itk_header_for_clang() {
+  local header
+  header=$(sed -n 's|^ITK_DIR:.*=\(.*\)/lib/cmake/|\1/include/|p' "$build/CMakeCache.txt")/itk_compiler_detection.h
+  [ ! -f "$header" ] || sed '/error Unsupported compiler/d' "$header"
+}
+
+# tidy_in BUILD [ARGUMENTS]: checks the sources that it reads, as that build compiles them.
 tidy_in() {
   # The build's compiler judges warnings; clang would add others, and stumble on flags that it does not know.
-  xargs -0 -n 1 -P "$jobs" "$(find_clang_tool clang-tidy-22)" -p "$1" --quiet --extra-arg=-w
+  xargs -0 -n 1 -P "$jobs" "$(find_clang_tool clang-tidy-22)" -p "$1" --quiet --extra-arg=-w "${@:2}"
 }
 
 lint_tidy() {
   configure_with_vtk
   build_package
   ensure clang-tidy has_tool clang-tidy-22
-  on_files '\.cxx$' parsable | tidy_in "$build"
+  itk_header_for_clang >"$build/ForClang.h"
+  on_files '\.cxx$' parsable | tidy_in "$build" "--extra-arg=--include=$build/ForClang.h"
   # The package's build also has the kernels without Highway.
   on_files '^wrapping/python/.*\.cxx$|^src/cpu/AxisPass\.cxx$' printf '%s\0' | tidy_in "$package/cmake"
 }

@@ -179,9 +179,12 @@ way_debian() {
 }
 
 way_clang() {
-  configure
   ensure clang has_tool clang++
-  CC=clang CXX=clang++ build_anew
+  export CC=clang CXX=clang++
+  build=$work/search
+  mkdir -p "$build/probe"
+  ensure libraries has_library ITK hwy CLI11 GTest
+  build_anew
 }
 
 ensure tools has_tool compiler cmake ninja
