@@ -180,8 +180,18 @@ has_library() {
     GTest) version=1.11 ;;
     VTK) version=9.1 ;;
   esac
+  mkdir -p "$build/probe"
   run_cmake -S "$root/scripts/probe" -B "$build/probe" -U '*_DIR' "-DPACKAGE=$1" "-DVERSION=$version" \
     >"$build/probe/$1.log" 2>&1
+}
+
+ensure_libraries() {
+  say "looking for the libraries"
+  if [ "$preset" = engine ]; then
+    ensure libraries has_library hwy GTest
+  else
+    ensure libraries has_library ITK hwy CLI11 GTest
+  fi
 }
 
 # --- Building --------------------------------------------------------------------------------------------------------
@@ -216,13 +226,7 @@ configure() {
   (cd "$root" && cmake --list-presets) | grep -F "\"$preset\"" >/dev/null ||
     die "GPUDISTANCE_PRESET is '$preset'; \`cmake --list-presets\` shows the choices"
   rm -rf "$build/configured" "$build/CMakeCache.txt" "$build/CMakeFiles" "$build/probe"
-  mkdir -p "$build/probe"
-  say "looking for the libraries"
-  if [ "$preset" = engine ]; then
-    ensure libraries has_library hwy GTest
-  else
-    ensure libraries has_library ITK hwy CLI11 GTest
-  fi
+  ensure_libraries
 
   say "configuring $build"
   if ! run_cmake -S "$root" -B "$build" --preset "$preset" >"$build/configure.log" 2>&1; then

@@ -181,9 +181,7 @@ way_debian() {
 way_clang() {
   ensure clang has_tool clang++
   export CC=clang CXX=clang++
-  build=$work/search
-  mkdir -p "$build/probe"
-  ensure libraries has_library ITK hwy CLI11 GTest
+  build=$work/search ensure_libraries
   build_anew
 }
 

@@ -32,7 +32,6 @@ configure_module() {
     { ninja -C "$build" build.ninja && ninja -C "$build" -n; } >/dev/null 2>&1; then return; fi
 
   rm -rf "$build"
-  mkdir -p "$build/probe"
   ensure libraries has_library hwy
   key=$(module_key)
   # The wrappers must be made with ITK's own tools, and are compiled like ITK's own.
