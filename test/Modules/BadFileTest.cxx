@@ -1,5 +1,6 @@
 #include "Program.h"
 
+#include "itkConfigure.h"
 #include "itk_zlib.h"
 
 namespace gpudistance::cli_test
@@ -303,8 +304,12 @@ TEST_F(BadFile, ALineThatWouldSwallowAMetaImagesFieldIsRefused)
     save("", before);
     ExpectError(1, "distance in.mhd out.nrrd", { "in.mhd", "pass over" });
   }
-  save("", "Offset = 3\n"); // ITK 5.2 refuses this one itself, in other words.
+  save("", "Offset = 3\n");
   ExpectError(1, "distance in.mhd out.nrrd", { "cannot read", "in.mhd" });
+  if constexpr (ITK_VERSION_MAJOR > 5 || ITK_VERSION_MINOR >= 4) // ITK 5.2 refuses this one itself, in other words.
+  {
+    ExpectError(1, "distance in.mhd out.nrrd", { "pass over" });
+  }
   for (const char * before : { "\n", "# unit: mm\n", "Own = field\n", "TransformMatrix = 1 0\n0 1\n" })
   {
     save("# A mask\n", before);
