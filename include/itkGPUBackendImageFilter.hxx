@@ -129,7 +129,12 @@ GPUBackendImageFilter<TInputImage, TOutputImage>::GenerateData()
   gpudistance_detail::EngineCall call(std::move(context));
   try
   {
-    m_BackendUsed = gpudistance_detail::WithITKErrors(*this, [&] { return this->RunEngine(call); }).backend;
+    const gpudistance::Report report = gpudistance_detail::WithITKErrors(*this, [&] { return this->RunEngine(call); });
+    m_BackendUsed = report.backend;
+    for (const std::string & warning : report.warnings)
+    {
+      itkWarningMacro(<< warning);
+    }
   }
   catch (...)
   {

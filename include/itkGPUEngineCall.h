@@ -44,7 +44,7 @@ PlacementOf(const ImageBase<VDimension> & image)
   return placement;
 }
 
-/** A context with the filter's thread limits, progress events and AbortGenerateData. */
+/** A context with the filter's thread limits, progress events and AbortGenerateData, and the names of our setters. */
 inline gpudistance::Context
 ContextOf(ProcessObject & filter)
 {
@@ -52,6 +52,10 @@ ContextOf(ProcessObject & filter)
   context.threads = std::min({ filter.GetNumberOfWorkUnits(),
                                filter.GetMultiThreader()->GetMaximumNumberOfThreads(),
                                MultiThreaderBase::GetGlobalMaximumNumberOfThreads() });
+  context.names.chooseAxes = "extract one volume at a time, or else call AllAxesAreSpatialOn()";
+  context.names.ignoreGeometry = "IgnoreGeometryOn()";
+  context.names.pairs = "SetPairs()";
+  context.names.tolerance = "SetTolerance()";
   context.progress = [&filter](double done)
   {
     filter.UpdateProgress(static_cast<float>(done));

@@ -10,7 +10,9 @@ namespace itk
  * \brief Grows or shrinks labels by a distance.
  *
  * The chosen labels, by default all, grow into the background, where the nearest wins; or each shrinks from its own
- * edge. Other labels are kept. A float image must hold whole numbers. docs/margins.md has the definitions.
+ * edge. Other labels are kept. A float image must hold whole numbers, up to 0.05. A margin that is too small to move
+ * along an axis gets a warning, and so does one that the edge of a host image cuts off. docs/margins.md has the
+ * definitions.
  *
  * \sa GPUSegmentationImageFilterBase for the labels, the background and the sampling.
  * \ingroup GPUDistance
@@ -26,6 +28,7 @@ public:
   using Pointer = SmartPointer<Self>;
   using ConstPointer = SmartPointer<const Self>;
   using MarginsType = std::vector<double>;
+  using LabelMarginsType = std::map<std::int64_t, double>;
 
   static_assert(std::is_same_v<typename TInputImage::PixelType, typename TOutputImage::PixelType>,
                 "the output has the input's pixel type");
@@ -54,6 +57,21 @@ public:
   }
   itkGetConstReferenceMacro(Margins, MarginsType);
 
+  /** A margin for each of these labels, and no other label moves. It replaces the Margins and the Labels. Where labels
+   * meet, the nearest in units of its own margin wins. Signs must not be mixed. Empty by default. */
+  virtual void
+  SetLabelMargins(const LabelMarginsType & margins)
+  {
+    this->Change(m_LabelMargins, margins);
+  }
+  itkGetConstReferenceMacro(LabelMargins, LabelMarginsType);
+
+  /** Take a fourth axis, and any further one, for space. Off by default, which refuses an image such as a time series.
+   */
+  itkSetMacro(AllAxesAreSpatial, bool);
+  itkGetConstMacro(AllAxesAreSpatial, bool);
+  itkBooleanMacro(AllAxesAreSpatial);
+
   /** Let the chosen labels grow over the others too. Off by default. */
   itkSetMacro(Overwrite, bool);
   itkGetConstMacro(Overwrite, bool);
@@ -71,18 +89,18 @@ protected:
   gpudistance::Report
   RunEngine(gpudistance_detail::EngineCall & call) override
   {
-    const gpudistance::ResolvedMargins margins =
-      gpudistance::ResolveMargins(m_Margins, gpudistance_detail::PlacementOf(*this->GetInput()).directions);
-    if (!margins.warning.empty())
-    {
-      itkWarningMacro(<< margins.warning);
-    }
+    const gpudistance::ConstView input = this->SampledInput(call);
     gpudistance::MarginOptions options;
-    options.margins = { margins.low, margins.high };
     this->SelectForeground(options);
+    if (m_LabelMargins.empty())
+      options.margins = gpudistance::ResolveMargins(m_Margins, input.directions, input.size);
+    else
+      options.labels.clear();
+    for (const auto & [label, margin] : m_LabelMargins)
+      options.labelMargins.push_back({ label, gpudistance::ResolveMargins({ margin }, input.directions) });
     options.overwrite = m_Overwrite;
     options.shell = m_Shell;
-    const gpudistance::ConstView input = this->SampledInput(call);
+    options.allAxesAreSpatial = m_AllAxesAreSpatial;
     return gpudistance::Margin(input, call.Output(*this->GetOutput()), options, call.GetContext());
   }
 
@@ -93,12 +111,18 @@ protected:
     os << indent << "Margins:";
     for (const double margin : m_Margins)
       os << ' ' << margin;
+    os << '\n' << indent << "LabelMargins:";
+    for (const auto & [label, margin] : m_LabelMargins)
+      os << ' ' << label << '=' << margin;
+    os << '\n' << indent << "AllAxesAreSpatial: " << (m_AllAxesAreSpatial ? "On" : "Off");
     os << '\n' << indent << "Overwrite: " << (m_Overwrite ? "On" : "Off") << '\n';
     os << indent << "Shell: " << (m_Shell ? "On" : "Off") << '\n';
   }
 
 private:
   MarginsType m_Margins{ 0.0 };
+  LabelMarginsType m_LabelMargins;
+  bool m_AllAxesAreSpatial{ false };
   bool m_Overwrite{ false };
   bool m_Shell{ false };
 };

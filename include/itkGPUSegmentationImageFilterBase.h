@@ -65,7 +65,7 @@ protected:
   std::vector<double>
   ChosenSpacing() const;
 
-  /** The input, with that spacing. */
+  /** The input, with that spacing and its directions. */
   gpudistance::ConstView
   SampledInput(gpudistance_detail::EngineCall & call) const;
 
@@ -73,9 +73,6 @@ protected:
   template <typename TOptions>
   void
   SelectForeground(TOptions & options) const;
-
-  void
-  WarnIfSheared() const;
 
   /** Assigns, and calls Modified() if that is a change. */
   template <typename T>

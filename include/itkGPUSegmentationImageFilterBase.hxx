@@ -53,7 +53,7 @@ GPUSegmentationImageFilterBase<TInputImage, TOutputImage>::SampledInput(gpudista
 {
   gpudistance::ConstView input = call.Input(*this->GetInput());
   input.spacing = ChosenSpacing();
-  WarnIfSheared();
+  input.directions = gpudistance_detail::PlacementOf(*this->GetInput()).directions;
   return input;
 }
 
@@ -65,17 +65,6 @@ GPUSegmentationImageFilterBase<TInputImage, TOutputImage>::SelectForeground(TOpt
   options.background = m_BackgroundValue;
   for (const InputPixelType label : m_Labels)
     options.labels.emplace_back(label);
-}
-
-template <typename TInputImage, typename TOutputImage>
-void
-GPUSegmentationImageFilterBase<TInputImage, TOutputImage>::WarnIfSheared() const
-{
-  const std::string warning = gpudistance::DescribeShear(gpudistance_detail::PlacementOf(*this->GetInput()).directions);
-  if (!warning.empty())
-  {
-    itkWarningMacro(<< warning);
-  }
 }
 
 template <typename TInputImage, typename TOutputImage>

@@ -13,8 +13,9 @@ namespace itk
  * distance and the surface Dice.
  *
  * The first input is the reference, and the second the prediction. They may be cropped, flipped or transposed against
- * each other, as long as their voxels line up; outside its extent an image is background. A float image must hold whole
- * numbers. docs/metrics.md has the formulas.
+ * each other, as long as their voxels line up; outside its extent an image is background. An axis along which both are
+ * one voxel thick makes no surface. A float image must hold whole numbers, up to 0.05. docs/metrics.md has the
+ * formulas.
  *
  * As in HausdorffDistanceImageFilter, the output is the first input, and the getters give the last update's results.
  *
@@ -83,9 +84,18 @@ public:
   }
   itkGetConstReferenceMacro(Pairs, PairsType);
 
-  /** The surface Dice's tolerance. 1 by default. */
-  itkSetMacro(Tolerance, double);
-  itkGetConstMacro(Tolerance, double);
+  /** The surface Dice's tolerance, 1 by default. But where the image's own spacing is used and is under 0.05 mm, the
+   * surface Dice is NaN until a tolerance is set. */
+  virtual void
+  SetTolerance(double tolerance)
+  {
+    this->Change(m_Tolerance, std::make_optional(tolerance));
+  }
+  virtual double
+  GetTolerance() const
+  {
+    return m_Tolerance.value_or(gpudistance::SurfaceOptions().tolerance);
+  }
 
   /** Other tolerances, by the reference's label. */
   virtual void
@@ -99,9 +109,22 @@ public:
   itkSetMacro(Percentile, double);
   itkGetConstMacro(Percentile, double);
 
-  /** How the two directions are joined: Max (the default, MONAI's), Pooled (MedPy's) or Mean (Plastimatch's). */
+  /** How the two directions are joined: the larger percentile (Max, the default), that of all the distances together
+   * (Pooled), or the mean of the two (Mean). */
   itkSetMacro(Combine, CombineEnum);
   itkGetConstMacro(Combine, CombineEnum);
+
+  /** Compare two images of one size voxel by voxel, with the spacing of the one that has kept its geometry. Off by
+   * default, which refuses two such images that lie in different places if either has the origin 0. */
+  itkSetMacro(IgnoreGeometry, bool);
+  itkGetConstMacro(IgnoreGeometry, bool);
+  itkBooleanMacro(IgnoreGeometry);
+
+  /** Take a fourth axis, and any further one, for space. Off by default, which refuses an image such as a time series.
+   */
+  itkSetMacro(AllAxesAreSpatial, bool);
+  itkGetConstMacro(AllAxesAreSpatial, bool);
+  itkBooleanMacro(AllAxesAreSpatial);
 
   /** A row for each comparison. Empty before the first update. */
   const std::vector<MetricsType> &
@@ -136,10 +159,12 @@ private:
   ChosenPairs() const;
 
   PairsType m_Pairs;
-  double m_Tolerance{ 1 };
+  std::optional<double> m_Tolerance;
   LabelTolerancesType m_LabelTolerances;
   double m_Percentile{ 95 };
   CombineEnum m_Combine{ CombineEnum::Max };
+  bool m_IgnoreGeometry{ false };
+  bool m_AllAxesAreSpatial{ false };
   std::vector<MetricsType> m_Metrics;
 };
 } // namespace itk

@@ -66,16 +66,20 @@ GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::RunEngine(gpudistance
   };
   const gpudistance::ConstView reference = viewOf(*GetInput1());
   const gpudistance::ConstView prediction = viewOf(*GetInput2());
-  this->WarnIfSheared();
 
   gpudistance::SurfaceOptions options;
   options.background = this->GetBackgroundValue();
   options.pairs = ChosenPairs();
-  options.tolerance = m_Tolerance;
+  options.tolerance = GetTolerance();
   options.labelTolerances = m_LabelTolerances;
   options.percentile = m_Percentile;
   options.combine = m_Combine;
-  options.sampling = this->ChosenSpacing();
+  options.ignoreGeometry = m_IgnoreGeometry;
+  options.allAxesAreSpatial = m_AllAxesAreSpatial;
+  if (this->GetSampling() || !this->GetUseImageSpacing())
+    options.sampling = this->ChosenSpacing();
+  else if (!m_Tolerance)
+    options.unitForDefaultTolerance = 1; // ITK's spacing is in millimetres.
   options.referencePlacement = gpudistance_detail::PlacementOf(*GetInput1());
   options.predictionPlacement = gpudistance_detail::PlacementOf(*GetInput2());
 
@@ -94,12 +98,14 @@ GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::PrintSelf(std::ostrea
   os << indent << "Pairs:";
   for (const auto & [reference, prediction] : m_Pairs)
     os << ' ' << reference << '=' << prediction;
-  os << '\n' << indent << "Tolerance: " << m_Tolerance << '\n';
+  os << '\n' << indent << "Tolerance: " << GetTolerance() << '\n';
   os << indent << "LabelTolerances:";
   for (const auto & [label, tolerance] : m_LabelTolerances)
     os << ' ' << label << '=' << tolerance;
   os << '\n' << indent << "Percentile: " << m_Percentile << '\n';
   os << indent << "Combine: " << m_Combine << '\n';
+  os << indent << "IgnoreGeometry: " << (m_IgnoreGeometry ? "On" : "Off") << '\n';
+  os << indent << "AllAxesAreSpatial: " << (m_AllAxesAreSpatial ? "On" : "Off") << '\n';
 }
 } // namespace itk
 

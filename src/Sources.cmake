@@ -1,6 +1,7 @@
 # The engine's sources, relative to this folder: one list for both ways of building.
 set(GPUDistance_SOURCES
   core/Alignment.cxx
+  core/Axes.cxx
   core/BackendChoice.cxx
   core/Buffer.cxx
   core/Census.cxx
@@ -9,17 +10,22 @@ set(GPUDistance_SOURCES
   core/Labels.cxx
   core/Layout.cxx
   core/Margin.cxx
+  core/MarginPlan.cxx
+  core/MarginSides.cxx
   core/Piece.cxx
   core/Plan.cxx
   core/Pointwise.cxx
+  core/Rounding.cxx
   core/Runtime.cxx
   core/Scan.cxx
   core/Selection.cxx
   core/Streamer.cxx
   core/Surface.cxx
+  core/SurfacePairs.cxx
   core/System.cxx
   core/Team.cxx
   core/Transform.cxx
+  core/Units.cxx
   core/Validation.cxx
   cpu/AxisPass.cxx
   cpu/Backend.cxx

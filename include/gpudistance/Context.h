@@ -8,7 +8,9 @@
 #include <functional>
 #include <iosfwd>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace gpudistance
 {
@@ -34,6 +36,18 @@ ParseBackend(std::string_view name);
 GPUDISTANCE_EXPORT Backend
 DefaultBackend();
 
+/** How the caller's users spell the options that an error or a warning recommends, such as `--tolerance`. */
+struct OptionNames
+{
+  /** The advice for an image with more than three axes. */
+  const char * chooseAxes = "name the others in batchAxes, or set allAxesAreSpatial";
+  /** The advice for a margin that the image's edge cuts off. */
+  const char * makeRoom = "pad the image to hold it";
+  const char * ignoreGeometry = "ignoreGeometry";
+  const char * pairs = "pairs";
+  const char * tolerance = "tolerance";
+};
+
 /** Where and how a call runs. Calls may be made from several threads at once. */
 struct Context
 {
@@ -51,6 +65,7 @@ struct Context
    * margin or surface metric that needs more streams its host images through in pieces. Other calls throw OutOfMemory.
    */
   std::size_t gpuMemory = 0;
+  OptionNames names{};
 };
 
 /** What a call did. */
@@ -60,6 +75,9 @@ struct Report
   Backend backend = Backend::Auto;
   /** The most memory that the back end held at once beside the views: on the GPU for CUDA, else on the host. */
   std::size_t scratchBytes = 0;
+  /** Sentences for the user, where the result may not be what was meant. For an input on the device, those that depend
+   * on its pixels are left out unless the call has to wait for the GPU anyway. */
+  std::vector<std::string> warnings{};
 };
 } // namespace gpudistance
 

@@ -68,7 +68,7 @@ struct SignedDistanceOptions : MapOptions
 
 struct LabelDistanceOptions : MapOptions
 {
-  /** Whether the outside of the image counts as background. */
+  /** Whether the outside of the image counts as background. An axis of length 1 has no such border. */
   bool blackBorder = false;
 };
 
@@ -96,7 +96,7 @@ GPUDISTANCE_EXPORT Report
 SignedDistance(const ConstView & input, const View & output, const SignedDistanceOptions & = {}, const Context & = {});
 
 /** Each foreground voxel's distance to the nearest voxel of another value, and 0 elsewhere. A float image must hold
- * whole numbers, and the call waits for the GPU to check that. */
+ * labels, as Labels.h defines them, and the call waits for the GPU to check that. */
 GPUDISTANCE_EXPORT Report
 LabelDistance(const ConstView & input, const View & output, const LabelDistanceOptions & = {}, const Context & = {});
 

@@ -74,6 +74,9 @@ enum class Memory : std::uint8_t
 /** One number an axis, x first. */
 using Extents = std::vector<std::int64_t>;
 
+/** Where each axis points, x first: the columns of ITK's direction matrix. */
+using Directions = std::vector<std::vector<double>>;
+
 /** Pixels that the caller owns. Axis 0 is x: the linear index of a voxel grows fastest along it. */
 template <typename TVoid>
 struct BasicView
@@ -87,6 +90,7 @@ struct BasicView
     , type(PixelTypeOf<std::remove_cv_t<T>>())
     , size(std::move(sides))
     , memory(where)
+    , isBool(std::is_same_v<std::remove_cv_t<T>, bool>)
   {
   }
 
@@ -99,6 +103,8 @@ struct BasicView
     , stride(other.stride)
     , spacing(other.spacing)
     , memory(other.memory)
+    , directions(other.directions)
+    , isBool(other.isBool)
   {
   }
 
@@ -111,6 +117,10 @@ struct BasicView
   /** Distances between neighbours. Empty for 1 on every axis. Only an input's spacing is read. */
   std::vector<double> spacing;
   Memory memory = Memory::Host;
+  /** Empty for perpendicular axes. Only an input's directions are read, and a sheared input gets a warning. */
+  Directions directions;
+  /** For a UInt8 input of a distance map, margin or metric: every byte other than 0 is the label 1. */
+  bool isBool = false;
 };
 
 using View = BasicView<void>;

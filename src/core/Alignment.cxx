@@ -1,107 +1,22 @@
 #include "core/Alignment.h"
-#include "core/Layout.h"
+#include "core/Grid.h"
 #include "core/Message.h"
-#include "gpudistance/Error.h"
+#include "core/Validation.h"
 
 #include <algorithm>
 #include <cmath>
-#include <iomanip>
 
 namespace gpudistance
 {
 namespace
 {
-using Vector = std::vector<double>;
+using Vector = Grid::Vector;
 
 /** In voxels. */
 constexpr double WidestGap = 0.01;
 
 /** Two small images can span a box that no memory holds. That of a whole CT, which crops can span, is below this. */
 constexpr double MostVoxelsSpanned = 0x1p28;
-
-/** As a file's float32 was meant, and without -0. */
-std::string
-Rounded(const Vector & numbers, const char * between)
-{
-  std::vector<std::string> texts;
-  for (const double number : numbers)
-    texts.push_back(Message(std::setprecision(7), number + 0.0));
-  return Join(texts, between);
-}
-
-struct Grid
-{
-  Grid(const ConstView & view, const Vector & otherSpacing, const std::optional<Placement> & given, const char * name)
-    : size(view.size)
-    , spacing(view.spacing.empty() ? otherSpacing : view.spacing)
-  {
-    const std::size_t rank = size.size();
-    spacing.resize(rank, 1);
-    placement = given.value_or(Placement{ Vector(rank), Directions(rank, Vector(rank)) });
-    for (std::size_t axis = 0; axis < rank && !given; ++axis)
-      placement.directions[axis][axis] = 1;
-    const Directions & directions = placement.directions;
-    if (placement.origin.size() != rank || directions.size() != rank ||
-        std::any_of(directions.begin(), directions.end(), [&](const Vector & way) { return way.size() != rank; }))
-      throw InvalidArgument(Message("the ", name, "'s origin and directions do not fit its ", rank, " axes"));
-  }
-
-  [[nodiscard]] Vector
-  Step(std::size_t axis) const
-  {
-    Vector step = placement.directions[axis];
-    for (double & part : step)
-      part *= spacing[axis];
-    return step;
-  }
-
-  /** A displacement in voxels, by Gauss-Jordan elimination. Not finite if the axes are not independent. */
-  [[nodiscard]] Vector
-  InVoxels(const Vector & displacement) const
-  {
-    const std::size_t rank = size.size();
-    std::vector<Vector> rows(rank);
-    for (std::size_t axis = 0; axis <= rank; ++axis)
-    {
-      const Vector column = axis < rank ? Step(axis) : displacement;
-      for (std::size_t row = 0; row < rank; ++row)
-        rows[row].push_back(column[row]);
-    }
-    for (std::size_t k = 0; k < rank; ++k)
-    {
-      for (std::size_t row = k + 1; row < rank; ++row)
-        if (std::abs(rows[row][k]) > std::abs(rows[k][k]))
-          rows[k].swap(rows[row]);
-      for (std::size_t row = 0; row < rank; ++row)
-        for (std::size_t column = rank; column > k && row != k; --column)
-          rows[row][column] -= rows[row][k] / rows[k][k] * rows[k][column];
-    }
-    Vector voxels(rank);
-    for (std::size_t k = 0; k < rank; ++k)
-      voxels[k] = rows[k][rank] / rows[k][k];
-    return voxels;
-  }
-
-  [[nodiscard]] std::string
-  Text() const
-  {
-    std::vector<std::string> ways;
-    for (const Vector & way : placement.directions)
-      ways.push_back("(" + Rounded(way, ", ") + ")");
-    return Message("size ",
-                   Join(size, " x "),
-                   ", spacing ",
-                   Rounded(spacing, " x "),
-                   ", origin (",
-                   Rounded(placement.origin, ", "),
-                   "), axes ",
-                   Join(ways, " "));
-  }
-
-  Extents size;
-  Vector spacing;
-  Placement placement;
-};
 
 /** Where the voxels of one grid lie among those of another. */
 struct Match
@@ -111,6 +26,8 @@ struct Match
   std::vector<bool> flipped;
   /** The index of the moving grid's first voxel. */
   Extents origin;
+  /** Empty if the voxels line up. Otherwise what differs, such as `origins`, and the rest is incomplete. */
+  std::string differing;
 };
 
 [[noreturn]] void
@@ -122,26 +39,19 @@ Refuse(const std::string & cause, const Grid & fixed, const Grid & moving)
 Match
 MatchGrids(const Grid & fixed, const Grid & moving)
 {
-  const auto require = [&](bool holds, const char * differing)
-  {
-    if (!holds)
-      Refuse(
-        Message("the images' voxels do not line up, for their ", differing, "; resample one onto the other's grid"),
-        fixed,
-        moving);
-  };
   const std::size_t rank = fixed.size.size();
-  require(moving.size.size() == rank, "numbers of axes");
+  const auto mismatch = [](const char * differing) { return Match{ {}, {}, {}, differing }; };
   Vector apart = moving.placement.origin;
   for (std::size_t k = 0; k < rank; ++k)
     apart[k] -= fixed.placement.origin[k];
 
   // The gap to the nearest voxel is linear in the index, so it is widest at two of the corners.
-  Match match{ std::vector<int>(rank, -1), std::vector<bool>(rank), {} };
+  Match match{ std::vector<int>(rank, -1), std::vector<bool>(rank), {}, "" };
   Vector lowest;
   for (const double at : fixed.InVoxels(apart))
   {
-    require(std::abs(at) <= MaximumSide, "origins");
+    if (!(std::abs(at) <= MaximumSide))
+      return mismatch("origins");
     match.origin.push_back(std::llround(at));
     lowest.push_back(at - std::round(at));
   }
@@ -154,7 +64,8 @@ MatchGrids(const Grid & fixed, const Grid & moving)
     const auto along =
       std::max_element(step.begin(), step.end(), [](double a, double b) { return std::abs(a) < std::abs(b); }) -
       step.begin();
-    require(match.axis[along] < 0, "directions");
+    if (match.axis[along] >= 0)
+      return mismatch("directions");
     match.axis[along] = static_cast<int>(axis);
     match.flipped[along] = step[along] < 0;
     step[along] -= std::copysign(1, step[along]);
@@ -162,19 +73,20 @@ MatchGrids(const Grid & fixed, const Grid & moving)
       (step[k] < 0 ? lowest : highest)[k] += step[k] * static_cast<double>(moving.size[axis] - 1);
   }
   for (std::size_t k = 0; k < rank; ++k)
-    require(lowest[k] >= -WidestGap && highest[k] <= WidestGap,
-            highest[k] - lowest[k] < WidestGap / 2 ? "origins" : "spacings or directions");
+    if (!(lowest[k] >= -WidestGap && highest[k] <= WidestGap))
+      return mismatch(highest[k] - lowest[k] < WidestGap / 2 ? "origins" : "spacings or directions");
   return match;
 }
 
 bool
-LieFarApart(const Extents & fixed, const Aligned & moved)
+LieFarApart(const Aligned & moved)
 {
+  const Extents & fixed = moved.reference.size;
   double spanned = 1, own = 1, other = 1;
   bool meet = true;
   for (std::size_t k = 0; k < fixed.size(); ++k)
   {
-    const std::int64_t first = moved.start[k], end = first + moved.view.size[k];
+    const std::int64_t first = moved.start[k], end = first + moved.prediction.size[k];
     spanned *= static_cast<double>(std::max(fixed[k], end) - std::min<std::int64_t>(0, first));
     own *= static_cast<double>(fixed[k]);
     other *= static_cast<double>(end - first);
@@ -182,47 +94,147 @@ LieFarApart(const Extents & fixed, const Aligned & moved)
   }
   return !meet && spanned > MostVoxelsSpanned + 2 * (own + other);
 }
-} // namespace
 
-Aligned
-AlignPrediction(const ConstView & reference,
-                const std::optional<Placement> & referencePlacement,
-                const ConstView & prediction,
-                const std::optional<Placement> & predictionPlacement)
+/** Lays the prediction along the reference's axes. */
+void
+Rearrange(const Match & match, Aligned & aligned)
 {
-  if (referencePlacement.has_value() != predictionPlacement.has_value())
-    throw InvalidArgument("only one of the two images has a placement; give both or neither");
-  if (!referencePlacement && reference.size != prediction.size)
-    throw InvalidArgument(Message("the reference's size is ",
-                                  Join(reference.size, " x "),
-                                  ", and the prediction's ",
-                                  Join(prediction.size, " x "),
-                                  "; without their places in space they must have one size"));
-  const Grid fixed(reference, {}, referencePlacement, "reference");
-  const Grid moving(prediction, fixed.spacing, predictionPlacement, "prediction");
-  const Match match = MatchGrids(fixed, moving);
-
-  const Layout layout = MakeLayout(prediction);
-  Aligned aligned{ prediction, match.origin };
-  aligned.view.size.assign(fixed.size.size(), layout.count > 0 ? 1 : 0);
-  aligned.view.stride.assign(fixed.size.size(), 0);
-  for (std::size_t k = 0; k < fixed.size.size() && layout.count > 0; ++k)
+  const Layout layout = MakeLayout(aligned.prediction);
+  const std::size_t rank = match.axis.size();
+  ConstView & view = aligned.prediction;
+  aligned.start = match.origin;
+  view.size.assign(rank, layout.count > 0 ? 1 : 0);
+  view.stride.assign(rank, 0);
+  for (std::size_t k = 0; k < rank && layout.count > 0; ++k)
   {
     const int axis = match.axis[k];
     if (axis < 0)
       continue;
-    aligned.view.size[k] = layout.size[axis];
-    aligned.view.stride[k] = match.flipped[k] ? -layout.stride[axis] : layout.stride[axis];
-    if (match.flipped[k])
-    {
-      const std::int64_t toEnd = (layout.size[axis] - 1) * layout.stride[axis];
-      aligned.view.data =
-        static_cast<const std::byte *>(aligned.view.data) + toEnd * static_cast<std::int64_t>(PixelBytes(layout.type));
-      aligned.start[k] -= layout.size[axis] - 1;
-    }
+    view.size[k] = layout.size[axis];
+    view.stride[k] = match.flipped[k] ? -layout.stride[axis] : layout.stride[axis];
+    if (!match.flipped[k])
+      continue;
+    aligned.start[k] -= layout.size[axis] - 1;
+    const auto toEnd = (layout.size[axis] - 1) * layout.stride[axis] * static_cast<std::int64_t>(PixelBytes(view.type));
+    if (view.data != nullptr)
+      view.data = static_cast<const std::byte *>(view.data) + toEnd;
   }
-  if (LieFarApart(reference.size, aligned))
-    Refuse("the images lie far apart; one may have lost its origin", fixed, moving);
+}
+
+/** Pairs the axes that are not of length 1, in their order. Returns nothing unless they have the same lengths. */
+std::optional<Match>
+MatchSizes(const Extents & fixed, const Extents & moving)
+{
+  Match match{ std::vector<int>(fixed.size(), -1), std::vector<bool>(fixed.size()), Extents(fixed.size()), "" };
+  const auto isLong = [](std::int64_t side) { return side != 1; };
+  auto next = std::find_if(moving.begin(), moving.end(), isLong);
+  for (std::size_t k = 0; k < fixed.size(); ++k)
+    if (isLong(fixed[k]))
+    {
+      if (next == moving.end() || *next != fixed[k])
+        return std::nullopt;
+      match.axis[k] = static_cast<int>(next - moving.begin());
+      next = std::find_if(next + 1, moving.end(), isLong);
+    }
+  return next == moving.end() ? std::optional(match) : std::nullopt;
+}
+
+/** For images without a place in space, or whose places are to be ignored. */
+void
+AlignByIndex(Aligned & aligned, const Grid & fixed, const Grid & moving, bool ignoresGeometry)
+{
+  const std::optional<Match> match = MatchSizes(fixed.size, moving.size);
+  if (!match)
+    throw InvalidArgument(Message("the reference's size is ",
+                                  Join(fixed.size, " x "),
+                                  ", and the prediction's ",
+                                  Join(moving.size, " x "),
+                                  "; without their places in space they must have one size"));
+  Grid rearranged = fixed;
+  for (std::size_t k = 0; k < fixed.size.size(); ++k)
+    if (match->axis[k] >= 0)
+      rearranged.spacing[k] = moving.spacing[match->axis[k]];
+
+  // A program that drops the geometry leaves the origin 0, and mostly a spacing of 1.
+  const bool hasSpacingOne = std::all_of(fixed.spacing.begin(), fixed.spacing.end(), [](double s) { return s == 1; });
+  const bool referenceLostIt = ignoresGeometry && fixed.HasOriginZero() && (hasSpacingOne || !moving.HasOriginZero());
+  if (aligned.reference.spacing.empty() || (referenceLostIt && !aligned.prediction.spacing.empty()))
+    aligned.spacing = rearranged.spacing;
+  else if (!ignoresGeometry && !aligned.prediction.spacing.empty() && !MatchGrids(fixed, rearranged).differing.empty())
+    Refuse("the images' voxels do not line up, for their spacings; resample one onto the other's grid", fixed, moving);
+  Rearrange(*match, aligned);
+}
+
+/** Appends axes of length 1 until the view has the grid's. */
+void
+Extend(ConstView & view, const Grid & grid)
+{
+  view.size = grid.size;
+  view.spacing = grid.spacing;
+  if (!view.stride.empty())
+    view.stride.resize(grid.size.size());
+}
+
+void
+AlignInSpace(Aligned & aligned, const Grid & reference, const Grid & prediction, const OptionNames & names)
+{
+  Grid fixed = reference, moving = prediction;
+  if (aligned.prediction.spacing.empty() && moving.size.size() == fixed.size.size())
+    moving.spacing = fixed.spacing;
+  if ((fixed.size.size() < moving.size.size() && !fixed.LiftInto(moving)) ||
+      (moving.size.size() < fixed.size.size() && !moving.LiftInto(fixed)))
+    Refuse("the images have different numbers of axes; give two 2-D images, or two 3-D ones", reference, prediction);
+  Extend(aligned.reference, fixed);
+  Extend(aligned.prediction, moving);
+  aligned.reference.directions = fixed.placement.directions;
+  aligned.spacing = fixed.spacing;
+
+  const Match match = MatchGrids(fixed, moving);
+  if (match.differing.empty())
+    Rearrange(match, aligned);
+  const bool coverOneBox =
+    match.differing.empty() && aligned.prediction.size == fixed.size && aligned.start == Extents(fixed.size.size());
+  const bool haveVoxels = std::count(fixed.size.begin(), fixed.size.end(), 0) == 0;
+  if (!coverOneBox && haveVoxels && MatchSizes(fixed.size, moving.size) &&
+      (reference.HasOriginZero() || prediction.HasOriginZero()))
+    Refuse(Message("the images have one size but lie in different places, and one has the origin 0, so it has probably "
+                   "lost its geometry; restore that, or compare voxel by voxel with ",
+                   names.ignoreGeometry),
+           reference,
+           prediction);
+  if (!match.differing.empty())
+    Refuse(
+      Message("the images' voxels do not line up, for their ", match.differing, "; resample one onto the other's grid"),
+      reference,
+      prediction);
+  if (LieFarApart(aligned))
+    Refuse("the images lie far apart; one may have lost its origin", reference, prediction);
+}
+} // namespace
+
+Aligned
+Align(const ConstView & reference,
+      const ConstView & prediction,
+      const SurfaceOptions & options,
+      const OptionNames & names)
+{
+  if (options.referencePlacement.has_value() != options.predictionPlacement.has_value())
+    throw InvalidArgument("only one of the two images has a placement; give both or neither");
+  for (const ConstView * view : { &reference, &prediction })
+    CheckGeometry(view->size, view->spacing, {});
+  const Grid fixed(reference, options.referencePlacement, "reference");
+  const Grid moving(prediction, options.predictionPlacement, "prediction");
+  Aligned aligned{ reference, prediction, {}, fixed.spacing };
+  if (options.referencePlacement && !options.ignoreGeometry)
+    AlignInSpace(aligned, fixed, moving, names);
+  else
+    AlignByIndex(aligned, fixed, moving, options.ignoreGeometry);
+
+  if (!options.sampling.empty())
+  {
+    CheckGeometry(reference.size, options.sampling, {});
+    std::copy(options.sampling.begin(), options.sampling.end(), aligned.spacing.begin());
+  }
   return aligned;
 }
 } // namespace gpudistance

@@ -1,27 +1,29 @@
 #ifndef gpudistance_core_Alignment_h
 #define gpudistance_core_Alignment_h
 
-#include "gpudistance/Grid.h"
-#include "gpudistance/View.h"
-
-#include <optional>
+#include "gpudistance/Surface.h"
 
 namespace gpudistance
 {
+/** Two images with the same number of axes, which run the same way. */
 struct Aligned
 {
-  /** The prediction, flipped and transposed to run along the reference's axes. */
-  ConstView view;
-  /** The reference's index of its first voxel. */
+  /** If the prediction has more axes, the reference gains some of length 1 after its own. */
+  ConstView reference;
+  /** Flipped and transposed to run along the reference's axes. */
+  ConstView prediction;
+  /** The reference's index of the prediction's first voxel. */
   Extents start;
+  /** What to measure with, along the reference's axes. */
+  std::vector<double> spacing;
 };
 
-/** Takes checked views. Throws, and shows both grids, unless their voxels line up. */
+/** The views need no pixels. Throws, and shows both grids, unless their voxels line up. */
 Aligned
-AlignPrediction(const ConstView & reference,
-                const std::optional<Placement> & referencePlacement,
-                const ConstView & prediction,
-                const std::optional<Placement> & predictionPlacement);
+Align(const ConstView & reference,
+      const ConstView & prediction,
+      const SurfaceOptions & options,
+      const OptionNames & names);
 } // namespace gpudistance
 
 #endif

@@ -7,7 +7,6 @@
 #include "cuda/Backend.h"
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
 namespace gpudistance
@@ -168,9 +167,7 @@ operator<<(std::ostream & stream, Backend backend)
 Backend
 ParseBackend(std::string_view name)
 {
-  std::string lower(name);
-  std::transform(
-    lower.begin(), lower.end(), lower.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  const std::string lower = LowerCase(name);
   for (const Backend backend : { Backend::Auto, Backend::CUDA, Backend::CPU })
     if (lower == Message(backend))
       return backend;
@@ -196,7 +193,7 @@ Run(const std::vector<const Layout *> & views, const Context & context, const St
 {
   try
   {
-    const Report report = ChooseAndRun(views, context, steps, transformed);
+    Report report = ChooseAndRun(views, context, steps, transformed);
     // The work is done, so there is nothing left to cancel.
     if (context.progress)
       context.progress(1);

@@ -35,12 +35,33 @@ LabelOf(std::uint64_t key, const char * imageName)
 }
 } // namespace
 
+std::vector<std::vector<Counter>>
+FillTable(Executor & executor, CensusTable & table, const std::function<void()> & fill)
+{
+  std::vector<Counter> counters;
+  for (table.slotBits = FirstSlotBits;; table.slotBits += MoreSlotBits)
+  {
+    Workspace attempt(executor);
+    const std::size_t count = table.Start(std::int64_t{ 1 } << table.slotBits);
+    table.counters = attempt.Upload(std::vector<Counter>(count));
+    fill();
+    counters = attempt.Download(table.counters, count);
+    if (counters.front() == 0)
+      break;
+  }
+  std::vector<std::vector<Counter>> slots;
+  for (std::int64_t number = 0; number < std::int64_t{ 1 } << table.slotBits; ++number)
+    if (counters[table.Start(number) + CensusTable::Key] != 0)
+      slots.emplace_back(counters.begin() + table.Start(number), counters.begin() + table.Start(number + 1));
+  return slots;
+}
+
 Census
 TakeCensus(Executor & executor, Workspace & workspace, const Layout & image, const Value & background)
 {
   MapOptions options;
   options.background = background;
-  const Selection selection = Select(Target::Foreground, options, image.type);
+  const Selection selection = Select(Target::Foreground, options, image);
   if (image.count == 0)
     return {};
 
@@ -50,25 +71,9 @@ TakeCensus(Executor & executor, Workspace & workspace, const Layout & image, con
   Census census{ { OpenLabels(executor, workspace, image), rows, bits, bits + words }, {} };
   executor.PackBits(census.image.pixels, selection, rows, census.image.foreground);
 
-  // Of a float's two zeros, the keys have +0 first.
-  CensusTask task{ census.image, selection.keys.front(), { nullptr, image.rank, FirstSlotBits - MoreSlotBits } };
-  CensusTable & table = task.table;
-  std::vector<Counter> counters;
-  do
+  CensusTask task{ census.image, LabelKey(background, image, "background value"), { nullptr, image.rank, 0 } };
+  for (const std::vector<Counter> & slot : FillTable(executor, task.table, [&] { executor.ForEach(task, words); }))
   {
-    Workspace attempt(executor);
-    table.slotBits += MoreSlotBits;
-    const std::size_t count = table.Start(std::int64_t{ 1 } << table.slotBits);
-    table.counters = attempt.Upload(std::vector<Counter>(count));
-    executor.ForEach(task, words);
-    counters = attempt.Download(table.counters, count);
-  } while (counters.front() != 0);
-
-  for (std::int64_t number = 0; number < std::int64_t{ 1 } << table.slotBits; ++number)
-  {
-    const Counter * const slot = counters.data() + table.Start(number);
-    if (slot[CensusTable::Key] == 0)
-      continue;
     const auto field = [&](int which) { return static_cast<std::int64_t>(slot[which]); };
     const std::uint64_t key = slot[CensusTable::Key] ^ task.background;
     const auto label = VisitPixelType(image.type, [&](auto zero) { return LabelOf<decltype(zero)>(key, image.name); });

@@ -24,6 +24,10 @@ struct Census
   std::map<std::int64_t, LabelCount> labels;
 };
 
+/** Runs `fill` on an empty table, and again on larger ones until all its keys fit. Returns the slots that it used. */
+std::vector<std::vector<Counter>>
+FillTable(Executor & executor, CensusTable & table, const std::function<void()> & fill);
+
 /** Finds every label but the background. The image's bits stay in the workspace. */
 Census
 TakeCensus(Executor & executor, Workspace & workspace, const Layout & image, const Value & background);

@@ -40,6 +40,12 @@ struct CensusTable
     return 1 + slot * (Box + 2 * rank);
   }
 
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE bool
+  IsFull() const
+  {
+    return AtomicLoad(counters[0]) != 0;
+  }
+
   /** Null if the table is too full. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE Counter *
   Find(Counter key) const
@@ -74,7 +80,7 @@ struct CensusTask
   operator()(std::int64_t item, Lane /*lane*/) const
   {
     image.surface[item] = 0;
-    if (image.foreground[item] != 0 && AtomicLoad(table.counters[0]) == 0)
+    if (image.foreground[item] != 0 && !table.IsFull())
       VisitPixelBits(image.pixels.type, [&](auto zero) { this->template Count<decltype(zero)>(item); });
   }
 

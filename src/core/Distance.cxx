@@ -1,4 +1,5 @@
 // The entry points: each turns its arguments into a job.
+#include "core/Axes.h"
 #include "core/BackendChoice.h"
 #include "core/Labels.h"
 #include "core/Message.h"
@@ -21,8 +22,15 @@ WholeImageJob(const ConstView & input, const MapOptions & options, Target target
   CheckReal(job.input, "a distance map");
   job.endAxis = job.input.rank;
   job.options = options;
-  job.selection = Select(target, options, input.type);
+  job.selection = Select(target, options, job.input);
   return job;
+}
+
+Report
+WithWarnings(Report report, const ConstView & input, const MapOptions & options)
+{
+  WarnIfSheared(input.directions, input.size, options.batchAxes, report);
+  return report;
 }
 
 void
@@ -91,7 +99,7 @@ Distance(const ConstView & input, const View & output, const DistanceOptions & o
 {
   Job job = WholeImageJob(input, options, options.to);
   AddDistanceOutput(job, output);
-  return RunTransform(job, context);
+  return WithWarnings(RunTransform(job, context), input, options);
 }
 
 Report
@@ -106,7 +114,7 @@ SignedDistance(const ConstView & input,
     throw InvalidArgument(Message("a ", PixelTypeName(output.type), " output cannot hold a signed distance"));
   job.rule = options.boundary == Boundary::Contour ? SiteRule::Contour : SiteRule::OtherKind;
   job.insideIsPositive = options.insideIsPositive;
-  return RunTransform(job, context);
+  return WithWarnings(RunTransform(job, context), input, options);
 }
 
 Report
@@ -115,12 +123,12 @@ LabelDistance(const ConstView & input,
               const LabelDistanceOptions & options,
               const Context & context)
 {
-  Job job = WholeImageJob(input, options, Target::Foreground);
+  Job job = WholeImageJob(input, WithRoundedLabels(options), Target::Foreground);
   AddDistanceOutput(job, output);
   job.rule = SiteRule::OtherKind;
   job.perLabel = job.clearsBackground = true;
   job.blackBorder = options.blackBorder;
-  if (options.blackBorder) // Then no image is without a site.
+  if (options.blackBorder && LongestColumn(job, true) > 1) // Then no image is without a site.
     job.options.emptyValue.reset();
 
   const auto steps = [&](Executor & executor, Progress & progress)
@@ -132,7 +140,7 @@ LabelDistance(const ConstView & input,
     opened.input = OpenLabels(executor, workspace, job.input).pixels;
     Transform(opened, executor, progress).Run();
   };
-  return Run(job.Views(), context, steps, { job.input.count, LongestColumn(job) });
+  return WithWarnings(Run(job.Views(), context, steps, { job.input.count, LongestColumn(job) }), input, options);
 }
 
 Report
@@ -160,7 +168,7 @@ FeatureTransform(const ConstView & input,
     job.offset = CheckComponents(*outputs.offset, job.geometry, {}, "offset output");
   if (job.Views().size() == 1)
     throw InvalidArgument("the feature transform has no output; set a distance, label, index or offset view");
-  return RunTransform(job, context);
+  return WithWarnings(RunTransform(job, context), input, options);
 }
 
 std::size_t
@@ -195,7 +203,7 @@ RunStage(const ConstView & input,
   job.distance = CheckView(output, input.size, "output");
   const PixelType intermediate = ChooseNumberTypes(job).cell;
   if (stage.firstAxis == 0)
-    job.selection = Select(options.to, options, input.type);
+    job.selection = Select(options.to, options, job.input);
   else
     CheckType(input, intermediate, "input");
   CheckType(output, stage.endAxis == job.input.rank ? stage.resultType : intermediate, "output");

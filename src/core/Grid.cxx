@@ -1,104 +1,164 @@
-#include "gpudistance/Grid.h"
+#include "core/Grid.h"
+#include "core/Axes.h"
 #include "core/Message.h"
-#include "core/Validation.h"
-#include "gpudistance/Margin.h"
+#include "gpudistance/Error.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <numeric>
+#include <iomanip>
 
 namespace gpudistance
 {
 namespace
 {
-/** Files round their directions to five or six digits. A gantry's least tilt, half a degree, gives 9e-3. */
-constexpr double LargestCosine = 1e-4;
+using Vector = Grid::Vector;
 
-double
-Dot(const std::vector<double> & a, const std::vector<double> & b)
+/** As a file's float32 was meant, and without -0. */
+std::string
+Rounded(const Vector & numbers, const char * between)
 {
-  const auto count = static_cast<std::ptrdiff_t>(std::min(a.size(), b.size()));
-  return std::inner_product(a.begin(), a.begin() + count, b.begin(), 0.0);
+  std::vector<std::string> texts;
+  for (const double number : numbers)
+    texts.push_back(Message(std::setprecision(7), number + 0.0));
+  return Join(texts, between);
 }
 
-/** For each of the patient's three axes, the image's axis that is nearest, with no two the same. */
-std::array<int, 3>
-NearestAxes(const Directions & directions)
+Directions
+Identity(std::size_t rank)
 {
-  std::array<int, 3> axes{ 0, 1, 2 }, best = axes;
-  double closest = 0;
-  do
-  {
-    double closeness = 0;
-    for (int k = 0; k < 3; ++k)
-      closeness += std::abs(directions[axes[k]][k]);
-    best = closeness > closest ? axes : best;
-    closest = std::max(closest, closeness);
-  } while (std::next_permutation(axes.begin(), axes.end()));
-  return best;
+  Directions directions(rank, Vector(rank));
+  for (std::size_t axis = 0; axis < rank; ++axis)
+    directions[axis][axis] = 1;
+  return directions;
 }
 
-ResolvedMargins
-PlaceSides(const std::vector<double> & sides, const Directions & directions)
+void
+AddMultiple(Vector & sum, double factor, const Vector & more)
 {
-  for (const std::vector<double> & way : directions)
-    if (way.size() != 3 || !std::isnormal(Dot(way, way)))
-      throw InvalidArgument(
-        Message("an axis has the direction (", Join(way, ", "), "); six margins need one in space"));
+  for (std::size_t k = 0; k < sum.size(); ++k)
+    sum[k] += factor * more[k];
+}
 
-  // The coordinates grow to the left, the back and the head.
-  const double toLower[] = { sides[1], sides[2], sides[4] }, toHigher[] = { sides[0], sides[3], sides[5] };
-  const std::array<int, 3> axes = NearestAxes(directions);
-  ResolvedMargins margins{ { std::vector<double>(3), std::vector<double>(3) }, "" };
-  double sine = 0;
-  for (int k = 0; k < 3; ++k)
+/** The directions in which the coordinates inside a plane run: the first ones of space if the plane lies in those, as
+ * for an axial slice that was saved as a 2-D file; otherwise the plane's own axes. */
+Directions
+BasisOf(const Directions & plane)
+{
+  const auto leavesThem = [&](const Vector & way)
   {
-    const std::vector<double> & way = directions[axes[k]];
-    margins.low[axes[k]] = way[k] < 0 ? toHigher[k] : toLower[k];
-    margins.high[axes[k]] = way[k] < 0 ? toLower[k] : toHigher[k];
-    sine = std::max(sine, std::hypot(way[(k + 1) % 3], way[(k + 2) % 3]) / std::sqrt(Dot(way, way)));
-  }
-  if (sine > LargestCosine)
-  {
-    const double degrees = std::ceil(std::asin(std::min(sine, 1.0)) / std::acos(-1.0) * 1800 - 1e-3) / 10;
-    margins.warning = Message(
-      "the image is oblique, so each side's margin runs along the nearest voxel axis, up to ", degrees, " degrees off");
-  }
-  return margins;
+    return std::any_of(way.begin() + static_cast<std::ptrdiff_t>(plane.size()),
+                       way.end(),
+                       [](double part) { return std::abs(part) > LargestCosine; });
+  };
+  if (std::any_of(plane.begin(), plane.end(), leavesThem))
+    return plane;
+  Directions basis = Identity(plane.front().size());
+  basis.resize(plane.size());
+  return basis;
 }
 } // namespace
 
-ResolvedMargins
-ResolveMargins(const std::vector<double> & given, const Directions & directions)
+Grid::Grid(const ConstView & view, const std::optional<Placement> & given, const char * name)
+  : size(view.size)
+  , spacing(view.spacing)
+  , placement(given.value_or(Placement{ Vector(size.size()), Identity(size.size()) }))
 {
-  CheckMargins(given);
-  const std::size_t rank = directions.size();
-  if (given.size() == 6 && rank == 3)
-    return PlaceSides(given, directions);
-  if (given.size() != 1 && given.size() != rank)
-    throw InvalidArgument(Message("there are ",
-                                  given.size(),
-                                  " margins for ",
-                                  rank,
-                                  " axes; give one, or one for each axis",
-                                  rank == 3 ? ", or six for the sides" : ""));
-  const std::vector<double> each = given.size() == rank ? given : std::vector<double>(rank, given.front());
-  return { { each, each }, "" };
+  const std::size_t rank = size.size();
+  spacing.resize(rank, 1);
+  const Directions & directions = placement.directions;
+  if (placement.origin.size() != rank || directions.size() != rank ||
+      std::any_of(directions.begin(), directions.end(), [&](const Vector & way) { return way.size() != rank; }))
+    throw InvalidArgument(Message("the ", name, "'s origin and directions do not fit its ", rank, " axes"));
+}
+
+Vector
+Grid::Step(std::size_t axis) const
+{
+  Vector step(size.size());
+  AddMultiple(step, spacing[axis], placement.directions[axis]);
+  return step;
+}
+
+Vector
+Grid::InVoxels(const Vector & displacement) const
+{
+  // Gauss-Jordan elimination.
+  const std::size_t rank = size.size();
+  std::vector<Vector> rows(rank);
+  for (std::size_t axis = 0; axis <= rank; ++axis)
+  {
+    const Vector column = axis < rank ? Step(axis) : displacement;
+    for (std::size_t row = 0; row < rank; ++row)
+      rows[row].push_back(column[row]);
+  }
+  for (std::size_t k = 0; k < rank; ++k)
+  {
+    for (std::size_t row = k + 1; row < rank; ++row)
+      if (std::abs(rows[row][k]) > std::abs(rows[k][k]))
+        rows[k].swap(rows[row]);
+    for (std::size_t row = 0; row < rank; ++row)
+      for (std::size_t column = rank; column > k && row != k; --column)
+        rows[row][column] -= rows[row][k] / rows[k][k] * rows[k][column];
+  }
+  Vector voxels(rank);
+  for (std::size_t k = 0; k < rank; ++k)
+    voxels[k] = rows[k][rank] / rows[k][k];
+  return voxels;
+}
+
+bool
+Grid::HasOriginZero() const
+{
+  return std::all_of(placement.origin.begin(), placement.origin.end(), [](double part) { return part == 0; });
+}
+
+bool
+Grid::LiftInto(const Grid & higher)
+{
+  const std::size_t rank = size.size();
+  Directions plane = higher.placement.directions, lifted;
+  std::vector<std::size_t> thinAxes;
+  for (std::size_t axis = higher.size.size(); axis-- > 0 && plane.size() > rank;)
+    if (higher.size[axis] == 1)
+    {
+      plane.erase(plane.begin() + static_cast<std::ptrdiff_t>(axis));
+      thinAxes.push_back(axis);
+    }
+  if (plane.size() > rank)
+    return false;
+
+  const Directions basis = BasisOf(plane);
+  Vector origin = higher.placement.origin;
+  for (std::size_t axis = 0; axis < rank; ++axis)
+  {
+    AddMultiple(origin, placement.origin[axis] - Dot(higher.placement.origin, basis[axis]), basis[axis]);
+    Vector & way = lifted.emplace_back(origin.size());
+    for (std::size_t k = 0; k < rank; ++k)
+      AddMultiple(way, placement.directions[axis][k], basis[k]);
+  }
+  for (const std::size_t axis : thinAxes)
+  {
+    size.push_back(1);
+    spacing.push_back(higher.spacing[axis]);
+    lifted.push_back(higher.placement.directions[axis]);
+  }
+  placement = { origin, lifted };
+  return true;
 }
 
 std::string
-DescribeShear(const Directions & directions)
+Grid::Text() const
 {
-  for (std::size_t a = 0; a < directions.size(); ++a)
-    for (std::size_t b = 0; b < a; ++b)
-      if (std::abs(Dot(directions[a], directions[b])) >
-          LargestCosine * std::sqrt(Dot(directions[a], directions[a]) * Dot(directions[b], directions[b])))
-        return Message("the image is sheared (its axes ",
-                       b,
-                       " and ",
-                       a,
-                       " are not perpendicular), so distances are approximate; resample it for exact ones");
-  return "";
+  std::vector<std::string> ways;
+  for (const Vector & way : placement.directions)
+    ways.push_back("(" + Rounded(way, ", ") + ")");
+  return Message("size ",
+                 Join(size, " x "),
+                 ", spacing ",
+                 Rounded(spacing, " x "),
+                 ", origin (",
+                 Rounded(placement.origin, ", "),
+                 "), axes ",
+                 Join(ways, " "));
 }
 } // namespace gpudistance

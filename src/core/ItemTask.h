@@ -4,6 +4,7 @@
 
 #include "core/LabelTasks.h"
 #include "core/MarginTasks.h"
+#include "core/RoundingTasks.h"
 #include "core/SurfaceTasks.h"
 
 #include <variant>
@@ -19,10 +20,13 @@ struct ItemTask
   }
 
   std::variant<const FindFractionTask *,
+               const FindSpreadsTask *,
+               const RoundLabelsTask *,
                const MarkChangesTask *,
                const FlipKindsTask *,
                const FinishLabelsTask *,
                const ApplyMarginTask *,
+               const FindBoxTask *,
                const SeedCostsTask *,
                const LopsidedPassTask *,
                const LopsidedEdgesTask *,

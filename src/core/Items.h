@@ -46,7 +46,10 @@ struct LabelImage
   Key(std::int64_t offset) const
   {
     const T bits = static_cast<const T *>(pixels.data)[offset];
-    return bits == static_cast<T>(minusZero) ? T{} : bits;
+    if constexpr (sizeof(T) == 1)
+      return pixels.isBool && bits != 0 ? T{ 1 } : bits;
+    else
+      return bits == static_cast<T>(minusZero) ? T{} : bits;
   }
 };
 } // namespace gpudistance

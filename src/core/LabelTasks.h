@@ -4,8 +4,6 @@
 #ifndef gpudistance_core_LabelTasks_h
 #define gpudistance_core_LabelTasks_h
 
-#include "core/Atomic.h"
-#include "core/Cast.h"
 #include "core/Items.h"
 #include "core/PassTask.h"
 #include "core/Values.h"
@@ -14,45 +12,6 @@
 
 namespace gpudistance
 {
-/** Looks for a value that is no whole number. An item is 32 voxels. */
-struct FindFractionTask
-{
-  static constexpr int Lanes = WordBits;
-
-  Layout input;
-  /** The largest bits of such a value as a double. They are never 0. */
-  Counter * found;
-
-  GPUDISTANCE_SHARED_INLINE void
-  operator()(std::int64_t item, Lane lane) const
-  {
-    if (input.type == PixelType::Float32)
-      Look<float>(item, lane);
-    else if (input.type == PixelType::Float64)
-      Look<double>(item, lane);
-    else
-      Look<Half>(item, lane);
-  }
-
-  template <typename T>
-  GPUDISTANCE_SHARED_INLINE void
-  Look(std::int64_t item, Lane lane) const
-  {
-    const std::int64_t end = Min(input.count, (item + 1) * WordBits);
-    for (std::int64_t voxel = item * WordBits + lane.first; voxel < end; voxel += lane.step)
-    {
-      const auto value = Widen<double>(static_cast<const T *>(input.data)[input.Offset(voxel)]);
-      // Beyond 2^53 every finite value is whole, and the cast could overflow.
-      const double size = std::abs(value);
-      if (size < 0x1p53 ? static_cast<double>(static_cast<std::int64_t>(size)) == size : size < NoSite<double>())
-        continue;
-      Counter bits = 0;
-      std::memcpy(&bits, &value, sizeof(bits));
-      AtomicRaise(*found, bits);
-    }
-  }
-};
-
 /** Sets the bit of each voxel whose value is not that of the one before it on an axis. An item is a word. */
 struct MarkChangesTask
 {
@@ -153,7 +112,7 @@ struct FinishLabelsTask
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE T
   ToOutside(int axis, int position) const
   {
-    if (!rows.measured[axis])
+    if (!rows.measured[axis] || rows.size[axis] == 1)
       return NoSite<T>();
     const double steps = Min(position + 1, rows.size[axis] - position);
     const Finish<T> finish{

@@ -7,9 +7,14 @@
 
 namespace gpudistance
 {
-/** The image where the back end can read it. Throws if it holds anything but whole numbers, and so waits for floats. */
+/** The image where the back end can read it, as a rounded copy if it needs that. Throws if a float image does not hold
+ * labels, and waits for the GPU to check that. */
 LabelImage
 OpenLabels(Executor & executor, Workspace & workspace, const Layout & image, bool needsDense = false);
+
+/** The same options, with the background and the labels as RoundLabel() reads them. */
+MapOptions
+WithRoundedLabels(MapOptions options);
 
 LabelImage
 AsLabels(const Layout & image);

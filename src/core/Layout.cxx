@@ -11,6 +11,7 @@ MakeLayout(const ConstView & view)
   layout.type = view.type;
   layout.memory = view.memory;
   layout.dense = true;
+  layout.isBool = view.isBool && view.type == PixelType::UInt8;
   layout.rank = static_cast<int>(view.size.size());
   layout.count = 1;
   for (int axis = 0; axis < layout.rank; ++axis)
@@ -31,6 +32,7 @@ DenseLayout(const Layout & like, const void * data, PixelType type, Memory memor
   view.type = type;
   view.size.assign(like.size, like.size + like.rank);
   view.memory = memory;
+  view.isBool = like.isBool;
   return MakeLayout(view);
 }
 } // namespace gpudistance

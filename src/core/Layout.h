@@ -17,6 +17,8 @@ struct Layout
   PixelType type;
   Memory memory;
   bool dense;
+  /** Every byte other than 0 is the label 1. */
+  bool isBool;
   int rank;
   std::int64_t count;
   std::int64_t size[Capacity];

@@ -4,135 +4,90 @@
 #include "core/BackendChoice.h"
 #include "core/ItemTask.h"
 #include "core/Labels.h"
-#include "core/Message.h"
+#include "core/MarginPlan.h"
 #include "core/Scratch.h"
 #include "core/Streamer.h"
 #include "core/Transform.h"
 #include "core/Validation.h"
 
 #include <algorithm>
-#include <set>
 
 namespace gpudistance
 {
 namespace
 {
-/** A step in units of the margin. Any that is longer than the margin does as well as another, so 0 needs no case. */
-constexpr double ShortestStep = 1e-60;
-constexpr double LongestStep = 2;
-
 /** The share of a call's time before the labels are written. */
 constexpr double MeasuringShare = 0.8;
 
-struct MarginJob : Job
-{
-  Layout output{};
-  /** By axis: what a step to a site at a lower index costs, and to one at a higher. */
-  std::vector<double> stepBefore, stepAfter;
-  bool grows = true;
-  /** Whether the two differ on an axis that is measured. */
-  bool isLopsided = false;
-};
-
+/** Raises `padding` to what the job's labels, whose bits are `selected`, need in order to grow. Waits for the GPU. */
 void
-ChooseSteps(MarginJob & job, const Margins & margins)
+RaisePadding(Executor & executor, const MarginJob & job, const std::uint32_t * selected, Padding & padding)
 {
-  Geometry & geometry = job.geometry;
-  const std::size_t rank = geometry.size.size();
-  if (margins.low.size() != rank || margins.high.size() != rank)
-    throw InvalidArgument(
-      Message("there are ", margins.low.size(), " low and ", margins.high.size(), " high margins for ", rank, " axes"));
-  std::vector<double> used;
-  for (std::size_t axis = 0; axis < rank; ++axis)
-    if (geometry.measured[axis])
-      used.insert(used.end(), { margins.low[axis], margins.high[axis] });
-  CheckMargins(used);
-  job.grows = *std::min_element(used.begin(), used.end()) >= 0;
-
-  for (std::size_t axis = 0; axis < rank; ++axis)
+  Workspace workspace(executor);
+  const std::size_t rank = padding.low.size();
+  const FindBoxTask task{ MakeRows(job), selected, workspace.Upload(std::vector<Counter>(2 * rank)) };
+  executor.ForEach(task, task.rows.count * task.rows.words, 1);
+  const std::vector<Counter> box = workspace.Download(task.box, 2 * rank);
+  for (std::size_t axis = 0; axis < rank && box.front() > 0; ++axis)
   {
-    const auto step = [&](double margin)
+    const auto beyond = [&](double step, Counter toOtherEnd)
     {
-      const bool moves = geometry.measured[axis] && std::abs(margin) * MarginSlack >= geometry.spacing[axis];
-      return moves ? std::max(ShortestStep, geometry.spacing[axis] / std::abs(margin)) : LongestStep;
+      const auto reach = static_cast<std::int64_t>(Min<double>(MarginSlack / step, 2 * MaximumSide));
+      return job.geometry.measured[axis] ? reach - (job.input.size[axis] - static_cast<std::int64_t>(toOtherEnd)) : 0;
     };
-    // The high side grows over the voxels that have the object before them, and shrinks from those with an edge after.
-    job.stepBefore.push_back(step((job.grows ? margins.high : margins.low)[axis]));
-    job.stepAfter.push_back(step((job.grows ? margins.low : margins.high)[axis]));
-    geometry.spacing[axis] = std::min(job.stepBefore[axis], job.stepAfter[axis]);
-    geometry.measured[axis] = geometry.spacing[axis] < LongestStep && geometry.size[axis] > 1;
+    padding.low[axis] = Max(padding.low[axis], beyond(job.stepAfter[axis], box[2 * axis]));
+    padding.high[axis] = Max(padding.high[axis], beyond(job.stepBefore[axis], box[2 * axis + 1]));
   }
 }
 
-/** Whole, but for its images and their values. */
-MarginJob
-PlanMargin(const ConstView & input, const MarginOptions & options)
-{
-  MarginJob job;
-  job.options.background = options.background;
-  job.options.labels = options.labels;
-  job.options.batchAxes = options.batchAxes;
-  job.options.squared = true;
-  job.geometry = CheckGeometry(input.size, input.spacing, job.options);
-  job.endAxis = static_cast<int>(input.size.size());
-  ChooseSteps(job, options.margins);
-  job.perLabel = !job.grows;
-  job.rule = job.grows ? SiteRule::Selected : SiteRule::OtherKind;
-  job.tracksNearest = job.grows && options.labels.size() != 1;
-
-  std::set<double> steps;
-  for (int axis = 0; axis < job.endAxis; ++axis)
-    if (job.geometry.measured[axis])
-    {
-      steps.insert(job.stepBefore[axis]);
-      job.isLopsided = job.isLopsided || job.stepBefore[axis] != job.stepAfter[axis];
-    }
-  // Equal steps make each cost an exact integer times one factor, for which float32 is enough.
-  job.distanceType = steps.size() <= 1 && !job.isLopsided ? PixelType::Float32 : PixelType::Float64;
-  return job;
-}
-
+/** Measures and writes one group of labels. */
 class MarginSteps
 {
 public:
-  MarginSteps(const MarginJob & job, const MarginOptions & options, Executor & executor, Progress & progress)
+  /** `task` has what all the groups share. */
+  MarginSteps(const MarginJob & job, const ApplyMarginTask & task, Executor & executor, Progress & progress)
     : m_Job(job)
     , m_Executor(executor)
     , m_Progress(progress)
     , m_Workspace(executor)
+    , m_Task(task)
   {
+    const std::vector<Value> & labels = job.options.labels;
     m_Task.grows = job.grows;
-    m_Task.overwrite = options.overwrite;
-    m_Task.shell = options.shell;
-    m_Task.hasOneLabel = options.labels.size() == 1;
-    m_Task.label = m_Task.hasOneLabel ? PixelBits(options.labels.front(), job.input.type, "label") : 0;
+    m_Task.hasOneLabel = labels.size() == 1;
+    m_Task.label = m_Task.hasOneLabel ? PixelBits(labels.front(), job.input.type, "label") : 0;
     m_Task.costType = job.distanceType;
   }
 
+  /** Takes the stretch of the call's progress from `from` to `to`. */
   void
-  Run()
+  Run(const LabelImage & input, const Layout & output, double from, double to)
   {
-    const LabelImage input = OpenLabels(m_Executor, m_Workspace, m_Job.input, m_Job.isLopsided);
     m_Job.input = input.pixels;
-    const Layout written = m_Workspace.Output(m_Job.output, false);
-
-    m_Progress.Narrow(0, MeasuringShare);
+    const double measured = from + MeasuringShare * (to - from);
+    m_Progress.Narrow(from, measured);
     if (m_Job.isLopsided)
-      MeasureLopsided(input);
+      MeasureLopsided(input, from, measured);
     else
       Measure();
 
     m_Task.nearest.input = input.pixels;
-    m_Task.nearest.output = written;
+    m_Task.nearest.output = output;
     m_Task.nearest.backgroundBits = m_Job.backgroundBits;
     m_Task.minusZero = input.minusZero;
     const Rows & rows = m_Task.nearest.bits.rows;
-    m_Progress.Narrow(MeasuringShare, 1);
+    m_Progress.Narrow(measured, to);
     m_Progress.Start(2);
     m_Progress.BeginStep(1);
     m_Executor.ForEach(m_Task, rows.count * rows.words);
     m_Progress.BeginStep(1);
-    m_Workspace.Deliver(written, m_Job.output);
+  }
+
+  /** After Run(): the bits of the group's labels. */
+  [[nodiscard]] const std::uint32_t *
+  Chosen() const
+  {
+    return m_Task.nearest.bits.selected;
   }
 
 private:
@@ -146,7 +101,7 @@ private:
   }
 
   void
-  MeasureLopsided(const LabelImage & input)
+  MeasureLopsided(const LabelImage & input, double from, double to)
   {
     const Layout & pixels = input.pixels;
     SiteBits & bits = m_Task.nearest.bits;
@@ -162,7 +117,7 @@ private:
     for (int axis = 0; axis < pixels.rank; ++axis)
       if (m_Job.geometry.measured[axis])
       {
-        m_Progress.Narrow(MeasuringShare * axis / pixels.rank, MeasuringShare * (axis + 1) / pixels.rank);
+        m_Progress.Narrow(from + (to - from) * axis / pixels.rank, from + (to - from) * (axis + 1) / pixels.rank);
         if (at == nullptr || m_Job.tracksNearest)
           at = m_Workspace.Keep<std::int32_t>(pixels.count);
         RunLopsidedPass(input, axis, costs, next, at);
@@ -231,19 +186,34 @@ private:
   Executor & m_Executor;
   Progress & m_Progress;
   Workspace m_Workspace;
-  ApplyMarginTask m_Task{};
+  ApplyMarginTask m_Task;
   /** Holds the sites and their trail. */
   std::optional<Transform> m_Transform;
 };
-} // namespace
+
+/** The jobs, with their input and the voxels that they choose. */
+std::vector<MarginJob>
+CheckedJobs(const ConstView & input, const MarginOptions & options, const OptionNames & names)
+{
+  std::vector<MarginJob> jobs = PlanMargins(input, options, names);
+  const Layout image = CheckView(input, input.size, "input");
+  CheckReal(image, "a margin");
+  for (MarginJob & job : jobs)
+  {
+    job.input = image;
+    job.selection = Select(Target::Foreground, job.options, image);
+    job.backgroundBits = PixelBits(job.options.background, image.type, "background value");
+    const std::uint64_t background = LabelKey(job.options.background, image, "background value");
+    for (const Value & label : job.options.labels)
+      if (LabelKey(label, image, "label") == background)
+        throw InvalidArgument("the background value is among the labels; to move it, name another background");
+  }
+  return jobs;
+}
 
 std::size_t
-detail::ScratchForMargin(const ConstView & input, const MarginOptions & options)
+ScratchBytes(const MarginJob & job)
 {
-  MarginJob job = PlanMargin(input, options);
-  job.input = MakeLayout(input);
-  if (job.input.count == 0)
-    return 0;
   const std::size_t costs = job.input.count * PixelBytes(job.distanceType);
   if (!job.isLopsided)
     return costs + Transform::ScratchBytes(job, true);
@@ -252,29 +222,90 @@ detail::ScratchForMargin(const ConstView & input, const MarginOptions & options)
   const Rows rows = MakeRows(job);
   return 2 * costs + trails * job.input.count * sizeof(std::int32_t) + rows.count * rows.words * sizeof(std::uint32_t);
 }
+} // namespace
+
+std::size_t
+detail::ScratchForMargin(const ConstView & input, const MarginOptions & options)
+{
+  std::vector<MarginJob> jobs = PlanMargins(input, options, {});
+  const Layout image = MakeLayout(input);
+  if (image.count == 0)
+    return 0;
+  std::size_t most = 0;
+  for (MarginJob & job : jobs)
+  {
+    job.input = image;
+    most = Max(most, ScratchBytes(job));
+  }
+  const std::size_t box = jobs.front().grows ? 2 * input.size.size() * sizeof(Counter) : 0;
+  return most + box + (jobs.size() > 1 ? image.count * sizeof(float) : 0);
+}
 
 Report
 Margin(const ConstView & input, const View & output, const MarginOptions & options, const Context & context)
 {
-  MarginJob job = PlanMargin(input, options);
-  job.input = CheckView(input, input.size, "input");
-  CheckReal(job.input, "a margin");
+  const std::vector<MarginJob> jobs = CheckedJobs(input, options, context.names);
+  const Layout & image = jobs.front().input;
   CheckType(output, input.type, "output");
-  job.output = CheckView(output, input.size, "output");
-  job.selection = Select(Target::Foreground, job.options, input.type);
-  job.backgroundBits = PixelBits(options.background, input.type, "background value");
-  const std::vector<std::uint64_t> & keys = job.selection.keys;
-  if (!options.labels.empty() && std::count(keys.begin(), keys.end(), job.backgroundBits) > 0)
-    throw InvalidArgument("the background value is among the labels; to move it, name another background");
+  const Layout result = CheckView(output, input.size, "output");
+  bool isLopsided = false;
+  std::int64_t longest = 0;
+  for (const MarginJob & job : jobs)
+  {
+    isLopsided = isLopsided || job.isLopsided;
+    longest = Max(longest, LongestColumn(job, job.stepBefore != job.stepAfter));
+  }
 
+  Padding needed{ Extents(image.rank), Extents(image.rank) };
   const auto steps = [&](Executor & executor, Progress & progress)
   {
-    if (job.input.count > 0)
-      MarginSteps(job, options, executor, progress).Run();
+    if (image.count == 0)
+      return;
+    Workspace workspace(executor);
+    const LabelImage labels = OpenLabels(executor, workspace, image, isLopsided);
+    const Layout written = workspace.Output(result, false);
+    ApplyMarginTask task{};
+    task.overwrite = options.overwrite;
+    task.shell = options.shell;
+    task.costsToBeat = jobs.size() > 1 ? workspace.Keep<float>(image.count) : nullptr;
+    const double share = 1 / static_cast<double>(jobs.size());
+    for (std::size_t k = 0; k < jobs.size(); ++k)
+    {
+      task.isFirstGroup = k == 0;
+      MarginSteps group(jobs[k], task, executor, progress);
+      group.Run(labels, written, share * static_cast<double>(k), share * static_cast<double>(k + 1));
+      if (jobs[k].grows && image.memory == Memory::Host)
+        RaisePadding(executor, jobs[k], group.Chosen(), needed);
+    }
+    workspace.Deliver(written, result);
   };
-  return Run({ &job.input, &job.output },
-             context,
-             steps,
-             { job.input.count, LongestColumn(job, job.stepBefore != job.stepAfter) });
+  Report report = Run({ &image, &result }, context, steps, { image.count, longest });
+  WarnOfMargins(jobs, input, options, report);
+  WarnIfCutOff(needed, options, context.names, report);
+  return report;
+}
+
+Padding
+PaddingForMargin(const ConstView & input, const MarginOptions & options, const Context & context)
+{
+  const std::vector<MarginJob> jobs = CheckedJobs(input, options, context.names);
+  const Layout & image = jobs.front().input;
+  Padding needed{ Extents(image.rank), Extents(image.rank) };
+  const auto steps = [&](Executor & executor, Progress & /*progress*/)
+  {
+    if (image.count == 0 || !jobs.front().grows)
+      return;
+    Workspace workspace(executor);
+    const LabelImage labels = OpenLabels(executor, workspace, image);
+    const Rows rows = MakeRows(jobs.front());
+    auto * const selected = workspace.Keep<std::uint32_t>(rows.count * rows.words);
+    for (const MarginJob & job : jobs)
+    {
+      executor.PackBits(labels.pixels, job.selection, rows, selected);
+      RaisePadding(executor, job, selected, needed);
+    }
+  };
+  Run({ &image }, context, steps);
+  return needed;
 }
 } // namespace gpudistance

@@ -2,14 +2,19 @@
 #ifndef gpudistance_core_MarginTasks_h
 #define gpudistance_core_MarginTasks_h
 
+#include "core/Atomic.h"
 #include "core/Items.h"
 #include "core/NearestTask.h"
 #include "core/PassTask.h"
+#include "core/Values.h"
 #include "gpudistance/Margin.h"
 
 namespace gpudistance
 {
 constexpr double HighestMarginCost = MarginSlack * MarginSlack;
+
+/** Costs that differ only by rounding are a tie, which the earlier group of labels wins. */
+constexpr double ShareToBeat = 1 - 1e-6;
 
 /** Writes the labels. An item is a word. */
 struct ApplyMarginTask
@@ -28,6 +33,11 @@ struct ApplyMarginTask
   /** Then no site needs to be found. */
   bool hasOneLabel;
   std::uint64_t label;
+  /** Null, unless labels have different margins, and each group of them is written in turn. Then it is dense, and holds
+   * the cost that a later group must beat to take a voxel. */
+  float * costsToBeat;
+  /** Only the first group writes the voxels that it leaves as they are. */
+  bool isFirstGroup;
 
   GPUDISTANCE_SHARED_INLINE void
   operator()(std::int64_t item, Lane lane) const
@@ -62,14 +72,52 @@ struct ApplyMarginTask
     for (int k = lane.first; k < word.count; k += lane.step)
     {
       T value = in[k * nearest.input.stride[rows.axis]];
-      const bool within =
-        (costType == PixelType::Float32 ? static_cast<const float *>(costs)[word.voxel + k]
-                                        : static_cast<const double *>(costs)[word.voxel + k]) <= HighestMarginCost;
-      if ((chosen >> k & 1) != 0)
+      if constexpr (sizeof(T) == 1)
+        value = nearest.input.isBool && value != 0 ? T{ 1 } : value;
+      const std::int64_t voxel = word.voxel + k;
+      const double cost = costType == PixelType::Float32 ? static_cast<const float *>(costs)[voxel]
+                                                         : static_cast<const double *>(costs)[voxel];
+      const bool within = cost <= HighestMarginCost, isChosen = (chosen >> k & 1) != 0;
+      const bool isFree = overwrite || value == background || (value | background) == minusZero;
+      const bool isTaken = !isChosen && grows && within && isFree && (isFirstGroup || cost < costsToBeat[voxel]);
+      if (!isFirstGroup && !isChosen && !isTaken)
+        continue;
+      if (isChosen)
         value = shell == (!grows && within) ? value : background;
-      else if (grows && within && (overwrite || value == background || (value | background) == minusZero))
+      else if (isTaken)
         value = NearestLabel<T>(word, k);
       out[k * nearest.output.stride[rows.axis]] = value;
+      if (costsToBeat != nullptr)
+        costsToBeat[voxel] = isChosen ? 0 : isTaken ? static_cast<float>(cost * ShareToBeat) : NoSite<float>();
+    }
+  }
+};
+
+/** Finds the bounding box of the selected bits. An item is a word. */
+struct FindBoxTask
+{
+  static constexpr int Lanes = 1;
+
+  Rows rows;
+  const std::uint32_t * selected;
+  /** It starts as zeros. On each axis: how far the box's first voxel is from the image's end, and the box's own end. */
+  Counter * box;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane /*lane*/) const
+  {
+    if (selected[item] == 0)
+      return;
+    const WordOfRow word(rows, item);
+    int position[MaximumRank];
+    rows.Locate(word.row, position);
+    for (std::ptrdiff_t axis = 0; axis < rows.rank; ++axis)
+    {
+      const bool alongRow = axis == rows.axis;
+      const int first = alongRow ? word.x + TrailingZeros(selected[item]) : position[axis];
+      const int end = alongRow ? word.x + WordBits - LeadingZeros(selected[item]) : position[axis] + 1;
+      AtomicRaise(box[2 * axis], rows.size[axis] - first);
+      AtomicRaise(box[2 * axis + 1], end);
     }
   }
 };

@@ -5,6 +5,7 @@
 #include <locale>
 #include <sstream>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace gpudistance
@@ -29,6 +30,16 @@ Join(const std::vector<T> & parts, const char * between)
   for (const T & part : parts)
     text += Message(text.empty() ? "" : between, part);
   return text;
+}
+
+/** Changes only the letters of ASCII. */
+inline std::string
+LowerCase(std::string_view text)
+{
+  std::string lower(text);
+  for (char & letter : lower)
+    letter = std::tolower(letter, std::locale::classic());
+  return lower;
 }
 
 inline std::string

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 namespace gpudistance
 {
@@ -36,26 +37,39 @@ PixelBits(const Value & value, PixelType type, const char * role)
   return bits;
 }
 
+std::uint64_t
+LabelKey(const Value & value, const Layout & image, const char * role)
+{
+  const std::uint64_t bits = PixelBits(value, image.type, role);
+  if (image.isBool && bits > 1)
+    throw InvalidArgument(Message("the ", role, " is ", bits, ", which a bool image cannot hold; give 0 or 1"));
+  return !IsInteger(image.type) && bits == PixelBits(-0.0, image.type, "zero") ? 0 : bits;
+}
+
 Selection
-Select(Target target, const MapOptions & options, PixelType type)
+Select(Target target, const MapOptions & options, const Layout & image)
 {
   Selection selection;
-  for (const Value & label : options.labels)
-    selection.keys.push_back(PixelBits(label, type, "label"));
-  if (options.labels.empty())
-    selection.keys.push_back(PixelBits(options.background, type, "background value"));
-  selection.inverted = options.labels.empty() == (target == Target::Foreground);
-
   auto & keys = selection.keys;
-  if (!IsInteger(type))
-  {
-    // The two zeros are the only equal floats with different bits.
-    const std::uint64_t minusZero = PixelBits(-0.0, type, "zero");
-    if (std::any_of(keys.begin(), keys.end(), [&](std::uint64_t key) { return (key & ~minusZero) == 0; }))
-      keys.insert(keys.end(), { 0, minusZero });
-  }
+  for (const Value & label : options.labels)
+    keys.push_back(LabelKey(label, image, "label"));
+  if (options.labels.empty())
+    keys.push_back(LabelKey(options.background, image, "background value"));
+  selection.inverted = options.labels.empty() == (target == Target::Foreground);
   std::sort(keys.begin(), keys.end());
   keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+
+  // The two zeros are the only equal floats with different bits.
+  if (!IsInteger(image.type) && keys.front() == 0)
+    keys.push_back(PixelBits(-0.0, image.type, "zero"));
+  // True is any byte but 0.
+  if (image.isBool && keys.front() == 1)
+    return { { 0 }, !selection.inverted };
+  if (image.isBool && keys.back() == 1)
+  {
+    keys.resize(UINT8_MAX + 1);
+    std::iota(keys.begin(), keys.end(), 0);
+  }
   return selection;
 }
 } // namespace gpudistance

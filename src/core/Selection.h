@@ -3,6 +3,7 @@
 #ifndef gpudistance_core_Selection_h
 #define gpudistance_core_Selection_h
 
+#include "core/Layout.h"
 #include "gpudistance/Distance.h"
 
 namespace gpudistance
@@ -18,8 +19,12 @@ struct Selection
 std::uint64_t
 PixelBits(const Value & value, PixelType type, const char * role);
 
+/** The same bits, but a float's -0 as 0: what LabelImage::Key() gives for that value. */
+std::uint64_t
+LabelKey(const Value & value, const Layout & image, const char * role);
+
 Selection
-Select(Target target, const MapOptions & options, PixelType type);
+Select(Target target, const MapOptions & options, const Layout & image);
 } // namespace gpudistance
 
 #endif

@@ -2,14 +2,15 @@
 // bounding box. The distances of all the pairs are sorted and summed together, and only the rows come back.
 #include "gpudistance/Surface.h"
 #include "core/Alignment.h"
+#include "core/Axes.h"
 #include "core/BackendChoice.h"
-#include "core/Census.h"
 #include "core/ItemTask.h"
 #include "core/Message.h"
+#include "core/SurfaceBatch.h"
+#include "core/SurfacePairs.h"
 #include "core/Transform.h"
 #include "core/Validation.h"
-
-#include <set>
+#include "gpudistance/Labels.h"
 
 namespace gpudistance
 {
@@ -18,6 +19,10 @@ namespace
 /** Where in a call's time the censuses end, and the transforms. */
 constexpr double AfterCensus = 0.2;
 constexpr double AfterTransforms = 0.9;
+
+/** In millimetres: the default tolerance, and the finest spacing for which it says anything. */
+constexpr double DefaultTolerance = 1;
+constexpr double FinestForDefault = 0.05;
 
 void
 CheckOptions(const SurfaceOptions & options)
@@ -30,6 +35,8 @@ CheckOptions(const SurfaceOptions & options)
       throw InvalidArgument(Message("the tolerance", whose, " is ", tolerance, "; give a finite one, of 0 or more"));
   };
   check(options.tolerance, "");
+  if (const auto & unit = options.unitForDefaultTolerance; unit && !(*unit > 0 && std::isnormal(*unit)))
+    throw InvalidArgument(Message("the spacing's unit is ", *unit, " mm; give a finite, positive one"));
   for (const auto & [label, tolerance] : options.labelTolerances)
     check(tolerance, Message(" of label ", label));
 
@@ -39,15 +46,6 @@ CheckOptions(const SurfaceOptions & options)
                      options.background.GetNumber()))
         throw InvalidArgument(Message("label ", label, " is the background; to compare it, name another background"));
 }
-
-/** Of each two, the reference comes first. */
-struct Comparison
-{
-  Layout images[2];
-  /** The reference's index of each image's first voxel. */
-  Extents starts[2];
-  std::vector<double> spacing;
-};
 
 class SurfaceSteps
 {
@@ -61,17 +59,20 @@ public:
   {
   }
 
+  /** Takes the stretch of the call's progress from `from` to `to`. */
   std::vector<SurfaceMetrics>
-  Run()
+  Run(double from, double to)
   {
+    m_From = from;
+    m_To = to;
     for (const int side : { 0, 1 })
     {
-      m_Progress.Narrow(AfterCensus * side / 2, AfterCensus * (side + 1) / 2);
-      m_Census[side] = TakeCensus(m_Executor, m_Workspace, m_Comparison.images[side], m_Options.background);
+      Narrow(AfterCensus * side / 2, AfterCensus * (side + 1) / 2);
+      m_Pairing.census[side] = TakeCensus(m_Executor, m_Workspace, m_Comparison.images[side], m_Options.background);
     }
 
     std::vector<SurfaceMetrics> rows, present;
-    for (const LabelPair & labels : Pairs())
+    for (const LabelPair & labels : m_Options.pairs.empty() ? m_Pairing.AllPairs() : m_Options.pairs)
     {
       rows.push_back(UnmeasuredRow(labels));
       if (rows.back().referenceVoxels > 0 && rows.back().predictionVoxels > 0)
@@ -87,28 +88,16 @@ public:
   }
 
 private:
-  [[nodiscard]] std::vector<LabelPair>
-  Pairs() const
+  void
+  Narrow(double from, double to)
   {
-    if (!m_Options.pairs.empty())
-      return m_Options.pairs;
-    std::set<std::int64_t> labels;
-    for (const Census & census : m_Census)
-      for (const auto & found : census.labels)
-        labels.insert(found.first);
-    std::vector<LabelPair> pairs;
-    pairs.reserve(labels.size());
-    for (const std::int64_t label : labels)
-      pairs.push_back({ label, label });
-    return pairs;
+    m_Progress.Narrow(m_From + from * (m_To - m_From), m_From + to * (m_To - m_From));
   }
 
   [[nodiscard]] const LabelCount &
   CountOf(const LabelPair & labels, int side) const
   {
-    static const LabelCount absent;
-    const auto found = m_Census[side].labels.find(side == 0 ? labels.reference : labels.prediction);
-    return found != m_Census[side].labels.end() ? found->second : absent;
+    return m_Pairing.CountOf(labels, side);
   }
 
   /** It is final unless both images have their label. */
@@ -121,8 +110,9 @@ private:
     const auto own = m_Options.labelTolerances.find(labels.reference);
     const double tolerance = own != m_Options.labelTolerances.end() ? own->second : m_Options.tolerance;
     const DirectedDistances directed{ far, far, far, far, far };
-    return { labels, reference, prediction,           none,     far,     far, far,
-             none,   tolerance, m_Options.percentile, directed, directed };
+    const double surfaceDice = std::isnan(tolerance) ? tolerance : none;
+    return { labels,      reference, prediction,           none,     far,     far, far,
+             surfaceDice, tolerance, m_Options.percentile, directed, directed };
   }
 
   std::vector<SurfaceMetrics>
@@ -148,11 +138,11 @@ private:
     };
     for (std::int64_t pair = 0; pair < pairs; ++pair)
     {
-      m_Progress.Narrow(shareBefore(pair), shareBefore(pair + 1));
+      Narrow(shareBefore(pair), shareBefore(pair + 1));
       CollectSamples(rows[pair].labels, { {}, nullptr, nullptr, pair, tallies + pair, samples });
     }
 
-    m_Progress.Narrow(AfterTransforms, 1);
+    Narrow(AfterTransforms, 1);
     m_Executor.SortSamples(samples, lists);
     const std::int64_t slices = 2 * pairs * SortedLists::Slices;
     const SortedLists sorted{ tallies, samples, m_Workspace.Keep<Moments>(slices) };
@@ -167,9 +157,12 @@ private:
   {
     const LabelCount * const counts[2] = { &CountOf(labels, 0), &CountOf(labels, 1) };
     const Extents(&starts)[2] = m_Comparison.starts;
-    CutSurfacesTask cut{
-      { m_Census[0].image, m_Census[1].image }, { counts[0]->key, counts[1]->key }, {}, {}, nullptr, collect.tally
-    };
+    CutSurfacesTask cut{ { m_Pairing.census[0].image, m_Pairing.census[1].image },
+                         { counts[0]->key, counts[1]->key },
+                         {},
+                         {},
+                         nullptr,
+                         collect.tally };
     ConstView batch;
     for (std::size_t axis = 0; axis < starts[0].size(); ++axis)
     {
@@ -207,7 +200,9 @@ private:
   Executor & m_Executor;
   Progress & m_Progress;
   Workspace m_Workspace;
-  Census m_Census[2];
+  LabelPairing m_Pairing;
+  double m_From = 0;
+  double m_To = 1;
 };
 
 Layout
@@ -220,12 +215,31 @@ CheckLabels(const ConstView & view, const char * name)
   CheckReal(layout, "a surface metric");
   return layout;
 }
+
+/** In the spacing's unit, which holds `unit` millimetres. NaN for voxels so small that the user must choose. */
+double
+DefaultToleranceFor(const std::vector<double> & spacing, double unit)
+{
+  const double finest = *std::min_element(spacing.begin(), spacing.end()) * unit;
+  return finest * MarginSlack < FinestForDefault ? std::numeric_limits<double>::quiet_NaN() : DefaultTolerance / unit;
+}
 } // namespace
 
 std::ostream &
 operator<<(std::ostream & stream, Combine combine)
 {
   return stream << (combine == Combine::Max ? "max" : combine == Combine::Pooled ? "pooled" : "mean");
+}
+
+std::vector<double>
+ComparedSpacing(const ConstView & reference,
+                const ConstView & prediction,
+                const SurfaceOptions & options,
+                const OptionNames & names)
+{
+  std::vector<double> spacing = Align(reference, prediction, options, names).spacing;
+  spacing.resize(reference.size.size());
+  return spacing;
 }
 
 Report
@@ -235,28 +249,43 @@ SurfaceDistances(const ConstView & reference,
                  const SurfaceOptions & options,
                  const Context & context)
 {
-  CheckOptions(options);
-  const Layout fixed = CheckLabels(reference, "reference");
+  SurfaceOptions chosen = options;
+  chosen.background = RoundLabel(options.background);
+  CheckOptions(chosen);
+  const std::int64_t voxels = CheckLabels(reference, "reference").count;
   CheckLabels(prediction, "prediction");
-  const Aligned moved = AlignPrediction(reference, options.referencePlacement, prediction, options.predictionPlacement);
-  const Comparison comparison{
-    { fixed, CheckLabels(moved.view, "prediction") },
-    { Extents(reference.size.size()), moved.start },
-    CheckGeometry(reference.size, options.sampling.empty() ? reference.spacing : options.sampling, {}).spacing
-  };
+  const Aligned aligned = Align(reference, prediction, options, context.names);
+  const SurfaceBatch batch(aligned, options, context.names);
+  if (options.unitForDefaultTolerance)
+    chosen.tolerance = DefaultToleranceFor(batch.Spacing(), *options.unitForDefaultTolerance);
+
   const auto steps = [&](Executor & executor, Progress & progress)
-  { metrics = SurfaceSteps(comparison, options, executor, progress).Run(); };
+  {
+    std::vector<SurfaceMetrics> rows;
+    const auto shareBefore = [&](std::int64_t item)
+    { return static_cast<double>(item) / static_cast<double>(batch.Count()); };
+    for (std::int64_t item = 0; item < batch.Count(); ++item)
+    {
+      const Comparison comparison = batch.Item(item);
+      for (const SurfaceMetrics & row :
+           SurfaceSteps(comparison, chosen, executor, progress).Run(shareBefore(item), shareBefore(item + 1)))
+        rows.emplace_back(row).item = item;
+    }
+    metrics = std::move(rows);
+  };
   // The boxes are mostly a small part of the image, and both images cross the bus whole.
   constexpr int boxesInImage = 4;
-  // A box can span both images.
-  std::int64_t longest = 0;
-  for (int axis = 0; axis < fixed.rank; ++axis)
-    longest =
-      Max(longest,
-          Max(fixed.size[axis], moved.start[axis] + moved.view.size[axis]) - Min<std::int64_t>(0, moved.start[axis]));
-  return Run({ &comparison.images[0], &comparison.images[1] },
-             context,
-             steps,
-             { CeilDivide(fixed.count, boxesInImage), longest });
+  Report report = Run(batch.Views(), context, steps, { CeilDivide(voxels, boxesInImage), batch.LongestSide() });
+
+  WarnIfSheared(aligned.reference.directions, aligned.reference.size, options.batchAxes, report);
+  if (options.pairs.empty() && batch.Count() == 1)
+    WarnOfUnpaired(metrics, context.names, report);
+  if (std::any_of(metrics.begin(), metrics.end(), [](const SurfaceMetrics & row) { return std::isnan(row.tolerance); }))
+    report.warnings.push_back(Message("the voxels are under ",
+                                      FinestForDefault,
+                                      " mm, where the default tolerance of 1 mm would pass any result, so there is no "
+                                      "surface Dice; choose one with ",
+                                      context.names.tolerance));
+  return report;
 }
 } // namespace gpudistance

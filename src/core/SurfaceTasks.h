@@ -5,6 +5,7 @@
 
 #include "core/CensusTask.h"
 #include "core/Values.h"
+#include "gpudistance/Margin.h"
 #include "gpudistance/Surface.h"
 
 namespace gpudistance
@@ -135,13 +136,12 @@ struct SortedList
     return (*this)[count / 2];
   }
 
-  /** In float32, as in MONAI: a distance that is the tolerance but for a double's rounding counts. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::int64_t
   CountWithin(double tolerance) const
   {
     std::int64_t low = 0;
     for (std::int64_t high = count; low < high;)
-      if (const std::int64_t k = (low + high) / 2; static_cast<float>((*this)[k]) <= static_cast<float>(tolerance))
+      if (const std::int64_t k = (low + high) / 2; (*this)[k] <= tolerance * MarginSlack)
         low = k + 1;
       else
         high = k;
@@ -259,7 +259,8 @@ struct SummariseTask : SortedLists
     row.assd = combine == Combine::Mean
                  ? (there.mean + back.mean) / 2
                  : (there.mean * static_cast<double>(a.count) + back.mean * static_cast<double>(b.count)) / count;
-    row.surfaceDice = static_cast<double>(a.CountWithin(tolerance) + b.CountWithin(tolerance)) / count;
+    const double share = static_cast<double>(a.CountWithin(tolerance) + b.CountWithin(tolerance)) / count;
+    row.surfaceDice = tolerance >= 0 ? share : tolerance; // Without a tolerance, both are NaN.
   }
 };
 } // namespace gpudistance

@@ -49,6 +49,29 @@ Attribute(cudaDeviceAttr attribute, int device)
   Check(cudaDeviceGetAttribute(&value, attribute, device), "reading the GPU's limits");
   return value;
 }
+
+/** While a stream is being captured into a graph, CUDA refuses calls such as the making of a memory pool, and spoils
+ * the capture. They queue no work, so this thread may make them as long as this object lives. */
+class DespiteCapture
+{
+public:
+  DespiteCapture()
+  {
+    Check(cudaThreadExchangeStreamCaptureMode(&m_Mode), "starting the GPU");
+  }
+
+  ~DespiteCapture()
+  {
+    cudaThreadExchangeStreamCaptureMode(&m_Mode);
+  }
+
+  DespiteCapture(const DespiteCapture &) = delete;
+  DespiteCapture &
+  operator=(const DespiteCapture &) = delete;
+
+private:
+  cudaStreamCaptureMode m_Mode = cudaStreamCaptureModeRelaxed;
+};
 } // namespace
 
 void
@@ -130,6 +153,7 @@ DeviceScope::~DeviceScope()
 Device::Device(int number)
   : m_Number(number)
 {
+  const DespiteCapture permission;
   const cudaError_t status = ProbeKernels();
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
       status == cudaErrorUnsupportedPtxVersion)

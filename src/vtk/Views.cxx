@@ -102,11 +102,11 @@ SpacingOf(vtkImageData & image, const Extents & size)
 }
 
 Directions
-DirectionsOf(vtkImageData & image, const Extents & size)
+DirectionsOf(vtkImageData & image)
 {
   Directions directions(3, std::vector<double>(3));
   for (int axis = 0; axis < 3; ++axis)
-    for (int row = 0; row < 3 && size[axis] > 1; ++row)
+    for (int row = 0; row < 3; ++row)
       directions[axis][row] = image.GetDirectionMatrix()->GetElement(row, axis);
   return directions;
 }

@@ -39,7 +39,7 @@ std::vector<double>
 SpacingOf(vtkImageData & image, const Extents & size);
 
 Directions
-DirectionsOf(vtkImageData & image, const Extents & size);
+DirectionsOf(vtkImageData & image);
 } // namespace gpudistance::vtk
 
 #endif

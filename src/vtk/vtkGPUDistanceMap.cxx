@@ -281,16 +281,18 @@ vtkGPUDistanceMap::MapWholeExtent(vtkInformationVector ** inputs)
     view.spacing = this->Sampling;
   else if (this->UseImageSpacing)
     view.spacing = SpacingOf(input, view.size);
-  if (const std::string warning = gpudistance::DescribeShear(DirectionsOf(input, view.size)); !warning.empty())
-  {
-    vtkWarningMacro(<< warning);
-  }
+  view.directions = DirectionsOf(input);
 
   const bool isLabel = this->OutputMode == Mode::NearestLabel;
   auto map = vtkSmartPointer<vtkImageData>::New();
   vtkDataArray & result = AllocateLike(input, extent, isLabel ? labels->GetDataType() : this->OutputScalarType, *map);
   result.SetName(NameOf(this->OutputMode));
-  this->BackendUsed = this->RunEngine(view, ViewOf(*map, result, extent)).backend;
+  const gpudistance::Report report = this->RunEngine(view, ViewOf(*map, result, extent));
+  this->BackendUsed = report.backend;
+  for (const std::string & warning : report.warnings)
+  {
+    vtkWarningMacro(<< warning);
+  }
   return map;
 }
 

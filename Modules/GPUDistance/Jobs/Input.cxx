@@ -51,6 +51,12 @@ CheckMemory(const Reader & reader, double needed)
                        "; crop the image, or correct its header"));
 }
 
+Volume
+ReadLabels(const Reader & reader, const Settings & /*settings*/)
+{
+  return reader.Read();
+}
+
 void
 WarnOfInput(const Reader & reader, bool usesItsSpacing, Reporter & reporter)
 {

@@ -18,6 +18,10 @@ CheckShape(const Reader & reader, const Settings & settings);
 void
 CheckMemory(const Reader & reader, double needed);
 
+/** The file's voxels, as the labels that the settings make of them. */
+Volume
+ReadLabels(const Reader & reader, const Settings & settings);
+
 /** Warns where the job may take the file, or its spacing, otherwise than it was meant. Call it after reading. */
 void
 WarnOfInput(const Reader & reader, bool usesItsSpacing, Reporter & reporter);

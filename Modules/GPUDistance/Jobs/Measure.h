@@ -56,6 +56,8 @@ struct Measurement : Settings
   std::string likelyMargin;
   bool overwrite = false;
   bool shell = false;
+  /** Enlarges the output to hold the margin. */
+  bool pad = false;
 };
 
 struct Measured

@@ -1,5 +1,6 @@
 #include "Jobs/Subject.h"
 
+#include "Jobs/Input.h"
 #include "Segments/Layers.h"
 #include "Support/Errors.h"
 #include "Support/PartReporter.h"
@@ -101,7 +102,7 @@ Subject::PaintAll(const Volume & layers) const
 Census
 Subject::Read(Reporter & reporter)
 {
-  m_Input = m_Reader.Read();
+  m_Input = ReadLabels(m_Reader, m_Measurement);
   m_Labels = m_Input.components > 1 ? PaintAll(m_Input) : m_Input;
 
   std::vector<Value> required;

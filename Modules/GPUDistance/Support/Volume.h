@@ -33,6 +33,12 @@ struct Geometry
   Triple origin{};
   /** Each axis's direction. */
   std::array<Triple, 3> axes{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
+  /** The millimetres in the unit of the spacing and the origin. 0 for a file that states no size, and so is in pixels.
+   */
+  double unit = 1;
+  /** Why the patient's left, front and top are unknown, in words that follow the file's name. Empty if they are known.
+   */
+  std::string whyNoSides{};
 };
 
 /** An image whose pixel type is known only at run time. Copies share the pixels, and a header alone has none. */

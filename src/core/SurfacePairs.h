@@ -1,0 +1,29 @@
+// Which label of the reference is compared with which of the prediction.
+#ifndef gpudistance_core_SurfacePairs_h
+#define gpudistance_core_SurfacePairs_h
+
+#include "core/Census.h"
+#include "gpudistance/Surface.h"
+
+namespace gpudistance
+{
+/** The censuses of both images. Side 0 is the reference. */
+struct LabelPairing
+{
+  Census census[2];
+
+  /** Each label of either image with itself, but a mask of 255 with the other image's 1. */
+  [[nodiscard]] std::vector<LabelPair>
+  AllPairs() const;
+
+  /** The voxels that one side of a pair stands for. It counts none for a label that is absent. */
+  [[nodiscard]] const LabelCount &
+  CountOf(const LabelPair & labels, int side) const;
+};
+
+/** Adds a warning if each image has a label that the other lacks, since the two may number their labels differently. */
+void
+WarnOfUnpaired(const std::vector<SurfaceMetrics> & rows, const OptionNames & names, Report & report);
+} // namespace gpudistance
+
+#endif
