@@ -15,8 +15,8 @@ add_library(gpudistance_app STATIC
   Jobs/Foreground.cxx
   Jobs/Input.cxx
   Jobs/Job.cxx
+  Jobs/Margins.cxx
   Jobs/Measure.cxx
-  Jobs/MeasureLabels.cxx
   Jobs/Picture.cxx
   Jobs/Settings.cxx
   Jobs/Subject.cxx
@@ -51,7 +51,7 @@ function(gpudistance_optimise_little)
   set_source_files_properties(${ARGN} PROPERTIES
     COMPILE_OPTIONS "$<$<AND:$<NOT:$<CONFIG:Debug>>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-Og>")
 endfunction()
-gpudistance_optimise_little(CommandLine/Arguments.cxx Jobs/Measure.cxx)
+gpudistance_optimise_little(CommandLine/Arguments.cxx)
 
 add_executable(gpudistance_cli CommandLine/Main.cxx)
 target_link_libraries(gpudistance_cli PRIVATE gpudistance_commands)

@@ -105,6 +105,13 @@ AddSettings(CLI::App & command, Settings & settings)
             "Every other value is the foreground (default: 0)",
             [&](const std::string & text) { settings.foreground.background = ParsePixelValue("--background", text); });
   AddOption(command,
+            "--level",
+            "V",
+            "The voxels above V are the foreground, as in a probability map",
+            [&](const std::string & text) { settings.level = ParseLevel(text); })
+    ->excludes("--background")
+    ->excludes("--segment");
+  AddOption(command,
             "--sampling",
             "S|X,Y[,Z]",
             "Measure with this spacing instead of the image's",
@@ -261,6 +268,7 @@ AddMargin(CLI::App & program, Arguments & arguments)
     ->required();
   command.add_flag("--overwrite", measurement.overwrite, "The chosen labels also grow over the others");
   command.add_flag("--shell", measurement.shell, "Keep only the band between the old edge and the new");
+  command.add_flag("--pad", measurement.pad, "Enlarge the output where the margin would pass the image's edge");
   AddJobOptions(command, arguments, true);
   command.callback(
     [&]
@@ -349,6 +357,8 @@ AddCompare(CLI::App & program, Arguments & arguments)
             "Join the two directions as MONAI (default), MedPy or Plastimatch does",
             scoring.combine,
             { { "max", Combine::Max }, { "pooled", Combine::Pooled }, { "mean", Combine::Mean } });
+  command.add_flag(
+    "--ignore-geometry", scoring.ignoreGeometry, "Compare two images of one size voxel by voxel, wherever they lie");
   AddPairs(command, scoring.pairs);
   AddSettings(command, scoring);
   command.add_flag("--verbose", arguments.verbose, "Say when each case is scored, and by which back end");

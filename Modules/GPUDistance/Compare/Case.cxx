@@ -136,10 +136,11 @@ ReadCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, Rep
   options.tolerance = scoring.tolerances.usual;
   options.percentile = scoring.percentile;
   options.combine = scoring.combine;
+  options.ignoreGeometry = scoring.ignoreGeometry;
   ShareGrid(loaded, scoring);
   MatchChosen(loaded, scoring, isOneOfMany, reporter);
-  loaded.reference.volume.pixels = reference.Read().pixels;
-  loaded.prediction.volume.pixels = prediction.Read().pixels;
+  loaded.reference.volume.pixels = ReadLabels(reference, scoring).pixels;
+  loaded.prediction.volume.pixels = ReadLabels(prediction, scoring).pixels;
 
   WarnOfInput(reference, scoring.sampling.empty() && !HasBorrowedDepth(loaded.reference, reference), reporter);
   WarnOfInput(prediction, scoring.sampling.empty() && !HasBorrowedDepth(loaded.prediction, prediction), reporter);

@@ -22,6 +22,8 @@ struct Scoring : Settings
   Tolerances tolerances;
   double percentile = 95;
   Combine combine = Combine::Max;
+  /** Compares two images of one size voxel by voxel. */
+  bool ignoreGeometry = false;
 };
 
 /** Whether no label or segment is chosen. */

@@ -52,9 +52,19 @@ CheckMemory(const Reader & reader, double needed)
 }
 
 Volume
-ReadLabels(const Reader & reader, const Settings & /*settings*/)
+ReadLabels(const Reader & reader, const Settings & settings)
 {
-  return reader.Read();
+  Volume volume = reader.Read();
+  if (const auto level = settings.level)
+    WithPixelType(volume.type,
+                  [&](auto zero)
+                  {
+                    using Pixel = decltype(zero);
+                    auto * pixels = static_cast<Pixel *>(volume.pixels.get());
+                    const auto isAbove = [&](Pixel pixel) { return static_cast<double>(pixel) > *level; };
+                    std::transform(pixels, pixels + VoxelCount(volume.geometry) * volume.components, pixels, isAbove);
+                  });
+  return volume;
 }
 
 void

@@ -2,7 +2,7 @@
 
 #include "Files/Writer.h"
 #include "Jobs/Input.h"
-#include "Jobs/MeasureLabels.h"
+#include "Jobs/Margins.h"
 #include "Jobs/Picture.h"
 #include "Jobs/Subject.h"
 #include "Support/Errors.h"
@@ -55,10 +55,14 @@ CheckInputSurvives(const Reader & reader, const std::vector<Path> & outputs)
         throw Failure(Text("writing ", output, " would destroy the input; give the output another name"));
 }
 
-bool
-HoldsSegments(const Path & path)
+/** The job's measurement, with what follows from its files. */
+Measurement
+MeasurementOf(const Job & job)
 {
-  return FormatOf(path).family == Family::Nrrd;
+  Measurement measurement = job.measurement;
+  measurement.output = job.output;
+  measurement.keepsSegments = FormatOf(job.output).family == Family::Nrrd;
+  return measurement;
 }
 
 void
@@ -66,10 +70,10 @@ CheckHeader(const Job & job, const Reader & reader, const Subject & subject)
 {
   const bool isMargin = job.measurement.quantity == Quantity::Margin;
   if (isMargin)
-    MarginsOf(reader.GetHeader().geometry, job.measurement);
+    MarginOptionsOf(reader.GetHeader().geometry, job.measurement);
   CheckMemory(reader, subject.GetBytesNeeded(job.preview.has_value()));
   const Volume result = subject.GetResultHeader();
-  if (isMargin && result.components > 1 && !HoldsSegments(job.output))
+  if (isMargin && result.components > 1 && !subject.GetMeasurement().keepsSegments)
     throw Failure(Text("cannot write ",
                        job.output,
                        ": only NRRD holds the ",
@@ -172,12 +176,12 @@ RunJob(const Job & job, Reporter & reporter)
   const Reader reader(job.input);
   CheckInputSurvives(reader, outputs);
   CheckShape(reader, job.measurement);
-  Subject subject(reader, job.measurement);
+  Subject subject(reader, MeasurementOf(job));
   CheckHeader(job, reader, subject);
   const Census census = subject.Read(reporter);
   const Volume & input = subject.GetLabels();
   WarnOfGeometry(job, reader, reporter);
-  if (subject.GivesSegments() && !HoldsSegments(job.output))
+  if (subject.GivesSegments() && !subject.GetMeasurement().keepsSegments)
     reporter.Warn(Text(job.output, " cannot keep the segments' names and colours; .seg.nrrd can"));
   WarnOfDecimalComma("--mm", "margins", job.measurement.likelyMargin, reporter);
   WarnOfDecimalComma("--sampling", "spacings", job.measurement.likelySampling, reporter);

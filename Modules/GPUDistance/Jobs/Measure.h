@@ -1,6 +1,7 @@
 #ifndef gpudistance_app_Measure_h
 #define gpudistance_app_Measure_h
 
+#include "Files/Format.h"
 #include "Jobs/Settings.h"
 
 #include "gpudistance/Distance.h"
@@ -58,6 +59,10 @@ struct Measurement : Settings
   bool shell = false;
   /** Enlarges the output to hold the margin. */
   bool pad = false;
+  /** The file that the result goes to. RunJob() sets it. */
+  Path output;
+  /** Whether that file can hold segments, with their names and overlaps. RunJob() sets it. */
+  bool keepsSegments = false;
 };
 
 struct Measured
@@ -72,11 +77,11 @@ struct Measured
 Volume
 ResultHeader(const Volume & input, const Measurement & measurement);
 
-/** The memory that the input, the filter's outputs and the CPU back end's scratch take together. */
+/** The memory that the input, the outputs and the CPU back end's scratch take together. */
 double
 BytesToMeasure(const Volume & input, const Measurement & measurement, bool forPreview);
 
-/** Runs the ITK filter, or the call of the engine, that gives the quantity. */
+/** Calls the engine, and passes its warnings on. */
 Measured
 Measure(const Volume & input, const Measurement & measurement, bool forPreview, Reporter & reporter);
 } // namespace gpudistance::app

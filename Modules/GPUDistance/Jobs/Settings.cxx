@@ -50,12 +50,22 @@ ContextOf(const Settings & settings, Reporter & reporter)
   context.device = settings.device;
   context.threads = settings.threads;
   context.gpuMemory = settings.gpuMemory;
+  context.names.makeRoom = "--pad enlarges the output to hold it";
+  context.names.ignoreGeometry = "--ignore-geometry";
+  context.names.pairs = "--pair";
+  context.names.tolerance = "--tolerance";
   context.progress = [&reporter](double done)
   {
     reporter.Progress("measuring", done);
     return true;
   };
   return context;
+}
+
+Extents
+SizeOf(const Geometry & geometry)
+{
+  return { geometry.size.begin(), geometry.size.begin() + geometry.dimension };
 }
 
 View
@@ -65,7 +75,8 @@ ViewOf(const Volume & volume)
   View view;
   view.data = volume.pixels.get();
   view.type = volume.type;
-  view.size.assign(geometry.size.begin(), geometry.size.begin() + geometry.dimension);
+  view.size = SizeOf(geometry);
+  view.directions = PlacementOf(geometry).directions;
   view.spacing.assign(geometry.spacing.begin(), geometry.spacing.begin() + geometry.dimension);
   return view;
 }

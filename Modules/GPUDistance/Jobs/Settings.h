@@ -15,6 +15,8 @@ namespace gpudistance::app
 struct Settings
 {
   Foreground foreground;
+  /** If it is set, the voxels above it are label 1, and the others are background. */
+  std::optional<double> level;
   /** The names of segments as they were typed. Only a file can tell which commas are a part of a name. */
   std::vector<std::string> segments;
   /** One number, one an axis, or two for a single slice. Empty for the image's spacing. */
@@ -50,7 +52,11 @@ SamplingOf(const Geometry & geometry, const Settings & settings);
 Context
 ContextOf(const Settings & settings, Reporter & reporter);
 
-/** With the volume's own dimension, pixel type and spacing. */
+/** One side for each of its two or three axes. */
+Extents
+SizeOf(const Geometry & geometry);
+
+/** With the volume's own dimension, pixel type, spacing and directions. */
 View
 ViewOf(const Volume & volume);
 

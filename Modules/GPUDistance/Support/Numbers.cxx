@@ -102,6 +102,15 @@ ParseMaximumDistance(const std::string & text)
 }
 
 double
+ParseLevel(const std::string & text)
+{
+  const double level = ParseReal("--level", text);
+  if (!std::isfinite(level))
+    throw UsageError(Text("--level is ", text, "; give a finite number"));
+  return level;
+}
+
+double
 ParsePercentile(const std::string & text)
 {
   const double percentile = ParseReal("--percentile", text);

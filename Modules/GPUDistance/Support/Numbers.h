@@ -34,6 +34,10 @@ ParseGpuMemory(const std::string & text);
 double
 ParseMaximumDistance(const std::string & text);
 
+/** For `--level`. */
+double
+ParseLevel(const std::string & text);
+
 /** For `--percentile`. */
 double
 ParsePercentile(const std::string & text);
