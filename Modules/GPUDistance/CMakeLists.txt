@@ -25,6 +25,7 @@ add_library(gpudistance_app STATIC
   Preview/Preview.cxx
   Segments/Layers.cxx
   Segments/Segments.cxx
+  Support/Box.cxx
   Support/Escape.cxx
   Support/NumberLists.cxx
   Support/Numbers.cxx

@@ -26,8 +26,10 @@ target_sources(gpudistance_app PRIVATE
   Inspection.cxx
   NiftiGeometry.cxx
   NiftiScale.cxx
+  NrrdHeader.cxx
   OutputFile.cxx
   Reader.cxx
+  SegmentationGrid.cxx
   Staging.cxx
   Tiff.cxx
   TiffDescription.cxx

@@ -1,14 +1,15 @@
 #include "Files/Inspection.h"
+#include "Files/NrrdHeader.h"
+#include "Files/SegmentationGrid.h"
 #include "Support/Errors.h"
 #include "Support/System.h"
 #include "Support/Text.h"
 
-#include "NrrdIO.h"
+#include "gpudistance/Units.h"
+#include "itksys/RegularExpression.hxx"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
-#include <cstdlib>
 #include <cstring>
 #include <fstream>
 
@@ -18,11 +19,17 @@ namespace
 {
 using Axes = std::vector<unsigned int>;
 
-std::string
-TakeError()
+using State = std::unique_ptr<NrrdIoState, NrrdIoState * (*)(NrrdIoState *)>;
+
+/** 3D Slicer hands such a segmentation to a module under a NRRD's name. */
+void
+CheckIsNoSurface(const Path & path)
 {
-  const std::unique_ptr<char, void (*)(void *)> message(biffGetDone(NRRD), std::free);
-  return CauseOf(message.get());
+  std::string start(256, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
+  if (start.front() == '<' && start.find("<VTKFile") != std::string::npos)
+    throw Failure("it holds surfaces, and no voxels; in 3D Slicer's Segmentations module, convert it to a binary "
+                  "labelmap and make that the source representation");
 }
 
 PixelType
@@ -54,6 +61,18 @@ SpatialAxes(const Nrrd & nrrd, bool hasDirections)
   // A bare array may have its one channel at either end.
   while (!hasDirections && axes.size() > 3 && nrrd.axis[axes.front()].size == 1 && nrrd.axis[axes.back()].size > 1)
     axes.erase(axes.begin());
+  if (axes.size() != 4)
+    return axes;
+
+  // A fourth axis holds channels. ITK writes them last, and a bare array may have them first.
+  if (const std::size_t first = nrrd.axis[axes.front()].size, last = nrrd.axis[axes.back()].size;
+      !hasDirections && first < last)
+    throw Failure(Text("it has 4 dimensions, and does not say whether the first, of ",
+                       first,
+                       ", or the last, of ",
+                       last,
+                       ", holds channels; save one volume, or give that axis the kind \"list\""));
+  axes.pop_back();
   return axes;
 }
 
@@ -91,6 +110,47 @@ InLps(const Nrrd & nrrd, const double * vector)
   return lps;
 }
 
+/** Sets the image's unit to the first of these, and returns how many of it are in each. An empty one is not stated. */
+Triple
+SetUnit(Inspection & inspection, const std::vector<const char *> & names)
+{
+  itksys::RegularExpression isPixel("^([Pp]ixels?|px|[Vv]oxels?)$");
+  std::optional<double> first;
+  Triple scales{ 1, 1, 1 };
+  for (std::size_t at = 0; at < names.size(); ++at)
+  {
+    const std::string name = Trim(names[at] == nullptr ? "" : names[at]);
+    if (name.empty())
+      continue;
+    const std::optional<double> unit = MillimetresIn(name);
+    if (!unit)
+    {
+      if (!isPixel.find(name))
+        inspection.spacingDoubt =
+          Text("has its spacing in the unknown unit \"", name, "\", so distances and margins are in that unit");
+      inspection.header.geometry.unit = 0;
+      return { 1, 1, 1 };
+    }
+    first = first.value_or(*unit);
+    scales[at] = *unit / *first;
+  }
+  inspection.header.geometry.unit = first.value_or(1);
+  return scales;
+}
+
+Triple
+Scaled(const Triple & vector, const Triple & scales)
+{
+  return { vector[0] * scales[0], vector[1] * scales[1], vector[2] * scales[2] };
+}
+
+/** The other spaces are those of a scanner, or have no meaning at all. */
+bool
+IsAnatomical(int space)
+{
+  return space >= nrrdSpaceRightAnteriorSuperior && space <= nrrdSpaceLeftPosteriorSuperiorTime;
+}
+
 void
 Place(Inspection & inspection, const Nrrd & nrrd, const NrrdIoState & state, Axes spatial)
 {
@@ -98,20 +158,32 @@ Place(Inspection & inspection, const Nrrd & nrrd, const NrrdIoState & state, Axe
   spatial.resize(std::min(spatial.size(), geometry.size.size()));
   const auto count = static_cast<unsigned int>(spatial.size());
   const bool hasDirections = state.seen[nrrdField_space_directions] != 0;
+  if (!IsAnatomical(nrrd.space) || !hasDirections)
+    geometry.whyNoSides = "has no anatomical \"space\" in its header";
+
+  // `space units` are those of the coordinates, and `units` those of the axes.
+  std::vector<const char *> units(nrrd.spaceUnits, nrrd.spaceUnits + std::min(nrrd.spaceDim, 3U));
+  if (state.seen[nrrdField_space_units] == 0)
+  {
+    units.clear();
+    for (const unsigned int axis : spatial)
+      units.push_back(nrrd.axis[axis].units);
+  }
+  const Triple scales = SetUnit(inspection, units);
   for (unsigned int axis = 0; axis < count; ++axis)
   {
     const NrrdAxisInfo & info = nrrd.axis[spatial[axis]];
-    if (const Triple step = InLps(nrrd, info.spaceDirection); hasDirections)
+    if (const Triple step = Scaled(InLps(nrrd, info.spaceDirection), scales); hasDirections)
       SetAxis(inspection, axis, Length(step), step);
     else if (state.seen[nrrdField_spacings] != 0)
-      SetAxis(inspection, axis, info.spacing, Geometry().axes[axis]);
+      SetAxis(inspection, axis, info.spacing * scales[axis], Geometry().axes[axis]);
   }
 
   Triple origin = InLps(nrrd, nrrd.spaceOrigin);
   if (nrrd.spaceDim == 0)
     nrrdOriginCalculate(&nrrd, spatial.data(), count, nrrdCenterCell, origin.data());
   if (std::isfinite(Length(origin)))
-    geometry.origin = origin;
+    geometry.origin = Scaled(origin, scales);
 
   // A plane that is placed in space is a volume of one slice.
   if (count < 3 && (geometry.origin[2] != 0 || geometry.axes[0][2] != 0 || geometry.axes[1][2] != 0))
@@ -119,34 +191,6 @@ Place(Inspection & inspection, const Nrrd & nrrd, const NrrdIoState & state, Axe
     geometry.dimension = 3;
     SetAxis(inspection, 2, 1, Normal(geometry.axes[0], geometry.axes[1]));
   }
-}
-
-/** Up to and with the empty line that ends it. */
-std::string
-HeaderText(std::istream & file)
-{
-  std::string text;
-  bool isLineEmpty = true;
-  for (char character = 0; file.get(character);)
-  {
-    text += character;
-    if (character == '\r' && file.peek() == '\n')
-      continue;
-    const bool endsLine = character == '\r' || character == '\n';
-    if (endsLine && isLineEmpty)
-      break;
-    isLineEmpty = endsLine;
-  }
-  return text;
-}
-
-/** The library passes over such a line, and it may be only a part of one. */
-void
-CheckLastLineEnds(const std::string & text)
-{
-  const std::string last = Trim(text.substr(text.find_last_of("\r\n") + 1));
-  if (!last.empty() && std::isalnum(static_cast<unsigned char>(last.front())) != 0)
-    throw Failure("its NRRD header is cut off, or lacks a line end after its last line; add one, or copy it again");
 }
 
 std::vector<Payload>
@@ -194,9 +238,8 @@ void
 Decode(const Path & path, std::size_t apart, Volume & volume)
 {
   const std::shared_ptr<Nrrd> nrrd(nrrdNew(), nrrdNuke);
-  if (nrrdLoad(nrrd.get(), path.string().c_str(), nullptr) != 0)
+  if (const std::string cause = LoadNrrd(path, *nrrd, *State(nrrdIoStateNew(), nrrdIoStateNix)); !cause.empty())
   {
-    const std::string cause = TakeError();
     if (cause.find("alloc") != std::string::npos)
       throw std::bad_alloc();
     ThrowCutOff(cause);
@@ -218,23 +261,19 @@ Inspection
 InspectNrrd(const Path & path)
 {
   CheckNoByteOrderMark(path);
+  CheckIsNoSurface(path);
   const std::unique_ptr<Nrrd, Nrrd * (*)(Nrrd *)> nrrd(nrrdNew(), nrrdNuke);
-  const std::unique_ptr<NrrdIoState, NrrdIoState * (*)(NrrdIoState *)> state(nrrdIoStateNew(), nrrdIoStateNix);
+  const State state(nrrdIoStateNew(), nrrdIoStateNix);
   state->skipData = 1;
   state->keepNrrdDataFileOpen = 1;
-  std::ifstream file(path, std::ios::binary);
-  if (nrrdLoad(nrrd.get(), path.string().c_str(), state.get()) != 0)
-  {
-    const std::string cause = TakeError();
-    if (state->format == nrrdFormatNRRD)
-      CheckLastLineEnds(HeaderText(file));
+  if (const std::string cause = LoadNrrd(path, *nrrd, *state); !cause.empty())
     throw Failure("its NRRD header is cut off or invalid: " + cause);
-  }
   const File data(state->dataFile);
   if (state->encoding->available() == 0)
     throw Failure(Text("ITK cannot decode its ", state->encoding->name, " data; save it with gzip, or raw"));
 
-  const std::string text = HeaderText(file);
+  std::ifstream file(path, std::ios::binary);
+  const std::string text = NrrdHeaderText(file);
   CheckDecimalPoints(text, "spacings");
 
   Inspection inspection;
@@ -245,22 +284,20 @@ InspectNrrd(const Path & path)
   SetSides(inspection.header.geometry, sides);
   inspection.header.type = TypeOf(*nrrd);
   const std::size_t apart = SetComponents(inspection.header, *nrrd, spatial);
-  Place(inspection, *nrrd, *state, spatial);
-  if (const char * unit = nrrd->spaceUnits[0] != nullptr ? nrrd->spaceUnits[0] : nrrd->axis[spatial.front()].units)
-    inspection.spacingDoubt = UnitDoubt(unit);
   for (std::size_t pair = 0; pair < nrrdKeyValueSize(nrrd.get()); ++pair)
     inspection.fields[nrrd->kvp[2 * pair]] = nrrd->kvp[2 * pair + 1];
+  if (HasOldLayout(inspection.fields))
+    nrrd->space = nrrdSpaceRightAnteriorSuperior;
+  Place(inspection, *nrrd, *state, spatial);
   inspection.payloads = PayloadsOf(*nrrd, *state, path, text.size());
   const std::vector<std::string> late = LateFields(file);
   if (IsDetached(inspection, path))
-  {
-    CheckLastLineEnds(text);
     RemarkOnLateFields(inspection, late, "an empty line");
-  }
   else if (std::any_of(
              late.begin(), late.end(), [](const auto & key) { return key == "data file" || key == "datafile"; }))
     throw Failure("an empty line ends its header before the data file is named; remove that line");
   inspection.decode = [path, apart](Volume & volume, Remarks &) { Decode(path, apart, volume); };
+  PlaceSegmentation(inspection);
   return inspection;
 }
 } // namespace gpudistance::app

@@ -2,6 +2,8 @@
 
 #include "Support/Text.h"
 
+#include "gpudistance/Units.h"
+
 #include "NrrdIO.h"
 
 #include <cstdlib>
@@ -27,7 +29,8 @@ Describe(const Volume & volume, Nrrd & nrrd)
   nrrd.data = volume.pixels.get();
   nrrd.type = NrrdTypeOf(volume.type);
   nrrd.dim = first + geometry.dimension;
-  nrrd.space = geometry.dimension == 3 ? nrrdSpaceLeftPosteriorSuperior : nrrdSpaceUnknown;
+  nrrd.space =
+    geometry.dimension == 3 && geometry.whyNoSides.empty() ? nrrdSpaceLeftPosteriorSuperior : nrrdSpaceUnknown;
   nrrd.spaceDim = geometry.dimension;
   nrrd.axis[0].size = volume.components;
   nrrd.axis[0].kind = nrrdKindList;
@@ -39,6 +42,8 @@ Describe(const Volume & volume, Nrrd & nrrd)
     for (unsigned int component = 0; component < geometry.dimension; ++component)
       info.spaceDirection[component] = geometry.spacing[axis] * geometry.axes[axis][component];
     nrrd.spaceOrigin[axis] = geometry.origin[axis];
+    if (const std::string unit = UnitName(geometry.unit); !unit.empty() && unit != "mm")
+      nrrd.spaceUnits[axis] = airStrdup(unit.c_str());
   }
 }
 } // namespace
