@@ -163,6 +163,23 @@ CheckCompressedSize(const std::string & text, const std::vector<Payload> & paylo
         "its header lacks the CompressedDataSize that ITK needs; add it, in bytes, or save it uncompressed");
 }
 
+/** ITK goes by the matrix alone. Writers that know no orientation leave it out, or give the identity and `???`. */
+std::string
+WhyNoSides(const std::string & lines, const Geometry & geometry)
+{
+  if (geometry.axes != Geometry().axes)
+    return {};
+  itksys::RegularExpression letters("\n *AnatomicalOrientation *= *([^ \t\r\n]+)");
+  if (!letters.find(lines))
+    return itksys::RegularExpression("\n *(TransformMatrix|Orientation|Rotation) *=").find(lines)
+             ? ""
+             : "has no TransformMatrix to give its orientation";
+  const std::string code = letters.match(1);
+  if (code == "RAI")
+    return {};
+  return Text("has the AnatomicalOrientation ", code, code[0] == '?' ? "" : ", and no TransformMatrix that agrees");
+}
+
 void
 Decode(itk::ImageIOBase & io, bool isText, Volume & volume)
 {
@@ -205,13 +222,15 @@ InspectMeta(const Path & path)
 
   Inspection inspection;
   Volume & header = inspection.header;
-  SetSides(header.geometry, { image.DimSize(), image.DimSize() + image.NDims() });
+  header.components = static_cast<unsigned int>(image.ElementNumberOfChannels());
+  SetSidesAndChannels(inspection, { image.DimSize(), image.DimSize() + image.NDims() });
   inspection.payloads = PayloadsOf(image, path, stream);
   if (IsDetached(inspection, path))
     RemarkOnLateFields(inspection, LateFields(stream), "ElementDataFile");
   CheckCompressedSize(text, inspection.payloads);
-  if (itksys::RegularExpression unit("\nDistanceUnits *= *([a-zA-Z]+)"); unit.find(text))
-    inspection.spacingDoubt = UnitDoubt(unit.match(1));
+  const std::string lines = '\n' + text;
+  if (itksys::RegularExpression unit("\n *DistanceUnits *= *([^ \t\r\n?]+)"); unit.find(lines))
+    header.geometry.unit = UnitOf(unit.match(1), inspection);
 
   const itk::ImageIOBase::Pointer io = MakeImageIO(Family::Meta);
   io->SetFileName(path.string());
@@ -220,7 +239,6 @@ InspectMeta(const Path & path)
   if (!type)
     ThrowBadPixelType();
   header.type = *type;
-  header.components = io->GetNumberOfComponents();
   const unsigned int axes = std::min(io->GetNumberOfDimensions(), 3U);
   for (unsigned int axis = 0; axis < axes; ++axis)
   {
@@ -229,6 +247,7 @@ InspectMeta(const Path & path)
     SetAxis(inspection, axis, image.ElementSpacing(static_cast<int>(axis)), direction);
     header.geometry.origin[axis] = io->GetOrigin(axis);
   }
+  header.geometry.whyNoSides = WhyNoSides(lines, header.geometry);
 
   inspection.decode = [io, isText = !image.BinaryData()](Volume & volume, Remarks &) { Decode(*io, isText, volume); };
   return inspection;

@@ -157,28 +157,23 @@ ReadHeader(const Path & path, bool holdsVoxels)
   throw Failure("its header is cut off, damaged, or not that of NIfTI");
 }
 
-/** The image as it is stored. */
-Volume
-StoredVolume(const Header & header)
+/** Gives the image its size, and the type that it is stored in. */
+void
+SetShape(Inspection & inspection, const Header & header)
 {
-  Volume stored;
-  std::vector<double> sides(header.dim.begin() + 1, header.dim.begin() + 1 + static_cast<int>(header.dim[0]));
-  for (std::size_t axis = 3; axis < sides.size(); ++axis)
-    sides[axis] = std::max(sides[axis], 1.0);
-  // The fifth axis is that of a voxel's components.
-  if (sides.size() == 5 && sides[3] == 1 && sides[4] <= static_cast<double>(MaximumSide))
-    stored.components = static_cast<unsigned int>(std::exchange(sides[4], 1));
-  SetSides(stored.geometry, sides);
-
   const short code = header.fields.datatype;
   const auto type = std::find_if(NiftiTypes.begin(), NiftiTypes.end(), [&](auto known) { return known.first == code; });
   if (code == DT_RGB24 || code == DT_RGBA32)
-    stored.components *= code == DT_RGB24 ? 3 : 4;
+    inspection.header.components = code == DT_RGB24 ? 3 : 4;
   else if (type == NiftiTypes.end())
     ThrowBadPixelType();
   else
-    stored.type = type->second;
-  return stored;
+    inspection.header.type = type->second;
+
+  std::vector<double> sides(header.dim.begin() + 1, header.dim.begin() + 1 + static_cast<int>(header.dim[0]));
+  for (std::size_t axis = 3; axis < sides.size(); ++axis)
+    sides[axis] = std::max(sides[axis], 1.0);
+  SetSidesAndChannels(inspection, sides);
 }
 
 void
@@ -202,23 +197,6 @@ ReadStored(const Payload & payload, const Header & header, Volume & stored)
   }
 }
 
-/** In NIfTI, NaN is how SPM and its kin mark what lies outside a mask. Returns how many there were. */
-template <typename TReal>
-std::size_t
-ClearNans(const Volume & volume)
-{
-  auto * voxels = static_cast<TReal *>(volume.pixels.get());
-  const std::size_t count = VoxelCount(volume.geometry);
-  std::size_t nans = 0;
-  for (std::size_t voxel = 0; voxel < count; ++voxel)
-    if (std::isnan(voxels[voxel]))
-    {
-      voxels[voxel] = 0;
-      ++nans;
-    }
-  return nans;
-}
-
 /** The narrower type that keeps scaled labels apart. */
 PixelType
 ScaledType(PixelType stored, double slope, double offset)
@@ -237,10 +215,14 @@ InspectNifti(const Path & path)
   const Path dataFile = kind == ".hdr" ? PartnerOf(path, ".img", "data") : path;
 
   Inspection inspection;
-  const Volume stored = inspection.header = StoredVolume(header);
+  SetShape(inspection, header);
+  const Volume stored = inspection.header;
   PlaceAsNifti(inspection, header.fields);
-  if (!header.isAnalyze)
+  if (header.isAnalyze)
+    inspection.header.geometry.whyNoSides = "is an Analyze file, which has no orientation";
+  else
     inspection.stored.nifti = std::make_shared<const nifti_1_header>(header.fields);
+  inspection.stored.geometry = inspection.header.geometry;
 
   // Names tell no truth about compression. But bare voxels may start as gzip does by chance.
   const bool isZipped = (kind == ".nii" || FormatOf(dataFile).suffix == ".img.gz") && IsGzip(dataFile);
@@ -256,7 +238,7 @@ InspectNifti(const Path & path)
   if (isScaled)
     inspection.header.type = ScaledType(stored.type, slope, offset);
 
-  inspection.decode = [=](Volume & volume, Remarks & remarks)
+  inspection.decode = [=](Volume & volume, Remarks &)
   {
     Volume voxels = stored;
     ReadStored(payload, header, voxels);
@@ -266,10 +248,6 @@ InspectNifti(const Path & path)
       Allocate(volume);
       ApplyScale(voxels, slope, offset, volume);
     }
-    if (stored.type != PixelType::Float32 && stored.type != PixelType::Float64)
-      return;
-    if (const std::size_t nans = (volume.type == PixelType::Float32 ? ClearNans<float> : ClearNans<double>)(volume))
-      remarks.push_back(Text("has NaN in ", nans, " of its voxels, which is taken as 0, as is usual in NIfTI"));
   };
   return inspection;
 }

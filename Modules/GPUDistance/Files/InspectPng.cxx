@@ -155,13 +155,16 @@ InspectPng(const Path & path)
   const Png file(path);
   Inspection inspection;
   inspection.header = HeaderOf(file);
-  // As in ITK, the spacing is the sCAL chunk's, whatever its unit. The dots per inch are for printing.
+  // As in ITK, the spacing is the sCAL chunk's, in millimetres whatever its unit. The dots per inch are for printing.
   int unit = 0;
   double width = 1;
   double height = 1;
   file.Get(png_get_sCAL, &unit, &width, &height);
   SetAxis(inspection, 0, width, { 1, 0, 0 });
   SetAxis(inspection, 1, height, { 0, 1, 0 });
+  // ITK writes 1 by 1 for an image that has no spacing.
+  inspection.header.geometry.unit = width == 1 && height == 1 ? 0 : 1;
+  inspection.header.geometry.whyNoSides = "is a PNG file, which has no orientation";
   inspection.decode = [path](Volume & volume, Remarks &) { Decode(path, volume); };
   return inspection;
 }

@@ -151,7 +151,7 @@ NextPage(const TiffFile & file)
 } // namespace
 
 Inspection
-InspectTiff(const Path & path)
+InspectTiff(const Path & path, bool)
 {
   const TiffPages checked = CheckTiff(path);
   const std::vector<bool> & isSlice = checked.isSlice;
@@ -184,6 +184,7 @@ InspectTiff(const Path & path)
   if (const double slices = std::max(pages, description.slices); slices > 1)
     sides.push_back(slices);
   SetSides(header.geometry, sides);
+  header.geometry.whyNoSides = "is a TIFF file, which has no orientation";
   header.type = TypeOf(page);
   header.components = page.samples > Channels::Most ? page.samples : 1;
   const Triple spacing = SpacingOf(file, checked.resolutionUnit, description, inspection);

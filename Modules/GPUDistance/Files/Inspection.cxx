@@ -3,6 +3,7 @@
 #include "Support/Errors.h"
 #include "Support/Text.h"
 
+#include "gpudistance/Units.h"
 #include "itksys/RegularExpression.hxx"
 #include "itksys/SystemTools.hxx"
 
@@ -10,6 +11,7 @@
 #include <cmath>
 #include <fstream>
 #include <iomanip>
+#include <utility>
 
 namespace gpudistance::app
 {
@@ -40,6 +42,22 @@ SetSides(Geometry & geometry, const std::vector<double> & sides)
         "it claims ", whole(sides[axis]), " voxels along ", AxisNames[axis], "; a side must be 1 to ", MaximumSide));
     geometry.size[axis] = static_cast<std::size_t>(sides[axis]);
   }
+}
+
+void
+SetSidesAndChannels(Inspection & inspection, std::vector<double> sides)
+{
+  Volume & header = inspection.header;
+  const auto isLong = [](double side) { return side > 1; };
+  const auto further = sides.begin() + std::min(static_cast<int>(sides.size()), 3);
+  if (const auto channels = std::find_if(further, sides.end(), isLong);
+      header.components == 1 && std::count_if(further, sides.end(), isLong) == 1 &&
+      *channels <= static_cast<double>(MaximumSide))
+  {
+    header.components = static_cast<unsigned int>(std::exchange(*channels, 1));
+    inspection.hasImagePerComponent = true;
+  }
+  SetSides(header.geometry, sides);
 }
 
 void
@@ -97,6 +115,17 @@ UnitDoubt(const std::string & unit)
   if (needsNone.find(itksys::SystemTools::LowerCase(unit)))
     return {};
   return Text("has its spacing in \"", unit, "\", so distances and margins are in that unit, not in millimetres");
+}
+
+double
+UnitOf(const std::string & name, Inspection & inspection)
+{
+  if (const std::optional<double> millimetres = MillimetresIn(name))
+    return *millimetres;
+  if (!itksys::RegularExpression("^(|pixels?|px|voxels?)$").find(itksys::SystemTools::LowerCase(name)))
+    inspection.spacingDoubt =
+      Text("has its spacing in the unknown unit \"", name, "\", so distances and margins are in that unit");
+  return 0;
 }
 
 void

@@ -43,6 +43,7 @@ struct Inspection
 {
   /** Has no pixels. */
   Volume header;
+  std::optional<Geometry> otherGeometry;
   StoredGeometry stored;
   Fields fields;
   /** Empty for a format that has been checked already. */
@@ -54,7 +55,10 @@ struct Inspection
   Remarks remarks;
   /** Such as `time points`, where that is what the file calls the slices. */
   std::string slicesAre;
-  /** Gives a copy of the header its pixels. The payloads must have been checked. */
+  /** Whether `decode` gives all the voxels of one component before those of the next. */
+  bool hasImagePerComponent = false;
+  /** Gives a copy of the header its pixels, and remarks on why 0 may not be their background. The payloads must have
+   * been checked. */
   std::function<void(Volume &, Remarks &)> decode;
 };
 
@@ -68,11 +72,15 @@ InspectNrrd(const Path & path);
 Inspection
 InspectPng(const Path & path);
 Inspection
-InspectTiff(const Path & path);
+InspectTiff(const Path & path, bool withChannels);
 
 /** Sets the size and the dimension. Throws if a side is out of range, or if one after the third is not 1. */
 void
 SetSides(Geometry & geometry, const std::vector<double> & sides);
+
+/** The same, but one axis after the third may be longer, if a voxel has one value. That axis gives the components. */
+void
+SetSidesAndChannels(Inspection & inspection, std::vector<double> sides);
 
 /** A negative spacing flips the axis, one that is 0 or not finite stays 1, and such a direction stays as it is. */
 void
@@ -93,6 +101,11 @@ NumberedPayloads(const Payload & whole,
 /** For NRRD and MetaImage. ITK and 3D Slicer ignore their unit, so a converted output would not lie on its input. */
 std::string
 UnitDoubt(const std::string & unit);
+
+/** The millimetres in the unit that a file names, or 0 for pixels. So too for an unknown unit, which casts doubt on the
+ * spacing. */
+double
+UnitOf(const std::string & name, Inspection & inspection);
 
 /** Throws if a header's field has a decimal comma, at which the libraries would end the number. */
 void

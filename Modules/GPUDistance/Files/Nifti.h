@@ -32,11 +32,12 @@ constexpr std::array<std::pair<short, PixelType>, 10> NiftiTypes{ { { DT_UINT8, 
                                                                     { DT_FLOAT32, PixelType::Float32 },
                                                                     { DT_FLOAT64, PixelType::Float64 } } };
 
-/** Gives an image that has its sides the spacing, origin and directions of a header, in millimetres. */
+/** Gives an image that has its sides the spacing, origin, directions and unit of a header. */
 void
 PlaceAsNifti(Inspection & inspection, const nifti_1_header & header);
 
-/** Sets the fields of a header that place it: to those that were stored, or else from the geometry. */
+/** Sets the fields of a header that place it: from those that were stored, or else from the geometry. Lengths in a unit
+ * that NIfTI lacks are converted. */
 void
 PlaceNifti(nifti_1_header & header, const Geometry & geometry, const StoredGeometry & stored);
 

@@ -48,7 +48,7 @@ ApplyScale(const Volume & stored, double slope, double offset, const Volume & sc
                 [&](auto zero)
                 {
                   const auto * first = static_cast<const decltype(zero) *>(stored.pixels.get());
-                  const auto * last = first + VoxelCount(stored.geometry);
+                  const auto * last = first + VoxelCount(stored.geometry) * stored.components;
                   if (scaled.type == PixelType::Float32)
                     Scale(first, last, slope, offset, static_cast<float *>(scaled.pixels.get()));
                   else

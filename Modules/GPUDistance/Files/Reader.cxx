@@ -54,25 +54,57 @@ CheckOpens(const Path & path)
 }
 
 Inspection
-Inspect(const Path & path, Family family)
+Inspect(const Path & path, Family family, bool withChannels)
 {
-  // In the order of the families.
-  constexpr std::array inspectors{ InspectNrrd, InspectNifti, InspectMeta, InspectTiff, InspectPng };
-  Inspection inspection = inspectors[static_cast<std::size_t>(family)](path);
-  const auto & axes = inspection.header.geometry.axes;
+  switch (family)
+  {
+    case Family::Nrrd:
+      return InspectNrrd(path);
+    case Family::Nifti:
+      return InspectNifti(path);
+    case Family::Meta:
+      return InspectMeta(path);
+    case Family::Tiff:
+      return InspectTiff(path, withChannels);
+    default:
+      return InspectPng(path);
+  }
+}
+
+void
+CheckDirections(const Geometry & geometry)
+{
+  const auto & axes = geometry.axes;
   if (vnl_det(axes[0].data(), axes[1].data(), axes[2].data()) == 0)
     throw Failure("the directions of its axes do not span a space; correct them in its header");
-  return inspection;
+}
+
+/** Brings each voxel's components together, from one whole image after the other. */
+void
+Interleave(Volume & volume)
+{
+  const std::shared_ptr<void> images = volume.pixels;
+  Allocate(volume);
+  const std::size_t voxels = VoxelCount(volume.geometry);
+  WithPixelType(volume.type,
+                [&](auto zero)
+                {
+                  const auto * from = static_cast<const decltype(zero) *>(images.get());
+                  auto * to = static_cast<decltype(zero) *>(volume.pixels.get());
+                  for (std::size_t voxel = 0; voxel < voxels; ++voxel)
+                    for (std::size_t component = 0; component < volume.components; ++component)
+                      *to++ = from[component * voxels + voxel];
+                });
 }
 } // namespace
 
-Reader::Reader(Path path)
+Reader::Reader(Path path, bool withChannels)
   : m_Path(std::move(path))
 {
   Reading(m_Path, [this] { CheckOpens(m_Path); });
   const Family family = FormatOf(m_Path).family;
-  Reading(m_Path, [&] { m_Inspection = Inspect(m_Path, family); });
-  m_Remarks = m_Inspection.remarks;
+  Reading(m_Path, [&] { m_Inspection = Inspect(m_Path, family, withChannels); });
+  Reading(m_Path, [this] { CheckDirections(GetHeader().geometry); });
 }
 
 Fields
@@ -111,8 +143,11 @@ Reader::Read() const
 {
   CheckWhole();
   Volume volume = GetHeader();
-  m_Remarks = m_Inspection.remarks;
-  Reading(m_Path, [&] { m_Inspection.decode(volume, m_Remarks); });
+  Remarks doubts;
+  Reading(m_Path, [&] { m_Inspection.decode(volume, doubts); });
+  m_BackgroundDoubt = doubts.empty() ? "" : doubts.front();
+  if (m_Inspection.hasImagePerComponent)
+    Interleave(volume);
   return volume;
 }
 } // namespace gpudistance::app

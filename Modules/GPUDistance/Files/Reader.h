@@ -10,8 +10,9 @@ namespace gpudistance::app
 class Reader
 {
 public:
-  /** Reads the header. */
-  explicit Reader(Path path);
+  /** Reads the header. A fourth axis, or a voxel's several values, become the volume's components. The pages that a
+   * TIFF calls channels do so only `withChannels`, since they may be slices under a wrong name. */
+  explicit Reader(Path path, bool withChannels = false);
 
   [[nodiscard]] const Path &
   GetPath() const
@@ -24,6 +25,13 @@ public:
   GetHeader() const
   {
     return m_Inspection.header;
+  }
+
+  /** The second place that a file gives its image, if it is not the header's: a NIfTI file has a qform and an sform. */
+  [[nodiscard]] std::optional<Geometry>
+  GetOtherGeometry() const
+  {
+    return m_Inspection.otherGeometry;
   }
 
   /** The spacing in the file, where it had to be replaced. */
@@ -40,14 +48,21 @@ public:
     return m_Inspection.spacingDoubt;
   }
 
-  /** Where else the file can be understood in two ways, and which was taken. Read() may add to them. */
+  /** Why 0 may not be the background, in words that follow the file's name. Mostly empty. Valid after Read(). */
+  [[nodiscard]] const std::string &
+  GetBackgroundDoubt() const
+  {
+    return m_BackgroundDoubt;
+  }
+
+  /** Where else the file can be understood in two ways, and which was taken. */
   [[nodiscard]] const Remarks &
   GetRemarks() const
   {
-    return m_Remarks;
+    return m_Inspection.remarks;
   }
 
-  /** `time points`, `channels` or `several images`, where that is what the file calls the slices. Otherwise empty. */
+  /** Such as `time points` or `channels`, where that is what the file calls the slices. Otherwise empty. */
   [[nodiscard]] const std::string &
   GetSlicesAre() const
   {
@@ -73,14 +88,14 @@ public:
   void
   CheckWhole() const;
 
-  /** Calls CheckWhole() before it allocates. Only a segmentation may have several values a voxel. */
+  /** Calls CheckWhole() before it allocates. A voxel's components lie next to each other. */
   [[nodiscard]] Volume
   Read() const;
 
 private:
   Path m_Path;
   Inspection m_Inspection;
-  mutable Remarks m_Remarks;
+  mutable std::string m_BackgroundDoubt;
 };
 } // namespace gpudistance::app
 

@@ -1,7 +1,7 @@
 #ifndef gpudistance_app_StoredGeometry_h
 #define gpudistance_app_StoredGeometry_h
 
-#include <memory>
+#include "Support/Volume.h"
 
 struct nifti_1_header;
 
@@ -13,6 +13,8 @@ struct StoredGeometry
 {
   /** With its two transforms, their codes and its unit. */
   std::shared_ptr<const nifti_1_header> nifti;
+  /** What was read from that header. A result that was padded differs from it. */
+  Geometry geometry;
   /** The millimetres in the unit of a TIFF's description. 0 if that has no voxel size. */
   double tiffUnit = 0;
 };

@@ -24,7 +24,8 @@ HeaderOf(const Volume & volume, const StoredGeometry & stored, bool isPair)
 
   std::fill(std::begin(header.dim), std::end(header.dim), short{ 1 });
   std::fill(std::begin(header.pixdim), std::end(header.pixdim), 1.0F);
-  header.dim[0] = stored.nifti ? std::min<short>(stored.nifti->dim[0], 3) : static_cast<short>(geometry.dimension);
+  const bool isLikeStored = stored.nifti && geometry.size == stored.geometry.size;
+  header.dim[0] = isLikeStored ? std::min<short>(stored.nifti->dim[0], 3) : static_cast<short>(geometry.dimension);
   for (unsigned int axis = 0; axis < 3; ++axis)
     header.dim[axis + 1] = static_cast<short>(geometry.size[axis]);
   if (volume.components > 1)
