@@ -10,6 +10,7 @@ add_library(gpudistance_app STATIC
   Compare/Grids.cxx
   Compare/Json.cxx
   Compare/Matching.cxx
+  Compare/OneHot.cxx
   Compare/Summary.cxx
   Compare/Tables.cxx
   Jobs/Foreground.cxx
@@ -27,6 +28,8 @@ add_library(gpudistance_app STATIC
   Segments/Segments.cxx
   Support/Box.cxx
   Support/Escape.cxx
+  Support/LabelChoice.cxx
+  Support/Lengths.cxx
   Support/NumberLists.cxx
   Support/Numbers.cxx
   Support/System.cxx

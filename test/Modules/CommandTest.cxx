@@ -149,7 +149,7 @@ TEST_F(Command, AGpuMemoryLimitTakesUnitsAndMustHoldOnePiece)
 TEST_F(Command, ALabelThatIsNotInTheImageGetsThoseThatAre)
 {
   Save(MakeImage({ 0, 9, 9, 2 }), "in.nrrd");
-  ExpectError(1, "distance in.nrrd out.nrrd --label 2,5", { "--label 5 is not in the image", "0, 2, 9\n" });
+  ExpectError(1, "distance in.nrrd out.nrrd --label 2,5", { "label 5 is not in the image", "0, 2, 9\n" });
   Save(MakeImage({ 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1 }), "in.nrrd");
   ExpectError(1, "nearest in.nrrd out.nrrd --label 0", { "holds 1, 2, 3", "11, 12 and more\n" });
 }
@@ -159,7 +159,7 @@ TEST_F(Command, AValueThatThePixelsCannotHoldIsRefused)
   Save(MakeImage({ 0, 1, 255 }), "byte.nrrd");
   for (const std::string value : { "256", "-1", "1.5", "inf" })
   {
-    ExpectError(1, "distance byte.nrrd out.nrrd --label " + value, { "--label " + value, "uint8", "0 to 255" });
+    ExpectError(1, "distance byte.nrrd out.nrrd --label " + value, { "label " + value, "uint8", "0 to 255" });
     ExpectError(1, "distance byte.nrrd out.nrrd --background " + value, { "--background " + value, "uint8" });
   }
   Save(MakeImage<std::int64_t>({ 0, 9007199254740992 }), "long.nrrd");

@@ -50,7 +50,7 @@ TEST_P(FoldersOnBackend, EachCaseGetsItsOwnScoresWithOrWithoutReadingAhead)
   {
     const Outcome outcome = Call("compare truth guess/ --format csv --verbose " + options, { "--backend", GetParam() });
     EXPECT_EQ(outcome.status, 0);
-    EXPECT_EQ(outcome.out.rfind("case,label,name,dice,hausdorff,hausdorff95,assd,surface_dice\ncase1,1,,", 0), 0U);
+    EXPECT_EQ(outcome.out.rfind("case,label,name,dice,hausdorff,hausdorff95,assd,surface_dice,unit\ncase1,1,,", 0), 0U);
     EXPECT_EQ(Column(outcome.out, 4), (Words{ "19", "18", "17", "16", "15", "14", "13", "12", "11" }));
     ExpectParts(outcome.err, { std::string("scored \"case9\" with the ") + GetParam() + " back end (9 of 9)" });
   }
@@ -66,15 +66,15 @@ TEST_F(Folders, TheSummaryCountsMissesAndStaysOutOfTheCsv)
   Save(MakeImage({ 1, 0, 0, 0 }), "guess/c.nrrd");
   const std::string summary =
     "Means of 3 cases. A label that only one image has is missed: Dice 0, and left out of the distances.\n"
-    "label  name  cases  missed      dice  hausdorff  hausdorff95      assd  surface_dice\n"
-    "    1            3       1  0.333333   1.500000     1.500000  1.500000      0.333333\n"
-    "    2            1       1  0.000000        inf          inf       inf      0.000000\n"
-    "  all            4       2  0.250000   1.500000     1.500000  1.500000      0.250000\n";
-  const Outcome table = Call("compare truth guess");
+    "label  name  cases  missed      dice  hausdorff  hausdorff95      assd  surface_dice  unit\n"
+    "    1            3       1  0.333333   1.500000     1.500000  1.500000      0.333333    mm\n"
+    "    2            1       1  0.000000        inf          inf       inf      0.000000    mm\n"
+    "  all            4       2  0.250000   1.500000     1.500000  1.500000      0.250000    mm\n";
+  const Outcome table = Call("compare truth guess --missed skip");
   EXPECT_EQ(table.err, "");
   ExpectParts(table.out, { "case  label  name      dice", "\nc         1        0.000000", "\n\n" + summary });
 
-  const Outcome csv = Call("compare truth guess --format csv");
+  const Outcome csv = Call("compare truth guess --format csv --missed skip");
   EXPECT_EQ(csv.status, 0);
   EXPECT_EQ(Column(csv.out, 0), (Words{ "a", "a", "b", "c" }));
   EXPECT_EQ(csv.err, summary);
@@ -94,7 +94,7 @@ TEST_F(Folders, NamesAreLookedUpInEachCase)
   Save(MakeImage({ 9, 0 }), "guess/a.nii.gz");
   Save(MakeImage({ 9, 0 }), "guess/b.nii.gz");
   const Outcome outcome = Call("compare truth guess --format csv --pair liver=9");
-  ExpectParts(outcome.out, { "\na,1,liver,1,0,0,0,1\nb,2,liver,1,0,0,0,1\n" });
+  ExpectParts(outcome.out, { "\na,1,liver,1,0,0,0,1,mm\nb,2,liver,1,0,0,0,1,mm\n" });
   ExpectParts(outcome.err, { "\n   =9  liver      2       0  1.000000" });
 }
 
@@ -106,7 +106,7 @@ TEST_F(Folders, OnlyDifferentNamesSplitALabelInTheSummary)
   for (const std::string name : { "a", "b", "c" })
     Save(MakeImage({ 1, 2 }), "truth/" + name + ".nrrd");
   ExpectParts(Call("compare truth guess --format csv").err,
-              { "surface_dice\n    1  liver      3       2  0.333333",
+              { "surface_dice  unit\n    1  liver      3       2  0.333333",
                 "\n    2             1       0",
                 "\n    2  cyst       1       0",
                 "\n    2  node       1       0" });

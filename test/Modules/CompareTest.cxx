@@ -32,28 +32,31 @@ TEST_P(Compare, TwoBarsHaveTheKnownFigures)
   ExpectClose(Figures("--combine pooled"), { 2.0 / 3, 10, 8.55, 55.0 / 30, 0.7 }, 1e-12);
   ExpectClose(Figures("--combine mean"), { 2.0 / 3, 10, 4.525, 55.0 / 40, 0.7 }, 1e-12);
   ExpectClose(Figures("--percentile 50 --tolerance 4"), { 2.0 / 3, 10, 0.5, 55.0 / 30, 0.8 }, 1e-12);
-  ExpectClose(Figures("--sampling 2;1 --threads 1"), { 2.0 / 3, 20, 18.1, 55.0 / 15, 2.0 / 3 }, 1e-12);
+  ExpectClose(Figures("--sampling 2,1 --threads 1"), { 2.0 / 3, 20, 18.1, 55.0 / 15, 2.0 / 3 }, 1e-12);
 }
 
 TEST_P(Compare, ALabelThatIsAbsentIsARow)
 {
   Save(MakeImage({ 1, 2, 0 }), "a.nrrd");
   Save(MakeImage<float>({ 1, 0, -3 }), "b.nrrd");
-  EXPECT_EQ(Rows(""), "-3,,0,inf,inf,inf,0\n1,,1,0,0,0,1\n2,,0,inf,inf,inf,0\n");
-  EXPECT_EQ(Rows("--label 700,1,700"), "700,,nan,nan,nan,nan,nan\n1,,1,0,0,0,1\n");
-  EXPECT_EQ(Rows("--background 1 --label 0"), "0,,0,1,1,1,1\n");
+  const Outcome all = Call("compare a.nrrd b.nrrd --format csv --backend", { GetParam() });
+  ExpectParts(all.out, { "unit\n-3,,0,inf,inf,inf,0,mm\n1,,1,0,0,0,1,mm\n2,,0,inf,inf,inf,0,mm\n" });
+  ExpectParts(all.err, { "reference has label 2", "prediction has label -3", "--pair" });
+  EXPECT_EQ(Rows("--label 700,1,700"), "700,,nan,nan,nan,nan,nan,mm\n1,,1,0,0,0,1,mm\n");
+  EXPECT_EQ(Rows("--background 1 --label 0"), "0,,0,1,1,1,1,mm\n");
 }
 
 TEST_P(Compare, PairsAndTolerancesGoByNumberOrName)
 {
   SaveSegments(MakeImage({ 1, 0, 0, 2 }), { { 1, "liver" }, { 2, "lung,left" } }, "a.nrrd");
   SaveSegments(MakeImage({ 0, 0, 7, 8 }), { { 7, "Leber" }, { 8, "Lunge" } }, "b.nrrd");
-  const std::string lung = "2,\"lung,left\",1,0,0,0,1\n";
-  EXPECT_EQ(Rows("--pair 1=7"), "1,liver,0,2,2,2,0\n");
-  EXPECT_EQ(Rows("--pair lung,left=Lunge --pair 1=Leber"), lung + "1,liver,0,2,2,2,0\n");
-  EXPECT_EQ(Rows("--pair liver=7,lung,left=8 --tolerance liver=2,2=0"), "1,liver,0,2,2,2,1\n" + lung);
-  EXPECT_EQ(Rows("--pair 1=7,2=7 --tolerance 2 --tolerance 2=0.5"), "1,liver,0,2,2,2,1\n2,\"lung,left\",0,1,1,1,0\n");
-  EXPECT_EQ(Rows("--label 7 --pair 2=8"), "7,Leber,0,inf,inf,inf,0\n" + lung);
+  const std::string lung = "2,\"lung,left\",1,0,0,0,1,mm\n";
+  EXPECT_EQ(Rows("--pair 1=7"), "1,liver,0,2,2,2,0,mm\n");
+  EXPECT_EQ(Rows("--pair lung,left=Lunge --pair 1=Leber"), lung + "1,liver,0,2,2,2,0,mm\n");
+  EXPECT_EQ(Rows("--pair liver=7,lung,left=8 --tolerance liver=2,2=0"), "1,liver,0,2,2,2,1,mm\n" + lung);
+  EXPECT_EQ(Rows("--pair 1=7,2=7 --tolerance 2 --tolerance 2=0.5"),
+            "1,liver,0,2,2,2,1,mm\n2,\"lung,left\",0,1,1,1,0,mm\n");
+  EXPECT_EQ(Rows("--label 7 --pair 2=8"), "7,Leber,0,inf,inf,inf,0,mm\n" + lung);
 }
 
 TEST_P(Compare, ACroppedOrFlippedGridIsTheSameGrid)
@@ -73,8 +76,9 @@ TEST_P(Compare, LabelsAreChosenByNameInEachFile)
 {
   SaveSegments(MakeImage({ 1, 2, 3 }), { { 1, "liver" }, { 2, "L1 - L2" } }, "a.nrrd");
   SaveSegments(MakeImage({ 2, 1, 3 }), { { 2, "liver" }, { 1, "L1 - L2" } }, "b.nrrd");
-  EXPECT_EQ(Rows("--label liver,3"), "1,liver,1,0,0,0,1\n3,,1,0,0,0,1\n");
-  ExpectParts(Call("compare a.nrrd b.nrrd --format csv --label", { "3, L1 - L2" }).out, { "\n2,L1 - L2,1,0,0,0,1\n" });
+  EXPECT_EQ(Rows("--label liver,3"), "1,liver,1,0,0,0,1,mm\n3,,1,0,0,0,1,mm\n");
+  ExpectParts(Call("compare a.nrrd b.nrrd --format csv --label", { "3, L1 - L2" }).out,
+              { "\n2,L1 - L2,1,0,0,0,1,mm\n" });
 }
 
 TEST_P(Compare, ATiffOrPngTakesWhatItLacksFromTheOtherGrid)
@@ -91,12 +95,12 @@ TEST_P(Compare, ATiffOrPngTakesWhatItLacksFromTheOtherGrid)
   Save(image, "a.nrrd");
   for (const char * tiff : { "b.tif", "plain.tif" })
   {
-    EXPECT_EQ(Rows("", { "a.nrrd", tiff }), "1,,0,2,2,2,0\n");
-    EXPECT_EQ(Rows("", { tiff, "a.nrrd" }), "1,,0,2,2,2,0\n");
+    EXPECT_EQ(Rows("", { "a.nrrd", tiff }), "1,,0,2,2,2,0,mm\n");
+    EXPECT_EQ(Rows("", { tiff, "a.nrrd" }), "1,,0,2,2,2,0,mm\n");
   }
   ExpectError(1, "compare a.nrrd finer.tif", { "0.25", "resample" });
-  EXPECT_EQ(Rows("--sampling 1,1,3", { "a.nrrd", "finer.tif" }), "1,,0,3,3,3,0\n");
-  EXPECT_EQ(Rows("--sampling 1,1,3", { "finer.tif", "b.tif" }), "1,,1,0,0,0,1\n");
+  EXPECT_EQ(Rows("--sampling 1,1,3", { "a.nrrd", "finer.tif" }), "1,,0,3,3,3,0,mm\n");
+  EXPECT_EQ(Rows("--sampling 1,1,3", { "finer.tif", "b.tif" }), "1,,1,0,0,0,1,mm\n");
 
   TestImage bar = Bar(20);
   bar.spacing = { 2, 2 };
@@ -127,7 +131,7 @@ TEST_P(Compare, NamesComeFromAFileOf3DSlicer)
   {
     GTEST_SKIP() << "there is no " << file << "; name its folder in GPUDISTANCE_TEST_DATA";
   }
-  EXPECT_EQ(Rows("--label 5 --pair ribs=1", { file, file }), "5,right lung,1,0,0,0,1\n1,ribs,1,0,0,0,1\n");
+  EXPECT_EQ(Rows("--label 5 --pair ribs=1", { file, file }), "5,right lung,1,0,0,0,1,mm\n1,ribs,1,0,0,0,1,mm\n");
 }
 
 using CompareUsage = Program;
@@ -170,13 +174,14 @@ TEST_F(CompareUsage, BadOptionsAreRefusedBeforeReading)
 TEST_F(CompareUsage, ImagesThatDoNotMatchAreRefused)
 {
   TestImage image = Bar(20);
+  image.origin = { 1, 0 };
   Save(image, "a.nrrd");
   image.origin = { 0.25, 0 };
   Save(image, "shifted.nrrd");
   Save(ScatteredLabels({ 24, 3, 2 }), "solid.nrrd");
   Save(ScatteredLabels({ 20, 3 }), "small.png");
-  ExpectError(1, "compare a.nrrd shifted.nrrd", { "a.nrrd", "shifted.nrrd", "(0, 0)", "(0.25, 0)", "resample" });
-  ExpectError(1, "compare a.nrrd solid.nrrd", { "24 x 3 and 24 x 3 x 2" });
+  ExpectError(1, "compare a.nrrd shifted.nrrd", { "a.nrrd", "shifted.nrrd", "(1, 0)", "(0.25, 0)", "resample" });
+  ExpectError(1, "compare a.nrrd solid.nrrd", { "size 24 x 3,", "size 24 x 3 x 2,", "two 2-D images" });
   ExpectError(1, "compare a.nrrd small.png", { "24 x 3 and 20 x 3", "PNG" });
   ExpectError(2, "compare a.nrrd a.nrrd --sampling 1,1,1", { "3 numbers", "2-D" });
   ExpectError(1, "compare a.nrrd a.nrrd --background -1", { "a.nrrd", "--background -1", "uint8" });
@@ -187,7 +192,7 @@ TEST_F(CompareUsage, AProbabilityMapIsRefused)
 {
   Save(MakeImage({ 0, 1 }), "a.nrrd");
   Save(MakeImage<float>({ 0, 0.75F }), "b.nrrd");
-  ExpectError(1, "compare a.nrrd b.nrrd", { "b.nrrd", "prediction", "0.75", "whole numbers" });
+  ExpectError(1, "compare a.nrrd b.nrrd", { "b.nrrd", "0.75", "whole numbers", "--level" });
 }
 
 TEST_F(CompareUsage, ANameThatTheFileLacksIsARowAndAWarning)
@@ -197,7 +202,7 @@ TEST_F(CompareUsage, ANameThatTheFileLacksIsARowAndAWarning)
   ExpectWarning("compare a.nrrd b.nrrd --pair cyst=cyst", { "\"cyst\"", "b.nrrd", "has \"liver\"" });
   const std::string csv = Call("compare a.nrrd b.nrrd --format csv --pair cyst=cyst,gut=1,bone=bone").out;
   EXPECT_EQ(csv.substr(csv.find('\n') + 1),
-            "2,cyst,0,inf,inf,inf,0\n,gut,0,inf,inf,inf,0\n,bone,nan,nan,nan,nan,nan\n");
+            "2,cyst,0,inf,inf,inf,0,mm\n,gut,0,inf,inf,inf,0,mm\n,bone,nan,nan,nan,nan,nan,mm\n");
 }
 
 TEST_F(CompareUsage, ANameMustMeanOneLabel)

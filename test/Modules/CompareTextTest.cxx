@@ -38,24 +38,24 @@ protected:
 TEST_F(CompareText, TheTableIsAligned)
 {
   EXPECT_EQ(Print("--label 1,3 --pair 2=1"),
-            "label  name       dice  hausdorff  hausdorff95      assd  surface_dice\n"
+            "label  name       dice  hausdorff  hausdorff95      assd  surface_dice  unit\n"
             "    1  H\xc3\xbc"
-            "fte  0.666667   1.000000     0.950000  0.333333      1.000000\n"
-            "    3              nan        nan          nan       nan           nan\n"
-            "  2=1         0.000000   3.000000     3.000000  3.000000      0.000000\n");
+            "fte  0.666667   1.000000     0.950000  0.333333      1.000000    mm\n"
+            "    3              nan        nan          nan       nan           nan    mm\n"
+            "  2=1         0.000000   3.000000     3.000000  3.000000      0.000000    mm\n");
 }
 
 TEST_F(CompareText, CsvHasAllDigitsAndNamesThePercentile)
 {
   EXPECT_EQ(Print("--format csv --label 2"),
-            "label,name,dice,hausdorff,hausdorff95,assd,surface_dice\n2,,0,inf,inf,inf,0\n");
+            "label,name,dice,hausdorff,hausdorff95,assd,surface_dice,unit\n2,,0,inf,inf,inf,0,mm\n");
   EXPECT_EQ(SplitCsv(Print("--format csv --percentile 99.50"))[0][4], "hausdorff99.5");
   EXPECT_EQ(SplitCsv(Print("--format csv"))[1][2], "0.6666666666666666");
 }
 
 TEST_F(CompareText, JsonHasEachDirectionAndTheSettings)
 {
-  EXPECT_EQ(Print("--format json --pair 1=1 --percentile 75 --combine mean --tolerance 1=0.5 --sampling 2;3"),
+  EXPECT_EQ(Print("--format json --pair 1=1 --percentile 75 --combine mean --tolerance 1=0.5 --sampling 2,3"),
             "{\n  \"version\": \"" + Version() +
               R"(",
   "settings": {
@@ -66,7 +66,10 @@ TEST_F(CompareText, JsonHasEachDirectionAndTheSettings)
     "pairs": [{"reference": 1, "prediction": 1}],
     "segments": [],
     "background": 0,
-    "sampling": [2, 3]
+    "sampling": [2, 3],
+    "level": null,
+    "ignore_geometry": false,
+    "channels": false
   },
   "cases": [
     {
@@ -105,9 +108,12 @@ TEST_F(CompareText, JsonHasEachDirectionAndTheSettings)
             "percentile": 0
           }
         }
-      ]
+      ],
+      "diagonal": 8,
+      "unit": "mm"
     }
-  ]
+  ],
+  "unit": "mm"
 }
 )");
 }
@@ -153,7 +159,7 @@ TEST_F(CompareText, AnyNameStaysText)
   {
     SaveSegments(MakeImage({ 1, 0, 0, 0 }), { { 1, name.inHeader } }, "a.nrrd");
     ExpectParts(Print(""), { "    1  " + name.table + "  " });
-    ExpectParts(Print("--format csv"), { "\n1," + name.csv + ",1,0,0,0,1\n" });
+    ExpectParts(Print("--format csv"), { "\n1," + name.csv + ",1,0,0,0,1,mm\n" });
     ExpectParts(Print("--format json"), { R"("name": ")" + name.json + "\",\n" });
     ExpectWarning("compare a.nrrd b.nrrd --pair other=1", { "has \"" + name.table + "\"\n" });
   }

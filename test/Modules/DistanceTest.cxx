@@ -109,13 +109,15 @@ TEST_P(Distance, NoPixelTypeIsNarrowed)
   ExpectToldApart<std::int32_t>(-16777216, -16777217, "-16777217");
   ExpectToldApart<std::uint64_t>(18446744073709551614U, 18446744073709551615U, "18446744073709551615");
   ExpectToldApart<std::int64_t>(-9007199254740992, -9007199254740993, "-9007199254740993");
-  ExpectToldApart<float>(0.25F, 0.1F, "0.1");
-  ExpectToldApart<double>(0.1F, 0.1, "0.1");
+  ExpectToldApart<float>(16777215, 16777216, "16777216");
+  ExpectToldApart<double>(16777216, 16777217, "16777217");
+  EXPECT_EQ(Row<float>({ 0.25F, 0, 0.1F }, "--label 0.1"), (Numbers{ 2, 1, 0 }));
+  EXPECT_EQ(Row<double>({ 0.1F, 0, 0.1 }, "--label 0.1"), (Numbers{ 2, 1, 0 }));
 }
 
-TEST_P(Distance, NanIsForeground)
+TEST_P(Distance, NanIsBackground)
 {
-  EXPECT_EQ(Row<float>({ std::numeric_limits<float>::quiet_NaN(), 0, 0 }), (Numbers{ 0, 1, 2 }));
+  EXPECT_EQ(Row<float>({ std::numeric_limits<float>::quiet_NaN(), 0, 1 }), (Numbers{ 2, 1, 0 }));
 }
 
 TEST_P(Distance, WithoutASiteIsInfiniteOrTheEmptyValue)

@@ -137,7 +137,14 @@ TEST_F(MarginUsage, BadMarginsAreRefusedBeforeReading)
     { "--mm 1,nan,1", { "nan", "finite" } },
     { "--mm 1,-2,0", { "mixed signs", "-2 and 1" } },
     { "--mm 1,2,3,4", { "4 numbers", "L,R,A,P,I,S" } },
-    { "--mm 5mm", { "\"5mm\" is not a number" } },
+    { "--mm 5px", { "\"px\" is not a unit" } },
+    { "--mm 3,3,5um", { "only some" } },
+    { "--mm 1=2,2=-2", { "mixed signs" } },
+    { "--mm 1=2,1=3", { "1 twice" } },
+    { "--mm 0=2", { "label 0 is the background" } },
+    { "--mm 1=2,x=3", { "both x and 1" } },
+    { "--mm 1=2 --label 1", { "leave --label" } },
+    { "--mm left=", { "SIDE=MM" } },
     { "--mm 1,", { "not a number" } },
     { "--mm 1 --label 0,2", { "label 0 is the background" } },
     { "--mm 1 --label liver", { "\"liver\" is not a number", "such as 3\n" } },
@@ -161,21 +168,24 @@ TEST_F(MarginUsage, TheCountMustSuitTheImage)
 {
   Save(OneVoxel({ 3, 3, 3 }), "solid.nrrd");
   Save(OneVoxel({ 3, 3 }), "flat.nrrd");
-  ExpectError(2, "margin solid.nrrd out.nrrd --mm 2,5", { "2 numbers", "3-D", "point" });
-  ExpectError(2, "margin flat.nrrd out.nrrd --mm 1,1,1", { "3 numbers", "2-D" });
-  ExpectError(2, "margin flat.nrrd out.nrrd --mm 1,1,1,1,1,1", { "6 numbers", "2-D" });
+  ExpectError(2, "margin solid.nrrd out.nrrd --mm 2,5", { "--mm", "2 margins for 3 axes", "point" });
+  ExpectError(2, "margin flat.nrrd out.nrrd --mm 1,1,1", { "3 margins for 2 axes" });
+  ExpectError(2, "margin flat.nrrd out.nrrd --mm 1,1,1,1,1,1", { "6 margins for 2 axes" });
 }
 
 TEST_F(MarginUsage, WhatHoldsNoSuchLabelsIsRefused)
 {
   Save(MakeImage<double>({ 0, 0.75, 1 }), "in.nrrd");
   ExpectError(1, "margin in.nrrd out.nrrd --mm 1", { "0.75", "whole numbers" });
-  ExpectError(1, "margin in.nrrd out.nrrd --mm 1 --label 4", { "--label 4 is not in the image" });
+  ExpectError(1, "margin in.nrrd out.nrrd --mm 1 --label 1", { "0.75", "--level" });
+  Save(MakeImage({ 0, 1 }), "in.nrrd");
+  ExpectError(1, "margin in.nrrd out.nrrd --mm 1 --label 4", { "label 4 is not in the image" });
+  ExpectError(1, "margin in.nrrd out.nrrd --mm 1=1,4=1", { "label 4 is not in the image" });
 }
 
 TEST_F(MarginUsage, WarnsOfObliqueSidesShearAndAnEmptyImage)
 {
-  TestImage image = OneVoxel({ 3, 3, 3 });
+  TestImage image = OneVoxel({ 5, 5, 5 });
   image.axes = { { 0.8, 0.6, 0 }, { -0.6, 0.8, 0 }, { 0, 0, 1 } };
   Save(image, "oblique.nrrd");
   image.axes = { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0.6, 0.8 } };
@@ -197,7 +207,8 @@ TEST_F(MarginUsage, WarnsOfAMarginUnderTheSpacing)
   ExpectWarning(margin + "-1 --sampling 3,3,3", { "-1 along x (spacing 3)" });
   ExpectWarning(margin + "1,0,1", { "nothing: 1 along z (spacing 2)\n" });
   ExpectWarning(margin + "1,0.5,1,1,2,2", { "nothing: 0.5 along x (spacing 0.7)\n" });
-  for (const char * enough : { "0", "0.699999", "1", "1,1,0" })
+  ExpectWarning(margin + "1", { "nothing: 1 along z (spacing 2)\n" });
+  for (const char * enough : { "0", "0.699999,0.699999,2", "1,1,0" })
     ExpectQuiet(margin + enough);
   EXPECT_EQ(Sum(Load("out.nrrd")), 9);
 }
@@ -206,7 +217,9 @@ TEST_F(MarginUsage, TheMemoryThatIsNeededFollowsTheMargins)
 {
   // With 2^50 voxels, each byte a voxel is a PiB. The input, the output and the sites take 2.5, or 2.125 where
   // the margins are lopsided, which keeps only the bits.
-  SaveBytes("NRRD0004\ntype: uint8\ndimension: 3\nsizes: 32768 32768 1048576\nencoding: raw\n\n0", "in.nrrd");
+  SaveBytes("NRRD0004\ntype: uint8\ndimension: 3\nsizes: 32768 32768 1048576\nspace: left-posterior-superior\n"
+            "space directions: (1,0,0) (0,1,0) (0,0,1)\nencoding: raw\n\n0",
+            "in.nrrd");
   const std::vector<std::pair<std::string, std::string>> cases{
     { "-2", "6.5" },
     { "2 --label 1", "6.5" },

@@ -47,7 +47,7 @@ Numbers
 FiguresIn(const Words & cells)
 {
   Numbers figures;
-  for (std::size_t left = 5; left > 0; --left)
+  for (std::size_t left = 6; left > 1; --left)
     figures.push_back(std::stod(cells.at(cells.size() - left)));
   return figures;
 }

@@ -20,7 +20,7 @@ SaveSegments(const TestImage & image, const std::map<int, std::string> & names, 
 std::vector<Words>
 SplitCsv(const std::string & text);
 
-/** The five figures that end a line of CSV. */
+/** The five figures of a line of CSV, which only the unit follows. */
 Numbers
 FiguresIn(const Words & cells);
 

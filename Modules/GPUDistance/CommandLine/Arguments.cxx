@@ -1,5 +1,6 @@
 #include "CommandLine/Arguments.h"
 
+#include "Jobs/Margins.h"
 #include "Support/Errors.h"
 #include "Support/NumberLists.h"
 #include "Support/Numbers.h"
@@ -103,7 +104,11 @@ AddSettings(CLI::App & command, Settings & settings)
             "--background",
             "V",
             "Every other value is the foreground (default: 0)",
-            [&](const std::string & text) { settings.foreground.background = ParsePixelValue("--background", text); });
+            [&](const std::string & text)
+            {
+              settings.foreground.background = ParsePixelValue("--background", text);
+              settings.isBackgroundSettled = true;
+            });
   AddOption(command,
             "--level",
             "V",
@@ -114,13 +119,8 @@ AddSettings(CLI::App & command, Settings & settings)
   AddOption(command,
             "--sampling",
             "S|X,Y[,Z]",
-            "Measure with this spacing instead of the image's",
-            [&](const std::string & text)
-            {
-              settings.sampling = ParseSampling("--sampling", text);
-              if (settings.sampling.front() != settings.sampling.back())
-                settings.likelySampling = LikelyDecimal(text);
-            });
+            "Measure with this spacing, in the image's unit, instead of its own",
+            [&](const std::string & text) { settings.sampling = ParseSampling("--sampling", text); });
   AddRuntimeOptions(command, settings);
 }
 
@@ -258,13 +258,10 @@ AddMargin(CLI::App & program, Arguments & arguments)
   CLI::App & command = *program.add_subcommand("margin", "Grow or shrink labels by millimetres");
   AddOption(command,
             "--mm",
-            "M|X,Y,Z|L,R,A,P,I,S",
-            "One margin, one an axis, or one an anatomical side. Negative shrinks",
-            [&](const std::string & text)
-            {
-              measurement.margins = ParseMargins("--mm", text);
-              measurement.likelyMargin = LikelyDecimal(text);
-            })
+            "M|X,Y,Z|NAME=M,...",
+            "In mm, or with a unit as in 5um. One margin, one an axis, or by name: x=3,z=10 or left=5,right=10, or by "
+            "label, 1=3,2=5. Negative shrinks",
+            [&](const std::string & text) { measurement.margins = ParseMargins(text); })
     ->required();
   command.add_flag("--overwrite", measurement.overwrite, "The chosen labels also grow over the others");
   command.add_flag("--shell", measurement.shell, "Keep only the band between the old edge and the new");
@@ -277,44 +274,31 @@ AddMargin(CLI::App & program, Arguments & arguments)
       measurement.quantity = Quantity::Margin;
       for (const Value & label : measurement.foreground.labels)
         CheckLabelIsNoBackground(label, measurement.foreground.background);
+      if (!measurement.margins.ofLabels.empty() && command.count("--label") + command.count("--segment") > 0)
+        throw UsageError("--mm names labels, and so chooses which ones move; leave --label and --segment out");
+      for (const auto & margin : measurement.margins.ofLabels)
+        if (const auto * label = std::get_if<std::int64_t>(&margin.first))
+          CheckLabelIsNoBackground(*label, measurement.foreground.background);
     });
 }
 
-/** --label and --pair, which add to one list. A pair counts once, and a row is known by its reference label. */
+/** --label and --pair, which add to one list. */
 void
-AddPairs(CLI::App & command, std::vector<PairChoice> & pairs)
+AddPairOptions(CLI::App & command, std::vector<PairChoice> & pairs)
 {
-  const auto add = [&pairs](const std::vector<PairChoice> & more)
-  {
-    for (const PairChoice & pair : more)
-    {
-      const auto hasItsReference = [&](const PairChoice & other) { return other.reference == pair.reference; };
-      const auto earlier = std::find_if(pairs.begin(), pairs.end(), hasItsReference);
-      if (earlier == pairs.end())
-        pairs.push_back(pair);
-      else if (earlier->prediction != pair.prediction)
-        throw UsageError(Text("the reference's label ",
-                              ChoiceText(pair.reference),
-                              " is paired with both ",
-                              ChoiceText(earlier->prediction),
-                              " and ",
-                              ChoiceText(pair.prediction),
-                              "; give it one partner in each run"));
-    }
-  };
   AddOption(command,
             "--label",
             "L[,L...]",
             "Compare only these labels, by number or name, each with itself",
-            [add](const std::string & text) { add(ParseOwnPairs("--label", text)); });
+            [&](const std::string & text) { AddPairs(pairs, ParseOwnPairs("--label", text)); });
   AddRepeated(command,
               "--pair",
               "REFERENCE_LABEL=PREDICTION_LABEL",
               "Compare only these labels, by number or name",
-              [add](const std::vector<std::string> & texts)
+              [&](const std::vector<std::string> & texts)
               {
                 for (const std::string & text : texts)
-                  add(ParsePairs("--pair", text));
+                  AddPairs(pairs, ParsePairs("--pair", text));
               });
 }
 
@@ -344,28 +328,39 @@ AddCompare(CLI::App & program, Arguments & arguments)
   AddRepeated(command,
               "--tolerance",
               "MM|LABEL=MM,...",
-              "For the surface Dice (default: 1)",
+              "For the surface Dice, in mm or with a unit as in 5um (default: 1 mm)",
               [&](const std::vector<std::string> & texts)
               { scoring.tolerances = ParseTolerances("--tolerance", texts); });
   AddOption(command,
             "--percentile",
             "P",
-            "Of the second Hausdorff distance (default: 95)",
+            "The percentile for the robust Hausdorff distance (default: 95, which gives HD95)",
             [&](const std::string & text) { scoring.percentile = ParsePercentile(text); });
   AddChoice(command,
             "--combine",
-            "Join the two directions as MONAI (default), MedPy or Plastimatch does",
+            "How the two directions give one percentile: the larger of the two (default), that of all their distances "
+            "together, or the mean of the two, which also makes the ASSD the mean of their means",
             scoring.combine,
             { { "max", Combine::Max }, { "pooled", Combine::Pooled }, { "mean", Combine::Mean } });
+  AddOption(
+    command,
+    "--missed",
+    "D|skip",
+    "In the summary of folders, the distance for a label that only one image has (default: the reference's diagonal)",
+    [&](const std::string & text) { scoring.missed = ParseMissed("--missed", text); });
   command.add_flag(
     "--ignore-geometry", scoring.ignoreGeometry, "Compare two images of one size voxel by voxel, wherever they lie");
-  AddPairs(command, scoring.pairs);
+  AddPairOptions(command, scoring.pairs);
   AddSettings(command, scoring);
+  command
+    .add_flag("--channels", scoring.channels, "In a one-hot file each channel is a label, and channel 0 the background")
+    ->excludes("--background");
   command.add_flag("--verbose", arguments.verbose, "Say when each case is scored, and by which back end");
   command.callback(
     [&]
     {
       arguments.command = Command::Compare;
+      scoring.isBackgroundSettled |= !scoring.pairs.empty();
       for (const PairChoice & pair : scoring.pairs)
         for (const LabelChoice * choice : { &pair.reference, &pair.prediction })
           if (const auto * label = std::get_if<std::int64_t>(choice))
@@ -398,7 +393,8 @@ WordsOf(int argc, const char * const * argv)
       continue;
     if (option == words.back() && at + 1 < argc)
       words.emplace_back(argv[++at]);
-    for (std::error_code error; at + 1 < argc && LooksLikeNumbers(argv[at + 1]) && !exists(Path(argv[at + 1]), error);)
+    const auto continuesList = option == "--mm" ? LooksLikeLengths : LooksLikeNumbers;
+    while (at + 1 < argc && continuesList(argv[at + 1]))
       words.back().append(" ").append(argv[++at]);
   }
   return { words.rbegin(), words.rend() };

@@ -2,6 +2,7 @@
 
 #include "Compare/Grids.h"
 #include "Compare/Matching.h"
+#include "Compare/OneHot.h"
 #include "Jobs/Input.h"
 #include "Segments/Layers.h"
 #include "Support/Errors.h"
@@ -16,8 +17,9 @@ namespace
 Segmentation
 CheckedHeader(const Reader & reader, const Scoring & scoring)
 {
-  CheckShape(reader, scoring);
+  CheckShape(reader, scoring, ", or add --channels if each channel is one label");
   Segmentation side{ reader.GetPath(), reader.GetHeader(), SegmentsOf(reader), {} };
+  side.otherGeometry = reader.GetOtherGeometry();
   CheckMemory(reader, PixelBytes(side.volume) + PixelBytes(PaintedHeader(side.volume, side.segments)));
   try
   {
@@ -30,12 +32,25 @@ CheckedHeader(const Reader & reader, const Scoring & scoring)
   return side;
 }
 
-/** Whether a stack of pictures took its spacing along z from the other image. */
-bool
-HasBorrowedDepth(const Segmentation & side, const Reader & reader)
+void
+ReadVoxels(Segmentation & side, const Reader & reader, const Scoring & scoring, Reporter & reporter)
 {
-  const Geometry & used = side.volume.geometry;
-  return used.size[2] > 1 && used.spacing[2] != reader.GetHeader().geometry.spacing[2];
+  side.volume.pixels = ReadLabels(reader, scoring).pixels;
+  if (side.volume.components > 1 && reader.GetSegmentFields().empty())
+    LabelChannels(side, reporter);
+  WarnOfInput(reader, scoring.sampling.empty() && !side.hasBorrowedDepth, reporter);
+  if (scoring.level && side.volume.components == 1 && !TakeCensus(side.volume, {}, {}).hasForeground)
+    reporter.Warn(Text(side.file, " has no voxel above --level ", *scoring.level, ", which applies to both images"));
+}
+
+double
+DiagonalOf(const Geometry & geometry, const std::vector<double> & spacing)
+{
+  Triple sides{};
+  for (std::size_t axis = 0; axis < spacing.size(); ++axis)
+    if (geometry.size[axis] > 1)
+      sides[axis] = static_cast<double>(geometry.size[axis]) * spacing[axis];
+  return Length(sides);
 }
 
 std::set<LabelChoice>
@@ -52,6 +67,8 @@ UnusedTolerances(const std::vector<Row> & rows, const Segments & segments, const
   {
     const std::int64_t label = row.metrics.labels.reference;
     unused.erase(label);
+    if (label == White && IsWhiteMask(rows, &SurfaceMetrics::referenceVoxels))
+      unused.erase(1);
     if (const Segment * segment = FindSegment(segments, label))
       unused.erase(segment->name);
   }
@@ -81,7 +98,7 @@ Score(const LoadedCase & loaded,
       Layers layers,
       std::vector<LabelPair> pairs,
       const Context & context,
-      Backend & backend)
+      ScoredCase & scored)
 {
   const Volume reference = LabelsOfLayer(loaded.reference, layers.first);
   const Volume prediction = LabelsOfLayer(loaded.prediction, layers.second);
@@ -90,7 +107,9 @@ Score(const LoadedCase & loaded,
   std::vector<SurfaceMetrics> metrics;
   try
   {
-    backend = SurfaceDistances(ViewOf(reference), ViewOf(prediction), metrics, options, context).backend;
+    const Report report = SurfaceDistances(ViewOf(reference), ViewOf(prediction), metrics, options, context);
+    scored.backend = report.backend;
+    scored.warnings.insert(report.warnings.begin(), report.warnings.end());
   }
   catch (const Error & error)
   {
@@ -116,7 +135,7 @@ ScoreRows(const LoadedCase & loaded, const Scoring & scoring, Reporter & reporte
     std::vector<LabelPair> pairs;
     for (const SurfaceMetrics * place : places)
       pairs.push_back(place->labels);
-    const auto metrics = Score(loaded, layers, std::move(pairs), ContextOf(scoring, progress), scored.backend);
+    const auto metrics = Score(loaded, layers, std::move(pairs), ContextOf(scoring, progress), scored);
     for (std::size_t at = 0; at < places.size(); ++at)
       *places[at] = metrics.at(at);
     progress.Advance();
@@ -125,27 +144,26 @@ ScoreRows(const LoadedCase & loaded, const Scoring & scoring, Reporter & reporte
 } // namespace
 
 LoadedCase
-ReadCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, Reporter & reporter)
+ReadCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, double unit, Reporter & reporter)
 {
   const ItkWarnings warnings(reporter);
-  const Reader reference(files.reference);
-  const Reader prediction(files.prediction);
+  const Reader reference(files.reference, scoring.channels);
+  const Reader prediction(files.prediction, scoring.channels);
   LoadedCase loaded{ files, CheckedHeader(reference, scoring), CheckedHeader(prediction, scoring), {}, {} };
   SurfaceOptions & options = loaded.options;
   options.background = scoring.foreground.background;
-  options.tolerance = scoring.tolerances.usual;
   options.percentile = scoring.percentile;
   options.combine = scoring.combine;
   options.ignoreGeometry = scoring.ignoreGeometry;
-  ShareGrid(loaded, scoring);
+  ShareGrid(loaded, scoring, unit);
+  if (scoring.tolerances.usual)
+    options.tolerance = InUnit(Text("--tolerance for ", files.reference), *scoring.tolerances.usual, loaded.unit);
+  else if (loaded.unit != 0)
+    options.unitForDefaultTolerance = loaded.unit;
   MatchChosen(loaded, scoring, isOneOfMany, reporter);
-  loaded.reference.volume.pixels = ReadLabels(reference, scoring).pixels;
-  loaded.prediction.volume.pixels = ReadLabels(prediction, scoring).pixels;
-
-  WarnOfInput(reference, scoring.sampling.empty() && !HasBorrowedDepth(loaded.reference, reference), reporter);
-  WarnOfInput(prediction, scoring.sampling.empty() && !HasBorrowedDepth(loaded.prediction, prediction), reporter);
-  if (const std::string shear = DescribeShear(PlacementOf(loaded.reference.volume.geometry).directions); !shear.empty())
-    reporter.Warn(Text(files.reference, ": ", shear));
+  ReadVoxels(loaded.reference, reference, scoring, reporter);
+  ReadVoxels(loaded.prediction, prediction, scoring, reporter);
+  MatchWhiteTolerance(loaded);
   if (ComparesAll(scoring))
     MatchAll(loaded, scoring, reporter);
   return loaded;
@@ -155,8 +173,8 @@ ScoredCase
 ScoreCase(const LoadedCase & loaded, const Scoring & scoring, Reporter & reporter)
 {
   ScoredCase scored{ loaded.files, loaded.options.sampling, Backend::CPU, {}, {} };
-  if (scored.spacing.empty())
-    scored.spacing = ViewOf(loaded.reference.volume).spacing;
+  scored.unit = loaded.unit;
+  scored.diagonal = DiagonalOf(loaded.reference.volume.geometry, scored.spacing);
   std::vector<Row> & rows = scored.rows;
   if (loaded.rows)
   {
@@ -164,7 +182,7 @@ ScoreCase(const LoadedCase & loaded, const Scoring & scoring, Reporter & reporte
     ScoreRows(loaded, scoring, reporter, scored);
   }
   else
-    for (const SurfaceMetrics & metrics : Score(loaded, {}, {}, ContextOf(scoring, reporter), scored.backend))
+    for (const SurfaceMetrics & metrics : Score(loaded, {}, {}, ContextOf(scoring, reporter), scored))
       rows.emplace_back(RowFor(loaded, metrics.labels)).metrics = metrics;
 
   if (ComparesAll(scoring))

@@ -24,6 +24,7 @@ struct Scoring : Settings
   Combine combine = Combine::Max;
   /** Compares two images of one size voxel by voxel. */
   bool ignoreGeometry = false;
+  Missed missed;
 };
 
 /** Whether no label or segment is chosen. */
@@ -41,6 +42,10 @@ struct Segmentation
   Segments segments;
   /** Numbers that no voxel has, and the names that they stand for, which the file lacks. */
   std::map<std::int64_t, std::string> absentNames;
+  /** Whether it is a stack of pictures that took its spacing along z from the other image. */
+  bool hasBorrowedDepth = false;
+  /** The second place that its file gives it, if any. */
+  std::optional<Geometry> otherGeometry{};
 };
 
 struct Row
@@ -64,6 +69,8 @@ struct LoadedCase
   SurfaceOptions options;
   /** What to score, those of the scoring's pairs first. Unset for each label of either image with itself. */
   std::optional<std::vector<Row>> rows;
+  /** The unit of the options' sampling and tolerances, and so of the scores, as Geometry::unit. */
+  double unit = 1;
 };
 
 struct ScoredCase
@@ -75,11 +82,18 @@ struct ScoredCase
   std::vector<Row> rows;
   /** The labels with a tolerance of their own but no row, apart from names that the reference lacks. */
   std::set<LabelChoice> unusedTolerances;
+  /** The unit of the spacing and of all distances, as Geometry::unit. */
+  double unit = 1;
+  /** From one corner of the whole reference image to the opposite one. */
+  double diagonal = 0;
+  /** The engine's. They are held back, so that one line can speak for many cases. */
+  std::set<std::string> warnings{};
 };
 
-/** Refuses what the two headers show cannot work, before it reads any voxel. One thread at a time. */
+/** Refuses what the two headers show cannot work, before it reads any voxel. One thread at a time. The scores will be
+ * in `unit` or, if that is 0, in the reference's. Those of two images in pixels stay in pixels. */
 LoadedCase
-ReadCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, Reporter & reporter);
+ReadCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, double unit, Reporter & reporter);
 
 ScoredCase
 ScoreCase(const LoadedCase & loaded, const Scoring & scoring, Reporter & reporter);

@@ -1,6 +1,6 @@
 #include "Compare/Comparison.h"
 
-#include "Jobs/Input.h"
+#include "Compare/Summary.h"
 #include "Support/Errors.h"
 #include "Support/System.h"
 #include "Support/Text.h"
@@ -109,7 +109,13 @@ ScoreFolders(const Comparison & comparison, Reporter & reporter, const CaseListe
 
   const std::size_t count = pairing.cases.size();
   HeldWarnings held;
-  const auto read = [&](std::size_t at) { return ReadCase(pairing.cases[at], scoring, true, held); };
+  double unit = 0;
+  const auto read = [&](std::size_t at)
+  {
+    LoadedCase loaded = ReadCase(pairing.cases[at], scoring, true, unit, held);
+    unit = unit == 0 ? loaded.unit : unit;
+    return loaded;
+  };
   std::future<LoadedCase> ahead;
   for (std::size_t at = 0; at < count; ++at)
   {
@@ -136,6 +142,18 @@ ScoreFolders(const Comparison & comparison, Reporter & reporter, const CaseListe
     if (!ahead.valid())
       held.PassTo(reporter);
   }
+}
+
+/** Gives each of the engine's warnings once, with the first case that has it. */
+void
+PassWarningsOn(const Scores & scores, Reporter & reporter)
+{
+  std::map<std::string, std::vector<Path>> references;
+  for (const ScoredCase & scored : scores.cases)
+    for (const std::string & warning : scored.warnings)
+      references[warning].push_back(scored.files.reference);
+  for (const auto & [warning, files] : references)
+    reporter.Warn(Text(files.front(), files.size() > 1 ? Text(" and ", files.size() - 1, " more") : "", ": ", warning));
 }
 
 void
@@ -171,11 +189,16 @@ RunComparison(const Comparison & comparison, Reporter & reporter, const CaseList
   else
   {
     reporter.Progress("reading", std::nullopt);
-    LoadedCase loaded = ReadCase({ "", comparison.reference, comparison.prediction }, scoring, false, reporter);
+    LoadedCase loaded = ReadCase({ "", comparison.reference, comparison.prediction }, scoring, false, 0, reporter);
     loaded.files.name = CaseName(comparison.reference);
     listener.scored(scores.cases.emplace_back(ScoreCase(loaded, scoring, reporter)), 1, 1);
   }
-  WarnOfDecimalComma("--sampling", "spacings", scoring.likelySampling, reporter);
+  PassWarningsOn(scores, reporter);
+  if (const ScoredCase * odd = FindCaseInPixels(scores.cases))
+    reporter.Warn(Text(odd->files.reference,
+                       " is in pixels, and other cases are in ",
+                       UnitText(UnitOf(scores.cases)),
+                       ", so the summary has no distances; compare the two kinds in two runs, or give --sampling"));
   WarnOfUnusedTolerances(scores, reporter);
   return scores;
 }

@@ -1,5 +1,6 @@
 #include "Compare/Folders.h"
 
+#include "Files/Reader.h"
 #include "Support/Errors.h"
 #include "Support/Text.h"
 
@@ -19,6 +20,8 @@ using Images = std::map<std::string, std::set<Path>>;
 struct Listing
 {
   Images images;
+  /** The files in no format of ours, by the names of the cases that they may be. */
+  std::map<std::string, Path> others;
   std::set<Path> subfolders;
 };
 
@@ -32,6 +35,37 @@ bool
 IsHeader(const Path & file)
 {
   return !FormatOf(file).companion.empty() && !IsDataFile(file);
+}
+
+/** Whether it is one of the notes and tables that lie beside images, or a file that the system hides. */
+bool
+IsNeverACase(const Path & file)
+{
+  const std::string name = itksys::SystemTools::LowerCase(file.string());
+  const std::set<Path> extensions{ ".json", ".txt", ".csv", ".md", ".log" };
+  return extensions.count(Path(name).extension()) > 0 || name == "thumbs.db" || name == "desktop.ini";
+}
+
+/** Such as `a` for `a.npz`, `a.seg.xz`, `a.mat.gz` or `a.nii.gz.bak`. */
+std::string
+OtherCaseName(const Path & file)
+{
+  const Path stem = (file.extension() == ".gz" ? file.stem() : file).stem();
+  return CaseName(FindFormat(stem) != nullptr ? stem : Path(stem) += ".nrrd");
+}
+
+/** A header may give its data files any names. */
+void
+ForgetDataFiles(const Path & folder, const Path & header, Listing & listing)
+{
+  try
+  {
+    for (const Path & file : Reader(folder / header, true).GetFiles())
+      listing.others.erase(OtherCaseName(file.filename()));
+  }
+  catch (const Failure &) // NOLINT(bugprone-empty-catch): the header's own case reports this when it is read.
+  {
+  }
 }
 
 Listing
@@ -48,11 +82,13 @@ List(const Path & folder)
       listing.subfolders.insert(name);
     else if (FindFormat(name) != nullptr)
       listing.images[CaseName(name)].insert(name);
+    else if (!IsNeverACase(name))
+      listing.others.emplace(OtherCaseName(name), name);
   }
   if (error)
     throw Failure(Text("cannot read the folder ", folder, ": ", error.message()));
   if (listing.images.empty())
-    throw Failure(Text("there is no NRRD, NIfTI, MetaImage, TIFF or PNG file in ",
+    throw Failure(Text("there is no NRRD, NIfTI or other image that can be read in ",
                        folder,
                        listing.subfolders.empty() ? "" : ", and sub-folders are not searched",
                        "; name the folder that holds the images"));
@@ -61,6 +97,12 @@ List(const Path & folder)
     if (std::any_of(files.begin(), files.end(), IsHeader))
       for (auto file = files.begin(); file != files.end();)
         file = IsDataFile(*file) ? files.erase(file) : std::next(file);
+  for (const auto & images : listing.images)
+    listing.others.erase(images.first);
+  for (const auto & images : listing.images)
+    for (const Path & file : images.second)
+      if (IsHeader(file) && !listing.others.empty())
+        ForgetDataFiles(folder, file, listing);
   return listing;
 }
 
@@ -99,12 +141,19 @@ PairFolders(const Path & reference, const Path & prediction, Reporter & reporter
   const std::string examples = Text(reference / *references.images.begin()->second.begin(),
                                     " and ",
                                     prediction / *predictions.images.begin()->second.begin());
+  std::map<std::string, Path> unread;
+  for (const auto & [name, file] : references.others)
+    unread.emplace(name, reference / file);
+  for (const auto & [name, file] : predictions.others)
+    unread.emplace(name, prediction / file);
   for (const auto & images : predictions.images)
     references.images.try_emplace(images.first);
 
   Pairing pairing;
   for (const auto & [name, files] : references.images)
   {
+    if (unread.count(name) > 0)
+      continue;
     std::set<Path> & others = predictions.images[name];
     if (files.size() == 1 && others.size() == 1)
     {
@@ -122,6 +171,9 @@ PairFolders(const Path & reference, const Path & prediction, Reporter & reporter
     for (const Path & file : others)
       pairing.unpaired.push_back(Unpaired(prediction / file, reference, isAmbiguous));
   }
+  for (const auto & [name, file] : unread)
+    pairing.unpaired.push_back(
+      { name, Text(file, " is in no format that can be read; convert it or, if it is no case, move it away") });
   if (pairing.cases.empty())
     throw Failure("no files of the two folders pair up; give a case's two files one name, unlike " + examples);
   WarnOfSubfolders(reference, references.subfolders, reporter);

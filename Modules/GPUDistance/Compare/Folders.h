@@ -32,7 +32,8 @@ std::string
 CaseName(const Path & file);
 
 /** Pairs the images that lie directly in two folders by their CaseName() or, where a folder has several with that, by
- * their whole name. Hidden files, other formats and a header's data file are left out. Throws if there is no pair. */
+ * their whole name. A file in another format is a case that fails, unless its folder has an image of that name.
+ * Hidden files, notes, tables and a header's data files are left out. Throws if there is no pair. */
 Pairing
 PairFolders(const Path & reference, const Path & prediction, Reporter & reporter);
 } // namespace gpudistance::app

@@ -7,94 +7,175 @@ namespace gpudistance::app
 {
 namespace
 {
-/** The plane of an image that is one voxel thick. */
-struct Slice
-{
-  unsigned int thinAxis = 2;
-  std::array<unsigned int, 2> axes{ 0, 1 };
-  Triple normal{};
-};
-
-std::optional<Slice>
-SliceOf(const Geometry & geometry)
-{
-  const std::optional<unsigned int> thin = geometry.dimension == 2 ? 2 : ThinAxisOf(geometry);
-  if (!thin)
-    return std::nullopt;
-  const std::array<unsigned int, 2> axes{ *thin == 0 ? 1U : 0U, *thin == 2 ? 1U : 2U };
-  return Slice{ *thin, axes, Normal(geometry.axes[axes[0]], geometry.axes[axes[1]]) };
-}
-
-bool
-AreParallel(const Triple & a, const Triple & b)
-{
-  return std::abs(Dot(a, b)) > 1 - 1e-10;
-}
-
-/** The directions that a slice's 2-D coordinates run in: x and y where it can, as a 2-D file of it would have. */
-std::array<Triple, 2>
-BasisOf(const Geometry & geometry, const Slice & slice)
-{
-  const Geometry plain;
-  if (AreParallel(slice.normal, plain.axes[2]))
-    return { plain.axes[0], plain.axes[1] };
-  const Triple & first = geometry.axes[slice.axes[0]];
-  return { first, Normal(slice.normal, first) };
-}
-
+/** The numbers of an image in pixels stay as they are. */
 Geometry
-InPlane(const Geometry & geometry, const Slice & slice, const std::array<Triple, 2> & basis)
+Converted(Geometry geometry, double unit)
 {
-  Geometry flat;
-  flat.dimension = 2;
-  for (unsigned int axis = 0; axis < 2; ++axis)
+  const double factor = geometry.unit == 0 ? 1 : geometry.unit / unit;
+  for (unsigned int axis = 0; axis < geometry.dimension; ++axis)
   {
-    const unsigned int own = slice.axes[axis];
-    flat.size[axis] = geometry.size[own];
-    flat.spacing[axis] = geometry.spacing[own];
-    flat.origin[axis] = Dot(geometry.origin, basis[axis]);
-    flat.axes[axis] = { Dot(geometry.axes[own], basis[0]), Dot(geometry.axes[own], basis[1]), 0 };
+    geometry.spacing[axis] *= factor;
+    geometry.origin[axis] *= factor;
   }
-  return flat;
+  geometry.unit = unit;
+  return geometry;
 }
 
-/** In 3-D every voxel of a single slice would be on the surface. Slices of different planes stay as they are. */
-void
-FlattenSlices(Geometry & first, Geometry & second, std::vector<double> & sampling)
+/** Whether a picture states its spacing along an axis. One that was saved without any reads as 1 pixel or 1 mm, or
+ * along z as 1 of its unit. */
+bool
+StatesSpacing(const Geometry & picture, unsigned int axis)
 {
-  const std::optional<Slice> one = SliceOf(first);
-  const std::optional<Slice> other = SliceOf(second);
-  if (!one || !other)
-    return;
-  const bool areSolid = first.dimension == 3 && second.dimension == 3;
-  const double gap = std::abs(Dot(first.origin, one->normal) - Dot(second.origin, one->normal));
-  if (areSolid && !(AreParallel(one->normal, other->normal) && gap <= first.spacing[one->thinAxis] / 100))
-    return;
-
-  if (sampling.size() == 3)
-    sampling.erase(sampling.begin() + one->thinAxis);
-  const std::array<Triple, 2> basis = BasisOf(first, *one);
-  second = InPlane(second, *other, areSolid ? basis : BasisOf(second, *other));
-  first = InPlane(first, *one, basis);
+  // A TIFF rounds what it stores to float32.
+  const auto isOne = [](double spacing) { return std::abs(spacing - 1) < 1e-6; };
+  const Triple millimetres = Converted(picture, 1).spacing;
+  if (axis == 2)
+    return !isOne(millimetres[2]) && !isOne(picture.spacing[2]);
+  return !isOne(millimetres[0]) || !isOne(millimetres[1]);
 }
 
-/** Gives an image whose format keeps no place in space what it lacks of the other's grid, which has the same size. */
+std::vector<unsigned int>
+LongAxesOf(const Geometry & geometry)
+{
+  std::vector<unsigned int> axes;
+  for (unsigned int axis = 0; axis < geometry.dimension; ++axis)
+    if (geometry.size[axis] != 1)
+      axes.push_back(axis);
+  return axes;
+}
+
+/** Gives an image whose format keeps no place in space the other's grid, apart from the spacing that it states itself.
+ * `stored` is its geometry as it was read. */
 void
-BorrowGrid(Segmentation & side, const Geometry & other, const Scoring & scoring)
+BorrowGrid(Segmentation & side, const Geometry & stored, const Geometry & other, const Scoring & scoring)
 {
   if (KeepsPlace(FormatOf(side.file).family))
     return;
-  // A file without a resolution reads as 1 by 1, and a TIFF rounds what it stores to float32.
-  const auto isOne = [](double spacing) { return std::abs(spacing - 1) < 1e-6; };
-  Geometry & geometry = side.volume.geometry;
-  const Triple own = geometry.spacing;
-  geometry = other;
-  if (!scoring.sampling.empty())
-    return;
-  if (!isOne(own[0]) || !isOne(own[1]))
-    geometry.spacing = { own[0], own[1], other.spacing[2] };
-  if (!isOne(own[2]))
-    geometry.spacing[2] = own[2];
+  const Triple own = Converted(stored, other.unit).spacing;
+  side.volume.geometry = other;
+  const std::vector<unsigned int> from = LongAxesOf(stored);
+  const std::vector<unsigned int> to = LongAxesOf(other);
+  for (std::size_t at = 0; at < from.size() && scoring.sampling.empty(); ++at)
+    if (StatesSpacing(stored, from[at]))
+      side.volume.geometry.spacing[to[at]] = own[from[at]];
+    else if (from[at] == 2)
+      side.hasBorrowedDepth = own[2] != other.spacing[to[at]];
+}
+
+/** A picture must have the other image's sides, apart from those of length 1. */
+void
+CheckPictureSizes(const LoadedCase & loaded)
+{
+  const auto longSides = [](const Geometry & geometry)
+  {
+    Extents sides = SizeOf(geometry);
+    sides.erase(std::remove(sides.begin(), sides.end(), 1), sides.end());
+    return sides;
+  };
+  const Geometry & first = loaded.reference.volume.geometry;
+  const Geometry & second = loaded.prediction.volume.geometry;
+  for (const Path & file : { loaded.reference.file, loaded.prediction.file })
+    if (const Family family = FormatOf(file).family; !KeepsPlace(family) && longSides(first) != longSides(second))
+      throw Failure(Text(CannotCompare(loaded.files),
+                         "they have ",
+                         SizeText(first),
+                         " and ",
+                         SizeText(second),
+                         " voxels, and ",
+                         FamilyName(family),
+                         " cannot say where a crop lies; give them one size"));
+}
+
+void
+SetPlacements(SurfaceOptions & options, const Volume & reference, const Volume & prediction)
+{
+  options.referencePlacement = PlacementOf(reference.geometry);
+  options.predictionPlacement = PlacementOf(prediction.geometry);
+}
+
+Triple
+CentreOf(const Geometry & geometry)
+{
+  Triple centre = geometry.origin;
+  for (unsigned int axis = 0; axis < 3; ++axis)
+    for (unsigned int part = 0; part < 3; ++part)
+      centre[part] +=
+        geometry.axes[axis][part] * geometry.spacing[axis] * static_cast<double>(geometry.size[axis] - 1) / 2;
+  return centre;
+}
+
+/** 0 if the voxels do not line up. Otherwise it is higher if the images cover one box, and a little higher if their
+ * axes run the same way. */
+int
+Agreement(const Volume & reference, const Volume & prediction)
+{
+  SurfaceOptions options;
+  SetPlacements(options, reference, prediction);
+  try
+  {
+    ComparedSpacing(ViewOf(reference), ViewOf(prediction), options);
+  }
+  catch (const InvalidArgument &)
+  {
+    return 0;
+  }
+  // Since the voxels line up, the axes and the centres either agree closely or are far from it.
+  const Geometry & one = reference.geometry;
+  const Geometry & other = prediction.geometry;
+  bool runAlike = true;
+  Triple apart{};
+  for (unsigned int axis = 0; axis < 3; ++axis)
+  {
+    runAlike = runAlike && (one.size[axis] == 1 || Dot(one.axes[axis], other.axes[axis]) > 0.99);
+    apart[axis] = CentreOf(one)[axis] - CentreOf(other)[axis];
+  }
+  const bool coverOneBox = Length(apart) < *std::min_element(one.spacing.begin(), one.spacing.end()) / 4;
+  return 1 + (coverOneBox ? 2 : 0) + (runAlike ? 1 : 0);
+}
+
+/** The image in each place that its file gives it. */
+std::vector<Volume>
+PlacesOf(const Segmentation & side)
+{
+  std::vector<Volume> places{ side.volume };
+  if (side.otherGeometry)
+    places.emplace_back(side.volume).geometry = Converted(*side.otherGeometry, side.volume.geometry.unit);
+  return places;
+}
+
+/** A program that reads a NIfTI file keeps only its qform or only its sform. Takes the one that the other image came
+ * from. */
+void
+ChoosePlaces(LoadedCase & loaded)
+{
+  const std::vector<Volume> references = PlacesOf(loaded.reference);
+  const std::vector<Volume> predictions = PlacesOf(loaded.prediction);
+  int best = 0;
+  for (const Volume & reference : references)
+    for (const Volume & prediction : predictions)
+      if (const int agreement = Agreement(reference, prediction); agreement > best)
+      {
+        best = agreement;
+        loaded.reference.volume = reference;
+        loaded.prediction.volume = prediction;
+      }
+}
+
+/** Sets the placements, and returns the spacing that the engine would measure with. */
+std::vector<double>
+LineUp(LoadedCase & loaded)
+{
+  const Volume & reference = loaded.reference.volume;
+  const Volume & prediction = loaded.prediction.volume;
+  SetPlacements(loaded.options, reference, prediction);
+  try
+  {
+    return ComparedSpacing(ViewOf(reference), ViewOf(prediction), loaded.options, FlagNames());
+  }
+  catch (const InvalidArgument & error)
+  {
+    throw Failure(CannotCompare(loaded.files) + OneLine(error.what()));
+  }
 }
 } // namespace
 
@@ -105,23 +186,33 @@ CannotCompare(const CaseFiles & files)
 }
 
 void
-ShareGrid(LoadedCase & loaded, const Scoring & scoring)
+ShareGrid(LoadedCase & loaded, const Scoring & scoring, double unit)
 {
+  CheckPictureSizes(loaded);
   Geometry & first = loaded.reference.volume.geometry;
   Geometry & second = loaded.prediction.volume.geometry;
-  const std::string sizes =
-    Text(CannotCompare(loaded.files), "they have ", SizeText(first), " and ", SizeText(second), " voxels");
-  loaded.options.sampling = GivenSampling(first, scoring);
-  FlattenSlices(first, second, loaded.options.sampling);
-  if (first.dimension != second.dimension)
-    throw Failure(sizes + "; give two 2-D images, or two 3-D ones");
-  for (const Path & file : { loaded.reference.file, loaded.prediction.file })
-    if (const Family family = FormatOf(file).family; !KeepsPlace(family) && first.size != second.size)
-      throw Failure(Text(sizes, ", and ", FamilyName(family), " cannot say where a crop lies; give them one size"));
+  const Geometry storedFirst = first;
+  const Geometry storedSecond = second;
+  const double shared = first.unit != 0 ? first.unit : second.unit;
+  first = Converted(first, shared);
+  second = Converted(second, shared);
+  // Of two pictures, one that states its spacing lends its grid first.
+  const bool predictionLends = !StatesSpacing(storedFirst, 0) && StatesSpacing(storedSecond, 0);
+  if (predictionLends)
+    BorrowGrid(loaded.reference, storedFirst, second, scoring);
+  BorrowGrid(loaded.prediction, storedSecond, first, scoring);
+  if (!predictionLends)
+    BorrowGrid(loaded.reference, storedFirst, second, scoring);
+  ChoosePlaces(loaded);
+  std::vector<double> spacing = LineUp(loaded);
 
-  BorrowGrid(loaded.prediction, first, scoring);
-  BorrowGrid(loaded.reference, second, scoring);
-  loaded.options.referencePlacement = PlacementOf(first);
-  loaded.options.predictionPlacement = PlacementOf(second);
+  const double own = UnitOf(first, scoring);
+  loaded.unit = own == 0 || unit == 0 ? own : unit;
+  if (!scoring.sampling.empty())
+    spacing = SampledViewOf(loaded.reference.volume, scoring).spacing;
+  else if (shared != 0)
+    for (double & step : spacing)
+      step *= shared / loaded.unit;
+  loaded.options.sampling = spacing;
 }
 } // namespace gpudistance::app

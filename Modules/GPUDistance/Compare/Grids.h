@@ -5,11 +5,11 @@
 
 namespace gpudistance::app
 {
-/** Gives the two images of a case the geometries by which they are compared, and the options the sampling and the
- * placements. Single slices become 2-D, and a TIFF or PNG takes what it lacks from the other image. Needs no pixels,
- * and throws if the two cannot share a grid. */
+/** Gives the two images of a case the geometries by which they are compared. A TIFF or PNG takes what it lacks from the
+ * other image, and a file with two places takes the one that suits the other image. Sets the case's unit as ReadCase()
+ * describes, and the options' placements and sampling. Needs no pixels, and throws if the two cannot share a grid. */
 void
-ShareGrid(LoadedCase & loaded, const Scoring & scoring);
+ShareGrid(LoadedCase & loaded, const Scoring & scoring, double unit);
 
 /** How a message about both files starts. */
 std::string

@@ -73,12 +73,24 @@ Choice(const LabelChoice & choice)
   return std::holds_alternative<std::string>(choice) ? JsonString(ChoiceText(choice)) : ChoiceText(choice);
 }
 
-Json
-SettingsJson(const Scoring & scoring)
+/** The tolerance of the labels that have none of their own. It is NaN where the engine found no default. */
+double
+UsualTolerance(const Scores & scores, double unit)
 {
+  for (const ScoredCase & scored : scores.cases)
+    for (const Row & row : scored.rows)
+      if (std::isnan(row.metrics.tolerance))
+        return row.metrics.tolerance;
+  return InUnit("--tolerance", scores.scoring.tolerances.usual.value_or(TypedLength{ 1 }), unit);
+}
+
+Json
+SettingsJson(const Scores & scores, double unit)
+{
+  const Scoring & scoring = scores.scoring;
   Members tolerances;
   for (const auto & [choice, tolerance] : scoring.tolerances.ofLabels)
-    tolerances.emplace_back(ChoiceText(choice), Real(tolerance));
+    tolerances.emplace_back(ChoiceText(choice), Real(InUnit("--tolerance", tolerance, unit)));
   const auto pairJson = [](const PairChoice & pair) {
     return Object({ { "reference", Choice(pair.reference) }, { "prediction", Choice(pair.prediction) } });
   };
@@ -86,12 +98,15 @@ SettingsJson(const Scoring & scoring)
   { return std::is_integral_v<decltype(number)> ? Text(number) : Real(static_cast<double>(number)); };
   return Object({ { "percentile", Real(scoring.percentile) },
                   { "combine", JsonString(Text(scoring.combine)) },
-                  { "tolerance", Real(scoring.tolerances.usual) },
+                  { "tolerance", Real(UsualTolerance(scores, unit)) },
                   { "label_tolerances", Object(tolerances) },
                   { "pairs", Array(scoring.pairs, pairJson) },
                   { "segments", Array(scoring.segments, JsonString) },
                   { "background", std::visit(numberJson, scoring.foreground.background.GetNumber()) },
-                  { "sampling", scoring.sampling.empty() ? "null" : Array(scoring.sampling, Real) } });
+                  { "sampling", scoring.sampling.empty() ? "null" : Array(scoring.sampling, Real) },
+                  { "level", scoring.level ? Real(*scoring.level) : "null" },
+                  { "ignore_geometry", scoring.ignoreGeometry ? "true" : "false" },
+                  { "channels", scoring.channels ? "true" : "false" } });
 }
 
 Json
@@ -143,13 +158,21 @@ CaseJson(const ScoredCase & scored, const Scoring & scoring)
                   { "prediction", JsonString(scored.files.prediction.string()) },
                   { "spacing", Array(scored.spacing, Real) },
                   { "backend", JsonString(Text(scored.backend)) },
-                  { "labels", Array(scored.rows, [&](const Row & row) { return RowJson(row, scoring); }) } });
+                  { "labels", Array(scored.rows, [&](const Row & row) { return RowJson(row, scoring); }) },
+                  { "diagonal", Real(scored.diagonal) },
+                  { "unit", JsonString(UnitText(scored.unit)) } });
 }
 
 Json
 FailureJson(const FailedCase & failure)
 {
   return Object({ { "case", JsonString(failure.name) }, { "error", JsonString(failure.cause) } });
+}
+
+Json
+MissedJson(const Missed & missed)
+{
+  return missed.distance ? Real(*missed.distance) : JsonString(missed.isSkipped ? "skip" : "diagonal");
 }
 
 Json
@@ -164,7 +187,9 @@ SummaryJson(const Scores & scores)
   };
   const auto labelJson = [&](const LabelSummary & label) { return meansJson(IdentityOf(label), label.means); };
   const Summary summary = Summarize(scores.cases, scores.scoring);
-  return Object({ { "labels", Array(summary.labels, labelJson) }, { "all", meansJson({}, summary.all) } });
+  return Object({ { "labels", Array(summary.labels, labelJson) },
+                  { "all", meansJson({}, summary.all) },
+                  { "missed_as", MissedJson(scores.scoring.missed) } });
 }
 } // namespace
 
@@ -172,14 +197,16 @@ std::string
 ScoresJson(const Scores & scores)
 {
   const auto caseJson = [&](const ScoredCase & scored) { return CaseJson(scored, scores.scoring); };
+  const double unit = scores.cases.empty() ? 1 : UnitOf(scores.cases);
   Members members{ { "version", JsonString(Version()) },
-                   { "settings", SettingsJson(scores.scoring) },
+                   { "settings", SettingsJson(scores, unit) },
                    { "cases", Array(scores.cases, caseJson) } };
   if (scores.ofFolders)
   {
     members.emplace_back("failures", Array(scores.failures, FailureJson));
     members.emplace_back("summary", SummaryJson(scores));
   }
+  members.emplace_back("unit", JsonString(UnitText(unit)));
   return Object(members) + '\n';
 }
 } // namespace gpudistance::app

@@ -97,12 +97,12 @@ WhatBothHave(const LoadedCase & loaded)
 
 /** Its segments' numbers, and with one layer also the labels that belong to no segment. */
 std::set<std::int64_t>
-LabelsOf(const Segmentation & side, const Scoring & scoring)
+LabelsOf(const Segmentation & side, const Value & backgroundValue)
 {
   std::set<std::int64_t> labels = side.volume.components == 1 ? LabelsIn(side.volume) : std::set<std::int64_t>();
   for (const Segment & segment : side.segments)
     labels.insert(segment.number);
-  if (const auto background = AsPixel<std::int64_t>(scoring.foreground.background))
+  if (const auto background = AsPixel<std::int64_t>(backgroundValue))
     labels.erase(*background);
   return labels;
 }
@@ -143,6 +143,15 @@ Identify(const Segmentation & side, std::int64_t number, std::optional<std::int6
 }
 } // namespace
 
+bool
+IsWhiteMask(const std::vector<Row> & rows, std::int64_t SurfaceMetrics::*voxels)
+{
+  const auto label = voxels == &SurfaceMetrics::referenceVoxels ? &LabelPair::reference : &LabelPair::prediction;
+  const auto isOfAnother = [&](const Row & row)
+  { return row.metrics.*voxels > 0 && row.metrics.labels.*label != White; };
+  return std::none_of(rows.begin(), rows.end(), isOfAnother);
+}
+
 Row
 RowFor(const LoadedCase & loaded, LabelPair labels)
 {
@@ -165,7 +174,9 @@ MatchChosen(LoadedCase & loaded, const Scoring & scoring, bool isOneOfMany, Repo
                           { NumberOf(loaded.reference, pair.option, pair.reference, reporter),
                             NumberOf(loaded.prediction, pair.option, pair.prediction, reporter) }));
   for (const auto & [choice, tolerance] : scoring.tolerances.ofLabels)
-    if (!loaded.options.labelTolerances.emplace(NumberOf(loaded.reference, "--tolerance", choice, reporter), tolerance)
+    if (!loaded.options.labelTolerances
+           .emplace(NumberOf(loaded.reference, "--tolerance", choice, reporter),
+                    InUnit(Text("--tolerance for ", loaded.reference.file), tolerance, loaded.unit))
            .second)
       throw Failure(Text("--tolerance names \"", ChoiceText(choice), "\" also by its number; give each label one"));
 
@@ -197,6 +208,14 @@ MatchChosen(LoadedCase & loaded, const Scoring & scoring, bool isOneOfMany, Repo
 }
 
 void
+MatchWhiteTolerance(LoadedCase & loaded)
+{
+  std::map<std::int64_t, double> & tolerances = loaded.options.labelTolerances;
+  if (tolerances.count(1) > 0 && LabelsOf(loaded.reference, loaded.options.background) == std::set{ White })
+    tolerances.emplace(White, tolerances.at(1));
+}
+
+void
 MatchAll(LoadedCase & loaded, const Scoring & scoring, Reporter & reporter)
 {
   Segmentation & reference = loaded.reference;
@@ -206,8 +225,14 @@ MatchAll(LoadedCase & loaded, const Scoring & scoring, Reporter & reporter)
     return;
 
   std::vector<Row> rows = byName ? RowsOfAllNames(loaded, scoring, reporter) : std::vector<Row>();
-  std::set<std::int64_t> labels = LabelsOf(reference, scoring);
-  labels.merge(LabelsOf(prediction, scoring));
+  std::set<std::int64_t> labels = LabelsOf(reference, loaded.options.background);
+  std::set<std::int64_t> others = LabelsOf(prediction, loaded.options.background);
+  const auto standsForOne = [](const std::set<std::int64_t> & own, const std::set<std::int64_t> & other)
+  { return own == std::set{ White } && other.count(1) > 0 && other.count(White) == 0; };
+  const bool hasWhiteForOne = !byName && (standsForOne(labels, others) || standsForOne(others, labels));
+  labels.merge(others);
+  if (hasWhiteForOne)
+    labels.erase(White);
   for (const std::int64_t label : labels)
   {
     const auto unlessPaired = [&](Segmentation & side)

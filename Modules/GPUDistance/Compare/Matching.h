@@ -9,10 +9,21 @@
 
 namespace gpudistance::app
 {
+/** In an image that has no other label, the engine lets this one stand for 1. */
+constexpr std::int64_t White = 255;
+
+/** Whether White is the only label in these rows of a case that has voxels in the image that `voxels` counts. */
+bool
+IsWhiteMask(const std::vector<Row> & rows, std::int64_t SurfaceMetrics::*voxels);
+
 /** Sets the rows that the scoring asks for, if any, and the labels' own tolerances. Needs no pixels. A segment's name
  * that neither file has is an error, but only a warning if the case `isOneOfMany`. */
 void
 MatchChosen(LoadedCase & loaded, const Scoring & scoring, bool isOneOfMany, Reporter & reporter);
+
+/** Gives label 1's tolerance to a reference whose only label is White, unless that has its own. Needs the pixels. */
+void
+MatchWhiteTolerance(LoadedCase & loaded);
 
 /** Sets a row for every label: by name if both files have names, and otherwise by number. For two images with one
  * label a voxel and no names to go by, it leaves that to the engine. */

@@ -1,5 +1,6 @@
 #include "Compare/Summary.h"
 
+#include "Compare/Matching.h"
 #include "Support/Text.h"
 
 #include <set>
@@ -11,32 +12,43 @@ namespace
 {
 constexpr std::array<bool, 5> IsDistance{ false, true, true, true, false };
 
+/** A row, and the distance that it counts as if only one image has its label. */
+struct Entry
+{
+  const Row * row;
+  double missedDistance;
+};
+
+using Entries = std::vector<Entry>;
+
 Means
-MeansOf(const std::vector<const Row *> & rows)
+MeansOf(const Entries & entries, bool skipsMissed, bool mixesUnits)
 {
   Means means;
-  for (const Row * row : rows)
+  for (const Entry & entry : entries)
   {
-    const SurfaceMetrics & metrics = row->metrics;
+    const SurfaceMetrics & metrics = entry.row->metrics;
     if (metrics.referenceVoxels == 0 && metrics.predictionVoxels == 0)
       continue;
     ++means.cases;
-    if (metrics.referenceVoxels == 0 || metrics.predictionVoxels == 0)
-    {
-      ++means.missed;
-      continue;
-    }
+    const bool isMissed = metrics.referenceVoxels == 0 || metrics.predictionVoxels == 0;
+    means.missed += isMissed ? 1 : 0;
     const Figures figures = FiguresOf(metrics);
     for (std::size_t at = 0; at < figures.size(); ++at)
-      means.figures[at] += figures[at];
+      if (!isMissed || !IsDistance[at])
+        means.figures[at] += figures[at];
+      else if (!skipsMissed)
+        means.figures[at] += entry.missedDistance;
   }
 
   using Limits = std::numeric_limits<double>;
   const double withoutAny = means.cases == 0 ? Limits::quiet_NaN() : Limits::infinity();
   for (std::size_t at = 0; at < means.figures.size(); ++at)
   {
-    const std::size_t count = means.cases - (IsDistance[at] ? means.missed : 0);
+    const std::size_t count = means.cases - (IsDistance[at] && skipsMissed ? means.missed : 0);
     means.figures[at] = count == 0 ? withoutAny : means.figures[at] / static_cast<double>(count);
+    if (IsDistance[at] && mixesUnits)
+      means.figures[at] = Limits::quiet_NaN();
   }
   return means;
 }
@@ -44,12 +56,13 @@ MeansOf(const std::vector<const Row *> & rows)
 /** The one value that the rows have, those without any aside; or else none. */
 template <typename T>
 T
-Shared(const std::vector<const Row *> & rows, T Row::*member)
+Shared(const Entries & entries, T Row::*member)
 {
   const T none{};
   T shared = none;
-  for (const Row * row : rows)
+  for (const Entry & entry : entries)
   {
+    const Row * row = entry.row;
     if (shared == none)
       shared = row->*member;
     else if (row->*member != none && row->*member != shared)
@@ -58,10 +71,30 @@ Shared(const std::vector<const Row *> & rows, T Row::*member)
   return shared;
 }
 
-std::int64_t
-NumberOf(const Row & row)
+/** The label that the rows share in one image. If they differ, only the rows with voxels in that image count. */
+std::optional<std::int64_t>
+SharedLabel(Entries entries, std::optional<std::int64_t> Row::*label, std::int64_t SurfaceMetrics::*voxels)
 {
-  return row.label.value_or(row.predictionLabel.value_or(0));
+  if (const auto shared = Shared(entries, label))
+    return shared;
+  const auto isEmpty = [&](const Entry & entry) { return entry.row->metrics.*voxels == 0; };
+  entries.erase(std::remove_if(entries.begin(), entries.end(), isEmpty), entries.end());
+  return Shared(entries, label);
+}
+
+/** Whether an image of this case has White beside other labels. */
+bool
+HasWhiteAmongOthers(const ScoredCase & scored)
+{
+  const auto isSuch = [&](const Row & row)
+  {
+    const SurfaceMetrics & metrics = row.metrics;
+    return (row.label == White && metrics.referenceVoxels > 0 &&
+            !IsWhiteMask(scored.rows, &SurfaceMetrics::referenceVoxels)) ||
+           (row.predictionLabel == White && metrics.predictionVoxels > 0 &&
+            !IsWhiteMask(scored.rows, &SurfaceMetrics::predictionVoxels));
+  };
+  return std::any_of(scored.rows.begin(), scored.rows.end(), isSuch);
 }
 } // namespace
 
@@ -77,9 +110,33 @@ FigureNames(double percentile)
   return { "dice", "hausdorff", "hausdorff" + RealText(percentile), "assd", "surface_dice" };
 }
 
+double
+UnitOf(const std::vector<ScoredCase> & cases)
+{
+  const auto found =
+    std::find_if(cases.begin(), cases.end(), [](const ScoredCase & scored) { return scored.unit != 0; });
+  return found == cases.end() ? 0 : found->unit;
+}
+
+const ScoredCase *
+FindCaseInPixels(const std::vector<ScoredCase> & cases)
+{
+  const auto hasLengths = [](const ScoredCase & scored)
+  { return scored.unit != 0 && scored.spacing != std::vector<double>(scored.spacing.size(), 1); };
+  const auto found =
+    std::find_if(cases.begin(), cases.end(), [](const ScoredCase & scored) { return scored.unit == 0; });
+  return found != cases.end() && std::any_of(cases.begin(), cases.end(), hasLengths) ? &*found : nullptr;
+}
+
 Summary
 Summarize(const std::vector<ScoredCase> & cases, const Scoring & scoring)
 {
+  const bool whiteIsOne = std::none_of(cases.begin(), cases.end(), HasWhiteAmongOthers);
+  const auto numberOf = [&](const Row & row)
+  {
+    const std::int64_t number = row.label.value_or(row.predictionLabel.value_or(0));
+    return number == White && whiteIsOne ? 1 : number;
+  };
   std::map<std::int64_t, std::set<std::string>> names;
   std::map<std::string, std::int64_t> firstNumbers;
   for (const ScoredCase & scored : cases)
@@ -87,9 +144,9 @@ Summarize(const std::vector<ScoredCase> & cases, const Scoring & scoring)
     {
       const Row & row = scored.rows[at];
       if (!row.name.empty())
-        names[NumberOf(row)].insert(row.name);
+        names[numberOf(row)].insert(row.name);
       if (row.isKnownByName)
-        firstNumbers.emplace(row.name, NumberOf(row));
+        firstNumbers.emplace(row.name, numberOf(row));
     }
 
   using Key = std::tuple<std::size_t, std::int64_t, std::string>;
@@ -97,21 +154,27 @@ Summarize(const std::vector<ScoredCase> & cases, const Scoring & scoring)
   {
     if (at < scoring.pairs.size())
       return { at, 0, "" };
-    const std::set<std::string> & ofLabel = names[NumberOf(row)];
+    const std::set<std::string> & ofLabel = names[numberOf(row)];
     const std::string & name = ofLabel.size() == 1 ? *ofLabel.begin() : row.name;
     const auto first = firstNumbers.find(name);
-    return { scoring.pairs.size(), first == firstNumbers.end() ? NumberOf(row) : first->second, name };
+    return { scoring.pairs.size(), first == firstNumbers.end() ? numberOf(row) : first->second, name };
   };
-  std::map<Key, std::vector<const Row *>> groups;
-  std::vector<const Row *> all;
+  std::map<Key, Entries> groups;
+  Entries all;
   for (const ScoredCase & scored : cases)
     for (std::size_t at = 0; at < scored.rows.size(); ++at)
-      groups[keyOf(scored.rows[at], at)].push_back(all.emplace_back(&scored.rows[at]));
+    {
+      all.push_back({ &scored.rows[at], scoring.missed.distance.value_or(scored.diagonal) });
+      groups[keyOf(scored.rows[at], at)].push_back(all.back());
+    }
 
-  Summary summary{ {}, MeansOf(all) };
-  for (const auto & [key, rows] : groups)
-    summary.labels.push_back(
-      { Shared(rows, &Row::label), Shared(rows, &Row::predictionLabel), Shared(rows, &Row::name), MeansOf(rows) });
+  const bool mixesUnits = FindCaseInPixels(cases) != nullptr;
+  Summary summary{ {}, MeansOf(all, scoring.missed.isSkipped, mixesUnits) };
+  for (const auto & [key, entries] : groups)
+    summary.labels.push_back({ SharedLabel(entries, &Row::label, &SurfaceMetrics::referenceVoxels),
+                               SharedLabel(entries, &Row::predictionLabel, &SurfaceMetrics::predictionVoxels),
+                               Shared(entries, &Row::name),
+                               MeansOf(entries, scoring.missed.isSkipped, mixesUnits) });
   return summary;
 }
 } // namespace gpudistance::app

@@ -16,14 +16,16 @@ WithFigureNames(Cells cells, const Scoring & scoring)
 {
   for (const std::string & name : FigureNames(scoring.percentile))
     cells.push_back(name);
+  cells.emplace_back("unit");
   return cells;
 }
 
 Cells
-WithFigures(Cells cells, const Figures & figures, std::string (*format)(double))
+WithFigures(Cells cells, const Figures & figures, double unit, std::string (*format)(double))
 {
   for (const double figure : figures)
     cells.push_back(format(figure));
+  cells.push_back(UnitText(unit));
   return cells;
 }
 
@@ -88,11 +90,21 @@ LinesOf(const Scores & scores, bool forCsv)
                                     forCsv ? LabelText(row.label) : PairText(row.label, row.predictionLabel),
                                     escape(row.name) },
                                   FiguresOf(row.metrics),
+                                  scored.unit,
                                   forCsv ? RealText : Rounded));
   if (!scores.ofFolders)
     for (Cells & cells : lines)
       cells.erase(cells.begin());
   return lines;
+}
+
+std::string
+MissedText(const Missed & missed, double unit)
+{
+  if (missed.isSkipped)
+    return "left out of the distances";
+  return "its distances count as " +
+         (missed.distance ? Text(*missed.distance, ' ', UnitText(unit)) : "the diagonal of the reference image");
 }
 } // namespace
 
@@ -106,10 +118,11 @@ std::string
 SummaryTable(const Scores & scores)
 {
   std::vector<Cells> lines{ WithFigureNames({ "label", "name", "cases", "missed" }, scores.scoring) };
+  const double unit = UnitOf(scores.cases);
   const auto add = [&](const std::string & label, const std::string & name, const Means & means)
   {
     lines.push_back(
-      WithFigures({ label, Printable(name), Text(means.cases), Text(means.missed) }, means.figures, Rounded));
+      WithFigures({ label, Printable(name), Text(means.cases), Text(means.missed) }, means.figures, unit, Rounded));
   };
   const Summary summary = Summarize(scores.cases, scores.scoring);
   for (const LabelSummary & label : summary.labels)
@@ -118,7 +131,9 @@ SummaryTable(const Scores & scores)
   return Text("Means of ",
               scores.cases.size(),
               scores.cases.size() == 1 ? " case" : " cases",
-              ". A label that only one image has is missed: Dice 0, and left out of the distances.\n",
+              ". A label that only one image has is missed: Dice 0, and ",
+              MissedText(scores.scoring.missed, unit),
+              ".\n",
               Aligned(lines));
 }
 

@@ -89,7 +89,7 @@ CensusOf(const Volume & volume, const Foreground & chosen, const std::vector<Val
                      });
   if (!missing.empty())
     throw Failure(
-      Text("--label ", NumberText(missing.front()), " is not in the image, which holds ", ValuesText<TPixel>(volume)));
+      Text("label ", NumberText(missing.front()), " is not in the image, which holds ", ValuesText<TPixel>(volume)));
   return census;
 }
 } // namespace
@@ -99,7 +99,7 @@ CheckValuesFit(const Foreground & foreground, PixelType type)
 {
   CheckValueFits("--background", foreground.background, type);
   for (const Value & label : foreground.labels)
-    CheckValueFits("--label", label, type);
+    CheckValueFits("label", label, type);
 }
 
 Census

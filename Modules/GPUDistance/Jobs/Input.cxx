@@ -4,20 +4,79 @@
 #include "Support/System.h"
 #include "Support/Text.h"
 
+#include "gpudistance/Labels.h"
+
 namespace gpudistance::app
 {
+namespace
+{
+template <typename TPixel>
 void
-CheckShape(const Reader & reader, const Settings & settings)
+Threshold(TPixel * first, TPixel * end, double level)
+{
+  // A float32 voxel of 0.3 is not above the level 0.3, although it is above that number in float64.
+  if constexpr (std::is_floating_point_v<TPixel>)
+    level = AsPixel<TPixel>(level).has_value() ? static_cast<TPixel>(level) : level;
+  std::transform(first, end, first, [&](TPixel pixel) { return static_cast<double>(pixel) > level; });
+}
+
+/** Applies the level if there is one, and otherwise makes NaN the background. */
+template <typename TPixel>
+void
+Simplify(const Volume & volume, const Settings & settings)
+{
+  auto * first = static_cast<TPixel *>(volume.pixels.get());
+  auto * end = first + VoxelCount(volume.geometry) * volume.components;
+  if (settings.level)
+    Threshold(first, end, *settings.level);
+  else if constexpr (std::is_floating_point_v<TPixel>)
+    std::replace_if(
+      first,
+      end,
+      [](TPixel pixel) { return std::isnan(pixel); },
+      TypedForeground<TPixel>(settings.foreground).background);
+}
+
+void
+Round(const Volume & volume, const Path & file, const Settings & settings)
+{
+  Context context;
+  context.backend = Backend::CPU;
+  context.threads = settings.threads;
+  try
+  {
+    RoundLabels(ComponentViewOf(volume), context);
+  }
+  catch (const InvalidArgument & error)
+  {
+    if (settings.takesFractionalLabels && !settings.foreground.labels.empty())
+      return;
+    throw Failure(Text("cannot read labels from ",
+                       file,
+                       ": ",
+                       error.what(),
+                       ": --level V makes the voxels above V the foreground",
+                       settings.takesFractionalLabels ? ", and --label those of one value" : ""));
+  }
+}
+} // namespace
+
+void
+CheckShape(const Reader & reader, const Settings & settings, const char * channelAdvice)
 {
   const Volume & header = reader.GetHeader();
-  if (header.components != 1 && reader.GetSegmentFields().empty())
+  if (header.components != 1 && reader.GetSegmentFields().empty() && !settings.channels)
     throw Failure(
       Text(reader.GetPath(),
            " has ",
            header.components,
-           " values a voxel (colours, channels, vectors or time points); give an image with one label a voxel"));
+           " values a voxel (colours, channels, vectors or time points); give an image with one label a voxel",
+           channelAdvice));
   if (header.components != 1 && AsPixel<std::int64_t>(settings.foreground.background) != 0)
     throw UsageError(Text(reader.GetPath(), " has layers, whose background is 0; leave --background out"));
+
+  if (settings.level && !reader.GetSegmentFields().empty())
+    throw UsageError(Text(reader.GetPath(), " is a segmentation, which holds labels already; leave --level out"));
 
   const std::size_t given = settings.sampling.size();
   if (!reader.GetSlicesAre().empty() && given != 3)
@@ -26,8 +85,9 @@ CheckShape(const Reader & reader, const Settings & settings)
                        header.geometry.size[2],
                        " pages ",
                        reader.GetSlicesAre(),
-                       "; save one of them or, if they are slices in space, say so with --sampling X,Y,Z"));
-  if (given > 1 && given != header.geometry.dimension && !(given == 2 && ThinAxisOf(header.geometry)))
+                       "; save one of them or, if they are slices in space, say so with --sampling X,Y,Z",
+                       reader.GetSlicesAre() == "channels" ? channelAdvice : ""));
+  if (given > 1 && !AxesFor(given, SizeOf(header.geometry)))
     throw UsageError(Text("--sampling has ",
                           given,
                           " numbers, and ",
@@ -55,15 +115,15 @@ Volume
 ReadLabels(const Reader & reader, const Settings & settings)
 {
   Volume volume = reader.Read();
-  if (const auto level = settings.level)
-    WithPixelType(volume.type,
-                  [&](auto zero)
-                  {
-                    using Pixel = decltype(zero);
-                    auto * pixels = static_cast<Pixel *>(volume.pixels.get());
-                    const auto isAbove = [&](Pixel pixel) { return static_cast<double>(pixel) > *level; };
-                    std::transform(pixels, pixels + VoxelCount(volume.geometry) * volume.components, pixels, isAbove);
-                  });
+  const bool isSettled = settings.isBackgroundSettled || settings.level || !settings.foreground.labels.empty();
+  if (const std::string & doubt = reader.GetBackgroundDoubt(); !doubt.empty() && !isSettled)
+    throw Failure(Text(reader.GetPath(),
+                       ' ',
+                       doubt,
+                       "; say which value is the background with --background, or choose the labels with --label"));
+  WithPixelType(volume.type, [&](auto zero) { Simplify<decltype(zero)>(volume, settings); });
+  if (!settings.level)
+    Round(volume, reader.GetPath(), settings);
   return volume;
 }
 
@@ -88,17 +148,5 @@ WarnOfInput(const Reader & reader, bool usesItsSpacing, Reporter & reporter)
                          " was used; give the right one with --sampling"));
   if (const std::string & doubt = reader.GetSpacingDoubt(); !doubt.empty())
     reporter.Warn(Text(reader.GetPath(), ' ', doubt, "; --sampling sets another spacing"));
-}
-
-void
-WarnOfDecimalComma(const char * option, const char * things, const std::string & likely, Reporter & reporter)
-{
-  if (!likely.empty())
-    reporter.Warn(Text(option,
-                       " is taken as two ",
-                       things,
-                       ", along x and y; for one of ",
-                       likely,
-                       " write a point, and for two a semicolon"));
 }
 } // namespace gpudistance::app

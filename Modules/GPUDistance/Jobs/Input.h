@@ -5,30 +5,28 @@
 #include "Jobs/Settings.h"
 
 /** \file
- * What every job checks in the header of an image that it is to read. */
+ * How every job checks an image's header, and reads its voxels. */
 
 namespace gpudistance::app
 {
-/** Throws unless it has one value a voxel or is a segmentation with layers, all its axes lie in space, and the sampling
- * fits them. */
+/** Throws unless the image has one value a voxel, or layers or channels that the settings take; all its axes lie in
+ * space; and the sampling fits them. A refusal of channels ends in `channelAdvice`. */
 void
-CheckShape(const Reader & reader, const Settings & settings);
+CheckShape(const Reader & reader, const Settings & settings, const char * channelAdvice = "");
 
 /** Throws if the bytes that are `needed` for a job on this image exceed the memory. */
 void
 CheckMemory(const Reader & reader, double needed);
 
-/** The file's voxels, as the labels that the settings make of them. */
+/** The file's voxels as labels, in their own pixel type. NaN becomes the background. With a level, the voxels above it
+ * become 1 and the others 0. Otherwise float values are rounded as gpudistance/Labels.h describes, and fractions are
+ * refused unless the settings choose among them. */
 Volume
 ReadLabels(const Reader & reader, const Settings & settings);
 
 /** Warns where the job may take the file, or its spacing, otherwise than it was meant. Call it after reading. */
 void
 WarnOfInput(const Reader & reader, bool usesItsSpacing, Reporter & reporter);
-
-/** Warns that `option` was taken as two `things`, if it may have been meant as the one number `likely`. */
-void
-WarnOfDecimalComma(const char * option, const char * things, const std::string & likely, Reporter & reporter);
 } // namespace gpudistance::app
 
 #endif

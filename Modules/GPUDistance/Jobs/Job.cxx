@@ -57,11 +57,13 @@ CheckInputSurvives(const Reader & reader, const std::vector<Path> & outputs)
 
 /** The job's measurement, with what follows from its files. */
 Measurement
-MeasurementOf(const Job & job)
+MeasurementOf(const Job & job, const Reader & reader)
 {
   Measurement measurement = job.measurement;
   measurement.output = job.output;
   measurement.keepsSegments = FormatOf(job.output).family == Family::Nrrd;
+  measurement.takesFractionalLabels = !IsPerLabel(measurement.quantity);
+  ChooseLabelsOfMargins(measurement, SegmentsOf(reader), job.input);
   return measurement;
 }
 
@@ -70,7 +72,7 @@ CheckHeader(const Job & job, const Reader & reader, const Subject & subject)
 {
   const bool isMargin = job.measurement.quantity == Quantity::Margin;
   if (isMargin)
-    MarginOptionsOf(reader.GetHeader().geometry, job.measurement);
+    MarginOptionsOf(reader.GetHeader().geometry, subject.GetMeasurement());
   CheckMemory(reader, subject.GetBytesNeeded(job.preview.has_value()));
   const Volume result = subject.GetResultHeader();
   if (isMargin && result.components > 1 && !subject.GetMeasurement().keepsSegments)
@@ -106,6 +108,8 @@ EmptyMapText(const Measurement & measurement)
 const char *
 ForegroundText(const Job & job)
 {
+  if (job.measurement.level)
+    return "voxel above --level";
   return job.measurement.segments.empty() ? "foreground" : "voxel in those segments";
 }
 
@@ -176,15 +180,13 @@ RunJob(const Job & job, Reporter & reporter)
   const Reader reader(job.input);
   CheckInputSurvives(reader, outputs);
   CheckShape(reader, job.measurement);
-  Subject subject(reader, MeasurementOf(job));
+  Subject subject(reader, MeasurementOf(job, reader));
   CheckHeader(job, reader, subject);
   const Census census = subject.Read(reporter);
   const Volume & input = subject.GetLabels();
   WarnOfGeometry(job, reader, reporter);
   if (subject.GivesSegments() && !subject.GetMeasurement().keepsSegments)
     reporter.Warn(Text(job.output, " cannot keep the segments' names and colours; .seg.nrrd can"));
-  WarnOfDecimalComma("--mm", "margins", job.measurement.likelyMargin, reporter);
-  WarnOfDecimalComma("--sampling", "spacings", job.measurement.likelySampling, reporter);
   if (IsPerLabel(job.measurement.quantity))
     WarnIfNoEdge(job, input, census, reporter);
   else

@@ -2,15 +2,25 @@
 #define gpudistance_app_Margins_h
 
 #include "Jobs/Measure.h"
+#include "Segments/Segments.h"
 
 #include "gpudistance/Margin.h"
 
 /** \file
- * From the margins that users type to those that the engine takes for one image. */
+ * From the margins that users type after `--mm` to those that the engine takes for one image. */
 
 namespace gpudistance::app
 {
-/** Throws UsageError if the measurement's margins do not suit this image. */
+/** A list of lengths, or `NAME=LENGTH,...` for axes, sides or labels. Throws a UsageError for other text. */
+TypedMargins
+ParseMargins(const std::string & text);
+
+/** Makes the labels that have margins of their own the foreground, and looks their names up among the segments. */
+void
+ChooseLabelsOfMargins(Measurement & measurement, const Segments & segments, const Path & file);
+
+/** The margins in the image's unit and along its axes. Labels outside the foreground get none. Throws if the margins do
+ * not suit the image. */
 MarginOptions
 MarginOptionsOf(const Geometry & geometry, const Measurement & measurement);
 } // namespace gpudistance::app

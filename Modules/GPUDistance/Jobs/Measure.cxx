@@ -20,18 +20,6 @@ MapOptionsOf(const Measurement & measurement)
   return options;
 }
 
-/** The engine takes a vector's components as a first axis. */
-View
-VectorViewOf(const Volume & vectors)
-{
-  View view;
-  view.data = vectors.pixels.get();
-  view.type = vectors.type;
-  view.size = ViewOf(vectors).size;
-  view.size.insert(view.size.begin(), vectors.components);
-  return view;
-}
-
 Features
 FeaturesOf(const Measured & measured, Quantity quantity)
 {
@@ -39,7 +27,7 @@ FeaturesOf(const Measured & measured, Quantity quantity)
   if (quantity == Quantity::NearestLabel)
     features.label = ViewOf(measured.result);
   else
-    (quantity == Quantity::NearestIndex ? features.index : features.offset) = VectorViewOf(measured.result);
+    (quantity == Quantity::NearestIndex ? features.index : features.offset) = ComponentViewOf(measured.result);
   if (measured.shown.pixels != measured.result.pixels)
     features.distance = ViewOf(measured.shown);
   return features;

@@ -3,6 +3,8 @@
 
 #include "Files/Format.h"
 #include "Jobs/Settings.h"
+#include "Support/LabelChoice.h"
+#include "Support/Lengths.h"
 
 #include "gpudistance/Distance.h"
 
@@ -38,6 +40,17 @@ IsPerLabel(Quantity quantity)
   return quantity == Quantity::LabelDistance || quantity == Quantity::Margin;
 }
 
+/** The value of `--mm`. Only one of its members has anything. */
+struct TypedMargins
+{
+  /** One for all axes, one an axis, or one a side. */
+  std::vector<TypedLength> list;
+  /** By the name of an axis or a side. */
+  std::map<std::string, TypedLength> ofDirections;
+  /** In the order in which they were typed. ChooseLabelsOfMargins() turns names into numbers. */
+  std::vector<std::pair<LabelChoice, TypedLength>> ofLabels;
+};
+
 /** What to compute, for any pixel type. */
 struct Measurement : Settings
 {
@@ -51,10 +64,7 @@ struct Measurement : Settings
   std::optional<double> emptyValue;
   /** Float32 or Float64. */
   PixelType distanceType = PixelType::Float32;
-  /** As ResolveMargins() takes them. */
-  std::vector<double> margins;
-  /** The one margin that two may have been meant as, such as `2.5` for `2,5`; or empty. */
-  std::string likelyMargin;
+  TypedMargins margins;
   bool overwrite = false;
   bool shell = false;
   /** Enlarges the output to hold the margin. */

@@ -8,7 +8,7 @@ namespace gpudistance::app
 namespace
 {
 std::string
-Title(const Measurement & measurement)
+Title(const Measurement & measurement, double unit)
 {
   if (measurement.quantity == Quantity::NearestLabel)
     return Text("label of the nearest ", measurement.to, " voxel");
@@ -21,7 +21,8 @@ Title(const Measurement & measurement)
     distance = "distance to another value";
   return Text(measurement.squared ? "squared " : "",
               distance,
-              measurement.sampling.empty() ? ", in the image's units" : ", in the units of --sampling");
+              ", in ",
+              measurement.sampling.empty() ? UnitText(unit) : "the units of --sampling");
 }
 
 std::function<bool(std::size_t)>
@@ -44,7 +45,7 @@ PictureOf(const Volume & input, const Volume & shown, const Measurement & measur
   return DrawPreview({ shown,
                        HasLabels(measurement.quantity),
                        SamplingOf(input.geometry, measurement),
-                       Title(measurement),
+                       Title(measurement, UnitOf(input.geometry, measurement)),
                        ForegroundTest(input, measurement.foreground) });
 }
 } // namespace gpudistance::app

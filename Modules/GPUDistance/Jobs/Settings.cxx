@@ -15,31 +15,34 @@ CheckBackend(const Settings & settings)
     throw Failure("CUDA cannot be used: " + problem + " (--backend cpu works without it)");
 }
 
-std::optional<unsigned int>
-ThinAxisOf(const Geometry & geometry)
+double
+UnitOf(const Geometry & geometry, const Settings & settings)
 {
-  for (const unsigned int axis : { 2U, 1U, 0U })
-    if (geometry.dimension == 3 && geometry.size[axis] == 1)
-      return axis;
-  return std::nullopt;
-}
-
-std::vector<double>
-GivenSampling(const Geometry & geometry, const Settings & settings)
-{
-  const std::vector<double> & given = settings.sampling;
-  return given.size() == 1 ? std::vector<double>(geometry.dimension, given.front()) : given;
+  return geometry.unit == 0 && !settings.sampling.empty() ? 1 : geometry.unit;
 }
 
 Triple
 SamplingOf(const Geometry & geometry, const Settings & settings)
 {
+  const std::vector<double> & given = settings.sampling;
   Triple sampling = geometry.spacing;
-  std::vector<double> given = GivenSampling(geometry, settings);
-  if (const auto thin = ThinAxisOf(geometry); thin && given.size() == 2)
-    given.insert(given.begin() + *thin, sampling[*thin]);
-  std::copy(given.begin(), given.end(), sampling.begin());
+  if (given.size() == 1)
+    std::fill_n(sampling.begin(), geometry.dimension, given.front());
+  else if (const auto axes = AxesFor(given.size(), SizeOf(geometry)))
+    for (std::size_t at = 0; at < given.size(); ++at)
+      sampling[(*axes)[at]] = given[at];
   return sampling;
+}
+
+OptionNames
+FlagNames()
+{
+  OptionNames names;
+  names.makeRoom = "--pad enlarges the output to hold it";
+  names.ignoreGeometry = "--ignore-geometry";
+  names.pairs = "--pair";
+  names.tolerance = "--tolerance";
+  return names;
 }
 
 Context
@@ -50,10 +53,7 @@ ContextOf(const Settings & settings, Reporter & reporter)
   context.device = settings.device;
   context.threads = settings.threads;
   context.gpuMemory = settings.gpuMemory;
-  context.names.makeRoom = "--pad enlarges the output to hold it";
-  context.names.ignoreGeometry = "--ignore-geometry";
-  context.names.pairs = "--pair";
-  context.names.tolerance = "--tolerance";
+  context.names = FlagNames();
   context.progress = [&reporter](double done)
   {
     reporter.Progress("measuring", done);
@@ -86,6 +86,17 @@ SampledViewOf(const Volume & volume, const Settings & settings)
 {
   View view = ViewOf(volume);
   std::copy_n(SamplingOf(volume.geometry, settings).begin(), volume.geometry.dimension, view.spacing.begin());
+  return view;
+}
+
+View
+ComponentViewOf(const Volume & volume)
+{
+  View view;
+  view.data = volume.pixels.get();
+  view.type = volume.type;
+  view.size = SizeOf(volume.geometry);
+  view.size.insert(view.size.begin(), volume.components);
   return view;
 }
 

@@ -17,12 +17,16 @@ struct Settings
   Foreground foreground;
   /** If it is set, the voxels above it are label 1, and the others are background. */
   std::optional<double> level;
+  /** Whether the user has given the background value, if only as the default, 0, or the labels to compare. */
+  bool isBackgroundSettled = false;
+  /** Whether a voxel may have several values, each of which stands for a label. */
+  bool channels = false;
+  /** Whether the labels of the foreground may be values between whole numbers. */
+  bool takesFractionalLabels = false;
   /** The names of segments as they were typed. Only a file can tell which commas are a part of a name. */
   std::vector<std::string> segments;
-  /** One number, one an axis, or two for a single slice. Empty for the image's spacing. */
+  /** One number, one an axis, or two for a single slice, in the result's unit. Empty for the image's spacing. */
   std::vector<double> sampling;
-  /** The one spacing that two may have been meant as, such as `1.5` for `1,5`; or empty. */
-  std::string likelySampling;
   std::optional<Backend> backend;
   /** The GPU's number. */
   std::optional<int> device;
@@ -36,17 +40,17 @@ struct Settings
 void
 CheckBackend(const Settings & settings);
 
-/** The last axis of a 3-D image along which it is one voxel thick. Such an image is a single slice. */
-std::optional<unsigned int>
-ThinAxisOf(const Geometry & geometry);
+/** The unit of a job's lengths, as Geometry::unit. The sampling of an image in pixels is in millimetres. */
+double
+UnitOf(const Geometry & geometry, const Settings & settings);
 
-/** The sampling as it was given, but a single number once for each axis. */
-std::vector<double>
-GivenSampling(const Geometry & geometry, const Settings & settings);
-
-/** The distances between neighbours that a job uses. */
+/** The distances between neighbours that a job uses. CheckShape() must have passed. */
 Triple
 SamplingOf(const Geometry & geometry, const Settings & settings);
+
+/** How the engine's messages spell our options. */
+OptionNames
+FlagNames();
 
 /** Its progress is the reporter's step `measuring`. */
 Context
@@ -63,6 +67,10 @@ ViewOf(const Volume & volume);
 /** The same with the spacing that a job uses. */
 View
 SampledViewOf(const Volume & volume, const Settings & settings);
+
+/** Has each voxel's components along a first axis, and no geometry. */
+View
+ComponentViewOf(const Volume & volume);
 
 Placement
 PlacementOf(const Geometry & geometry);

@@ -7,13 +7,16 @@
 #include <vector>
 
 /** \file
- * Lists of numbers as users type them: with commas, spaces or semicolons between them, and perhaps in brackets. Beside
- * spaces or semicolons a comma may also be a decimal comma. Of the two readings the one that is valid counts. If both
- * are, or neither, each function throws a UsageError that names `option`. */
+ * Lists of numbers as users type them. A number has a decimal point. A list has commas between its numbers, each
+ * perhaps with spaces, or spaces alone, and may stand in brackets. Other text gets a UsageError that names `option`. */
 
 namespace gpudistance::app
 {
-/** Pixel values. Here a comma is a decimal one only before zeros, as in `1,0;2,0`. */
+/** The text of each number, with its unit if it has one. */
+std::vector<std::string>
+SplitList(const std::string & option, const std::string & text);
+
+/** Pixel values. */
 std::vector<Value>
 ParseLabels(const std::string & option, const std::string & text);
 
@@ -21,17 +24,13 @@ ParseLabels(const std::string & option, const std::string & text);
 std::vector<double>
 ParseSampling(const std::string & option, const std::string & text);
 
-/** One, two, three or six finite numbers, not of both signs. */
-std::vector<double>
-ParseMargins(const std::string & option, const std::string & text);
-
-/** For two numbers that look like one with a decimal comma, such as `2,5`: that one, as `2.5`. Otherwise empty. */
-std::string
-LikelyDecimal(const std::string & text);
-
 /** Whether it may be a list, or a further part of one. */
 bool
 LooksLikeNumbers(const std::string & word);
+
+/** The same, where the numbers may have units. No image's name passes, since that ends in a dot and letters. */
+bool
+LooksLikeLengths(const std::string & word);
 } // namespace gpudistance::app
 
 #endif

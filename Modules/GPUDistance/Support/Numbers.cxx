@@ -52,7 +52,7 @@ ParsePixelValue(const std::string & option, const std::string & text)
     return *value;
   const double value = ParseReal(option, number, "3");
   if (std::isnan(value))
-    throw UsageError(option + " is nan, which no voxel equals; give a number");
+    throw UsageError(option + " is nan, and NaN in a file is always background; give a number");
   return value;
 }
 

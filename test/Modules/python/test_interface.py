@@ -9,20 +9,21 @@ from xml.etree import ElementTree
 
 import nibabel
 import nrrd
+import numpy as np
 import pytest
 import tifffile
 from images import nifti, phantom, save_nrrd
 from programs import BUILD, ROOT, succeed
 
 RUNNING = "--help --backend --device --threads --gpu-memory"
-READING = f"{RUNNING} --label --segment --background --sampling --verbose"
+READING = f"{RUNNING} --label --segment --background --level --sampling --verbose"
 WRITING = f"{READING} --compress --preview"
 FLAGS = {
     "distance": f"{WRITING} --to --signed --boundary --inside-positive --per-label --black-border --squared"
     " --max-distance --empty-value --type",
     "nearest": f"{WRITING} --output --to",
-    "margin": f"{WRITING} --mm --overwrite --shell",
-    "compare": f"{READING} --format --tolerance --percentile --combine --pair",
+    "margin": f"{WRITING} --mm --overwrite --shell --pad",
+    "compare": f"{READING} --format --tolerance --percentile --combine --pair --missed --channels --ignore-geometry",
     "demo": RUNNING,
     "info": "--help",
 }
@@ -51,11 +52,11 @@ def test_the_slicer_parameters_are_as_released(module):
 
 
 def save_the_manuals_files():
-    labels = phantom()
+    labels = np.pad(phantom(), 12)
     for name in ("lungs.nrrd", "organs.nrrd"):
         save_nrrd(name, labels)
     nibabel.save(nifti((labels == 1).astype("u1") * 17 + (labels == 2).astype("u1") * 53), "atlas.nii.gz")
-    tifffile.imwrite("nuclei.tif", labels[:, :, 2])
+    tifffile.imwrite("nuclei.tif", labels[:, :, 14])
     for folder in ("labelsTs", "predictions"):
         Path(folder).mkdir()
         shutil.copy("lungs.nrrd", folder)

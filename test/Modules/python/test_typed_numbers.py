@@ -1,5 +1,7 @@
 """Numbers as people type and paste them."""
 
+from pathlib import Path
+
 import nrrd
 import numpy as np
 import pytest
@@ -23,11 +25,7 @@ def result(command, *options, warning=()):
         ["0.5,", "1.5,", "2"],
         ["(0.5, 1.5, 2.0)"],
         ["[0.5 1.5 2. ]"],
-        [".5;15e-1;+2"],
-        ["0,5;1,5;2"],
-        ["0,5 1,5 2"],
-        ["0,5, 1,5, 2"],
-        ["0,5", "1,5", "2,0"],
+        [".5,15e-1 , +2"],
         ["0.5\u00a01.5\u202f2"],
     ],
     ids=ascii,
@@ -36,38 +34,49 @@ def test_sampling(words):
     assert_close(result("distance", "--sampling", *words), distance_to(LABELS != 0, (0.5, 1.5, 2)))
 
 
-@pytest.mark.parametrize(
-    "words", [["1, 3"], ["1 3"], ["1", "3"], ["1,", "3"], ["1;3"], ["[1, 3]"], ["1.0,3.0"], ["1,0; 3,0"]], ids=str
-)
+@pytest.mark.parametrize("words", [["1, 3"], ["1 3"], ["1", "3"], ["1,", "3"], ["[1, 3]"], ["1.0,3.0"]], ids=str)
 def test_labels(words):
     assert_close(result("distance", "--label", *words), distance_to(np.isin(LABELS, (1, 3)), SPACING))
 
 
-@pytest.mark.parametrize("words", [["1.5, 2.5, 4"], ["1.5", "2.5", "4"], ["1,5 2,5 4"], ["1,5;2,5;4,0"]], ids=str)
+@pytest.mark.parametrize("name", ["2", "3"])
+def test_a_list_does_not_depend_on_the_folders_files(name):
+    Path(name).touch()
+    assert_close(result("distance", "--label", 1, 2, 3), distance_to(LABELS != 0, SPACING))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["1.5, 2.5, 4"],
+        ["1.5", "2.5", "4"],
+        ["1.5mm,2.5,4"],
+        ["1500 um, 0.25 cm, 4 mm"],
+        ["1500 \u00b5m 2.5mm 4e6nm"],
+        ["1500um", "2.5mm", "0.4cm"],
+        ["z=4, Y=2.5,x=1.5"],
+    ],
+    ids=ascii,
+)
 def test_margins(words):
     expected = distance_to(LABELS != 0, np.divide(SPACING, (1.5, 2.5, 4))) <= 1 + 1e-5
-    assert np.array_equal(result("margin", "--mm", *words) != 0, expected)
+    assert np.array_equal(result("margin", "--mm", *words, warning=["cut off"]) != 0, expected)
 
 
-@pytest.mark.parametrize("words", [["\u22120.5"], [" -0.5 "], ["-0,5", "-0,5", "-0,5"]], ids=ascii)
+@pytest.mark.parametrize("words", [["\u22120.5"], [" -0.5 "], ["-0.5", "-0.5", "-0.5"], ["-500um"]], ids=ascii)
 def test_negative_margins(words):
-    shrunk = result("margin", "--label", 2, "--mm", *words, warning=["spacing"] * (len(words) > 1))
+    shrunk = result("margin", "--label", 2, "--mm", *words, warning=["spacing"])
     assert np.array_equal(shrunk == 2, distance_to(LABELS != 2, SPACING) > 0.5)
 
 
-@pytest.mark.parametrize("words", [["distance", "in.nrrd", "out.nrrd"], ["compare", "in.nrrd", "in.nrrd"]], ids=str)
-def test_two_spacings_that_may_be_one(words):
-    nrrd.write("in.nrrd", LABELS[:, :, 2])
-    succeed(*words, "--sampling", "1,5", warning=["two spacings", "1.5"])
-    for text in ("1;5", "1,1", "1.0,5"):
-        succeed(*words, "--sampling", text)
-
-
-@pytest.mark.parametrize("text", ["0,8", "2,5", "2,50"])
-def test_two_margins_that_may_be_one(text):
-    nrrd.write("in.nrrd", LABELS[:, :, 2])
-    succeed("margin", "in.nrrd", "out.nrrd", "--mm", text, warning=["two margins", text.replace(",", ".")])
-    succeed("margin", "in.nrrd", "out.nrrd", "--mm", text.replace(",", ";"))
+@pytest.mark.parametrize("shape", [(13, 10), (13, 10, 1), (13, 1, 10)], ids=str)
+def test_a_comma_always_sets_two_numbers_apart(shape):
+    labels = LABELS[:, :, 2]
+    nrrd.write("in.nrrd", labels.reshape(shape))
+    succeed("distance", "in.nrrd", "out.nrrd", "--sampling", "1,5")
+    assert_close(nrrd.read("out.nrrd")[0].squeeze(), distance_to(labels != 0, (1, 5)))
+    succeed("margin", "in.nrrd", "out.nrrd", "--mm", "0,1", "--label", 2)
+    assert np.array_equal(nrrd.read("out.nrrd")[0].squeeze() == 2, distance_to(labels == 2, (9, 1)) <= 1)
 
 
 def test_numbers_before_the_files():
@@ -80,13 +89,17 @@ def test_numbers_before_the_files():
     [
         ("--mm", "2,5", "point"),
         ("--mm", "-0,5", "point"),
-        ("--mm", "1,5 2", "may mean 1.5,2 or 1,5,2"),
-        ("--mm", "3 mm", "mm"),
+        ("--mm", "5,10;5,10;2,8", "point"),
+        ("--mm", "1,5 1,5 2,5", "point"),
+        ("--mm", "1,5 2", "point"),
+        ("--mm", "1;2;3", "commas"),
+        ("--sampling", "0,5 0,5 2", "point"),
+        ("--sampling", "0.5;0.5;2", "commas"),
         ("--sampling", "0,5,0,5,2", "point"),
         ("--sampling", "1,5", "point"),
         ("--sampling", "1,,2", "--sampling"),
-        ("--label", "2,0", "may mean 2 or 0,2"),
-        ("--label", "1 000", "may mean 1000 or 0,1"),
+        ("--label", "1,2 3", "commas"),
+        ("--label", "1;2", "commas"),
     ],
 )
 def test_what_is_ambiguous_names_the_way_out(option, text, way_out):
