@@ -273,5 +273,11 @@ python_environment() {
   mark_complete "$prefix" " $*"
 }
 
-# The libraries that write and read files for the programs' tests.
-programs_environment() { python_environment programs pytest numpy scipy nibabel Pillow tifffile pynrrd slicerio ctk-cli; }
+# The libraries that write and read files for the programs' tests. 3D Slicer's own code is among them where PyPI has a
+# wheel of it. Elsewhere the tests that need it are skipped.
+programs_environment() {
+  local linux='sys_platform=="linux" and platform_machine=="x86_64"'
+  local macos='sys_platform=="darwin" and platform_machine=="arm64"'
+  python_environment programs pytest numpy scipy nibabel Pillow tifffile pynrrd SimpleITK \
+    "slicer-core==5.13.*; python_version<\"3.14\" and ($linux or $macos)"
+}

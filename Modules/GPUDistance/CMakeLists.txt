@@ -14,10 +14,12 @@ add_library(gpudistance_app STATIC
   Compare/Summary.cxx
   Compare/Tables.cxx
   Jobs/Foreground.cxx
+  Jobs/GrowSegments.cxx
   Jobs/Input.cxx
   Jobs/Job.cxx
   Jobs/Margins.cxx
   Jobs/Measure.cxx
+  Jobs/MergedWarnings.cxx
   Jobs/Picture.cxx
   Jobs/Settings.cxx
   Jobs/Subject.cxx
@@ -25,6 +27,7 @@ add_library(gpudistance_app STATIC
   Preview/Legend.cxx
   Preview/Preview.cxx
   Segments/Layers.cxx
+  Segments/Runs.cxx
   Segments/Segments.cxx
   Support/Box.cxx
   Support/Escape.cxx

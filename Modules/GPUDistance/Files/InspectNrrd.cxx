@@ -5,13 +5,11 @@
 #include "Support/System.h"
 #include "Support/Text.h"
 
-#include "gpudistance/Units.h"
-#include "itksys/RegularExpression.hxx"
-
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <fstream>
+#include <utility>
 
 namespace gpudistance::app
 {
@@ -114,27 +112,21 @@ InLps(const Nrrd & nrrd, const double * vector)
 Triple
 SetUnit(Inspection & inspection, const std::vector<const char *> & names)
 {
-  itksys::RegularExpression isPixel("^([Pp]ixels?|px|[Vv]oxels?)$");
-  std::optional<double> first;
+  double & first = inspection.header.geometry.unit;
+  bool isFirst = true;
   Triple scales{ 1, 1, 1 };
   for (std::size_t at = 0; at < names.size(); ++at)
   {
     const std::string name = Trim(names[at] == nullptr ? "" : names[at]);
     if (name.empty())
       continue;
-    const std::optional<double> unit = MillimetresIn(name);
-    if (!unit)
-    {
-      if (!isPixel.find(name))
-        inspection.spacingDoubt =
-          Text("has its spacing in the unknown unit \"", name, "\", so distances and margins are in that unit");
-      inspection.header.geometry.unit = 0;
+    const double unit = UnitOf(name, inspection);
+    if (std::exchange(isFirst, false) || unit == 0)
+      first = unit;
+    if (unit == 0)
       return { 1, 1, 1 };
-    }
-    first = first.value_or(*unit);
-    scales[at] = *unit / *first;
+    scales[at] = unit / first;
   }
-  inspection.header.geometry.unit = first.value_or(1);
   return scales;
 }
 

@@ -1,9 +1,14 @@
 #include "Jobs/Subject.h"
 
+#include "Files/SegmentationGrid.h"
+#include "Jobs/GrowSegments.h"
 #include "Jobs/Input.h"
+#include "Jobs/Margins.h"
+#include "Jobs/MergedWarnings.h"
 #include "Segments/Layers.h"
 #include "Support/Errors.h"
 #include "Support/PartReporter.h"
+#include "Support/System.h"
 #include "Support/Text.h"
 
 #include <cstring>
@@ -17,6 +22,21 @@ Has(const std::vector<Value> & labels, std::int64_t number)
 {
   return std::any_of(
     labels.begin(), labels.end(), [&](const Value & label) { return AsPixel<std::int64_t>(label) == number; });
+}
+
+bool
+Grows(const Margins & margins)
+{
+  const auto isPositive = [](double margin) { return margin > 0; };
+  return std::any_of(margins.low.begin(), margins.low.end(), isPositive) ||
+         std::any_of(margins.high.begin(), margins.high.end(), isPositive);
+}
+
+bool
+Grows(const MarginOptions & options)
+{
+  const auto grows = [](const LabelMargins & own) { return Grows(own.margins); };
+  return Grows(options.margins) || std::any_of(options.labelMargins.begin(), options.labelMargins.end(), grows);
 }
 
 /** A voxel in several segments gets the greatest of its depths. 0 stands for none. */
@@ -35,6 +55,7 @@ Subject::Subject(const Reader & reader, Measurement measurement)
   , m_Measurement(std::move(measurement))
   , m_TypedLabels(m_Measurement.foreground.labels)
   , m_Segments(SegmentsOf(reader))
+  , m_Fields(reader.GetSegmentFields())
   , m_Input(reader.GetHeader())
   , m_Labels(m_Input.components > 1 ? PaintedHeader(m_Input, m_Segments) : m_Input)
 {
@@ -77,10 +98,28 @@ Subject::GoesByLayers() const
   return m_Input.components > 1 && IsPerLabel(m_Measurement.quantity);
 }
 
+bool
+Subject::GrowsSegmentsApart() const
+{
+  if (m_Measurement.quantity != Quantity::Margin || m_Segments.empty() ||
+      !Grows(MarginOptionsOf(m_Labels.geometry, m_Measurement)))
+    return false;
+  if (m_Input.components > 1)
+    return true;
+  if (!IsNamedAsSegmentation(m_Measurement.output) || AsPixel<std::int64_t>(m_Measurement.foreground.background) != 0)
+    return false;
+  // A label that is no segment would be lost among layers.
+  const std::set<std::int64_t> labels = LabelsIn(m_Labels);
+  const auto isKnown = [&](std::int64_t label) { return label == 0 || FindSegment(m_Segments, label) != nullptr; };
+  return std::all_of(labels.begin(), labels.end(), isKnown);
+}
+
 Volume
 Subject::GetResultHeader() const
 {
-  return m_Measurement.quantity == Quantity::Margin ? m_Reader.GetHeader() : ResultHeader(m_Labels, m_Measurement);
+  return m_Measurement.quantity == Quantity::Margin
+           ? Volume{ m_Input.geometry, m_Input.type, m_Input.components, nullptr }
+           : ResultHeader(m_Labels, m_Measurement);
 }
 
 double
@@ -97,6 +136,39 @@ Subject::PaintAll(const Volume & layers) const
   Segments order = m_Segments;
   std::stable_partition(order.begin(), order.end(), [&](const Segment & segment) { return !IsChosen(segment); });
   return Paint(m_Labels, layers, order);
+}
+
+std::optional<Volume>
+Subject::PaintIfChosen(unsigned int layer) const
+{
+  if (m_Input.components == 1)
+    return m_Labels;
+  const Segments segments = SegmentsIn(m_Segments, layer);
+  if (std::none_of(segments.begin(), segments.end(), [&](const Segment & segment) { return IsChosen(segment); }))
+    return std::nullopt;
+  return Paint(m_Labels, m_Input, segments);
+}
+
+void
+Subject::Pad()
+{
+  Box box = BoxOf(m_Input.geometry);
+  for (unsigned int layer = 0; layer < m_Input.components; ++layer)
+    if (const std::optional<Volume> labels = PaintIfChosen(layer))
+      box = Union(box, BoxForMargin(*labels, m_Measurement));
+
+  const Volume input = m_Input;
+  const Geometry padded = m_Input.geometry = m_Labels.geometry = GeometryOf(box, input.geometry);
+  if (*std::max_element(padded.size.begin(), padded.size.end()) > MaximumSide ||
+      GetBytesNeeded(false) > static_cast<double>(MemoryBytes()))
+    throw Failure(Text("--pad would enlarge ",
+                       m_Reader.GetPath(),
+                       " to ",
+                       SizeText(padded),
+                       " voxels, which is too large; give a smaller margin, or leave --pad out"));
+  m_Input = CutOut(input, box, m_Measurement.foreground.background);
+  m_Labels = m_Input.components > 1 ? PaintAll(m_Input) : m_Input;
+  MoveFirstVoxel(m_Fields, box.first);
 }
 
 Census
@@ -120,18 +192,36 @@ Subject::Read(Reporter & reporter)
                          "\", which has that value in another layer; it is label ",
                          segment.number,
                          ", or choose by name with --segment"));
+  if (m_Measurement.pad)
+    Pad();
   return census;
 }
 
 Measured
-Subject::Measure(bool forPreview, Reporter & reporter) const
+Subject::Measure(bool forPreview, Reporter & reporter)
 {
-  return GoesByLayers() ? MeasureLayers(forPreview, reporter)
-                        : app::Measure(m_Labels, m_Measurement, forPreview, reporter);
+  const bool growsApart = GrowsSegmentsApart();
+  if (!growsApart && !GoesByLayers())
+    return app::Measure(m_Labels, m_Measurement, forPreview, reporter);
+  MergedWarnings warnings(reporter);
+  Measured measured = growsApart ? GrowApart(warnings) : MeasureLayers(warnings);
+  warnings.Flush();
+  const bool isPainted = forPreview && m_Measurement.quantity == Quantity::Margin;
+  measured.shown = isPainted ? PaintAll(measured.result) : measured.result;
+  return measured;
 }
 
 Measured
-Subject::MeasureLayers(bool forPreview, Reporter & reporter) const
+Subject::GrowApart(Reporter & reporter)
+{
+  std::vector<bool> chosen;
+  for (const Segment & segment : m_Segments)
+    chosen.push_back(IsChosen(segment));
+  return GrowSegments(m_Reader, m_Input, m_Segments, chosen, m_Measurement, reporter);
+}
+
+Measured
+Subject::MeasureLayers(Reporter & reporter) const
 {
   const bool isMargin = m_Measurement.quantity == Quantity::Margin;
   Measured whole{ GetResultHeader(), {}, Backend::CPU };
@@ -146,23 +236,22 @@ Subject::MeasureLayers(bool forPreview, Reporter & reporter) const
   PartReporter progress(reporter, m_Input.components);
   for (unsigned int layer = 0; layer < m_Input.components; ++layer, progress.Advance())
   {
-    const Segments segments = SegmentsIn(m_Segments, layer);
-    if (std::none_of(segments.begin(), segments.end(), [&](const Segment & segment) { return IsChosen(segment); }))
+    const std::optional<Volume> labels = PaintIfChosen(layer);
+    if (!labels)
       continue;
-    const Measured part = app::Measure(Paint(m_Labels, m_Input, segments), m_Measurement, false, progress);
+    const Measured part = app::Measure(*labels, m_Measurement, false, progress);
     whole.backend = part.backend;
     if (isMargin)
-      SetLayer(result, layer, part.result, segments);
+      SetLayer(result, layer, part.result, SegmentsIn(m_Segments, layer));
     else
       (result.type == PixelType::Float64 ? KeepDeeper<double> : KeepDeeper<float>)(result, part.result);
   }
-  whole.shown = isMargin && forPreview ? PaintAll(result) : result;
   return whole;
 }
 
 Fields
 Subject::GetFieldsFor(const Volume & result) const
 {
-  return GivesSegments() ? FieldsFor(result, m_Segments, m_Reader.GetSegmentFields()) : Fields();
+  return GivesSegments() ? FieldsFor(result, m_Segments, m_Fields) : Fields();
 }
 } // namespace gpudistance::app

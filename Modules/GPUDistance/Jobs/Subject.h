@@ -39,12 +39,13 @@ public:
   [[nodiscard]] double
   GetBytesNeeded(bool forPreview) const;
 
-  /** Throws if a chosen label is neither a segment nor among the voxels. */
+  /** Also pads the image, if that is asked for. Throws if a chosen label is neither a segment nor among the voxels. */
   Census
   Read(Reporter & reporter);
 
+  /** Call it once, since it may move segments to other layers. */
   [[nodiscard]] Measured
-  Measure(bool forPreview, Reporter & reporter) const;
+  Measure(bool forPreview, Reporter & reporter);
 
   /** The header's fields for a result. Empty unless GivesSegments(). */
   [[nodiscard]] Fields
@@ -54,23 +55,38 @@ private:
   [[nodiscard]] bool
   GoesByLayers() const;
 
+  /** Whether segments grow into a segmentation, where they need not make way for each other. */
+  [[nodiscard]] bool
+  GrowsSegmentsApart() const;
+
   [[nodiscard]] bool
   IsChosen(const Segment & segment) const;
 
   void
   ChooseByName();
 
+  /** The chosen segments of a layer, with the others that are in it. Nothing if none of them is chosen. */
+  [[nodiscard]] std::optional<Volume>
+  PaintIfChosen(unsigned int layer) const;
+
+  void
+  Pad();
+
+  [[nodiscard]] Measured
+  GrowApart(Reporter & reporter);
+
   [[nodiscard]] Volume
   PaintAll(const Volume & layers) const;
 
   [[nodiscard]] Measured
-  MeasureLayers(bool forPreview, Reporter & reporter) const;
+  MeasureLayers(Reporter & reporter) const;
 
   const Reader & m_Reader;
   Measurement m_Measurement;
   /** The labels that were given as numbers. */
   std::vector<Value> m_TypedLabels;
   Segments m_Segments;
+  Fields m_Fields;
   Volume m_Input;
   Volume m_Labels;
 };

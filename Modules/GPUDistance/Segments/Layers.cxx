@@ -71,30 +71,32 @@ Translate(Row & row, const Lookup & lookup)
   }
 }
 
-/** The first and last index of the voxels that are not 0, for each axis. */
-std::string
-ExtentText(const Volume & volume, unsigned int layer)
+/** Calls `visit` with the value and the place of each run of voxels that are not 0. */
+template <typename TVisit>
+void
+ForEachRun(const Volume & volume, unsigned int layer, const TVisit & visit)
 {
-  using Index = std::array<std::size_t, 3>;
-  const Index & size = volume.geometry.size;
-  Index first = size;
-  Index last{};
   Row row;
   for (std::size_t index = 0; index < RowCount(volume); ++index)
   {
     Load(volume, layer, index, row);
-    const auto isSet = [](std::int64_t value) { return value != 0; };
-    const auto start = static_cast<std::size_t>(std::find_if(row.begin(), row.end(), isSet) - row.begin());
-    if (start == row.size())
-      continue;
-    const auto end = static_cast<std::size_t>(row.rend() - std::find_if(row.rbegin(), row.rend(), isSet));
-    const std::size_t y = index % size[1];
-    const std::size_t z = index / size[1];
-    first = { std::min(first[0], start), std::min(first[1], y), std::min(first[2], z) };
-    last = { std::max(last[0], end - 1), std::max(last[1], y), z };
+    for (std::size_t start = 0, end = 0; start < row.size(); start = end)
+    {
+      while (end < row.size() && row[end] == row[start])
+        ++end;
+      if (row[start] != 0)
+        visit(row[start], Run{ index * row.size() + start, end - start });
+    }
   }
-  if (first == size)
-    return "0 -1 0 -1 0 -1";
+}
+
+/** The first and last index of the voxels that are not 0, for each axis. */
+std::string
+ExtentText(const Volume & volume, unsigned int layer)
+{
+  Box box;
+  ForEachRun(volume, layer, [&](std::int64_t, const Run & run) { box = Union(box, BoxOf(run, volume.geometry)); });
+  const auto & [first, last] = box;
   return Text(first[0], ' ', last[0], ' ', first[1], ' ', last[1], ' ', first[2], ' ', last[2]);
 }
 } // namespace
@@ -177,6 +179,28 @@ LabelsIn(const Volume & volume)
     labels.insert(row.begin(), std::unique(row.begin(), row.end()));
   }
   return labels;
+}
+
+std::map<std::int64_t, Runs>
+RunsIn(const Volume & volume, unsigned int layer)
+{
+  std::map<std::int64_t, Runs> runs;
+  ForEachRun(volume, layer, [&](std::int64_t value, const Run & run) { runs[value].push_back(run); });
+  return runs;
+}
+
+std::vector<Runs>
+RunsOf(const Volume & layers, const Segments & segments)
+{
+  std::vector<Runs> runs(segments.size());
+  for (unsigned int layer = 0; layer < layers.components; ++layer)
+  {
+    std::map<std::int64_t, Runs> byValue = RunsIn(layers, layer);
+    for (std::size_t at = 0; at < segments.size(); ++at)
+      if (segments[at].layer == layer)
+        runs[at] = std::move(byValue[segments[at].value]);
+  }
+  return runs;
 }
 
 Fields

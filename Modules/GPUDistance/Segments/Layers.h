@@ -1,7 +1,7 @@
 #ifndef gpudistance_app_Layers_h
 #define gpudistance_app_Layers_h
 
-#include "Segments/Segments.h"
+#include "Segments/Runs.h"
 
 /** \file
  * Between the layers of a segmentation and images with one label a voxel. A value that is no segment's counts as 0, as
@@ -27,6 +27,14 @@ SetLayer(const Volume & layers, unsigned int layer, const Volume & painted, cons
 /** The whole numbers in an image with one value a voxel. */
 std::set<std::int64_t>
 LabelsIn(const Volume & volume);
+
+/** The runs of each value but 0 in one layer. */
+std::map<std::int64_t, Runs>
+RunsIn(const Volume & volume, unsigned int layer);
+
+/** The runs of each segment, in their order. */
+std::vector<Runs>
+RunsOf(const Volume & layers, const Segments & segments);
 
 /** The fields for labels that were made from these segments, painted or in their own layers. */
 Fields

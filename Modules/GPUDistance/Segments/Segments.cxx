@@ -4,6 +4,7 @@
 #include "Support/Text.h"
 
 #include "itksys/RegularExpression.hxx"
+#include "itksys/SystemTools.hxx"
 
 #include <algorithm>
 #include <charconv>
@@ -91,6 +92,13 @@ SegmentsOf(const Reader & reader)
   {
     throw Failure(Text("cannot read ", reader.GetPath(), ": ", failure.what(), "; save it again from 3D Slicer"));
   }
+}
+
+bool
+IsNamedAsSegmentation(const Path & path)
+{
+  itksys::RegularExpression ending("([.]seg|vtkmrmlsegmentationnode[a-z0-9]*)[.](nrrd|nhdr)$");
+  return ending.find(itksys::SystemTools::LowerCase(path.filename().string()));
 }
 
 const Segment *

@@ -30,6 +30,11 @@ using Segments = std::vector<Segment>;
 Segments
 SegmentsOf(const Reader & reader);
 
+/** Whether 3D Slicer loads a file of this name as a segmentation: it ends in `.seg.nrrd` or `.seg.nhdr`, or Slicer has
+ * made it up for a module's segmentation node. */
+bool
+IsNamedAsSegmentation(const Path & path);
+
 /** Null if there is none. */
 const Segment *
 FindSegment(const Segments & segments, std::int64_t number);

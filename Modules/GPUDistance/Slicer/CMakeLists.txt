@@ -3,7 +3,7 @@ if(NOT DEFINED GPUDistance_SLICER_MODULES_DIR)
   set(GPUDistance_SLICER_MODULES_DIR ${PROJECT_BINARY_DIR}/slicer-modules)
 endif()
 
-add_library(gpudistance_slicer OBJECT Description.cxx Main.cxx Module.cxx Progress.cxx TextOutput.cxx)
+add_library(gpudistance_slicer OBJECT Description.cxx Main.cxx Module.cxx Progress.cxx ScoresTable.cxx TextOutput.cxx)
 target_link_libraries(gpudistance_slicer PUBLIC gpudistance_commands PRIVATE CLI11::CLI11)
 gpudistance_optimise_little(Main.cxx)
 

@@ -2,7 +2,7 @@
 <executable>
   <category>GPUDistance</category>
   <title>Compare Segmentations</title>
-  <description>Dice, Hausdorff distance and other surface metrics of each segment, on the GPU or the CPU. Segments are paired by name, and the labels of a labelmap by value.</description>
+  <description>Dice, Hausdorff distance and other surface metrics of each segment, on the GPU or the CPU. Segments are paired by name, and the labels of a labelmap by value. The module cannot see a parent transform, so harden that first.</description>
   <version>@PROJECT_VERSION@</version>
   <license>Apache License 2.0</license>
   <contributor>The GPUDistance developers</contributor>
@@ -55,7 +55,7 @@
     <double>
       <name>tolerance</name>
       <longflag>tolerance</longflag>
-      <description>For the surface Dice</description>
+      <description>For the surface Dice. Voxels under 0.05 mm need another tolerance than the default</description>
       <label>Tolerance (mm)</label>
       <default>1</default>
       <constraints><minimum>0</minimum><maximum>100</maximum><step>0.1</step></constraints>
@@ -69,7 +69,7 @@
     <double>
       <name>percentile</name>
       <longflag>percentile</longflag>
-      <description>Of the second Hausdorff distance</description>
+      <description>The percentile for the robust Hausdorff distance; 95 gives HD95</description>
       <label>Percentile</label>
       <default>95</default>
       <constraints><minimum>0</minimum><maximum>100</maximum><step>0.5</step></constraints>
@@ -77,13 +77,26 @@
     <string-enumeration>
       <name>combine</name>
       <longflag>combine</longflag>
-      <description>Joins the two directions as MONAI (max), MedPy (pooled) or SlicerRT (mean) does</description>
+      <description>How the two directions give one percentile. max: the larger of the two. pooled: that of all their distances together. mean: the mean of the two, which also makes the ASSD the mean of their means</description>
       <label>Combine</label>
       <default>max</default>
       <element>max</element>
       <element>pooled</element>
       <element>mean</element>
     </string-enumeration>
+    <string>
+      <name>missedDistance</name>
+      <longflag>missedDistance</longflag>
+      <description>In the means, the distance for a segment that only one input has, or skip to leave it out. Empty for the diagonal of the reference image</description>
+      <label>Missed distance</label>
+    </string>
+    <boolean>
+      <name>ignoreGeometry</name>
+      <longflag>ignoreGeometry</longflag>
+      <description>Compares two inputs of one size voxel by voxel, wherever they lie</description>
+      <label>Ignore geometry</label>
+      <default>false</default>
+    </boolean>
   </parameters>
   <parameters>
     <label>Means</label>
@@ -96,7 +109,7 @@
     </integer>
     <integer>
       <name>missed</name>
-      <description>Those that only one has. They count as 0 in both Dices, and are left out of the distances</description>
+      <description>The segments that only one input has. They count as 0 in both Dices, and as the missed distance in the distances</description>
       <label>Missed</label>
       <channel>output</channel>
     </integer>

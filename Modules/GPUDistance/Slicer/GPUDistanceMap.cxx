@@ -29,6 +29,6 @@ RunModule(const Values & values, Reporter & reporter)
   words.PassUnlessZero("maxDistance", "--max-distance");
   words.Pass("emptyValue", "--empty-value");
   words.Pass("type");
-  return RunJobModule(words, reporter);
+  return RunJobModule(words.Parse("inputVolume", "outputVolume").job, reporter);
 }
 } // namespace gpudistance::app

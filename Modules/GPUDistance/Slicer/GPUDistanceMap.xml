@@ -2,7 +2,7 @@
 <executable>
   <category>GPUDistance</category>
   <title>Distance Map</title>
-  <description>The exact Euclidean distance of each voxel, in millimetres, computed on the GPU or the CPU.</description>
+  <description>The exact Euclidean distance of each voxel, in millimetres, computed on the GPU or the CPU. The module cannot see a parent transform, so harden that first.</description>
   <version>@PROJECT_VERSION@</version>
   <license>Apache License 2.0</license>
   <contributor>The GPUDistance developers</contributor>

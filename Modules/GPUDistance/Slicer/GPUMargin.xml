@@ -2,7 +2,7 @@
 <executable>
   <category>GPUDistance</category>
   <title>Margin</title>
-  <description>Grows or shrinks segments by millimetres, exactly, on the GPU or the CPU. Growth stops at the edge of the image.</description>
+  <description>Grows or shrinks segments by millimetres, exactly, on the GPU or the CPU. The module cannot see a parent transform, so harden that first.</description>
   <version>@PROJECT_VERSION@</version>
   <license>Apache License 2.0</license>
   <contributor>The GPUDistance developers</contributor>
@@ -19,7 +19,7 @@
     <image type="label">
       <name>outputVolume</name>
       <index>1</index>
-      <description>A segmentation keeps the names, colours and overlaps. A labelmap cannot hold overlaps</description>
+      <description>In a segmentation each segment keeps its name and colour, and may overlap the others. In a labelmap the segments stop where they meet. It may be the input</description>
       <label>Output</label>
       <channel>output</channel>
     </image>
@@ -45,7 +45,7 @@
     <boolean>
       <name>overwrite</name>
       <longflag>overwrite</longflag>
-      <description>The chosen segments also grow over the others of their layer</description>
+      <description>The other segments lose the voxels that the chosen ones grow over</description>
       <label>Overwrite</label>
       <default>false</default>
     </boolean>
@@ -54,6 +54,13 @@
       <longflag>shell</longflag>
       <description>Keeps only the band between the old edge and the new</description>
       <label>Shell</label>
+      <default>false</default>
+    </boolean>
+    <boolean>
+      <name>pad</name>
+      <longflag>pad</longflag>
+      <description>Enlarges the output where the margin would pass the edge of the image. Otherwise growth stops there</description>
+      <label>Pad</label>
       <default>false</default>
     </boolean>
   </parameters>

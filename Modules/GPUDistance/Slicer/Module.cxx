@@ -9,7 +9,7 @@ CommandWords::CommandWords(const std::string & command, Values values)
   : m_Values(std::move(values))
   , m_Words{ "gpudistance", command }
 {
-  for (const char * parameter : { "segment", "label", "sampling" })
+  for (const char * parameter : { "segment", "label", "level", "sampling" })
     Pass(parameter);
   PassUnlessZero("threads", "--threads");
   Pass("gpuMemory", "--gpu-memory");
@@ -57,8 +57,8 @@ CommandWords::Parse(const std::string & first, const std::string & second) const
 }
 
 Values
-RunJobModule(const CommandWords & words, Reporter & reporter)
+RunJobModule(const Job & job, Reporter & reporter)
 {
-  return { { "backendUsed", Text(RunJob(words.Parse("inputVolume", "outputVolume").job, reporter).backend) } };
+  return { { "backendUsed", Text(RunJob(job, reporter).backend) } };
 }
 } // namespace gpudistance::app

@@ -44,7 +44,7 @@ private:
 
 /** Runs the job, and gives the values to return. */
 Values
-RunJobModule(const CommandWords & words, Reporter & reporter);
+RunJobModule(const Job & job, Reporter & reporter);
 
 /** Each module defines this: it takes every parameter of its XML, does its work and gives the values to return. */
 Values

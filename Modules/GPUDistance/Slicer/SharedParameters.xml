@@ -1,12 +1,18 @@
   <parameters advanced="true">
     <label>Computing</label>
-    <description>Where and with what spacing to measure</description>
+    <description>How to read the input, and where to measure</description>
     <double-vector>
       <name>sampling</name>
       <longflag>sampling</longflag>
       <description>Measures with this spacing, X,Y,Z, instead of that of the image</description>
       <label>Spacing</label>
     </double-vector>
+    <string>
+      <name>level</name>
+      <longflag>level</longflag>
+      <description>For a volume of probabilities or grey values: the voxels above this level are the foreground. Empty for labels</description>
+      <label>Level</label>
+    </string>
     <string-enumeration>
       <name>backend</name>
       <longflag>backend</longflag>

@@ -60,18 +60,6 @@ Intersection(const Box & one, const Box & other)
   return IsEmpty(box) ? Box() : box;
 }
 
-Box
-RelativeTo(const Box & box, const Box & frame)
-{
-  Box moved;
-  for (std::size_t axis = 0; axis < 3; ++axis)
-  {
-    moved.first[axis] = box.first[axis] - frame.first[axis];
-    moved.last[axis] = box.last[axis] - frame.first[axis];
-  }
-  return moved;
-}
-
 Geometry
 GeometryOf(const Box & box, Geometry image)
 {

@@ -33,10 +33,6 @@ Union(const Box & one, const Box & other);
 Box
 Intersection(const Box & one, const Box & other);
 
-/** The same voxels, counted from the first voxel of `frame`. */
-Box
-RelativeTo(const Box & box, const Box & frame);
-
 /** The grid of a box of this image. */
 Geometry
 GeometryOf(const Box & box, Geometry image);

@@ -1,27 +1,30 @@
-"""3D Slicer's segmentation files, as slicerio reads them."""
+"""3D Slicer's segmentation files, as pynrrd reads and writes them. test_slicer_files.py has Slicer itself do that."""
 
-import csv
-import io
 import shutil
 from pathlib import Path
 
 import nrrd
 import numpy as np
 import pytest
-import slicerio
 from images import SPACING, assert_close, distance_to, load_nrrd, nrrd_fields, phantom, save_nrrd
 from programs import real_file, refuse, succeed
 from scipy import ndimage
+from segment_scores import rows, surface_scores
 
 SPHERE = "overlapping sphere"
 
 
 def read(path):
-    """Each segment's mask by its name, the spacing, and all that slicerio gives."""
-    segmentation = slicerio.read_segmentation(str(path))
-    layers = segmentation["voxels"] if segmentation["voxels"].ndim == 4 else segmentation["voxels"][None]
-    masks = {part["name"]: layers[part["layer"]] == part["labelValue"] for part in segmentation["segments"]}
-    return masks, np.linalg.norm(segmentation["ijkToLPS"][:3, :3], axis=0), segmentation
+    """Each segment's mask by its name, the spacing, and the placement."""
+    voxels, matrix = load_nrrd(path)
+    header = nrrd.read_header(str(path))
+    layers = voxels if voxels.ndim == 4 else voxels[None]
+    prefixes = [f"Segment{index}_" for index in range(sum(key.endswith("_ID") for key in header))]
+    masks = {
+        header[prefix + "Name"]: layers[int(header[prefix + "Layer"])] == int(header[prefix + "LabelValue"])
+        for prefix in prefixes
+    }
+    return masks, np.linalg.norm(matrix[:3, :3], axis=0), matrix
 
 
 def save(name, *layers):
@@ -42,15 +45,9 @@ def union(masks):
     return np.any(list(masks), axis=0)
 
 
-def rows(*arguments, warning=()):
-    text = succeed("compare", *arguments, "--format", "csv", warning=warning)
-    return {row["name"]: row for row in csv.DictReader(io.StringIO(text))}
-
-
 def scores(a, b, spacing):
-    edges = [mask & ~ndimage.binary_erosion(mask) for mask in (a, b)]
-    hausdorff = max(distance_to(one, spacing)[other].max() for one, other in (edges, edges[::-1]))
-    return pytest.approx((2 * (a & b).sum() / (a.sum() + b.sum()), hausdorff), rel=1e-6)
+    expected = surface_scores(a, b, spacing)
+    return pytest.approx((expected["dice"], expected["hausdorff"]), rel=1e-6)
 
 
 def scored(row):
@@ -68,11 +65,11 @@ def either(request):
 
 
 def test_all_segments_together_whatever_the_name(either, backend):
-    masks, spacing, segmentation = read(either)
+    masks, spacing, placed = read(either)
     succeed("distance", shutil.copy(either, "plain.nrrd"), "out.nrrd", "--backend", backend)
     voxels, matrix = load_nrrd("out.nrrd")
     assert_close(voxels, distance_to(union(masks.values()), spacing))
-    np.testing.assert_allclose(matrix, segmentation["ijkToLPS"], atol=1e-9)
+    np.testing.assert_allclose(matrix, placed, atol=1e-9)
     assert not any(key.startswith("Segment") for key in nrrd.read_header("out.nrrd"))
 
 
@@ -117,7 +114,7 @@ def test_names_with_commas_and_accents():
     for text, values in (("Lunge, links", [1]), ("Lunge", [2]), ("Lunge, links,Œsophage", [1, 3])):
         succeed("distance", "in.seg.nrrd", "out.nrrd", "--segment", text)
         assert_close(load_nrrd("out.nrrd")[0], distance_to(np.isin(labels, values), SPACING))
-    succeed("margin", "in.seg.nrrd", "out.seg.nrrd", "--mm", 2)
+    succeed("margin", "in.seg.nrrd", "out.seg.nrrd", "--mm", 2, "--pad")
     assert ":=Œsophage\n".encode() in Path("out.seg.nrrd").read_bytes()
 
 
@@ -139,24 +136,18 @@ def test_nearest_segment(overlap, backend):
 @pytest.mark.parametrize("options", [[], ["--compress"]], ids=str)
 def test_a_margin_keeps_names_and_colours(either, backend, options):
     masks, spacing, before = read(either)
-    succeed("margin", either, "out.seg.nrrd", "--mm", 12, "--backend", backend, *options)
+    succeed("margin", either, "out.seg.nrrd", "--mm", 12, "--backend", backend, *options, warning=["cut off"])
     grown, _, after = read("out.seg.nrrd")
 
-    assert after["voxels"].shape == before["voxels"].shape
-    np.testing.assert_allclose(after["ijkToLPS"], before["ijkToLPS"], atol=1e-9)
-    for old, new in zip(before["segments"], after["segments"], strict=True):
-        assert new | {"extent": None} == old | {"extent": None}
-        assert {"name", "color"} <= new.keys()
-        inside = tuple(slice(low, high + 1) for low, high in np.reshape(new["extent"], (3, 2)))
-        assert grown[new["name"]][inside].sum() == grown[new["name"]].sum()
+    np.testing.assert_allclose(after, before, atol=1e-9)
+    assert list(grown) == list(masks)
+    for name, mask in masks.items():
+        assert np.array_equal(grown[name], distance_to(mask, spacing) <= 12 * (1 + 1e-5))
 
-        to_layer = distance_to(
-            union(masks[part["name"]] for part in before["segments"] if part["layer"] == old["layer"]), spacing
-        )
-        own = distance_to(masks[old["name"]], spacing)
-        assert (own <= np.minimum(to_layer + 1e-4, 12.001))[grown[old["name"]]].all()
-        layer = union(grown[part["name"]] for part in after["segments"] if part["layer"] == old["layer"])
-        assert np.array_equal(layer, to_layer <= 12 * (1 + 1e-5))
+    old, new = (nrrd.read_header(str(name)) for name in (either, "out.seg.nrrd"))
+    kept = [key for key in old if key.startswith("Segment") and not key.endswith(("_Extent", "_Layer"))]
+    assert {"Segment0_Name", "Segment0_Color"} <= set(kept)
+    assert [new[key] for key in kept] == [old[key] for key in kept]
 
 
 def test_a_margin_of_one_segment_leaves_the_others(overlap):
@@ -169,7 +160,7 @@ def test_a_margin_of_one_segment_leaves_the_others(overlap):
 
 def test_formats_that_lose_segments(overlap):
     refuse("margin", overlap, "out.nii", "--mm", 12, error=["2 layers", ".seg.nrrd"])
-    succeed("margin", real_file("slicer_single.seg.nrrd"), "out.nii", "--mm", 12, warning=["names and colours"])
+    succeed("margin", real_file("slicer_single.seg.nrrd"), "out.nii", "--mm", -12, warning=["names and colours"])
 
 
 def test_compare_pairs_by_name(backend):
@@ -212,7 +203,7 @@ def test_compare_with_a_labelmap_goes_by_number():
 
 
 def test_compare_real_files_with_a_margin(overlap, backend):
-    succeed("margin", overlap, "grown.seg.nrrd", "--mm", 12)
+    succeed("margin", overlap, "grown.seg.nrrd", "--mm", 12, warning=["cut off"])
     (masks, spacing, _), grown = read(overlap), read("grown.seg.nrrd")[0]
     table = rows(overlap, "grown.seg.nrrd", "--backend", backend)
     assert list(table) == list(masks)
@@ -241,3 +232,57 @@ def test_a_header_that_contradicts_itself():
     ):
         Path("in.seg.nrrd").write_bytes(whole.replace(old, new))
         refuse("distance", "in.seg.nrrd", "out.nrrd", error=[cause])
+
+
+def with_reference(extent, spacing=1):
+    """A file of one cube, whose reference geometry has this extent."""
+    matrix = f"-{spacing};0;0;0;0;-{spacing};0;0;0;0;{spacing};0;0;0;0;1"
+    fields = {"Segment0_ID": "a", "Segment0_Name": "a", "Segment0_Layer": "0", "Segment0_LabelValue": "1"}
+    fields["Segmentation_ConversionParameters"] = f"Reference image geometry|{matrix};{extent};|What it is for&"
+    nrrd.write("in.seg.nrrd", np.ones((2, 2, 2), "u1"), nrrd_fields(np.eye(4)) | fields)
+    return "in.seg.nrrd"
+
+
+@pytest.mark.parametrize(("last", "cause"), [(30000, "of memory"), (2**31 - 1, "reference geometry")])
+def test_a_huge_reference_geometry_is_refused(last, cause):
+    source = with_reference(";".join([f"0;{last}"] * 3))
+    for command in (["distance", source, "out.nrrd"], ["compare", source, source]):
+        refuse(*command, error=[source, cause])
+
+
+@pytest.mark.parametrize(
+    ("extent", "spacing"),
+    [("0;9;0;9", 1), ("0;-1;0;-1;0;-1", 1), ("0;1e300;0;9;0;9", 1), *(("0;9;0;9;0;9", s) for s in (0, 2, 1.01, 1e300))],
+)
+def test_a_reference_geometry_that_does_not_line_up_is_left_out(extent, spacing):
+    succeed("distance", with_reference(extent, spacing), "out.nrrd")
+    assert load_nrrd("out.nrrd")[0].shape == (2, 2, 2)
+
+
+def test_a_label_that_is_no_segment_is_not_lost():
+    header = nrrd.read_header(save("in.seg.nrrd", [("a", 1, phantom() == 1)]))
+    nrrd.write("in.seg.nrrd", phantom()[None], header)
+    succeed("margin", "in.seg.nrrd", "out.seg.nrrd", "--mm", "0.5,0,0", "--label", 3)
+    expected = phantom()
+    expected[5:8, 0, 2] = 3
+    assert np.array_equal(load_nrrd("out.seg.nrrd")[0], expected)
+
+
+def test_a_segmentation_has_no_level():
+    refuse(
+        "distance",
+        with_reference("0;1;0;1;0;1"),
+        "out.nrrd",
+        "--level",
+        0.5,
+        error=["segmentation", "--level"],
+        status=2,
+    )
+
+
+def test_a_margin_keeps_the_unit():
+    voxels, header = nrrd.read(save("in.seg.nrrd", [("a", 1, phantom() == 2)]))
+    nrrd.write("in.seg.nrrd", voxels, header | {"space units": ["microns"] * 3})
+    succeed("margin", "in.seg.nrrd", "out.seg.nrrd", "--mm", "0.0005,0,0")
+    assert nrrd.read_header("out.seg.nrrd")["space units"] == ["um"] * 3
+    assert np.array_equal(read("out.seg.nrrd")[0]["a"], distance_to(phantom() == 2, SPACING) <= 0.5)
