@@ -41,6 +41,7 @@ Array::Array(const nb::ndarray<nb::ro> & array, const char * name)
   m_View.data = const_cast<void *>(array.data());
   m_View.type = FindType<bool, uint8_t, int8_t, uint16_t, int16_t, uint32_t, int32_t, uint64_t, int64_t, float, double>(
     array.dtype(), name);
+  m_View.isBool = array.dtype() == nb::dtype<bool>();
   m_View.memory = FindMemory(array.device_type(), name);
   m_View.size.assign(std::make_reverse_iterator(array.shape_ptr() + array.ndim()),
                      std::make_reverse_iterator(array.shape_ptr()));
@@ -55,9 +56,34 @@ Array::Array(const nb::ndarray<nb::ro> & array, const char * name)
     (array.stride(axis) < 0 ? m_Begin : m_End) += (array.shape(axis) - 1) * array.stride(axis) * array.itemsize();
 }
 
+Array
+Array::WithXFirst() const
+{
+  Array turned = *this;
+  std::reverse(turned.m_View.size.begin(), turned.m_View.size.end());
+  std::reverse(turned.m_View.stride.begin(), turned.m_View.stride.end());
+  turned.m_XIsFirst = true;
+  return turned;
+}
+
+Array
+Array::Item(std::size_t axis, std::int64_t index) const
+{
+  Array item = *this;
+  View & view = item.m_View;
+  const std::size_t own = m_XIsFirst ? view.size.size() - 1 - axis : axis;
+  view.size.at(own) = 1;
+  if (m_Lent.size() > 0)
+    view.data =
+      static_cast<char *>(view.data) + index * view.stride[own] * static_cast<std::int64_t>(m_Lent.itemsize());
+  return item;
+}
+
 View
 Array::GetComponents() const
 {
+  if (m_XIsFirst)
+    return m_View;
   // Both orders turn round, so the engine's first component is the array's last.
   View view = m_View;
   std::rotate(view.size.rbegin(), view.size.rbegin() + 1, view.size.rend());

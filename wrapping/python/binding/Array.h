@@ -15,7 +15,15 @@ public:
   /** The package has already refused outputs that are read-only. `name` is the argument's, for errors. */
   Array(const nanobind::ndarray<nanobind::ro> & array, const char * name);
 
-  /** The array's last axis is x. */
+  /** The same array, whose first axis is x instead of its last, as in nibabel. */
+  [[nodiscard]] Array
+  WithXFirst() const;
+
+  /** One item of a batch, which keeps its axes. `axis` counts from the array's last, which is 0. */
+  [[nodiscard]] Array
+  Item(std::size_t axis, std::int64_t index) const;
+
+  /** Axis 0 is x, which is the array's last axis unless WithXFirst() made it. */
   [[nodiscard]] const View &
   GetView() const
   {
@@ -39,6 +47,7 @@ private:
   View m_View;
   std::uintptr_t m_Begin = 0;
   std::uintptr_t m_End = 0;
+  bool m_XIsFirst = false;
 };
 } // namespace gpudistance::python
 

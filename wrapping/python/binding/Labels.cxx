@@ -1,13 +1,16 @@
-// The jobs on label images: per-label distances, margins and surface metrics.
+// Per-label distances, margins, and the rounding of float labels.
+#include "gpudistance/Labels.h"
 #include "Options.h"
 #include "Running.h"
 #include "gpudistance/Margin.h"
-#include "gpudistance/Surface.h"
+#include "gpudistance/Units.h"
 
 #include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
-#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 namespace gpudistance::python
@@ -17,7 +20,7 @@ namespace
 namespace nb = nanobind;
 using Numbers = std::vector<double>;
 
-void
+Warnings
 PerLabel(const Array & image,
          const Options & options,
          const Running & running,
@@ -25,119 +28,60 @@ PerLabel(const Array & image,
          const Array & distance)
 {
   const LabelDistanceOptions own{ options.map, blackBorder };
-  Run(running,
-      [&](const Context & context) { return LabelDistance(options.Input(image), distance.GetView(), own, context); });
+  return Run(running,
+             [&](const Context & context)
+             { return LabelDistance(options.Input(image), distance.GetView(), own, context); });
 }
 
-std::tuple<Numbers, Numbers, std::string>
-PlaceSides(const Numbers & sides, const Directions & directions)
-{
-  const ResolvedMargins margins = ResolveMargins(sides, directions);
-  return { margins.low, margins.high, margins.warning };
-}
+/** Margins for a label or, without one, for all the chosen labels. */
+using MarginsFor = std::pair<std::optional<Value::Number>, Margins>;
 
-void
+Warnings
 Move(const Array & image,
      const Options & options,
      const Running & running,
-     const std::pair<Numbers, Numbers> & margins,
+     const std::vector<MarginsFor> & margins,
      bool overwrite,
      bool shell,
+     bool axesAreNamed,
+     const std::vector<std::string> & axisNames,
      const Array & output)
 {
   const MapOptions & map = options.map;
-  const MarginOptions own{
-    { margins.first, margins.second }, map.background, map.labels, map.batchAxes, overwrite, shell
-  };
-  Run(running, [&](const Context & context) { return Margin(options.Input(image), output.GetView(), own, context); });
-}
-
-nb::dict
-Describe(const DirectedDistances & distances)
-{
-  nb::dict figures;
-  figures["maximum"] = distances.maximum;
-  figures["mean"] = distances.mean;
-  figures["median"] = distances.median;
-  figures["standard_deviation"] = distances.standardDeviation;
-  figures["percentile"] = distances.percentile;
-  return figures;
-}
-
-nb::dict
-Describe(const SurfaceMetrics & metrics, const char * percentileKey)
-{
-  nb::dict row;
-  row["label"] = metrics.labels.reference;
-  row["prediction_label"] = metrics.labels.prediction;
-  row["dice"] = metrics.dice;
-  row["hausdorff"] = metrics.hausdorff;
-  row[percentileKey] = metrics.hausdorffPercentile;
-  row["assd"] = metrics.assd;
-  row["surface_dice"] = metrics.surfaceDice;
-  row["reference_voxels"] = metrics.referenceVoxels;
-  row["prediction_voxels"] = metrics.predictionVoxels;
-  row["reference_to_prediction"] = Describe(metrics.referenceToPrediction);
-  row["prediction_to_reference"] = Describe(metrics.predictionToReference);
-  row["tolerance"] = metrics.tolerance;
-  row["percentile"] = metrics.percentile;
-  return row;
+  MarginOptions own{ {}, map.background, map.labels, map.batchAxes, overwrite, shell, {}, axesAreNamed, axisNames };
+  for (const auto & [label, itsMargins] : margins)
+    if (label)
+      own.labelMargins.push_back({ ValueOf(*label), itsMargins });
+    else
+      own.margins = itsMargins;
+  return Run(running,
+             [&](const Context & context) { return Margin(options.Input(image), output.GetView(), own, context); });
 }
 
 void
-MakeScoring(SurfaceOptions * self,
-            const std::vector<std::pair<std::int64_t, std::int64_t>> & pairs,
-            double tolerance,
-            const std::map<std::int64_t, double> & labelTolerances,
-            double percentile,
-            const std::string & combine,
-            const Numbers & sampling,
-            const std::vector<std::pair<Numbers, Directions>> & placements)
+Round(const Array & image)
 {
-  SurfaceOptions & options = *new (self) SurfaceOptions;
-  for (const auto & [reference, prediction] : pairs)
-    options.pairs.push_back({ reference, prediction });
-  options.tolerance = tolerance;
-  options.labelTolerances = labelTolerances;
-  options.percentile = percentile;
-  options.combine = combine == "pooled" ? Combine::Pooled : combine == "mean" ? Combine::Mean : Combine::Max;
-  options.sampling = sampling;
-  if (!placements.empty())
-  {
-    options.referencePlacement = { placements.front().first, placements.front().second };
-    options.predictionPlacement = { placements.back().first, placements.back().second };
-  }
-}
-
-nb::list
-Compare(const Array & reference,
-        const Options & options,
-        const Running & running,
-        const Array & prediction,
-        const Numbers & predictionSpacing,
-        SurfaceOptions scoring,
-        const char * percentileKey)
-{
-  scoring.background = options.map.background;
-  const ConstView predicted = Options{ predictionSpacing, {} }.Input(prediction);
-  std::vector<SurfaceMetrics> metrics;
-  Run(running,
-      [&](const Context & context)
-      { return SurfaceDistances(options.Input(reference), predicted, metrics, scoring, context); });
-  nb::list rows;
-  for (const SurfaceMetrics & one : metrics)
-    rows.append(Describe(one, percentileKey));
-  return rows;
+  Context context;
+  context.backend = Backend::CPU;
+  WithoutGil([&] { RoundLabels(image.GetView(), context); });
 }
 } // namespace
 
 void
 DefineLabelJobs(nb::module_ & module)
 {
-  nb::class_<SurfaceOptions>(module, "Scoring").def("__init__", MakeScoring);
+  nb::class_<Margins>(module, "Margins")
+    .def(nb::init<Numbers, Numbers, std::string>())
+    .def_ro("low", &Margins::low)
+    .def_ro("high", &Margins::high)
+    .def_ro("warning", &Margins::warning);
+  module.def("resolve_margins", ResolveMargins);
+  module.def("resolve_named_margins", ResolveNamedMargins);
+  module.def("is_side_name", IsSideName);
+  module.def("agree_on_sides", AgreeOnSides);
+  module.def("millimetres_in", MillimetresIn);
+  module.def("round_labels", Round);
   module.def("per_label", PerLabel);
-  module.def("place_sides", PlaceSides);
   module.def("margin", Move);
-  module.def("compare", Compare);
 }
 } // namespace gpudistance::python

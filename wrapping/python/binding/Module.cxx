@@ -25,13 +25,13 @@ MakeOptions(Options * self,
             const std::vector<Value::Number> & labels,
             bool squared,
             double maximumDistance,
-            std::optional<double> emptyValue)
+            std::optional<double> emptyValue,
+            Directions directions)
 {
-  const auto value = [](const Value::Number & number) { return std::visit([](auto n) { return Value(n); }, number); };
-  MapOptions map{ value(background), {}, std::move(batchAxes), squared, maximumDistance, emptyValue };
+  MapOptions map{ ValueOf(background), {}, std::move(batchAxes), squared, maximumDistance, emptyValue };
   for (const Value::Number & label : labels)
-    map.labels.push_back(value(label));
-  new (self) Options{ std::move(spacing), std::move(map) };
+    map.labels.push_back(ValueOf(label));
+  new (self) Options{ std::move(spacing), std::move(map), std::move(directions) };
 }
 
 void *
@@ -53,7 +53,7 @@ MakeRunning(Running * self,
   new (self) Running{ { chosen, device, Stream(stream), threads, {}, gpuMemory }, onMainThread };
 }
 
-void
+Warnings
 Unsigned(const Array & image,
          const Options & options,
          const Running & running,
@@ -73,10 +73,11 @@ Unsigned(const Array & image,
   if (offset != nullptr)
     outputs.offset = offset->GetComponents();
   const DistanceOptions own{ options.map, toBackground ? Target::Background : Target::Foreground };
-  Run(running, [&](const Context & context) { return FeatureTransform(options.Input(image), outputs, own, context); });
+  return Run(running,
+             [&](const Context & context) { return FeatureTransform(options.Input(image), outputs, own, context); });
 }
 
-void
+Warnings
 Signed(const Array & image,
        const Options & options,
        const Running & running,
@@ -85,8 +86,9 @@ Signed(const Array & image,
        const Array & distance)
 {
   const SignedDistanceOptions own{ options.map, between ? Boundary::Between : Boundary::Contour, insideIsPositive };
-  Run(running,
-      [&](const Context & context) { return SignedDistance(options.Input(image), distance.GetView(), own, context); });
+  return Run(running,
+             [&](const Context & context)
+             { return SignedDistance(options.Input(image), distance.GetView(), own, context); });
 }
 
 void
@@ -157,10 +159,13 @@ Define(nb::module_ & module)
   nb::register_exception_translator(Translate);
   module.attr("version") = Version();
   module.attr("maximum_rank") = MaximumRank;
+  module.attr("most_spatial_axes") = MostSpatialAxes;
   module.attr("maximum_side") = MaximumSide;
 
   nb::class_<Array>(module, "Array")
     .def(nb::init<const nb::ndarray<nb::ro> &, const char *>())
+    .def("with_x_first", &Array::WithXFirst)
+    .def("item", &Array::Item)
     .def("may_overlap", &Array::MayOverlap)
     .def("may_overlap_itself", &Array::MayOverlapItself)
     .def("wait", Wait);
@@ -179,8 +184,9 @@ Define(nb::module_ & module)
              "offset"_a = nb::none());
   module.def("signed", Signed);
   DefineLabelJobs(module);
+  DefineMetrics(module);
   DefineStages(module);
-  module.def("describe_shear", DescribeShear);
+  module.def("axes_for", AxesFor);
   module.def("backends", Backends);
   module.def("last_backend", LastBackendName);
   module.def("release_cached_memory", [] { WithoutGil(ReleaseCachedMemory); });

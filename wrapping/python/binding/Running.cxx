@@ -51,10 +51,14 @@ WithoutGil(const std::function<void()> & work)
     std::rethrow_exception(failure);
 }
 
-void
+Warnings
 Run(const Running & running, const std::function<Report(const Context &)> & call)
 {
   Context context = running.context;
+  context.names.chooseAxes = "name the spatial ones with axes=, such as axes=(-3, -2, -1)";
+  context.names.ignoreGeometry = "ignore_geometry=True";
+  context.names.pairs = "pairs=";
+  context.names.tolerance = "tolerance=";
   auto nextLook = Clock::now() + BetweenLooks;
   std::optional<nanobind::python_error> raised;
   if (running.onMainThread)
@@ -70,9 +74,11 @@ Run(const Running & running, const std::function<Report(const Context &)> & call
       return !raised;
     };
 
+  Report report;
   try
   {
-    WithoutGil([&] { lastBackend = call(context).backend; });
+    WithoutGil([&] { report = call(context); });
+    lastBackend = report.backend;
   }
   catch (const Error &)
   {
@@ -82,6 +88,7 @@ Run(const Running & running, const std::function<Report(const Context &)> & call
   // Also if the work was too nearly done to be cancelled.
   if (raised)
     throw nanobind::python_error(std::move(*raised));
+  return std::move(report.warnings);
 }
 
 std::optional<Backend>

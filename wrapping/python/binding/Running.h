@@ -13,8 +13,11 @@ struct Running
   bool onMainThread = false;
 };
 
-/** Makes `call` with the context. Throws what a signal's handler raises, and remembers the back end for this thread. */
-void
+using Warnings = std::vector<std::string>;
+
+/** Makes `call` with the context, and returns its warnings. Throws what a signal's handler raises, and remembers the
+ * back end for this thread. */
+Warnings
 Run(const Running & running, const std::function<Report(const Context &)> & call);
 
 /** What ran this thread's last call. */

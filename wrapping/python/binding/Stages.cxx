@@ -4,6 +4,7 @@
 #include "gpudistance/Passes.h"
 
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
 namespace gpudistance::python
@@ -30,7 +31,7 @@ NameIntermediateType(const Options & options, const Extents & wholeSize, bool in
 }
 
 /** The sites are the first stage's foreground. */
-void
+Warnings
 RunOneStage(const Array & piece,
             const Options & options,
             const Running & running,
@@ -40,9 +41,9 @@ RunOneStage(const Array & piece,
             const Array & output)
 {
   const Stage stage = MakeStage(options, wholeSize, inFloat64, axes);
-  Run(running,
-      [&](const Context & context)
-      { return RunStage(piece.GetView(), output.GetView(), stage, { options.map }, context); });
+  return Run(running,
+             [&](const Context & context)
+             { return RunStage(piece.GetView(), output.GetView(), stage, { options.map }, context); });
 }
 } // namespace
 

@@ -1,6 +1,7 @@
 """Exact Euclidean distance maps and feature transforms, on an NVIDIA GPU or on the CPU.
 
-Each function takes a NumPy, CuPy, PyTorch or JAX array, or an ITK or SimpleITK image, and gives back the same kind.
+Each function takes a NumPy, CuPy, PyTorch or JAX array, an ITK, SimpleITK or nibabel image, or a MONAI MetaTensor,
+and gives back the same kind.
 
 >>> import gpudistance
 >>> gpudistance.signed_distance([0, 0, 1, 1, 1, 0], sampling=0.5)

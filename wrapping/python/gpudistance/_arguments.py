@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any, Literal, SupportsFloat, SupportsIndex
 
 import numpy as np
@@ -10,7 +10,8 @@ import numpy as np
 # Scalars, sequences and arrays of any library are all welcome.
 Number = SupportsFloat
 Numbers = Number | Iterable[Number]
-Axes = SupportsIndex | Iterable[SupportsIndex]
+Sampling = Numbers | Mapping[str, Number]
+Axes = SupportsIndex | str | Iterable[SupportsIndex | str]
 Backend = Literal["auto", "cuda", "cpu"]
 
 _LARGEST_C_INT = 2**31 - 1
@@ -26,6 +27,13 @@ def as_list(values: Any) -> list[Any] | None:
         return list(values)
     except TypeError:
         return None
+
+
+def as_ordered_list(values: Any, name: str) -> list[Any] | None:
+    """The same for items whose order matters. A dict would give its keys, and a set its items in any order."""
+    if isinstance(values, (Mapping, Set)):
+        raise TypeError(f"{name} is a {type(values).__name__}; for this input give a list in the order of its axes")
+    return as_list(values)
 
 
 def real(value: Any, name: str) -> float:
@@ -95,7 +103,7 @@ def spatial_axes(axes: Any, rank: int) -> list[int]:
 
 
 def spacings(sampling: Any, count: int) -> list[float]:
-    items = as_list(sampling)
+    items = as_ordered_list(sampling, "sampling")
     if items is not None and len(items) != count:
         raise ValueError(
             f"sampling has {len(items)} numbers; give a scalar, or one for each of the {count} spatial axes"

@@ -1,10 +1,12 @@
 """What a call needs of an array library, and how NumPy gives it."""
 
+import os
 from typing import Any
 
 import numpy as np
 
 from . import _engine
+from ._geometry import Geometry
 
 Array = Any
 DType = np.dtype[Any]
@@ -27,14 +29,19 @@ class Source:
     array: Array
     #: The cudaStream_t to run on.
     stream = 0
-    #: In array order. Only images have them.
-    spacing: list[float] | None = None
-    directions: list[list[float]] | None = None
-    #: Where an image's first voxel is in space.
-    origin: list[float] | None = None
+    geometry: Geometry | None = None
+    #: Why the input's own spacing cannot be used, in words that follow the argument's name; or empty.
+    why_no_spacing = ""
+    #: Whether the engine's x, along which it is fastest, is the array's first axis instead of its last.
+    x_is_first = False
 
     def __init__(self, given: Any, name: str) -> None:
-        array = np.asarray(given) if isinstance(given, np.ndarray) else _to_numpy(given, name)
+        if isinstance(given, np.ndarray):
+            array = np.asarray(given)
+        else:
+            array = _to_numpy(given, name)
+            if hasattr(given, "affine") or hasattr(given, "spacing"):
+                self.why_no_spacing = f"is a {kind_of(given)}, whose geometry cannot be read"
         if array.dtype.hasobject and array.dtype.kind != "T":
             raise TypeError(f"{name} is a {kind_of(given)} that holds Python objects; give an array of numbers")
         self.array = array
@@ -92,7 +99,7 @@ class Source:
     def check_peer(self, other: "Source", name: str) -> None:
         """For a second input. On a GPU it must be of the same library, whose stream orders both."""
         if self.is_on_gpu() or other.is_on_gpu():
-            if type(other) is not type(self):
+            if type(other.array) is not type(self.array):
                 raise self._stranger(other.array, name, "an array of its library")
             self._check_device(other.array, name)
 
@@ -105,6 +112,13 @@ class Source:
 
 
 def _to_numpy(given: Any, name: str) -> Array:
+    if isinstance(given, (str, bytes, os.PathLike)):
+        raise TypeError(f"{name} is the text {given!r:.80}; read the file first, as with nibabel or SimpleITK")
+    if not isinstance(given, type) and hasattr(given, "__dask_graph__") and given.__dask_graph__() is not None:
+        raise TypeError(
+            f"{name} is a lazy Dask array, and this function needs it whole in memory; "
+            "call its compute() first, or use gpudistance.dask"
+        )
     has_dlpack = hasattr(given, "__dlpack_device__") and not isinstance(given, type)
     if (has_dlpack and given.__dlpack_device__()[0] not in _DLPACK_ON_HOST) or hasattr(
         given, "__cuda_array_interface__"

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from . import _engine
-from ._arguments import Axes, Backend, Number, Numbers
+from ._arguments import Axes, Backend, Number, Sampling
 from ._arrays import PIXEL_TYPES
 from ._call import Call, open_source
+from ._eager import eager
 
 _FLOAT32, _FLOAT64, _INT32, _INT64 = (PIXEL_TYPES[name] for name in ("float32", "float64", "int32", "int64"))
 
@@ -16,9 +17,10 @@ class ArgumentError(RuntimeError, ValueError, TypeError):
     """SciPy raises RuntimeError for the bad arguments that it looks for, and lets NumPy's errors pass for the rest."""
 
 
+@eager
 def distance_transform_edt(
     input: Any,
-    sampling: Numbers | None = None,
+    sampling: Sampling | None = None,
     return_distances: bool = True,
     return_indices: bool = False,
     distances: Any = None,
@@ -42,7 +44,8 @@ def distance_transform_edt(
     Parameters
     ----------
     input
-        A NumPy, CuPy, PyTorch or JAX array, an ITK or SimpleITK image, or what NumPy can make an array of.
+        A NumPy, CuPy, PyTorch or JAX array, an ITK, SimpleITK or nibabel image, or what NumPy can make an array of.
+        As for SciPy, a MetaTensor is only an array, and its affine is not used.
     sampling
         The spacing: one number, or one for each axis in array order. By default an image's own, and 1 for an array.
     return_distances, return_indices
@@ -78,7 +81,7 @@ def distance_transform_edt(
     """
     try:
         _check_wanted(return_distances, return_indices, distances, indices)
-        call = Call(open_source(input, "input"), "input", needs_values=False)
+        call = Call(open_source(input, "input", as_in_scipy=True), "input", needs_values=False, as_in_scipy=True)
         options = call.options(sampling, axes, max_distance, empty_value)
         running = call.running(backend, device, threads, gpu_memory)
         given, distance, index = [], None, None

@@ -9,16 +9,18 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Array, DType, Source, kind_of
+from ._geometry import Frame, Geometry
 
 
 class _Image(Source):
-    def _adopt(self, image: Any, name: str, rows: Sequence[float]) -> None:
+    def _adopt(self, image: Any, name: str, rows: Sequence[float], origin: Sequence[float]) -> None:
         """`rows` is the direction matrix, flattened."""
         self._check_scalar(image, name)
         self._image = image  # The array does not keep the pixels alive.
-        self.spacing = list(image.GetSpacing())[::-1]
-        rank = len(self.spacing)
-        self.directions = [list(rows[axis::rank]) for axis in reversed(range(rank))]
+        spacing = list(image.GetSpacing())
+        rank = len(spacing)
+        frame = Frame(spacing, [list(rows[axis::rank]) for axis in range(rank)], list(origin))
+        self.geometry = Geometry(list(reversed(range(rank))), [frame], has_two_orders=True)
 
     def _check_scalar(self, image: Any, name: str) -> None:
         if (count := image.GetNumberOfComponentsPerPixel()) > 1:
@@ -36,9 +38,9 @@ class Itk(_Image):
             raise TypeError(f"{name} is a {kind_of(given)}; give an itk.Image, or a filter that makes one")
         if given.GetSource() is not None:
             given.GetSource().UpdateLargestPossibleRegion()
-        self._adopt(given, name, itk.array_from_matrix(given.GetDirection()).ravel().tolist())
+        origin = given.TransformIndexToPhysicalPoint(given.GetBufferedRegion().GetIndex())
+        self._adopt(given, name, itk.array_from_matrix(given.GetDirection()).ravel().tolist(), origin)
         self.array = self._pixels(given, name)
-        self.origin = list(given.TransformIndexToPhysicalPoint(given.GetBufferedRegion().GetIndex()))
 
     def _pixels(self, image: Any, name: str) -> Array:
         if not hasattr(image, "GetPixelContainer"):
@@ -98,8 +100,7 @@ class SimpleItk(_Image):
         self._sitk = sitk = sys.modules["SimpleITK"]
         if "label" in given.GetPixelIDTypeAsString():
             raise TypeError(f"{name} is a label map; make it an image with SimpleITK.LabelMapToLabel")
-        self._adopt(given, name, given.GetDirection())
-        self.origin = list(given.GetOrigin())
+        self._adopt(given, name, given.GetDirection(), given.GetOrigin())
         self.array = sitk.GetArrayViewFromImage(given).reshape(given.GetSize()[::-1])
 
     def new_map(self, dtype: DType) -> tuple[Array, Any]:

@@ -125,7 +125,7 @@ class PyTorch(Source):
         if not out.is_inference():
             # So that autograd notices, if it had saved this tensor.
             self._torch.autograd.graph.increment_version(out)
-        return out
+        return out.as_subclass(self._torch.Tensor)
 
 
 class Jax(Source):

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from . import _arguments, _engine
-from ._arguments import Axes, Backend, Number, Numbers
+from ._arguments import Axes, Backend, Number, Numbers, Sampling
 from ._arrays import PIXEL_TYPES, DType
 from ._call import begin, result_type
+from ._eager import eager
 
 Target = Literal["foreground", "background"]
 Feature = Literal["label", "index", "offset", "distance"]
@@ -32,9 +33,10 @@ def _is_background(to: Any) -> bool:
     return _arguments.choice(to, "to", ("foreground", "background")) == "background"
 
 
+@eager
 def distance(
     image: Any,
-    sampling: Numbers | None = None,
+    sampling: Sampling | None = None,
     *,
     to: Target = "foreground",
     background: Number = 0,
@@ -55,10 +57,12 @@ def distance(
     Parameters
     ----------
     image
-        A NumPy, CuPy, PyTorch or JAX array, an ITK or SimpleITK image, or what NumPy can make an array of.
+        A NumPy, CuPy, PyTorch or JAX array, an ITK, SimpleITK or nibabel image, a MONAI MetaTensor, or what NumPy can
+        make an array of.
     sampling
-        The spacing: one number, or one for each spatial axis in array order (z, y, x), or in the order of `axes`.
-        By default an image's own, and 1 for an array.
+        The spacing, by default an image's own, and 1 for an array. One number, or one for each spatial axis in array
+        order, or in the order of `axes`. An image also takes them by name, as in ``{"x": 0.7, "y": 0.7, "z": 2.5}``,
+        and an ITK or SimpleITK image takes unequal numbers only by name.
     to
         ``"background"`` is SciPy's meaning.
     background
@@ -66,7 +70,8 @@ def distance(
     labels
         Instead, these values together are the foreground.
     axes
-        The spatial axes, by default all. Each index along the others is an image of its own.
+        The spatial axes, by number in array order or, for an image, by name, as in ``"xy"``. Each index along the
+        others is an image of its own. By default all the axes of an array, and an image's x, y and z.
     squared
         Gives the squares of the distances.
     max_distance
@@ -111,9 +116,10 @@ def distance(
     )[0]
 
 
+@eager
 def signed_distance(
     image: Any,
-    sampling: Numbers | None = None,
+    sampling: Sampling | None = None,
     *,
     boundary: Literal["contour", "between"] = "contour",
     inside_positive: bool = False,
@@ -162,9 +168,10 @@ def signed_distance(
     )[0]
 
 
+@eager
 def label_distance(
     image: Any,
-    sampling: Numbers | None = None,
+    sampling: Sampling | None = None,
     *,
     black_border: bool = False,
     background: Number = 0,
@@ -185,9 +192,9 @@ def label_distance(
     Parameters
     ----------
     black_border
-        Counts the outside of the image as background.
+        Counts the outside of the image as background, except along an axis of length 1.
 
-    The other parameters and the result are those of `distance`. A float image must hold whole numbers.
+    The other parameters and the result are those of `distance`. A float image must hold whole numbers, up to 0.05.
 
     Examples
     --------
@@ -219,9 +226,10 @@ def _pair_outputs(output: Any, out: Any) -> dict[str, Any]:
     return paired
 
 
+@eager
 def feature_transform(
     image: Any,
-    sampling: Numbers | None = None,
+    sampling: Sampling | None = None,
     *,
     output: Feature | Sequence[Feature] = "label",
     to: Target = "foreground",
@@ -238,7 +246,7 @@ def feature_transform(
     threads: int | None = None,
     gpu_memory: float | None = None,
 ) -> Any:
-    """Each voxel's nearest site. With equal spacing, ties go to the first in C order.
+    """Each voxel's nearest site. With equal spacing, ties go to the first in C order (for nibabel, in the file).
 
     Parameters
     ----------

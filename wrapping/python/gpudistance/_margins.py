@@ -1,15 +1,16 @@
 """Growing and shrinking labels."""
 
 import math
-import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from . import _arguments, _engine
-from ._arguments import Axes, Backend, Number, Numbers
-from ._call import Call, begin
+from . import _arguments, _axes, _engine
+from ._arguments import Axes, Backend, Number, Numbers, Sampling
+from ._call import Call, PerItem, begin
+from ._eager import eager
+from ._geometry import AXIS_NAMES, Frame
 
-_CALLER = 3
+_SIDES = 6
 
 
 def _finite(value: Any) -> float:
@@ -20,40 +21,83 @@ def _finite(value: Any) -> float:
 
 
 def _low_and_high(item: Any) -> tuple[float, float]:
-    both = _arguments.as_list(item)
+    both = _arguments.as_ordered_list(item, "mm")
     if both is not None and len(both) != 2:
         raise ValueError(f"mm has {item!r} for an axis; give a number or a (low, high) pair")
     return (_finite(item),) * 2 if both is None else (_finite(both[0]), _finite(both[1]))
 
 
-def _margins(call: Call, mm: Any) -> tuple[list[float], list[float]]:
-    """Low and high, x first."""
-    rank, directions = len(call.shape), call.source.directions
-    items = _arguments.as_list(mm)
-    if items is None:
-        items = [mm]
-    if len(items) == 1:
-        items = items * len(call.spatial)
-    if len(items) == 6 and rank == 3 and directions:
-        low, high, warning = _engine.place_sides([_finite(item) for item in items], directions[::-1])
-        if warning:
-            warnings.warn(warning, RuntimeWarning, stacklevel=_CALLER)
-        return low, high
-    if len(items) != len(call.spatial):
-        raise ValueError(
-            f"mm has {len(items)} items; give one, or a number or a (low, high) pair for each of the "
-            f"{len(call.spatial)} spatial axes. Only a 3-D ITK or SimpleITK image has the six anatomical sides"
-        )
-    low, high = [0.0] * rank, [0.0] * rank
-    for axis, item in zip(call.spatial, items, strict=True):
-        low[axis], high[axis] = _low_and_high(item)
-    return low[::-1], high[::-1]
+def _by_axis(call: Call, pairs: dict[int, tuple[float, float]], warning: str = "") -> _engine.Margins:
+    low, high = zip(*call.x_first([pairs.get(axis, (0.0, 0.0)) for axis in range(len(call.shape))]), strict=True)
+    return _engine.Margins(low, high, warning)
 
 
+def _by_side(call: Call, sides: list[Any] | Mapping[str, Any], frame: Frame | None) -> _engine.Margins:
+    geometry = call.source.geometry
+    if geometry is None or frame is None or len(geometry.space) < len(AXIS_NAMES):
+        raise ValueError("mm has anatomical sides, which only a 3-D image has; give a (low, high) pair for each axis")
+    if geometry.why_no_sides:
+        raise ValueError(f"mm has anatomical sides, but the image {geometry.why_no_sides}; give margins by axis")
+    ways = [way[: len(AXIS_NAMES)] for way in frame.directions[: len(AXIS_NAMES)]]
+    if isinstance(sides, Mapping):
+        found = _engine.resolve_named_margins({side: _finite(mm) for side, mm in sides.items()}, ways)
+    else:
+        found = _engine.resolve_margins([_finite(mm) for mm in sides], ways, [])
+    return _by_axis(
+        call, dict(zip(geometry.space, zip(found.low, found.high, strict=True), strict=True)), found.warning
+    )
+
+
+def _margins(call: Call, mm: Any, frame: Frame | None) -> _engine.Margins:
+    geometry = call.source.geometry
+    if isinstance(mm, Mapping):
+        if not mm or not all(isinstance(key, str) for key in mm):
+            raise ValueError(f"mm is {mm!r}; give a dict by label, by axis or by side, with one kind of key")
+        if any(map(_engine.is_side_name, mm)):
+            return _by_side(call, mm, frame)
+        if geometry is None:
+            raise ValueError(
+                f"mm has {next(iter(mm))!r}, but an array's axes have no names; give a list in array order"
+            )
+        return _by_axis(call, {_axes.named_axis(axis, geometry, "mm"): _low_and_high(one) for axis, one in mm.items()})
+
+    items = _arguments.as_ordered_list(mm, "mm")
+    if items is None or len(items) == 1:
+        return _by_axis(call, dict.fromkeys(call.spatial, _low_and_high(mm if items is None else items[0])))
+    if len(items) == _SIDES and len(call.spatial) <= len(AXIS_NAMES):
+        return _by_side(call, items, frame)
+    pairs = [_low_and_high(item) for item in items]
+    axes = _axes.axes_for(items, "mm", call.shape, call.spatial)
+    _axes.check_order(pairs, "mm", geometry)
+    return _by_axis(call, dict(zip(axes, pairs, strict=True)))
+
+
+def _margins_by_label(call: Call, mm: Any, labels: Any) -> Any:
+    """Each label with its margins; or None, for the chosen labels, with the margins of them all."""
+    chosen: list[tuple[float | None, Any]] = [(None, mm)]
+    if isinstance(mm, Mapping) and mm and not any(isinstance(key, str) for key in mm):
+        if labels is not None:
+            raise ValueError("mm is a dict by label, which chooses the labels itself; leave labels out")
+        chosen = [(_arguments.pixel_value(label, "a label in mm"), own) for label, own in mm.items()]
+    # An iterator can be read only once.
+    chosen = [(label, list(own) if isinstance(own, Iterator) else own) for label, own in chosen]
+    frames = call.frames()
+    if all(frame is None or frames[0] is None or frame.directions == frames[0].directions for frame in frames):
+        frames = frames[:1]
+    return PerItem.of([[(label, _margins(call, own, frame)) for label, own in chosen] for frame in frames])
+
+
+def _axis_names(call: Call) -> list[str]:
+    geometry = call.source.geometry
+    names = dict(zip(geometry.space, AXIS_NAMES, strict=False)) if geometry else {}
+    return call.x_first([names.get(axis, f"axis {axis}") for axis in range(len(call.shape))])
+
+
+@eager
 def margin(
     image: Any,
-    mm: Numbers | Iterable[Numbers],
-    sampling: Numbers | None = None,
+    mm: Numbers | Iterable[Numbers] | Mapping[Any, Any],
+    sampling: Sampling | None = None,
     *,
     overwrite: bool = False,
     shell: bool = False,
@@ -71,9 +115,15 @@ def margin(
     Parameters
     ----------
     mm
-        In the units of `sampling`; negative shrinks. One number; or for each spatial axis, in array order, a number or
-        a pair for the sides toward the low and the high indices; or for a 3-D ITK or SimpleITK image, six: left, right,
-        anterior, posterior, inferior and superior.
+        In the units of the spacing; negative shrinks. One of:
+
+        - A number, for every direction.
+        - For each spatial axis, in array order, a number or a pair for the sides toward the low and the high indices.
+        - For an image, the same by name, as in ``{"x": 3, "y": 3, "z": 10}``. An ITK or SimpleITK image takes unequal
+          numbers only in this way.
+        - For a 3-D image, margins by anatomical side, as in ``{"left": 5, "superior": 10}``, or six numbers: left,
+          right, anterior, posterior, inferior and superior. An axis or a side that is left out gets 0.
+        - A dict that gives each label one of the above, as in ``{1: 3, 2: 5}``. Other labels do not move.
     overwrite
         Lets the chosen labels grow over the others too.
     shell
@@ -81,7 +131,16 @@ def margin(
     labels
         The chosen labels, by default all. Where they meet, the nearest in units of the margin wins.
 
-    The other parameters are those of `distance`. A float image must hold whole numbers.
+    axes
+        As for `distance`. An array needs it if more than three axes are left once those of length 1 at either end are
+        dropped.
+
+    The other parameters are those of `distance`. A float image must hold whole numbers, up to 0.05.
+
+    Warns
+    -----
+    RuntimeWarning
+        If a margin is too small to move along an axis or, for an image on the host, is cut off at the image's edge.
 
     Examples
     --------
@@ -90,14 +149,18 @@ def margin(
     [0, 1, 1, 2, 2, 0]
     >>> gpudistance.margin([0, 1, 1, 1, 1, 0], [(-1, 0)]).tolist()
     [0, 0, 1, 1, 1, 0]
+    >>> gpudistance.margin([0, 1, 0, 0, 0, 0, 2, 0, 0], {1: 1, 2: 2}).tolist()
+    [1, 1, 1, 0, 2, 2, 2, 2, 2]
     """
     call, background = begin(image, background, labels, needs_values=True)
     return call.run(
         _engine.margin,
         call.options(sampling, axes, background=background, labels=labels),
         call.running(backend, device, threads, gpu_memory),
-        _margins(call, mm),
+        _margins_by_label(call, mm, labels),
         _arguments.flag(overwrite, "overwrite"),
         _arguments.flag(shell, "shell"),
+        axes is not None,
+        _axis_names(call),
         call.map(out, "out", (call.pixel_type,)),
     )[0]

@@ -1,13 +1,25 @@
 """Dice and the surface metrics of two label images."""
 
+import dataclasses
+import math
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from . import _arguments, _engine
-from ._arguments import Backend, Number, Numbers
-from ._call import begin
+import numpy as np
 
-_USUAL_TOLERANCE = 1.0
+from . import _arguments, _engine
+from ._arguments import Axes, Backend, Number, Numbers, Sampling
+from ._arrays import Source
+from ._call import Call, PerItem, open_source
+from ._eager import eager
+from ._geometry import Frame
+
+
+class _Default(float):
+    """Tells a default from the same number given by the caller."""
+
+
+_USUAL_TOLERANCE = _Default(1)
 
 
 def _label(value: Any, name: str) -> int:
@@ -30,18 +42,71 @@ def _pairs(labels: Any, pairs: Any) -> dict[int, int]:
     return {label: label for label in named} | paired
 
 
-def _tolerances(tolerance: Any) -> tuple[float, dict[int, float]]:
-    if not isinstance(tolerance, Mapping):
-        return _arguments.real(tolerance, "tolerance"), {}
-    given = {label: _arguments.real(mm, "tolerance") for label, mm in tolerance.items()}
+def _tolerances(tolerance: Any, unit: float | None) -> tuple[float, dict[int, float], float | None]:
+    """The usual tolerance, those of single labels, and `unit` if the engine is to choose the usual one."""
+    given = dict(tolerance) if isinstance(tolerance, Mapping) else {None: tolerance}
     usual = given.pop(None, _USUAL_TOLERANCE)
-    return usual, {_label(label, "tolerance"): mm for label, mm in given.items()}
+    own = {_label(label, "tolerance"): _arguments.real(mm, "tolerance") for label, mm in given.items()}
+    return _arguments.real(usual, "tolerance"), own, unit if usual is _USUAL_TOLERANCE else None
 
 
+def _share_order(ours: Source, theirs: Source) -> None:
+    """Where voxels are paired by index, the engine must see x of one image along x of the other."""
+    for one, other in ((ours, theirs), (theirs, ours)):
+        is_itk = other.geometry is not None and other.geometry.has_two_orders
+        if one.geometry is None:
+            one.x_is_first = other.x_is_first
+        elif not one.geometry.has_two_orders and (is_itk or other.x_is_first):
+            one.x_is_first = True
+
+
+def _grid(call: Call, frame: Frame | None, unit: float, *, with_place: bool) -> Any:
+    """The spacing and the place, as the engine takes them. An axis that the frame lacks gets its own coordinate."""
+    geometry = call.source.geometry
+    if geometry is None or frame is None:
+        return [], None
+    rank, own = len(call.shape), len(frame.spacing)
+    others = iter(range(own, own + rank))
+    order = [next(others) if at is None else at for at in call.x_first(geometry.spread(list(range(own)), rank, None))]
+    order += range(len(geometry.axes), own)
+    directions = np.eye(len(order))
+    directions[:own, :own] = frame.directions
+    padding, scale = len(order) - own, geometry.unit / unit
+    spacing = np.pad(np.multiply(frame.spacing, scale), (0, padding), constant_values=1)
+    origin = np.pad(np.multiply(frame.origin, scale), (0, padding))
+    return spacing[order].tolist(), (origin.tolist(), directions[order].tolist()) if with_place else None
+
+
+def _grids(call: Call, other: Call, unit: float, *, with_place: bool) -> Any:
+    ours, theirs = ([_grid(one, frame, unit, with_place=with_place) for frame in one.frames()] for one in (call, other))
+    count = max(len(ours), len(theirs))
+    if count > 1 and (len(call.shape), call.shape[0]) != (len(other.shape), other.shape[0]):
+        raise ValueError(
+            f"prediction has the shape {other.shape}, and reference {call.shape}; their batches must match"
+        )
+    return PerItem.of([(ours[k % len(ours)], theirs[k % len(theirs)]) for k in range(count)])
+
+
+def _nest(call: Call, found: list[Any], combine: str) -> Any:
+    """A dict of rows for each item, in lists that are nested like the batch. `found` is what the engine appended."""
+    shape = [side for axis, side in enumerate(call.shape) if axis not in call.spatial]
+    items: list[dict[int, Any]] = [{} for _ in range(math.prod(shape))]
+    parts = np.reshape(range(len(items)), shape)
+    parts = parts[:, None] if len(found) > 1 else parts[None]
+    for part, (spacing, rows) in zip(parts, found, strict=True):
+        places = part.ravel("F" if call.source.x_is_first else "C")
+        by_axis = call.x_first(spacing[: len(call.shape)])
+        settings = {"combine": combine, "sampling": tuple(by_axis[axis] for axis in call.spatial)}
+        for item, row in rows:
+            items[places[item]][row["label"]] = row | settings
+    return np.array(items, object).reshape(shape).tolist()
+
+
+@eager
 def surface_distances(
     reference: Any,
     prediction: Any,
-    sampling: Numbers | None = None,
+    sampling: Sampling | None = None,
     *,
     labels: Numbers | None = None,
     pairs: Mapping[Any, Number] | None = None,
@@ -49,32 +114,43 @@ def surface_distances(
     percentile: Number = 95,
     combine: Literal["max", "pooled", "mean"] = "max",
     background: Number = 0,
+    axes: Axes | None = None,
+    ignore_geometry: bool = False,
     backend: Backend | None = None,
     device: int | None = None,
     threads: int | None = None,
     gpu_memory: float | None = None,
-) -> dict[int, dict[str, Any]]:
+) -> Any:
     """Dice, the Hausdorff distance and its percentile, the average symmetric surface distance and the surface Dice.
 
     Parameters
     ----------
     reference, prediction
-        Label arrays of one shape on one device; or ITK or SimpleITK images whose voxels line up, which may be cropped.
+        Label arrays of one shape on one device; or images whose voxels line up, which may be cropped or flipped. An
+        array that is compared with an image takes the image's geometry. Axes of length 1 make no surface.
     labels, pairs
         Labels to compare with themselves, and a dict from the reference's labels to the prediction's. Without either,
         every label of both.
     tolerance
-        For the surface Dice: one, or a dict by the reference's label, whose key None is for the others (else 1).
+        For the surface Dice: one, or a dict by the reference's label, whose key None is for the others. It is in
+        the units of the spacing. The default is 1 for an array and 1 mm for an image, but where an image's voxels are
+        under 0.05 mm, the surface Dice is NaN until a tolerance is given.
     percentile
         From 0 to 100.
     combine
-        How the two directions become one percentile and one mean: as in MONAI, MedPy or Plastimatch.
+        How the two directions become one percentile: the larger of the two, that of all the distances together, or the
+        mean of the two. ``"mean"`` also makes the ASSD the mean of the two directions' means.
+    axes
+        The spatial axes. Each index along the others is a pair of images of its own. A batch or a one-hot array needs
+        this: more than three axes are refused once those of length 1 at either end are dropped.
+    ignore_geometry
+        Compares two images of one size voxel by voxel, with the spacing of the one that has kept its geometry.
 
-    The other parameters are those of `distance`. A float image must hold whole numbers.
+    The other parameters are those of `distance`. A float image must hold whole numbers, up to 0.05.
 
     Returns
     -------
-    A dict for each of the reference's labels, with:
+    A dict of rows by the reference's label or, with `axes`, lists of such dicts, nested like the batch. A row has:
 
     - ``dice``, ``hausdorff``, ``hausdorff95`` (the 95 follows `percentile`), ``assd`` and ``surface_dice``. For a label
       in one image only, the Dices are 0 and the distances infinite. For one in neither, all are NaN.
@@ -90,31 +166,48 @@ def surface_distances(
     >>> row["dice"], row["hausdorff"], row["hausdorff95"]
     (0.5, 1.0, 0.95)
     """
-    call, background = begin(reference, background, None, "reference", needs_values=True)
-    other, _ = begin(prediction, background, None, "prediction", needs_values=True)
-    ours, theirs = call.source, other.source
+    ours, theirs = open_source(reference, "reference"), open_source(prediction, "prediction")
     ours.check_peer(theirs, "prediction")
-    placements = [(one.origin, one.directions[::-1]) for one in (ours, theirs) if one.origin and one.directions]
-    if len(placements) < 2:
-        if call.shape != other.shape:
-            raise ValueError(f"prediction has the shape {other.shape}, and reference {call.shape}; they must be equal")
-        placements = []
-        ours.spacing = theirs.spacing = ours.spacing or theirs.spacing
+    _share_order(ours, theirs)
+    call, other = Call(ours, "reference", needs_values=True), Call(theirs, "prediction", needs_values=True)
+    with_place = ours.geometry is not None and theirs.geometry is not None
+    if sampling is None:
+        other.check_spacing()
+    if not with_place and [side for side in call.shape if side != 1] != [side for side in other.shape if side != 1]:
+        raise ValueError(f"prediction has the shape {other.shape}, and reference {call.shape}; they must be equal")
+    if ours.geometry is None and theirs.geometry is not None and call.shape == other.shape:
+        ours.geometry = dataclasses.replace(theirs.geometry, has_two_orders=False)
+    known = ours.geometry or theirs.geometry
 
-    rank = len(call.shape)
-    spacing = ours.spacing or [1.0] * rank if sampling is None else _arguments.spacings(sampling, rank)
+    background = _arguments.pixel_value(background, "background")
+    options = call.options(sampling, axes, background=background, uses_geometry=False)
+    if axes is None and any(side != 1 for axis, side in enumerate(call.shape) if axis not in call.spatial):
+        raise ValueError(
+            f"reference has the shape {call.shape}, so it is a batch or has channels; "
+            f"to get a result for each, name its spatial axes with axes={tuple(call.spatial)}"
+        )
     percent = _arguments.real(percentile, "percentile")
     joined = _arguments.choice(combine, "combine", ("max", "pooled", "mean"))
     scoring = _engine.Scoring(
-        list(_pairs(labels, pairs).items()), *_tolerances(tolerance), percent, joined, spacing[::-1], placements
+        list(_pairs(labels, pairs).items()),
+        *_tolerances(tolerance, known.unit if known and sampling is None else None),
+        percent,
+        joined,
+        _arguments.flag(ignore_geometry, "ignore_geometry"),
+        axes is not None,
     )
-    rows = _engine.compare(
-        call.image,
-        call.options(None, None, background=background),
+    found: list[Any] = []
+    call.run(
+        _engine.compare,
+        options,
         call.running(backend, device, threads, gpu_memory),
         other.image,
-        (theirs.spacing or [])[::-1],
+        _grids(call, other, known.unit if known else 1, with_place=with_place),
         scoring,
         f"hausdorff{percent:.15g}",
+        found,
     )
-    return {row["label"]: row | {"combine": joined, "sampling": tuple(spacing)} for row in rows}
+    results = _nest(call, found, joined)
+    while axes is None and isinstance(results, list):
+        (results,) = results
+    return results

@@ -58,5 +58,5 @@ class Job:
         fields: list[Any] = [("cell", self.cell_type), ("inside", bool)]
         return np.dtype(fields) if self.is_signed else self.cell_type
 
-    def options(self, call: Call, empty_value: float | None = None) -> _engine.Options:
+    def options(self, call: Call, empty_value: float | None = None) -> Any:
         return call.options(self.sampling, self.axes, self.max_distance, empty_value, self.squared)

@@ -33,8 +33,9 @@ class Halo:
 def select(chunk: Array, job: Job) -> Array:
     """An unsigned map's sites, or a signed map's inside. Values are compared in the chunk's own type."""
     chunk = np.asarray(chunk)
-    # To the engine a bool is a uint8, so 2 is not True.
-    dtype = np.uint8 if chunk.dtype == bool else chunk.dtype
+    if chunk.dtype == bool:
+        chunk = chunk.view(np.uint8) != 0  # Any byte but 0 is True.
+    dtype = chunk.dtype
     if job.labels:
         foreground = np.isin(chunk, [np.asarray(label).astype(dtype) for label in job.labels])
     elif job.background:

@@ -1,0 +1,87 @@
+"""Which of an input's axes are spatial, and which of them each number of `sampling` or `mm` is meant for."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from . import _arguments, _engine
+from ._geometry import AXIS_NAMES, Geometry
+
+
+def named_axis(axis: str, geometry: Geometry, name: str) -> int:
+    names = list(AXIS_NAMES[: len(geometry.space)])
+    if not isinstance(axis, str) or axis.lower() not in names:
+        raise ValueError(f"{name} has {axis!r}; this image's axes are {', '.join(map(repr, names))}")
+    return geometry.space[names.index(axis.lower())]
+
+
+def spatial_axes(axes: Any, shape: Sequence[int], geometry: Geometry | None) -> list[int]:
+    """The axes to measure along, in the order in which numbers are given for them."""
+    if geometry is None:
+        return list(range(len(shape))) if axes is None else _arguments.spatial_axes(axes, len(shape))
+    space = sorted(geometry.space)
+    others = [axis for axis, side in enumerate(shape) if axis not in space and side != 1]
+    if axes is None:
+        if others and not geometry.others_are_batch:
+            raise ValueError(
+                f"the image has {len(shape)} axes, and only three can be space; "
+                'to measure each time point or channel by itself, give axes="xyz"'
+            )
+        return space
+    items = list(axes) if isinstance(axes, str) else _arguments.as_list(axes)
+    if items is not None:
+        axes = [named_axis(axis, geometry, "axes") if isinstance(axis, str) else axis for axis in items]
+    chosen = _arguments.spatial_axes(axes, len(shape))
+    if wrong := [axis for axis in chosen if axis in others]:
+        raise ValueError(
+            f"axes has {wrong[0]}, which is no direction in space; in array order this image's are {tuple(space)}"
+        )
+    return chosen
+
+
+def axes_for(items: list[Any], name: str, shape: Sequence[int], spatial: Sequence[int]) -> list[int]:
+    """The axis of each item of a list, which may leave out axes of length 1."""
+    if len(items) == len(spatial):
+        return list(spatial)
+    if all(side == 1 for axis, side in enumerate(shape) if axis not in spatial) and list(spatial) == sorted(spatial):
+        found = _engine.axes_for(len(items), shape)
+    else:
+        places = _engine.axes_for(len(items), [shape[axis] for axis in spatial])
+        found = places and [spatial[place] for place in places]
+    if not found:
+        raise ValueError(
+            f"{name} has {len(items)} items; give a scalar, or one for each of the {len(spatial)} spatial axes"
+        )
+    return found
+
+
+def check_order(items: list[Any], name: str, geometry: Geometry | None) -> None:
+    if geometry is not None and geometry.has_two_orders and any(item != items[0] for item in items):
+        example = ", ".join(f'"{axis}": ...' for axis in AXIS_NAMES[: len(geometry.space)])
+        raise ValueError(
+            f"{name} has unequal numbers, and ITK counts an image's axes x first while its array has x last; "
+            f"name the axes, as in {{{example}}}"
+        )
+
+
+def spacing_by_axis(
+    sampling: Any, shape: Sequence[int], spatial: Sequence[int], geometry: Geometry | None, *, as_in_scipy: bool
+) -> list[float]:
+    """One number for each of the array's axes."""
+    if isinstance(sampling, Mapping) and geometry is not None:
+        axes = [named_axis(axis, geometry, "sampling") for axis in sampling]
+        if missing := [axis for axis in spatial if axis not in axes and shape[axis] != 1]:
+            name = AXIS_NAMES[geometry.space.index(missing[0])]
+            raise ValueError(f"sampling has no number for {name!r}; give one for each spatial axis")
+        numbers = _arguments.spacings(list(sampling.values()), len(axes))
+    elif (items := _arguments.as_ordered_list(sampling, "sampling")) is None:
+        axes, numbers = list(spatial), _arguments.spacings(sampling, len(spatial))
+    else:
+        axes = list(spatial) if as_in_scipy else axes_for(items, "sampling", shape, spatial)
+        numbers = _arguments.spacings(items, len(axes))
+        # SciPy takes array order, so only the image's own spacing, x first, is known to be a mistake.
+        if not as_in_scipy or (geometry is not None and numbers == geometry.frames[0].spacing != numbers[::-1]):
+            check_order(numbers, "sampling", geometry)
+    spacing = [1.0] * len(shape)
+    for axis, number in zip(axes, numbers, strict=True):
+        spacing[axis] = number
+    return spacing

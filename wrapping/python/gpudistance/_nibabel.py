@@ -1,0 +1,74 @@
+"""nibabel's images, as NumPy arrays with a geometry. The library is not imported here."""
+
+import contextlib
+import sys
+from typing import Any
+
+import numpy as np
+
+from . import _engine
+from ._arrays import Array, DType, Source
+from ._geometry import AXIS_NAMES, Frame, Geometry
+
+
+class Nibabel(Source):
+    x_is_first = True
+
+    def __init__(self, given: Any, name: str) -> None:
+        self._image = given
+        super().__init__(np.asanyarray(given.dataobj), name)
+        if getattr(given.dataobj, "slope", 1) != 1 or getattr(given.dataobj, "inter", 0) != 0:
+            # The file's scaling leaves labels, and even the background, slightly off. This array is our own copy.
+            with contextlib.suppress(ValueError, TypeError):
+                _engine.round_labels(self.lend(self.array, name))
+
+        header = given.header
+        affine = header.get_best_affine() if given.affine is None else given.affine
+        unit = header.get_xyzt_units()[0] if hasattr(header, "get_xyzt_units") else "mm"
+        self.geometry = Geometry(
+            list(range(min(self.array.ndim, len(AXIS_NAMES)))),
+            [Frame.from_affine(affine, is_ras=True)],
+            unit=_engine.millimetres_in(unit) or 1.0,
+            why_no_sides=self._why_no_sides(),
+        )
+
+    def _why_no_sides(self) -> str:
+        header = self._image.header
+        if not hasattr(header, "get_qform"):
+            is_analyze = isinstance(header, sys.modules["nibabel.analyze"].AnalyzeHeader)
+            return "is an Analyze image, which has no orientation" if is_analyze else ""
+        forms = [form for form, code in (header.get_qform(coded=True), header.get_sform(coded=True)) if code]
+        if not forms:
+            return "has no orientation, since its qform and sform codes are both 0"
+        directions = [Frame.from_affine(form, is_ras=True).directions for form in forms]
+        with contextlib.suppress(ValueError):
+            if _engine.agree_on_sides(directions[0], directions[-1]):
+                return ""
+        return "has a qform and an sform that disagree on its sides"
+
+    def copy(self, array: Array) -> Array:
+        return array.astype(self.pixel_type(array), order="F")
+
+    def new_array(self, shape: tuple[int, ...], dtype: DType) -> Array:
+        return np.empty(shape, dtype, order="F")
+
+    def new_map(self, dtype: DType) -> tuple[Array, Any]:
+        return self.new_array(self.array.shape, dtype), None
+
+    def finish(self, array: Array, result: Any) -> Any:
+        if result is not None:
+            return result
+        image = type(self._image)(array, self._image.affine, self._image.header)
+        # The input's type on disk would round a distance. Some formats lack some types, such as float64 in MGH.
+        try:
+            image.set_data_dtype(array.dtype)
+        except (
+            sys.modules["nibabel.spatialimages"].HeaderDataError,
+            sys.modules["nibabel"].freesurfer.mghformat.MGHError,
+        ):
+            image.set_data_dtype(np.float32 if array.dtype.kind == "f" else np.int32)
+        if array.dtype != self.pixel_type(self.array) and hasattr(image.header, "set_intent"):
+            # The input's header may say that these are labels, and in which range to show them.
+            image.header.set_intent("none")
+            image.header["cal_min"] = image.header["cal_max"] = 0
+        return image
