@@ -8,7 +8,7 @@ namespace itk
 /** \class GPULabelDistanceMapImageFilter
  * \brief Each foreground voxel's exact Euclidean distance to the nearest voxel of another value, and 0 elsewhere.
  *
- * The time does not grow with the number of labels. A float image must hold whole numbers.
+ * The time does not grow with the number of labels. A float image must hold whole numbers, up to 0.05.
  *
  * \sa GPUDistanceImageFilterBase for the settings that all the distance filters share.
  * \ingroup GPUDistance

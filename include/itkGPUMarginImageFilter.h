@@ -60,9 +60,9 @@ public:
   /** A margin for each of these labels, and no other label moves. It replaces the Margins and the Labels. Where labels
    * meet, the nearest in units of its own margin wins. Signs must not be mixed. Empty by default. */
   virtual void
-  SetLabelMargins(const LabelMarginsType & margins)
+  SetLabelMargins(const LabelMarginsType & labelMargins)
   {
-    this->Change(m_LabelMargins, margins);
+    this->Change(m_LabelMargins, labelMargins);
   }
   itkGetConstReferenceMacro(LabelMargins, LabelMarginsType);
 

@@ -33,11 +33,11 @@ PairsFromPython(PyObject * object, std::vector<LabelPair> & pairs)
 }
 
 inline bool
-TolerancesFromPython(PyObject * object, std::map<std::int64_t, double> & tolerances)
+NumbersByLabelFromPython(PyObject * object, std::map<std::int64_t, double> & tolerances)
 {
   if (!PyDict_Check(object))
   {
-    PyErr_SetString(PyExc_TypeError, "the tolerances are a dictionary, by label");
+    PyErr_SetString(PyExc_TypeError, "give a dictionary, with a number for each label");
     return false;
   }
   std::vector<std::int64_t> labels;

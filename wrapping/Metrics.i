@@ -12,7 +12,7 @@
 
 %typemap(in) SWIGTYPE const & tolerances ($*1_ltype tolerances)
 {
-  if (!itk::gpudistance_python::TolerancesFromPython($input, tolerances))
+  if (!itk::gpudistance_python::NumbersByLabelFromPython($input, tolerances))
     SWIG_fail;
   $1 = &tolerances;
 }
