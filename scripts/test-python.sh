@@ -6,7 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/python.sh"
 
 build_package
 read -r -a more <<<"${GPUDISTANCE_TEST_PACKAGES:-}"
-python_environment tests pytest numpy scipy SimpleITK itk-filtering itk-io edt scikit-image dask distributed zarr \
+python_environment tests pytest numpy scipy SimpleITK nibabel Pillow itk-filtering itk-io edt scikit-image dask distributed zarr \
   ${more[@]+"${more[@]}"}
 cd "$root"
-PYTHONPATH=$package/site exec "$deps/tests/bin/python" -m pytest "$@"
+GPUDISTANCE_TEST_BUILD=$build PYTHONPATH=$package/site exec "$deps/tests/bin/python" -m pytest "$@"

@@ -27,6 +27,7 @@ endfunction()
 gpudistance_add_tests(gpudistance_engine_tests
   core/BackendChoiceTest.cxx
   core/BadInputTest.cxx
+  core/ConventionsTest.cxx
   core/ConvertTest.cxx
   core/IntegerMathTest.cxx
   core/KnownDistancesTest.cxx
@@ -74,8 +75,8 @@ endif()
 
 if(TARGET GPUDistance::GPUDistance)
   gpudistance_add_tests(gpudistance_filter_tests
-    itk/DeviceImageTest.cxx itk/FilterTest.cxx itk/LabelFilterTest.cxx itk/MathFilterTest.cxx itk/MaurerTest.cxx
-    itk/PeerTest.cxx itk/PipelineTest.cxx itk/SurfaceFilterTest.cxx)
+    itk/ConventionsTest.cxx itk/DeviceImageTest.cxx itk/FilterTest.cxx itk/LabelFilterTest.cxx
+    itk/MathFilterTest.cxx itk/MaurerTest.cxx itk/PeerTest.cxx itk/PipelineTest.cxx itk/SurfaceFilterTest.cxx)
   target_include_directories(gpudistance_filter_tests PRIVATE ../examples)
   if(GPUDistance_SANITIZERS MATCHES "undefined")
     # ITK's own Maurer filter does arithmetic on a null pointer.

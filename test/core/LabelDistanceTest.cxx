@@ -39,7 +39,8 @@ BruteForce(const RandomLabels & labels, std::int64_t voxel, const LabelDistanceO
       least = std::min(least, sum);
     }
   for (std::size_t axis = 0; axis < own.size() && options.blackBorder; ++axis)
-    least = std::min(least, square(axis, std::min(own[axis] + 1, labels.size[axis] - own[axis])));
+    if (labels.size[axis] > 1)
+      least = std::min(least, square(axis, std::min(own[axis] + 1, labels.size[axis] - own[axis])));
   if (least == Infinity && options.emptyValue)
     return *options.emptyValue;
   return std::pow(std::min(std::sqrt(least), options.maximumDistance), options.squared ? 2 : 1);

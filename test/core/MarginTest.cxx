@@ -91,6 +91,24 @@ TEST_P(MarginTest, AShellIsTheBandBetweenTheEdges)
   EXPECT_EQ(Move(Line({ 0, 0, 1, 1, 1, 0, 0 }), options), (Values{ 0, 0, 1, 0, 1, 0, 0 }));
 }
 
+TEST_P(MarginTest, EachLabelCanHaveItsOwnMargin)
+{
+  MarginOptions options;
+  options.labelMargins = { { 1, { { 1 }, { 1 } } }, { 2, { { 3 }, { 3 } } } };
+  EXPECT_EQ(Move(Line({ 0, 1, 0, 0, 0, 0, 0, 2 }), options), (Values{ 1, 1, 1, 0, 2, 2, 2, 2 }));
+  // The third voxel is a whole margin from both labels, and the seventh a whole one from 1 but a third from 2.
+  EXPECT_EQ(Move(Line({ 3, 1, 0, 0, 0, 2, 0, 1 }), options), (Values{ 3, 1, 1, 2, 2, 2, 2, 1 }));
+
+  const auto refuses = [&](const char * words)
+  { ExpectError<InvalidArgument>([&] { Move(Line({ 1 }), options); }, words); };
+  options.labelMargins[1].margins = { { -1 }, { -1 } };
+  refuses("mixed signs");
+  options.labelMargins[1].label = 1.0;
+  refuses("label 1 has two margins");
+  options.labels = { 1 };
+  refuses("give no other labels or margins");
+}
+
 TEST_P(MarginTest, BadInputIsRefused)
 {
   const auto refuses = [&](const TestImage & input, const MarginOptions & options, const char * words)
@@ -104,11 +122,22 @@ TEST_P(MarginTest, BadInputIsRefused)
   refuses(Line({ 1 }), options, "the background value is among the labels");
 }
 
+const Margins &
+MarginsOf(double label, const MarginOptions & options)
+{
+  for (const LabelMargins & own : options.labelMargins)
+    if (own.label.IsSameAs(label))
+      return own.margins;
+  return options.margins;
+}
+
 /** The values that a voxel may get: more than one where labels tie. */
 std::set<double>
 BruteForce(const RandomLabels & labels, std::int64_t voxel, const MarginOptions & options, bool grows)
 {
   const double own = labels.values[voxel];
+  if (!grows && !labels.IsChosen(voxel))
+    return { own };
   std::map<double, double> costs;
   double least = Infinity;
   for (std::int64_t other = 0; other < Count(labels.size); ++other)
@@ -119,7 +148,8 @@ BruteForce(const RandomLabels & labels, std::int64_t voxel, const MarginOptions 
         if (const auto steps = static_cast<double>(labels.positions[voxel][axis] - labels.positions[other][axis]);
             steps != 0)
         {
-          const double margin = ((steps > 0) == grows ? options.margins.high : options.margins.low)[axis];
+          const Margins & margins = MarginsOf(grows ? labels.values[other] : own, options);
+          const double margin = ((steps > 0) == grows ? margins.high : margins.low)[axis];
           cost += labels.isBatch[axis] ? Infinity : std::pow(steps * labels.spacing[axis] / margin, 2);
         }
       double & best = costs.emplace(labels.values[other], cost).first->second;
@@ -133,7 +163,7 @@ BruteForce(const RandomLabels & labels, std::int64_t voxel, const MarginOptions 
     const bool inBand = !grows && within;
     return { (options.shell ? inBand : !inBand) ? own : labels.background };
   }
-  if (!grows || !within || (own != labels.background && !options.overwrite))
+  if (!within || (own != labels.background && !options.overwrite))
     return { own };
   std::set<double> nearest;
   for (const auto & [label, cost] : costs)
@@ -152,13 +182,26 @@ TEST_P(MarginTest, RandomImagesEqualBruteForce)
     labels.Choose(random, options);
     options.overwrite = Chance(random, 0.3);
     options.shell = Chance(random, 0.3);
+    options.allAxesAreSpatial = true;
     const double sign = Chance(random, 0.5) ? 1 : -1;
     const auto any = [&] { return sign * OneOf<double>(random, { 0, 0.5, 1.3, 2, 3, 5, 12, 40 }); };
-    auto & [low, high] = options.margins;
-    for (std::size_t axis = 0; axis < labels.size.size(); ++axis)
+    const auto anyMargins = [&]
     {
-      low.push_back(seed % 3 == 0 && axis > 0 ? low[0] : any());
-      high.push_back(seed % 3 == 2 ? any() : low.back());
+      Margins margins;
+      for (std::size_t axis = 0; axis < labels.size.size(); ++axis)
+      {
+        margins.low.push_back(seed % 3 == 0 && axis > 0 ? margins.low[0] : any());
+        margins.high.push_back(seed % 3 == 2 ? any() : margins.low.back());
+      }
+      return margins;
+    };
+    options.margins = anyMargins();
+    if (Chance(random, 0.3))
+    {
+      labels.chosen = { 1, 3, 4 };
+      options.labelMargins = { { 1.0, options.margins }, { 3.0, anyMargins() }, { 4.0, options.margins } };
+      options.labels.clear();
+      options.margins = {};
     }
     engine.context.threads = 1 + seed % 4;
     const Values found = Move(labels.Image(random), options, Chance(random, 0.5) ? &random : nullptr);
@@ -192,6 +235,30 @@ TEST(MarginSides, AnObliqueImageGetsAWarning)
   EXPECT_EQ(margins.high, (Values{ 4, 2, 6 }));
   EXPECT_NE(margins.warning.find("up to 30 degrees"), std::string::npos) << margins.warning;
   EXPECT_EQ(ResolveMargins({ 1, 2, 3 }, turned).warning, "");
+}
+
+TEST(MarginSides, CanBeNamedAndSoCanAxes)
+{
+  const ResolvedMargins sides = ResolveNamedMargins({ { "Left", 5 }, { "inferior", 2 } }, Upright);
+  EXPECT_EQ(sides.low, (Values{ 0, 0, 2 }));
+  EXPECT_EQ(sides.high, (Values{ 5, 0, 0 }));
+  EXPECT_EQ(ResolveNamedMargins({ { "z", 10 }, { "x", 3 } }, Upright).low, (Values{ 3, 0, 10 }));
+  const Directions plane{ { 1, 0 }, { 0, 1 } };
+  ExpectError<InvalidArgument>([] { ResolveNamedMargins({ { "up", 1 } }, Upright); }, "'up'; name the axes");
+  ExpectError<InvalidArgument>(
+    [] {
+      ResolveNamedMargins({ { "x", 1 }, { "left", 1 } }, Upright);
+    },
+    "both axes and sides");
+  ExpectError<InvalidArgument>([] { ResolveNamedMargins({ { "x", 1 }, { "X", 2 } }, Upright); }, "given twice");
+  ExpectError<InvalidArgument>([&] { ResolveNamedMargins({ { "z", 1 } }, plane); }, "the image has 2 axes");
+  ExpectError<InvalidArgument>([&] { ResolveNamedMargins({ { "left", 1 } }, plane); }, "sides need three");
+}
+
+TEST(MarginSides, AreDisputedByAMirroredOrientation)
+{
+  EXPECT_TRUE(AgreeOnSides(Upright, { { 0.99, 0.1, 0 }, { -0.1, 0.99, 0 }, { 0, 0, 1 } }));
+  EXPECT_FALSE(AgreeOnSides(Upright, { { -1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } }));
 }
 
 TEST(MarginSides, AreOneOrOneAnAxisOrSix)

@@ -80,6 +80,7 @@ TEST_P(ForecastScratch, IsWhatAMarginHolds)
     {
       SCOPED_TRACE(testing::Message() << low << " and " << high << " for " << chosen.size() << " labels");
       MarginOptions options;
+      options.allAxesAreSpatial = true;
       options.margins = { std::vector(rank, low), std::vector(rank, high) };
       options.labels = chosen;
       ExpectHeld(Margin(input, moved.HostView(), options, context), detail::ScratchForMargin(header, options));

@@ -190,6 +190,7 @@ TEST_P(Streaming, MarginsHaveTheSameBits)
            [&](RandomLabels & labels, const View & input)
            {
              MarginOptions options;
+             options.allAxesAreSpatial = true;
              labels.Choose(random, options);
              options.overwrite = Chance(random, 0.5);
              const double sign = Chance(random, 0.6) ? 1 : -1;

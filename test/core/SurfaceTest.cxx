@@ -137,8 +137,8 @@ TEST_P(Surfaces, VoxelsMustLineUpWithinOnePercent)
 TEST_P(Surfaces, ImagesMayLieApartUnlessNoMemoryCouldSpanThem)
 {
   SurfaceOptions options;
-  options.referencePlacement = { { 0, 0 }, { { 1, 0 }, { 0, 1 } } };
-  options.predictionPlacement = { { 300, 400 }, { { 1, 0 }, { 0, 1 } } };
+  options.referencePlacement = { { 1, 1 }, { { 1, 0 }, { 0, 1 } } };
+  options.predictionPlacement = { { 301, 401 }, { { 1, 0 }, { 0, 1 } } };
   EXPECT_EQ(Compare(Stroke(1), Stroke(1), options).at(0).hausdorff, 500);
   options.predictionPlacement->origin = { 30000, -40000 };
   ExpectError<InvalidArgument>([&] { Compare(Stroke(1), Stroke(1), options); }, "one may have lost its origin");
@@ -146,10 +146,11 @@ TEST_P(Surfaces, ImagesMayLieApartUnlessNoMemoryCouldSpanThem)
 
 using Voxels = std::set<Extents>;
 
+/** The spacing is 0 along the axes that are no direction in space. */
 Values
 DistancesBetweenSurfaces(const Voxels & from, const Voxels & to, const Values & spacing)
 {
-  const auto surface = [](const Voxels & voxels)
+  const auto surface = [&](const Voxels & voxels)
   {
     Voxels outer;
     for (const Extents & voxel : voxels)
@@ -157,10 +158,10 @@ DistancesBetweenSurfaces(const Voxels & from, const Voxels & to, const Values & 
       {
         Extents beside = voxel;
         beside[face / 2] += face % 2 == 0 ? 1 : -1;
-        if (voxels.count(beside) == 0)
+        if (spacing[face / 2] > 0 && voxels.count(beside) == 0)
           outer.insert(voxel);
       }
-    return outer;
+    return outer.empty() ? voxels : outer;
   };
   const Voxels targets = surface(to);
   Values distances;
@@ -234,7 +235,7 @@ ExpectRow(const SurfaceMetrics & row,
   EXPECT_NEAR(row.assd, options.combine == Combine::Mean ? (Mean(there) + Mean(back)) / 2 : Mean(all), 1e-11);
   const double tolerance = row.labels.reference == 3 ? options.labelTolerances.at(3) : options.tolerance;
   for (double & distance : all)
-    distance = distance <= tolerance + 1e-11 ? 1 : 0;
+    distance = distance <= tolerance * 1.00001 ? 1 : 0;
   EXPECT_DOUBLE_EQ(row.surfaceDice, Mean(all));
 }
 
@@ -291,12 +292,19 @@ TEST_P(Surfaces, RandomImagesEqualBruteForce)
     options.combine = static_cast<Combine>(seed % 3);
     options.tolerance = OneOf<double>(random, { 0, 1, 1.8 });
     options.labelTolerances[3] = 3.9;
+    options.allAxesAreSpatial = true;
     if (Chance(random, 0.3))
       options.pairs = { { 4, 1 }, { 1, 3 }, { 1, 1 } };
     if (Chance(random, 0.2))
       options.sampling = Values(reference.size.size(), 0.9);
     engine.context.threads = 1 + seed % 4;
 
+    Values spacing = options.sampling.empty() ? reference.spacing : options.sampling;
+    for (std::size_t axis = 0; axis < spacing.size(); ++axis)
+      if (reference.size[axis] == 1 && std::all_of(prediction.positions.begin(),
+                                                   prediction.positions.end(),
+                                                   [&](const Extents & at) { return at[axis] == 0; }))
+        spacing[axis] = 0;
     std::set<double> left(reference.values.begin(), reference.values.end());
     left.insert(prediction.values.begin(), prediction.values.end());
     left.erase(background);
@@ -313,11 +321,8 @@ TEST_P(Surfaces, RandomImagesEqualBruteForce)
         return found;
       };
       left.erase(static_cast<double>(row.labels.reference));
-      ExpectRow(row,
-                voxels(reference, row.labels.reference),
-                voxels(prediction, row.labels.prediction),
-                options.sampling.empty() ? reference.spacing : options.sampling,
-                options);
+      ExpectRow(
+        row, voxels(reference, row.labels.reference), voxels(prediction, row.labels.prediction), spacing, options);
     }
     EXPECT_TRUE(left.empty() || !options.pairs.empty());
   }

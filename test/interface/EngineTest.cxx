@@ -43,6 +43,7 @@ TEST(EngineInterface, LabelOptionsKeepTheirOrderAndDefaults)
 {
   const MarginOptions m;
   EXPECT_TRUE(InOrder(m.margins.low, m.margins.high, m.background, m.labels, m.batchAxes, m.overwrite, m.shell));
+  EXPECT_TRUE(InOrder(m.shell, m.labelMargins, m.allAxesAreSpatial, m.axisNames) && !m.allAxesAreSpatial);
   EXPECT_TRUE(m.background.IsSameAs(0) && !m.overwrite && !m.shell);
   EXPECT_EQ(MarginSlack, 1.00001);
   const SurfaceOptions s;
@@ -56,6 +57,9 @@ TEST(EngineInterface, LabelOptionsKeepTheirOrderAndDefaults)
                       s.referencePlacement,
                       s.predictionPlacement));
   EXPECT_TRUE(s.background.IsSameAs(0) && s.tolerance == 1 && s.percentile == 95 && s.combine == Combine::Max);
+  EXPECT_TRUE(
+    InOrder(s.predictionPlacement, s.ignoreGeometry, s.batchAxes, s.allAxesAreSpatial, s.unitForDefaultTolerance));
+  EXPECT_FALSE(s.ignoreGeometry || s.allAxesAreSpatial || s.unitForDefaultTolerance);
   const SurfaceMetrics r;
   EXPECT_TRUE(InOrder(r.labels.reference,
                       r.labels.prediction,
@@ -69,7 +73,8 @@ TEST(EngineInterface, LabelOptionsKeepTheirOrderAndDefaults)
                       r.tolerance,
                       r.percentile,
                       r.referenceToPrediction,
-                      r.predictionToReference));
+                      r.predictionToReference,
+                      r.item));
   const DirectedDistances d;
   EXPECT_TRUE(InOrder(d.maximum, d.mean, d.median, d.standardDeviation, d.percentile));
 }
@@ -77,7 +82,7 @@ TEST(EngineInterface, LabelOptionsKeepTheirOrderAndDefaults)
 TEST(EngineInterface, OtherStructsKeepTheirOrderAndDefaults)
 {
   const Context c;
-  EXPECT_TRUE(InOrder(c.backend, c.device, c.stream, c.threads, c.progress, c.gpuMemory));
+  EXPECT_TRUE(InOrder(c.backend, c.device, c.stream, c.threads, c.progress, c.gpuMemory, c.names));
   EXPECT_TRUE(!c.backend && !c.device && c.stream == nullptr && c.threads == 0 && !c.progress && c.gpuMemory == 0);
   const ScanOptions s;
   EXPECT_TRUE(InOrder(s.mode, s.axis, s.exclusive, s.totals));

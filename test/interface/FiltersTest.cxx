@@ -67,6 +67,9 @@ TEST(FilterInterface, MarginsAndMetrics)
   EXPECT_SETTING(grow, Margins, Grow::MarginsType{ 0.0 }, Grow::MarginsType({ 1.0, 2.0 }));
   EXPECT_SWITCH(grow, Overwrite, false);
   EXPECT_SWITCH(grow, Shell, false);
+  EXPECT_SWITCH(grow, AllAxesAreSpatial, false);
+  const Grow::LabelMarginsType byLabel{ { 2, 0.5 } };
+  EXPECT_SETTING(grow, LabelMargins, Grow::LabelMarginsType(), byLabel);
 
   using Compare = itk::GPUSurfaceDistanceImageFilter<Labels2D>;
   static_assert(std::is_same_v<Compare::MetricsType, SurfaceMetrics>);
@@ -77,6 +80,8 @@ TEST(FilterInterface, MarginsAndMetrics)
   EXPECT_SETTING(compare, Pairs, Compare::PairsType(), pairs);
   EXPECT_SETTING(compare, LabelTolerances, Compare::LabelTolerancesType(), tolerances);
   EXPECT_SETTING(compare, Tolerance, 1, 2);
+  EXPECT_SWITCH(compare, IgnoreGeometry, false);
+  EXPECT_SWITCH(compare, AllAxesAreSpatial, false);
   EXPECT_SETTING(compare, Percentile, 95, 50);
   EXPECT_SETTING(compare, Combine, Enums::Combine::Max, Compare::CombineEnum::Mean);
   const auto first = MakeImage({ { 1, 1 } }), second = MakeImage({ { 1, 1 } });

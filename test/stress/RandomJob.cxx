@@ -116,6 +116,7 @@ RandomJob::UseMargin()
 {
   UseEqualSpacing();
   MarginOptions options;
+  options.allAxesAreSpatial = true;
   m_Labels.Choose(m_Random, options);
   options.margins.low.assign(m_Labels.size.size(), OneOf<double>(m_Random, { -2.7, -1, 1.3, 3.1, 8 }));
   options.margins.high = options.margins.low;
@@ -132,6 +133,7 @@ RandomJob::UseSurface()
   m_Inputs.push_back(RandomLabels(m_Random, m_Labels.size).Image(m_Random));
   m_Inputs[1].spacing = m_Labels.spacing;
   SurfaceOptions options;
+  options.allAxesAreSpatial = true;
   options.tolerance = 1.75; // Its square is no sum of the spacings' squares.
   options.combine = OneOf<Combine>(m_Random, { Combine::Max, Combine::Pooled, Combine::Mean });
   m_RelativeError = RoundingOfTwo;

@@ -34,6 +34,12 @@ def test_margins_are_any_collection(backend: int, margins: Any) -> None:
     assert np.array_equal(pixels(grow), (x / 3) ** 2 + y**2 + (z / 2) ** 2 <= 1)
 
 
+def test_margins_by_label_are_a_dictionary(backend: int) -> None:
+    grow = itk.GPUMarginImageFilter.New(row([0, 1, 0, 0, 0, 0, 0, 2]), LabelMargins={1: 1, 2: 3}, Backend=backend)
+    assert grow.GetLabelMargins() == {1: 1, 2: 3}
+    assert flat(grow) == [1, 1, 1, 0, 2, 2, 2, 2]
+
+
 def test_a_shell_of_a_shrink(backend: int) -> None:
     shell = itk.gpu_margin_image_filter(row([0, 0, 1, 1, 1, 0, 0]), margin=-1, shell=True, backend=backend)
     assert flat(shell) == [0, 0, 1, 0, 1, 0, 0]

@@ -37,3 +37,43 @@ def assert_lead_to_zeros(indices, array, distances, sampling):
     assert not array[tuple(indices)].any()
     steps = np.moveaxis(indices - np.indices(array.shape), 0, -1) * (1 if sampling is None else np.array(sampling))
     np.testing.assert_allclose(np.sqrt((steps**2).sum(-1)), distances, rtol=1e-6)
+
+
+def depths(labels, sampling, black_border=False):
+    """Each label's distance to another value. Only an axis that is longer than 1 has a border."""
+    border = [(int(black_border and side > 1),) * 2 for side in labels.shape]
+    padded, result = np.pad(labels, border), np.zeros(labels.shape)
+    inner = tuple(slice(width, width + side) for (width, _), side in zip(border, labels.shape, strict=True))
+    for label in np.unique(labels[labels != 0]):
+        result[labels == label] = nearest(padded != label, sampling)[0][inner][labels == label]
+    return result
+
+
+def margin_costs(sites, sampling, low, high):
+    """Each voxel's distance from the sites in units of the margin, which differs toward low and high indices."""
+    steps = (np.argwhere(np.ones_like(sites))[:, None] - np.argwhere(sites)) * np.asarray(sampling, float)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        shares = np.where(steps == 0, 0, steps / np.where(steps < 0, low, high))
+    return np.sqrt((shares**2).sum(-1)).min(1, initial=np.inf).reshape(sites.shape)
+
+
+def directed_distances(one, other, sampling):
+    """From each surface voxel of one mask to the other's surface, and back. Axes of length 1 make no surface."""
+    sampling = [step for step, side in zip(sampling, one.shape, strict=True) if side > 1]
+    one, other = (mask & ~ndimage.binary_erosion(mask) for mask in (one.squeeze(), other.squeeze()))
+    return nearest(other, sampling)[0][one], nearest(one, sampling)[0][other]
+
+
+def figures(one, other, sampling, tolerance=1, percentile=95, combine="max"):
+    """Dice, the Hausdorff distance, its percentile, the ASSD and the surface Dice of two masks."""
+    if not (one.any() and other.any()):
+        return [0, np.inf, np.inf, np.inf, 0]
+    both = directed_distances(one, other, sampling)
+    pooled, each = np.concatenate(both), [np.percentile(way, percentile) for way in both]
+    return [
+        2 * (one & other).sum() / (one.sum() + other.sum()),
+        pooled.max(),
+        {"max": max(each), "pooled": np.percentile(pooled, percentile), "mean": np.mean(each)}[combine],
+        np.mean([way.mean() for way in both]) if combine == "mean" else pooled.mean(),
+        (pooled <= tolerance * (1 + 1e-5)).mean(),
+    ]

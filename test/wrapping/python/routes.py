@@ -2,6 +2,9 @@
 
 import functools
 import os
+import subprocess
+import sys
+import textwrap
 from pathlib import Path
 
 import gpudistance
@@ -16,6 +19,18 @@ def real_file(name):
     if not path.exists():
         pytest.skip(f"{path} is absent")
     return path
+
+
+def run_python(code, **environment):
+    done = subprocess.run(
+        [sys.executable, "-c", "import gpudistance, numpy as np\n" + textwrap.dedent(code)],
+        capture_output=True,
+        text=True,
+        timeout=300,
+        env={**os.environ, **environment},
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
 
 
 def cases(count):

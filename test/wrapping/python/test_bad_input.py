@@ -1,5 +1,7 @@
 """Bad input raises an exception that names the argument, and writes nothing."""
 
+from pathlib import Path
+
 import gpudistance
 import numpy as np
 import pytest
@@ -11,7 +13,7 @@ MAPS = [distance, signed_distance, feature_transform]
 
 SHARED = [
     *(("sampling", value) for value in (0, -1, np.nan, np.inf, (1, 0), (1, 2, 3), (), "1", [[1], [1]], 1j, 10**400)),
-    *(("sampling", value) for value in ((1, None), np.array([1j, 1]), 1e-200, object())),
+    *(("sampling", value) for value in ((1, None), np.array([1j, 1]), 1e-200, object(), {1, 2}, {1: 1, 2: 1})),
     *(("axes", value) for value in (2, -3, (0, 0), (1, -1), (), 0.5, "x", 2**70)),
     *(("max_distance", value) for value in (-1, np.nan, "far", [1, 2])),
     *(("threads", value) for value in (0, -1, 1.5, 2**40)),
@@ -68,9 +70,36 @@ def test_what_is_no_array_of_numbers(function, image):
         function(image)
 
 
-def test_a_file_name_is_no_image():
+@pytest.mark.parametrize("name", ["lungs.nrrd", b"lungs.nrrd", Path("lungs.nrrd")], ids=short)
+@pytest.mark.parametrize("function", [*MAPS, distance_transform_edt])
+def test_a_file_name_is_no_image(function, name):
+    with pytest.raises(TypeError, match=r"is the text .*lungs\.nrrd.*; read the file first"):
+        function(name)
+
+
+def test_an_array_of_text_is_no_image():
     with pytest.raises(TypeError, match=r"image is .U"):
-        distance("lungs.nrrd")
+        distance(["lungs.nrrd"])
+
+
+@pytest.mark.parametrize("function", [*MAPS, distance_transform_edt])
+def test_a_dask_array_is_not_computed(function):
+    dask = pytest.importorskip("dask.array")
+    lazy = dask.zeros(4).map_blocks(lambda _: pytest.fail("a chunk was computed"), meta=np.zeros(0))
+    with pytest.raises(TypeError, match=r"lazy Dask array.*gpudistance\.dask"):
+        function(lazy)
+
+
+def test_the_spacing_of_an_unknown_kind_of_image_is_not_dropped():
+    class Foreign:
+        spacing = (2.0,)
+
+        def __array__(self, dtype=None, copy=None):
+            return np.array([1, 0])
+
+    with pytest.raises(ValueError, match="geometry cannot be read; give its sampling"):
+        distance(Foreign())
+    assert distance(Foreign(), 2).tolist() == [0, 2]
 
 
 def test_a_type_that_the_engine_lacks_can_only_be_a_mask():

@@ -175,7 +175,8 @@ def test_an_integer_result_is_saturated(dtype, empty_value):
         (np.array([np.nan, -0.0, 0.0]), {}),
         (np.array([1j, 0, 0]), {}),
         (np.array([False, True, True]), {"background": 1}),
-        (np.array([False, True, True]), {"labels": [0, 2]}),
+        (np.array([0, 255, 1], "u1").view(bool), {"background": True}),
+        (np.array([255, 0, 0], "u1").view(bool), {"labels": [True]}),
     ],
 )
 def test_values_are_compared_in_their_own_type(values, options):

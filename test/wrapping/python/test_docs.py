@@ -91,3 +91,15 @@ def test_the_hausdorff_loss(batch):
     loss.backward()
     assert_allclose(loss.item(), ((probabilities - target) ** 2 * weights).mean(), rtol=1e-5)
     assert_allclose(route.get(tensor.grad), 2 * (probabilities - target) * weights / weights.size, rtol=1e-5)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_the_hausdorff_loss_is_monais_also_for_a_smoothed_target_with_a_spacing(batch):
+    monai = pytest.importorskip("monai")
+    route, probabilities, target = batch
+    smoothed, affine = (0.9 * target + 0.025).astype("f4"), np.diag([0.7, 0.7, 2.5, 1])
+    ours = snippet("docs/python.md", "def hausdorff_loss")["hausdorff_loss"](
+        *(monai.data.MetaTensor(route.put(array), affine=affine) for array in (probabilities, smoothed))
+    )
+    theirs = monai.losses.HausdorffDTLoss(include_background=True)(*map(route.module.tensor, (probabilities, smoothed)))
+    assert_allclose(ours.item(), theirs.item(), rtol=1e-5)

@@ -5,7 +5,7 @@ import warnings
 
 import numpy as np
 import pytest
-from gpudistance import distance, distance_transform_edt, feature_transform, signed_distance
+from gpudistance import distance, distance_transform_edt, feature_transform, margin, signed_distance, surface_distances
 from numpy.testing import assert_allclose, assert_array_equal
 from oracles import nearest, signed
 from routes import real_file
@@ -69,8 +69,46 @@ def test_the_spacing_is_used_and_the_geometry_kept(library, host, function, expe
     assert_allclose(library.pixels(result), expected, rtol=1e-6, strict=True)
 
 
-def test_sampling_overrides_the_spacing_in_array_order(library):
-    assert_allclose(library.pixels(distance(library.image(), (1, 2, 4))), nearest(LABELS != 0, (1, 2, 4))[0], rtol=1e-6)
+def test_sampling_overrides_the_spacing_by_the_names_of_the_axes(library):
+    result = distance(library.image(), {"x": 4, "Y": 2, "z": 1})
+    assert_allclose(library.pixels(result), nearest(LABELS != 0, (1, 2, 4))[0], rtol=1e-6)
+    assert_allclose(library.pixels(distance(library.image(), (2, 2, 2))), nearest(LABELS != 0, 2)[0], rtol=1e-6)
+    for sampling, words in (({"x": 4, "y": 2}, "no number for 'z'"), ({"x": 4, "t": 2}, "has 't'")):
+        with pytest.raises(ValueError, match=words):
+            distance(library.image(), sampling)
+
+
+def test_the_order_of_unequal_numbers_is_never_guessed(library):
+    image = library.image()
+    for call in (
+        lambda: distance(image, tuple(image.GetSpacing())),
+        lambda: distance_transform_edt(image, tuple(image.GetSpacing())),
+        lambda: surface_distances(image, image, (1, 2, 4)),
+        lambda: margin(image, (3, 3, 10)),
+        lambda: margin(image, [(0, 1), 0, 0]),
+    ):
+        with pytest.raises(ValueError, match=r'name the axes, as in {"x": '):
+            call()
+
+
+def test_the_drop_in_takes_array_order_as_scipy_does(library):
+    result = distance_transform_edt(library.image(), (1, 2, 4))
+    assert_allclose(library.pixels(result), nearest(LABELS == 0, (1, 2, 4))[0])
+
+
+def test_time_is_not_space(library):
+    series = np.zeros((2, 3, 3, 4), "f4")
+    series[0, 0, 0, 0] = series[1, 2, 2, 3] = 1
+    image = library.module.GetImageFromArray(series, False)
+    for call in (distance, distance_transform_edt, lambda a: margin(a, 1), lambda a: surface_distances(a, a)):
+        with pytest.raises(ValueError, match=r'4 axes, and only three can be space.*axes="xyz"'):
+            call(image)
+    with pytest.raises(ValueError, match="axes has 0, which is no direction in space"):
+        distance(image, axes=(0, 1, 2))
+    for axes in ("xyz", (1, 2, 3)):
+        assert_allclose(library.pixels(distance(image, axes=axes)), [nearest(one != 0)[0] for one in series], rtol=1e-6)
+    backwards = library.module.GetImageFromArray(series[::-1].copy(), False)
+    assert [rows[1]["hausdorff"] for rows in surface_distances(image, backwards, axes="xyz")] == [17**0.5] * 2
 
 
 def test_an_array_with_the_spacing_reversed_gives_the_same(library):
@@ -91,7 +129,7 @@ def test_labels_are_an_image_and_indices_an_array(library):
     assert_array_equal(index, places.astype("i4"), strict=True)
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (4, 1), (1, 4, 1), (2, 1, 3), (2, 2, 2, 3)])
+@pytest.mark.parametrize("shape", [(1, 1), (4, 1), (1, 4, 1), (2, 1, 3), (1, 2, 2, 3)])
 def test_thin_images_and_other_dimensions(library, shape):
     array = np.zeros(shape, "f4")
     array.flat[0] = 1

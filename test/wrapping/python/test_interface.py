@@ -18,6 +18,7 @@ DROP_IN = (
     RUNNING | LIMITS | {"block_params": None, "float64_distances": True},
 )
 SIGNED = {"boundary": "contour", "inside_positive": False}
+SCORING = {"pairs": None, "tolerance": 1, "percentile": 95, "combine": "max"}
 
 # The positional parameters, and those by keyword only.
 RELEASED = {
@@ -32,7 +33,7 @@ RELEASED = {
     ),
     "surface_distances": (
         {"reference": REQUIRED, "prediction": REQUIRED, "sampling": None},
-        RUNNING | CHOICE | {"pairs": None, "tolerance": 1, "percentile": 95, "combine": "max"},
+        RUNNING | CHOICE | SCORING | {"axes": None, "ignore_geometry": False},
     ),
     "backends": ({}, {}),
     "last_backend": ({}, {}),

@@ -171,5 +171,6 @@ def test_images_may_be_cropped_and_turned_but_are_never_resampled(sitk):
 def test_an_itk_images_start_index_places_it():
     itk = pytest.importorskip("itk")
     reference, prediction = (itk.image_from_array(np.ones((2, 3), "u1")) for _ in range(2))
-    prediction.SetRegions(itk.ImageRegion[2]([5, 0], [3, 2]))
+    reference.SetRegions(itk.ImageRegion[2]([1, 0], [3, 2]))
+    prediction.SetRegions(itk.ImageRegion[2]([6, 0], [3, 2]))
     assert surface_distances(reference, prediction)[1]["hausdorff"] == 5

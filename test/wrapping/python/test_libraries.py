@@ -4,7 +4,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from gpudistance import distance, distance_transform_edt, feature_transform
+from gpudistance import distance, distance_transform_edt, feature_transform, margin, surface_distances
 from numpy.testing import assert_array_equal
 from oracles import nearest, with_a_zero
 from routes import Route
@@ -171,3 +171,17 @@ def test_another_librarys_dlpack_array_is_taken_on_the_host_alone():
     assert_array_equal(distance_transform_edt(Foreign(1)), EXPECTED)
     with pytest.raises(TypeError, match=r"image is a .*Foreign on a GPU"):
         distance(Foreign(2))
+
+
+@pytest.mark.parametrize("name", ["torch-cpu", "torch-cuda"])
+def test_a_compiled_function_gives_the_eager_result(name):
+    route = Route(name)
+
+    @route.module.compile(backend="aot_eager")
+    def compiled(scores):
+        mask = scores > 0.5
+        hausdorff = surface_distances(mask, margin(mask, 1))[1]["hausdorff"]
+        return distance(mask) * 2 + distance_transform_edt(mask) + hausdorff
+
+    assert route.get(compiled(route.put([0, 0, 0.9, 0, 0]))).tolist() == [5, 3, 2, 3, 5]
+    assert route.get(compiled(route.put([0, 0.7, 0, 0, 0]))).tolist() == [3, 2, 3, 5, 7]

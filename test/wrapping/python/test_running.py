@@ -1,9 +1,7 @@
 """Threads, signals, forks and imports."""
 
 import os
-import subprocess
 import sys
-import textwrap
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,22 +10,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from oracles import with_a_zero
-from routes import Route
+from routes import Route, run_python
 from scipy import ndimage
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and fork")
-
-
-def run_python(code, **environment):
-    done = subprocess.run(
-        [sys.executable, "-c", "import gpudistance, numpy as np\n" + textwrap.dedent(code)],
-        capture_output=True,
-        text=True,
-        timeout=300,
-        env={**os.environ, **environment},
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout.strip()
 
 
 def test_no_other_library_is_imported():

@@ -6,7 +6,7 @@ import pytest
 from gpudistance import distance_transform_edt, feature_transform, label_distance, margin, signed_distance
 from numpy.testing import assert_array_equal
 from oracles import with_a_zero
-from routes import Route
+from routes import Route, run_python
 from scipy import ndimage
 
 SAMPLE = with_a_zero(np.random.default_rng(0), (40, 50, 60))
@@ -95,3 +95,18 @@ def test_cached_memory_can_be_released():
     assert_array_equal(gpu(distance_transform_edt, SAMPLE), EXPECTED)
     gpudistance.release_cached_memory()
     assert_array_equal(gpu(distance_transform_edt, SAMPLE), EXPECTED)
+
+
+def test_the_first_call_of_a_process_can_be_captured():
+    Route("torch-cuda")
+    code = """
+import gpudistance, torch
+image = torch.zeros(5, dtype=torch.uint8, device="cuda")
+graph = torch.cuda.CUDAGraph()
+with torch.cuda.graph(graph):
+    results = gpudistance.distance(image), gpudistance.margin(image, 1)
+image[1] = 3
+graph.replay()
+print([result.tolist() for result in results])
+"""
+    assert run_python(code).strip() == "[[1.0, 0.0, 1.0, 2.0, 3.0], [3, 3, 3, 0, 0]]"
