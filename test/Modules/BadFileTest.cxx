@@ -172,7 +172,7 @@ TEST_F(BadFile, AHeaderThatClaimsMoreThanTheMemoryHoldsIsRefused)
   Replace("in.nrrd", "sizes: 8 8 8", "sizes: 40000 40000 625000");
   ExpectError(1, "distance in.nrrd out.nrrd", { "40000 x 40000 x 625000", "4.9 PiB of memory" }); // 5.5 bytes a voxel
   ExpectError(1, "nearest in.nrrd out.nrrd", { "12.9 PiB of memory" });                           // 14.5
-  ExpectError(1, "nearest in.nrrd out.nrrd --output index", { "23.5 PiB of memory" });            // 26.5
+  ExpectError(1, "nearest in.nrrd out.nrrd --output index", { "22.6 PiB of memory" });            // 25.5
   Replace("in.nrrd", "40000 40000 625000", "100000 100000 100000");
   ExpectError(1, "distance in.nrrd out.nrrd", { "12.0 PiB of memory" }); // 13.5, as squares in a slice pass 2^32
   Replace("in.nrrd", "100000 100000 100000", "10000000 1 10000000");
@@ -248,9 +248,7 @@ TEST_F(BadFile, AHeadersLastLineIsNotLostForWantOfALineEnd)
   SaveBytes({ 1, 0, 0, 0 }, "data");
   for (const std::string end : { "spacings: 2 5\ndata file: data", "data file: data\nspacings: 2 5" })
   {
-    SaveBytes(start + end, "in.nhdr");
-    ExpectError(1, "distance in.nhdr out.nrrd", { "in.nhdr", "line end" });
-    for (const char * harmless : { "\n", "\r\n", "\r", "\n ", "\n\x1a", "\n# A comment: no field" })
+    for (const char * harmless : { "", "\n", "\r\n", "\r", "\n ", "\n\x1a", "\n# A comment: no field" })
     {
       SaveBytes(start + end + harmless, "in.nhdr");
       ExpectQuiet("distance --squared in.nhdr out.nrrd");
@@ -332,7 +330,7 @@ TEST_F(BadFile, OnlyCompressedDataBehindAHeaderNeedTheirSize)
 
 TEST_F(BadFile, ColoursAndAFourthAxisAreRefused)
 {
-  TestImage colours = MakeImage({ 1, 2, 3, 0, 0, 0 }, { 2, 1 });
+  TestImage colours = MakeImage({ 1, 2, 3, 3, 2, 1 }, { 2, 1 });
   colours.components = 3;
   for (const std::string name : { "in.png", "in.tif", "in.nrrd", "in.nii", "in.mha" })
   {
@@ -344,7 +342,7 @@ TEST_F(BadFile, ColoursAndAFourthAxisAreRefused)
   for (const std::string name : { "in.nrrd", "in.nii", "in.mha" })
   {
     Save(ScatteredLabels({ 3, 3, 3, 2 }), name);
-    ExpectError(1, "distance " + name + " out.nrrd", { name, "4 dimensions" });
+    ExpectError(1, "distance " + name + " out.nrrd", { name, "2 values a voxel" });
   }
 }
 } // namespace gpudistance::cli_test

@@ -78,7 +78,7 @@ TEST_F(Format, TiffKeepsAStackAndItsSpacingInThePlane)
   image.origin = { 0, 0, 0 };
   Save(image, "in.tif");
   ExpectWarning("distance in.tif out.tiff", { "no voxel size along z" });
-  ExpectQuiet("distance out.tiff again.tif");
+  ExpectQuiet("distance out.tiff again.tif --level 0");
   ExpectSameGeometry(Load("out.tiff"), image);
   ExpectClose(Load("out.tiff").Values(), BruteForceDistances(image), 1e-6);
 }
@@ -158,7 +158,7 @@ TEST_F(Format, ASpacingThatIsZeroOrNotFiniteBecomesOneWithAWarning)
   {
     ExpectWarning("distance " + name + " out.nrrd", { "spacing along y", name, "1 was used", "--sampling" });
     ExpectClose(Load("out.nrrd").Values(), { 0, 3, 1, std::sqrt(10) }, 1e-6);
-    ExpectQuiet("distance " + name + " out.nrrd --sampling 3;4");
+    ExpectQuiet("distance " + name + " out.nrrd --sampling 3,4");
   }
 }
 

@@ -52,8 +52,8 @@ TEST_F(Output, ReplacesEarlierFilesAndLeavesNoOthers)
 {
   std::filesystem::create_directory("maps");
   Save(MakeImage({ 1, 0, 0 }), "in.nrrd");
-  for (const char * name : { "maps/out.mhd", "maps/out.raw", "look.png" })
-    SaveBytes("earlier", name);
+  Save(MakeImage({ 7 }), "maps/out.mhd");
+  SaveBytes("earlier", "look.png");
   ExpectQuiet("distance in.nrrd maps/out.mhd --preview look.png");
   Words names;
   for (const auto & file : Snapshot())

@@ -117,7 +117,7 @@ TEST_F(Tiff, APartOfAVoxelSizeIsUsed)
 
   SaveTiff({ {}, {} }, Ome("SizeZ='2' PhysicalSizeX='200' PhysicalSizeY='500'"));
   ExpectWarning("distance in.tif out.nrrd", { "in.tif", "no voxel size along z", "--sampling" });
-  ExpectClose(Load("out.nrrd").spacing, { 0.2, 0.5, 0.001 }, 1e-9);
+  ExpectClose(Load("out.nrrd").spacing, { 200, 500, 1 }, 1e-9);
   ExpectQuiet("distance in.tif out.nrrd --sampling 1,1,2");
 }
 } // namespace gpudistance::cli_test

@@ -31,9 +31,8 @@ void
 Read(const std::string & bytes)
 {
   constexpr double mostBytes = 4e6; // The programs too ask the header first whether the image fits.
-  const Reader reader(SavedAs(NameFor(bytes), bytes));
-  const Volume & header = reader.GetHeader();
-  if (PixelBytes(header) <= mostBytes && (header.components == 1 || !reader.GetSegmentFields().empty()))
+  const Reader reader(SavedAs(NameFor(bytes), bytes), /*withChannels=*/bytes.size() % 2 == 0);
+  if (PixelBytes(reader.GetHeader()) <= mostBytes)
     static_cast<void>(reader.Read());
 }
 } // namespace

@@ -10,11 +10,12 @@ import tifffile
 from PIL import Image
 
 COMMANDS = [
-    "distance|a|b|--signed|--boundary|between|--sampling|0,5;0,5;2|--max-distance|4|--empty-value|-inf",
-    "distance|a|b|--label|[1, 2]|--background|1e2|--gpu-memory|1.5GiB|--threads|2|--device|0",
-    "nearest|a|b|--output|index|--segment|liver, lung|--sampling|1|1|3",
-    "margin|a|b|--mm|(1,2,3,4,5,6)|--label=3|--shell",
-    "compare|a|b|--tolerance|2=0.5,liver=1,5|--pair|right lung=2,3=4|--label|1,spleen|--percentile|99,5",
+    "distance|a|b|--signed|--boundary|between|--sampling|0.5,0.5,2|--max-distance|4|--empty-value|-inf",
+    "distance|a|b|--label|1, 2|--background|1e2|--gpu-memory|1.5GiB|--threads|2|--device|0",
+    "nearest|a|b|--output|index|--segment|liver, lung|--sampling|1 1 3|--level|0.5",
+    "margin|a|b|--mm|1,2,3,4,5,6|--label=3|--shell",
+    "margin|a|b|--mm|left=5um,right=0.5|--pad",
+    "compare|a|b|--tolerance|2=0.5,liver=1.5|--pair|right lung=2,3=4|--label|1,spleen|--percentile|99.5",
 ]
 SEGMENTS = "\n".join(
     f"Segment{number}_{key}:={text}"
@@ -46,6 +47,8 @@ def write_files(folder):
     ]
     for number, form in enumerate(forms):
         tifffile.imwrite(folder / f"{number}.tif", labels.astype("u2"), photometric="minisblack", **form)
+    tifffile.imwrite(folder / "planes.tif", labels.astype("u1"), photometric="rgb", planarconfig="separate")
+    tifffile.imwrite(folder / "channels.tif", np.stack([labels] * 2), imagej=True, metadata={"axes": "ZCYX"})
     for mode in ("1", "L", "P", "LA", "RGB"):
         for ending in ("png", "tif"):
             Image.fromarray(labels[0].astype("u1")).convert(mode).save(folder / f"{mode}.{ending}")

@@ -1,5 +1,16 @@
-# Only the formats that we read and write, and the libraries under them.
-itk_module_config(FormatsITK ITKIOMeta ITKIONRRD ITKIOPNG ITKNIFTI ITKNrrdIO ITKPNG ITKTIFF ITKZLIB)
+# Only the formats that we read and write, and the libraries under them. Many builds of ITK lack MINC or MGH.
+set(formatModules
+  ITKIOBMP ITKIOGIPL ITKIOMeta ITKIOMRC ITKIONRRD ITKIOPNG ITKIOVTK
+  ITKNIFTI ITKNrrdIO ITKPNG ITKTIFF ITKZLIB
+)
+foreach(module ITKIOMINC MGHIO)
+  if(module IN_LIST ITK_MODULES_ENABLED)
+    list(APPEND formatModules ${module})
+    set_property(SOURCE InspectWithItk.cxx TARGET_DIRECTORY gpudistance_app
+      APPEND PROPERTY COMPILE_DEFINITIONS GPUDISTANCE_HAS_${module})
+  endif()
+endforeach()
+itk_module_config(FormatsITK ${formatModules})
 
 # An installed ITK mostly lacks the headers of its libtiff. Its own copy has other symbols, so a second may stand by.
 find_path(GPUDistance_ITK_TIFF_DIR itk_tiff.h PATHS ${ITKTIFF_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
@@ -15,6 +26,7 @@ target_sources(gpudistance_app PRIVATE
   CheckPayload.cxx
   CheckPng.cxx
   CheckTiff.cxx
+  DataFile.cxx
   DecodeTiff.cxx
   Format.cxx
   ImageIO.cxx
@@ -23,6 +35,7 @@ target_sources(gpudistance_app PRIVATE
   InspectNrrd.cxx
   InspectPng.cxx
   InspectTiff.cxx
+  InspectWithItk.cxx
   Inspection.cxx
   NiftiGeometry.cxx
   NiftiScale.cxx
@@ -30,10 +43,14 @@ target_sources(gpudistance_app PRIVATE
   OutputFile.cxx
   Reader.cxx
   SegmentationGrid.cxx
+  SpacingBeside.cxx
   Staging.cxx
   Tiff.cxx
   TiffDescription.cxx
+  TiffSpacing.cxx
+  WriteMeta.cxx
   WriteNifti.cxx
+  WriteNrrd.cxx
   WriteSegmentation.cxx
   WriteTiff.cxx
   Writer.cxx

@@ -3,10 +3,13 @@
 
 #include "Support/Volume.h"
 
+#include <optional>
+#include <vector>
+
 namespace gpudistance::app
 {
-/** Makes one label of each of a picture's pixels: its grey value, which all of its colour channels must have. Throws
- * where the colours or the transparency hold a picture of their own. */
+/** Makes one label of each of a picture's pixels. That is its grey value, or 1 in a mask of one colour on black, or its
+ * alpha value where only the transparency shows a mask. */
 class Channels
 {
 public:
@@ -31,11 +34,23 @@ public:
   void
   Take(const Run & run);
 
-  /** Call it after the last run. */
+  /** Settles the labels after the last run. Throws if the picture has several colours, or two masks. */
   void
-  CheckAlpha() const;
+  Finish();
 
 private:
+  using Colour = std::array<std::uint64_t, Most>;
+
+  /** Tells whether some pixels all have one colour. */
+  struct Variety
+  {
+    std::optional<Colour> first;
+    bool varies = false;
+
+    void
+    Add(const Colour & colour);
+  };
+
   template <typename TBits>
   void
   TakeAs(const Run & run);
@@ -48,13 +63,33 @@ private:
   bool m_HasAlpha;
   std::string m_Hint;
 
-  bool m_IsFirst = true;
-  std::uint64_t m_FirstGrey = 0;
-  std::uint64_t m_FirstAlpha = 0;
-  bool m_GreyVaries = false;
-  bool m_AlphaVaries = false;
+  /** Has pixels of its own only if the picture has an alpha channel. */
+  Volume m_Alpha;
+  Variety m_OfAll;
+  Variety m_OfVisible;
+  Variety m_OfNonBlack;
+  Variety m_OfAlpha;
+  /** The first voxel that is not grey. */
+  std::optional<std::size_t> m_Coloured;
+  bool m_HasClearPixel = false;
   bool m_HidesLabel = false;
 };
+
+enum class Shade : std::uint8_t
+{
+  Black,
+  Clear,
+  Other
+};
+
+/** How an entry of a palette looks. */
+Shade
+ShadeOf(unsigned int red, unsigned int green, unsigned int blue, bool isClear = false);
+
+/** Why index 0 may not be the background of a picture with this palette, in words that follow the file's name. Empty
+ * unless the picture shows another index as a background looks, and index 0 otherwise. */
+std::string
+PaletteDoubt(const Volume & indices, const std::vector<Shade> & palette);
 } // namespace gpudistance::app
 
 #endif

@@ -4,6 +4,7 @@
 #include "Support/Text.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <fstream>
 
@@ -12,12 +13,6 @@ namespace gpudistance::app
 namespace
 {
 using Bytes = std::vector<std::uint8_t>;
-
-bool
-IsPlanar(const TiffFile & file)
-{
-  return file.Get<std::uint16_t>(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE;
-}
 
 /** Gives each of `count` samples, which are packed with their highest bit first, a `T` of its own. */
 template <typename T>
@@ -51,6 +46,8 @@ public:
     , m_Height(m_IsTiled ? file.Get<std::uint32_t>(TIFFTAG_TILELENGTH, 0)
                          : std::min(file.Get(TIFFTAG_ROWSPERSTRIP, page.height), page.height))
     , m_RowBytes((std::size_t{ m_Width } * (page.samples / m_Planes) * page.bits + 7) / 8)
+    , m_Blocks(m_Planes)
+    , m_Rows(m_Planes)
   {
     // A tile may overhang a small page, but no real one is larger than both the page and this.
     constexpr double largestTile = 4096.0 * 4096;
@@ -59,12 +56,14 @@ public:
       ThrowDamaged(Text("it claims tiles or strips of ", m_Width, " x ", m_Height, " pixels"));
   }
 
-  /** `first` is the page's first voxel. */
+  /** `first` is the page's first voxel. If `apart` is not 0, each sample is a voxel, that far from the one before. */
   void
-  Decode(Channels & channels, std::size_t first)
+  Decode(Channels & channels, std::size_t first, std::size_t apart)
   {
     const std::size_t sampleBytes = (m_Page.bits + 7U) / 8;
     const unsigned int inPlane = m_Page.samples / m_Planes;
+    std::vector<const std::uint8_t *> starts(m_Page.samples);
+    const std::size_t together = apart == 0 ? starts.size() : 1;
     Channels::Run run;
     run.step = inPlane * sampleBytes;
     for (std::uint32_t top = 0; top < m_Page.height; top += m_Height)
@@ -80,10 +79,14 @@ public:
           {
             const std::uint8_t * samples = RowOf(plane, row, run.count * inPlane);
             for (unsigned int sample = 0; sample < inPlane; ++sample)
-              run.samples[plane + sample] = samples + sample * sampleBytes;
+              starts[plane + sample] = samples + sample * sampleBytes;
           }
-          run.voxel = first + (top + row) * m_Page.width + left;
-          channels.Take(run);
+          for (std::size_t sample = 0; sample < starts.size(); sample += together)
+          {
+            std::copy_n(&starts[sample], together, run.samples.begin());
+            run.voxel = first + sample * apart + (top + row) * m_Page.width + left;
+            channels.Take(run);
+          }
         }
       }
   }
@@ -123,16 +126,19 @@ private:
   std::uint32_t m_Width;
   std::uint32_t m_Height;
   std::size_t m_RowBytes;
-  std::array<Bytes, Channels::Most> m_Blocks;
-  std::array<Bytes, Channels::Most> m_Rows;
+  std::vector<Bytes> m_Blocks;
+  std::vector<Bytes> m_Rows;
 };
 
 Channels
-ChannelsOf(const TiffFile & file, const TiffLayout & page, bool mayBeStack, const Volume & volume)
+ChannelsOf(const TiffFile & file, const TiffLayout & page, const TiffStack & stack, const Volume & volume)
 {
+  if (stack.separatesSamples)
+    return { volume, 1, false };
   // Unless it is told otherwise, tifffile saves an array with a side of 3 or 4 as colours.
   const bool isRgb = page.photometric == PHOTOMETRIC_RGB;
-  const char * hint = mayBeStack && isRgb ? " (if it is a stack, give tifffile photometric='minisblack')" : "";
+  const bool mayBeStack = isRgb && IsWrittenBy(file, "tifffile");
+  const char * hint = mayBeStack ? " (if it is a stack, give tifffile photometric='minisblack')" : "";
   std::uint16_t extras = 0;
   const std::uint16_t * kinds = nullptr;
   TIFFGetField(file, TIFFTAG_EXTRASAMPLES, &extras, &kinds);
@@ -140,34 +146,62 @@ ChannelsOf(const TiffFile & file, const TiffLayout & page, bool mayBeStack, cons
                               : page.samples > 1 && extras > 0 && kinds[extras - 1] != EXTRASAMPLE_UNSPECIFIED;
   return { volume, page.samples - (hasAlpha ? 1U : 0U), hasAlpha, hint };
 }
+
+/** Empty for a page whose pixels are no indices of up to 8 bits. */
+std::vector<Shade>
+PaletteOf(const TiffFile & file, const TiffLayout & page)
+{
+  const std::uint16_t * red = nullptr;
+  const std::uint16_t * green = nullptr;
+  const std::uint16_t * blue = nullptr;
+  if (page.photometric != PHOTOMETRIC_PALETTE || page.bits > 8 ||
+      TIFFGetField(file, TIFFTAG_COLORMAP, &red, &green, &blue) == 0)
+    return {};
+  std::vector<Shade> palette(std::size_t{ 1 } << page.bits);
+  for (std::size_t at = 0; at < palette.size(); ++at)
+    palette[at] = ShadeOf(red[at], green[at], blue[at]);
+  return palette;
+}
 } // namespace
 
-void
-DecodeTiff(const Path & path, const std::vector<bool> & isSlice, bool mayBeStack, Volume & volume)
+std::string
+DecodeTiff(const Path & path, const TiffStack & stack, Volume & volume)
 {
   const TiffFile file(path, "rm");
   const auto & size = volume.geometry.size;
+  const auto pages = static_cast<std::size_t>(
+    std::count_if(stack.places.begin(), stack.places.end(), [](const auto & place) { return place.has_value(); }));
   Allocate(volume);
   std::optional<Channels> channels;
-  std::optional<TiffLayout> first;
-  for (std::size_t at = 0, slice = 0; slice < size[2]; ++at)
+  TiffLayout first;
+  std::vector<Shade> palette;
+  for (std::size_t at = 0, done = 0; done < pages; ++at)
   {
     if (at > 0 && TIFFReadDirectory(file) == 0)
       ThrowChanged();
-    if (!isSlice[at])
+    if (!stack.places[at])
       continue;
     const TiffLayout page = LayoutOf(file);
-    if (!first)
+    if (done++ == 0)
     {
       first = page;
-      channels = ChannelsOf(file, page, mayBeStack, volume);
+      channels = ChannelsOf(file, page, stack, volume);
+      palette = PaletteOf(file, page);
     }
-    if (page.samples > Channels::Most || page != *first || page.width != size[0] || page.height != size[1] ||
+    const bool samplesFit =
+      stack.separatesSamples ? pages * page.samples == size[2] * volume.components : page.samples <= Channels::Most;
+    if (!samplesFit || page != first || page.width != size[0] || page.height != size[1] ||
         (page.bits + 7U) / 8 != PixelBytes(volume.type))
       ThrowChanged();
-    PageDecoder(file, page).Decode(*channels, slice++ * size[0] * size[1]);
+    const std::size_t area = size[0] * size[1];
+    PageDecoder(file, page).Decode(*channels, *stack.places[at] * area, stack.separatesSamples ? pages * area : 0);
   }
-  channels->CheckAlpha();
+  channels->Finish();
+  if (stack.isScientific)
+    return {};
+  if (first.photometric == PHOTOMETRIC_MINISWHITE)
+    return Text("shows 0 as white and ", std::exp2(first.bits) - 1, " as black, so either may be the background");
+  return PaletteDoubt(volume, palette);
 }
 
 void

@@ -3,7 +3,7 @@
 #include "Support/Errors.h"
 #include "Support/Text.h"
 
-#include "itksys/RegularExpression.hxx"
+#include "gpudistance/Units.h"
 #include "itksys/SystemTools.hxx"
 
 #include <algorithm>
@@ -23,10 +23,23 @@ constexpr std::array Formats{
   Format{ ".img.gz", Family::Nifti, ".hdr.gz", ".hdr.gz" },
   Format{ ".mha", Family::Meta },
   Format{ ".mhd", Family::Meta, ".raw", ".zraw" },
+  Format{ ".ome.tif", Family::Tiff },
+  Format{ ".ome.tiff", Family::Tiff },
   Format{ ".tif", Family::Tiff },
   Format{ ".tiff", Family::Tiff },
   Format{ ".png", Family::Png },
+  Format{ ".bmp", Family::Bmp },
+  Format{ ".gipl", Family::Gipl },
+  Format{ ".gipl.gz", Family::Gipl },
+  Format{ ".mgh", Family::Mgh },
+  Format{ ".mgz", Family::Mgh },
+  Format{ ".mnc", Family::Minc },
+  Format{ ".mrc", Family::Mrc },
+  Format{ ".vtk", Family::Vtk },
 };
+
+constexpr const char * WrittenFormats = "NRRD (.nrrd, .nhdr), NIfTI (.nii, .nii.gz, .hdr), MetaImage (.mha, .mhd), "
+                                        "TIFF (.tif, .tiff) or PNG (.png)";
 
 // NIfTI-1 counts sides in 16 signed bits, and libtiff before 4.5 counts pages in 16 unsigned ones.
 constexpr std::size_t LongestNiftiSide = 32767;
@@ -38,14 +51,20 @@ EndsWith(std::string_view text, std::string_view end)
   return text.size() >= end.size() && text.substr(text.size() - end.size()) == end;
 }
 
-/** What a family cannot hold of a volume, in words. Empty if it holds it. */
+/** What the format of a file cannot hold of a volume, in words. Empty if it holds it. */
 std::string
-Obstacle(Family family, const Volume & header)
+Obstacle(const Path & path, const Volume & header)
 {
+  const Family family = FormatOf(path).family;
   const auto & size = header.geometry.size;
   const std::size_t longest = *std::max_element(size.begin(), size.end());
   if (family == Family::Nifti && longest > LongestNiftiSide)
     return Text("a side of ", longest, " voxels");
+  // The header could be in another unit, but real numbers may be distances, and must then be in that of the header.
+  if (const double unit = header.geometry.unit;
+      family == Family::Nifti && unit != 0 && unit != 1e-3 && unit != 1 && unit != 1000 &&
+      (header.type == PixelType::Float32 || header.type == PixelType::Float64))
+    return "values in the unit " + UnitName(unit);
   if (family != Family::Tiff && family != Family::Png)
     return {};
 
@@ -56,7 +75,8 @@ Obstacle(Family family, const Volume & header)
   if (family == Family::Png && longest > LongestPngSide)
     return Text("a side of ", longest, " voxels");
   const bool isInPng = header.type == PixelType::UInt8 || header.type == PixelType::UInt16;
-  return isInPng || family == Family::Tiff ? "" : Text(PixelTypeName(header.type), " values");
+  const bool holdsType = family == Family::Png ? isInPng : !NamesOme(path) || OmeHolds(header.type);
+  return holdsType ? "" : Text(PixelTypeName(header.type), " values");
 }
 } // namespace
 
@@ -75,16 +95,21 @@ FormatOf(const Path & path)
 {
   if (const Format * format = FindFormat(path))
     return *format;
-  throw Failure(Text(path,
-                     " names no known format; use NRRD (.nrrd, .nhdr), NIfTI (.nii, .nii.gz, .hdr), "
-                     "MetaImage (.mha, .mhd), TIFF (.tif, .tiff) or PNG (.png)"));
+  throw Failure(
+    Text(path, " names no known format; use ", WrittenFormats, ", or as input .bmp, .gipl, .mgz, .mnc, .mrc or .vtk"));
 }
 
 const char *
 FamilyName(Family family)
 {
-  constexpr std::array names{ "NRRD", "NIfTI", "MetaImage", "TIFF", "PNG" };
+  constexpr std::array names{ "NRRD", "NIfTI", "MetaImage", "TIFF", "PNG", "BMP", "GIPL", "MGH", "MINC", "MRC", "VTK" };
   return names[static_cast<std::size_t>(family)];
+}
+
+bool
+NamesOme(const Path & path)
+{
+  return FormatOf(path).suffix.substr(0, 4) == ".ome";
 }
 
 Path
@@ -98,6 +123,8 @@ std::vector<Path>
 FilesWritten(const Path & path, bool compress)
 {
   const Format & format = FormatOf(path);
+  if (format.family > Family::Png)
+    throw Failure(Text("cannot write ", path, ": ", FamilyName(format.family), " is only read; use ", WrittenFormats));
   if (compress && format.family == Family::Nifti && !EndsWith(format.suffix, ".gz"))
     throw UsageError(Text("--compress cannot apply to ", path, ": NIfTI goes by its name, so end that in .nii.gz"));
   if (format.companion.empty())
@@ -110,35 +137,11 @@ FilesWritten(const Path & path, bool compress)
 }
 
 void
-CheckHeaderCanName(const Path & path)
-{
-  const Family family = FormatOf(path).family;
-  if (family != Family::Nrrd && family != Family::Meta)
-    return;
-  // What the libraries take for a list, a pattern or an absolute path, or drop from the line.
-  itksys::RegularExpression special(family == Family::Nrrd ? "^(LIST|[ \t]|.:)|%[0-9]*d|[\r\n]"
-                                                           : "^(LIST|[ \t=:~])|[\\\r\n]");
-  const std::string name = path.filename().string();
-  std::string part = special.find(name) ? special.match(0) : "";
-  if (family == Family::Meta && path.string().find('%') != std::string::npos) // even in a folder's name
-    part = "%";
-  if (!part.empty())
-    throw UsageError(Text("cannot write ",
-                          path,
-                          ": ",
-                          FamilyName(family),
-                          " gives ",
-                          Path(part),
-                          " in a data file's name a special meaning; choose another name, or use .nrrd or .mha"));
-}
-
-void
 CheckFormatHolds(const Path & path, const Volume & header)
 {
-  const Family family = FormatOf(path).family;
-  if (const std::string obstacle = Obstacle(family, header); !obstacle.empty())
-    throw Failure(
-      Text("cannot write ", path, ": ", FamilyName(family), " cannot hold ", obstacle, "; use .nrrd or .mha"));
+  const char * format = NamesOme(path) ? "OME-TIFF" : FamilyName(FormatOf(path).family);
+  if (const std::string obstacle = Obstacle(path, header); !obstacle.empty())
+    throw Failure(Text("cannot write ", path, ": ", format, " cannot hold ", obstacle, "; use .nrrd or .mha"));
 }
 
 std::string

@@ -16,7 +16,14 @@ enum class Family : std::uint8_t
   Nifti,
   Meta,
   Tiff,
-  Png
+  Png,
+  // These are only read, by ITK's own readers.
+  Bmp,
+  Gipl,
+  Mgh,
+  Minc,
+  Mrc,
+  Vtk
 };
 
 /** The limit that libpng sets. */
@@ -44,24 +51,41 @@ FormatOf(const Path & path);
 const char *
 FamilyName(Family family);
 
-/** Whether its files hold an origin and directions. */
+/** Whether its files say where the image lies. */
 constexpr bool
 KeepsPlace(Family family)
 {
-  return family != Family::Tiff && family != Family::Png;
+  return family != Family::Tiff && family != Family::Png && family != Family::Bmp;
+}
+
+/** Whether a TIFF's name promises an OME description. */
+bool
+NamesOme(const Path & path);
+
+constexpr bool
+OmeHolds(PixelType type)
+{
+  return type != PixelType::Int64 && type != PixelType::UInt64;
 }
 
 /** `path` with its format's suffix exchanged for another. */
 Path
 WithSuffix(const Path & path, std::string_view suffix);
 
-/** The files that writing `path` makes, itself last. Throws if the name does not allow what is asked. */
+/** The files that writing `path` makes under their usual names, itself last. Throws if the name does not allow what is
+ * asked. */
 std::vector<Path>
 FilesWritten(const Path & path, bool compress);
 
-/** Throws if the detached header at `path` would misname its data file. */
+/** Throws if the detached header at `path` would misname its data file, or if that file can have only a name that
+ * another image uses. */
 void
 CheckHeaderCanName(const Path & path);
+
+/** The same as FilesWritten(), but the data file gets another name if a file that is not the output's own has the
+ * usual one. */
+std::vector<Path>
+FreeFilesFor(const Path & path, bool compress);
 
 /** Throws unless the format of `path` can hold the voxels of a volume like `header`. */
 void

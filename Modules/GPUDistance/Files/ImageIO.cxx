@@ -1,32 +1,18 @@
 #include "Files/ImageIO.h"
 
-#include "itkMetaImageIO.h"
-#include "itkNrrdImageIO.h"
-#include "itkPNGImageIO.h"
+#include <algorithm>
 
 namespace gpudistance::app
 {
-itk::ImageIOBase::Pointer
-MakeImageIO(Family family)
-{
-  switch (family)
-  {
-    case Family::Nrrd:
-      return itk::NrrdImageIO::New();
-    case Family::Meta:
-      return itk::MetaImageIO::New();
-    default:
-      return itk::PNGImageIO::New();
-  }
-}
-
 itk::IOComponentEnum
 ComponentOf(PixelType type)
 {
   return WithPixelType(type, [](auto zero) { return itk::ImageIOBase::MapPixelType<decltype(zero)>::CType; });
 }
 
-std::optional<PixelType>
+namespace
+{
+PixelType
 PixelTypeOfComponent(itk::IOComponentEnum component)
 {
   // ITK has two names for a width that two of C's types share.
@@ -42,7 +28,22 @@ PixelTypeOfComponent(itk::IOComponentEnum component)
   for (int type = 0; type <= static_cast<int>(PixelType::Float64); ++type)
     if (ComponentOf(static_cast<PixelType>(type)) == component)
       return static_cast<PixelType>(type);
-  return std::nullopt;
+  ThrowBadPixelType();
+}
+} // namespace
+
+void
+TakeTypeAndPlace(Inspection & inspection, const itk::ImageIOBase & io, const std::vector<double> & spacing)
+{
+  inspection.header.type = PixelTypeOfComponent(io.GetComponentType());
+  const unsigned int axes = std::min(io.GetNumberOfDimensions(), 3U);
+  for (unsigned int axis = 0; axis < axes; ++axis)
+  {
+    Triple direction{};
+    std::copy_n(io.GetDirection(axis).begin(), axes, direction.begin());
+    SetAxis(inspection, axis, spacing[axis], direction);
+    inspection.header.geometry.origin[axis] = io.GetOrigin(axis);
+  }
 }
 
 void

@@ -1,26 +1,21 @@
 #ifndef gpudistance_app_ImageIO_h
 #define gpudistance_app_ImageIO_h
 
-#include "Files/Format.h"
+#include "Files/Inspection.h"
 
 #include "itkImageIOBase.h"
 
-#include <optional>
-
 /** \file
- * ITK's ImageIO classes, made directly, so that the programs link only these three. */
+ * What the users of ITK's ImageIO classes share. */
 
 namespace gpudistance::app
 {
-/** For NRRD, MetaImage or PNG. */
-itk::ImageIOBase::Pointer
-MakeImageIO(Family family);
-
 itk::IOComponentEnum
 ComponentOf(PixelType type);
 
-std::optional<PixelType>
-PixelTypeOfComponent(itk::IOComponentEnum component);
+/** Gives an image the pixel type, origin and directions that a reader found, and this spacing. */
+void
+TakeTypeAndPlace(Inspection & inspection, const itk::ImageIOBase & io, const std::vector<double> & spacing);
 
 /** Makes the next Read() or Write() take the whole image. */
 void

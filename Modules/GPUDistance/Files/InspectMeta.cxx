@@ -4,6 +4,7 @@
 #include "Support/System.h"
 #include "Support/Text.h"
 
+#include "itkMetaImageIO.h"
 #include "itksys/RegularExpression.hxx"
 #include "itksys/SystemTools.hxx"
 #include "metaImage.h"
@@ -232,21 +233,10 @@ InspectMeta(const Path & path)
   if (itksys::RegularExpression unit("\n *DistanceUnits *= *([^ \t\r\n?]+)"); unit.find(lines))
     header.geometry.unit = UnitOf(unit.match(1), inspection);
 
-  const itk::ImageIOBase::Pointer io = MakeImageIO(Family::Meta);
+  const itk::ImageIOBase::Pointer io = itk::MetaImageIO::New();
   io->SetFileName(path.string());
   io->ReadImageInformation();
-  const auto type = PixelTypeOfComponent(io->GetComponentType());
-  if (!type)
-    ThrowBadPixelType();
-  header.type = *type;
-  const unsigned int axes = std::min(io->GetNumberOfDimensions(), 3U);
-  for (unsigned int axis = 0; axis < axes; ++axis)
-  {
-    Triple direction{};
-    std::copy_n(io->GetDirection(axis).begin(), axes, direction.begin());
-    SetAxis(inspection, axis, image.ElementSpacing(static_cast<int>(axis)), direction);
-    header.geometry.origin[axis] = io->GetOrigin(axis);
-  }
+  TakeTypeAndPlace(inspection, *io, { image.ElementSpacing(), image.ElementSpacing() + image.NDims() });
   header.geometry.whyNoSides = WhyNoSides(lines, header.geometry);
 
   inspection.decode = [io, isText = !image.BinaryData()](Volume & volume, Remarks &) { Decode(*io, isText, volume); };

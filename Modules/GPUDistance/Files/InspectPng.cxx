@@ -117,8 +117,28 @@ HeaderOf(const Png & file)
   return header;
 }
 
+/** Empty for a picture whose pixels are no indices. */
+std::vector<Shade>
+PaletteOf(const Png & file)
+{
+  png_colorp colours = nullptr;
+  png_bytep alphas = nullptr;
+  png_color_16p clearColour = nullptr;
+  int colourCount = 0;
+  int alphaCount = 0;
+  if (file.Get(png_get_color_type) == PNG_COLOR_TYPE_PALETTE)
+    file.Get(png_get_PLTE, &colours, &colourCount);
+  file.Get(png_get_tRNS, &alphas, &alphaCount, &clearColour);
+  std::vector<Shade> palette;
+  palette.reserve(colourCount);
+  for (int at = 0; at < colourCount; ++at)
+    palette.push_back(
+      ShadeOf(colours[at].red, colours[at].green, colours[at].blue, at < alphaCount && alphas[at] == 0));
+  return palette;
+}
+
 void
-Decode(const Path & path, Volume & volume)
+Decode(const Path & path, Volume & volume, Remarks & doubts)
 {
   Png file(path);
   const auto & size = volume.geometry.size;
@@ -144,7 +164,8 @@ Decode(const Path & path, Volume & volume)
       channels.Take(run);
     }
   file.Call([](png_structp png, png_infop) { png_read_end(png, nullptr); });
-  channels.CheckAlpha();
+  channels.Finish();
+  doubts = { PaletteDoubt(volume, PaletteOf(file)) };
 }
 } // namespace
 
@@ -165,7 +186,7 @@ InspectPng(const Path & path)
   // ITK writes 1 by 1 for an image that has no spacing.
   inspection.header.geometry.unit = width == 1 && height == 1 ? 0 : 1;
   inspection.header.geometry.whyNoSides = "is a PNG file, which has no orientation";
-  inspection.decode = [path](Volume & volume, Remarks &) { Decode(path, volume); };
+  inspection.decode = [path](Volume & volume, Remarks & doubts) { Decode(path, volume, doubts); };
   return inspection;
 }
 } // namespace gpudistance::app

@@ -41,87 +41,10 @@ CheckDecodes(const TiffFile & file, const TiffLayout & page)
     throw Failure("it has a volume in one page; save it with a page for each slice");
 }
 
-/** Pixels in a unit along x and y, or 0 where the file does not say. */
-std::array<double, 2>
-ResolutionOf(const TiffFile & file)
-{
-  return { file.Get(TIFFTAG_XRESOLUTION, 0.0F), file.Get(TIFFTAG_YRESOLUTION, 0.0F) };
-}
-
-/** The spacing where the description gives no unit. */
-Triple
-SpacingByResolution(const TiffFile & file, std::uint64_t unit, Inspection & inspection)
-{
-  // By their codes. The last two are tifffile's own.
-  constexpr std::array millimetresInUnit{ 0.0, 0.0, 25.4, 10.0, 1.0, 0.001 };
-  const double millimetres = unit < millimetresInUnit.size() ? millimetresInUnit[unit] : 0;
-  const std::array<double, 2> resolution = ResolutionOf(file);
-  if (millimetres == 0 || resolution[0] <= 0 || resolution[1] <= 0)
-    return { 1, 1, 1 };
-  const auto isDefault = [&](double dpi) { return std::abs(resolution[0] * 25.4 / millimetres - dpi) < 0.02; };
-  if (constexpr std::array defaults{ 1, 72, 96, 150, 300, 600 };
-      resolution[0] == resolution[1] && std::any_of(defaults.begin(), defaults.end(), isDefault))
-    inspection.spacingDoubt = Text("has ",
-                                   std::round(resolution[0] * 25.4 / millimetres),
-                                   " dpi, which programs set by default, so a spacing of ",
-                                   millimetres / resolution[0],
-                                   " mm was used");
-  return { millimetres / resolution[0], millimetres / resolution[1], 1 };
-}
-
-Triple
-SpacingOf(const TiffFile & file,
-          std::uint64_t resolutionUnit,
-          const TiffDescription & description,
-          Inspection & inspection)
-{
-  if (description.units[0].empty() && !description.voxelSize[0])
-  {
-    Triple spacing = SpacingByResolution(file, resolutionUnit, inspection);
-    const bool isCalibrated = std::abs(spacing[0] - 1) + std::abs(spacing[1] - 1) > 1e-6;
-    if (isCalibrated && inspection.header.geometry.size[2] > 1 && !description.voxelSize[2])
-      inspection.spacingDoubt +=
-        inspection.spacingDoubt.empty() ? "has no voxel size along z, so 1 was used" : ", and 1 along z";
-    spacing[2] = description.voxelSize[2].value_or(1);
-    // ImageJ takes a resolution without a unit for the pixel size, on the scale of its spacing between slices.
-    if (const auto resolution = ResolutionOf(file); description.writer == Writer::ImageJ && spacing[0] == 1)
-      for (unsigned int axis = 0; axis < 2; ++axis)
-        if (resolution[axis] > 0 && resolutionUnit == RESUNIT_NONE)
-          spacing[axis] = 1 / resolution[axis];
-    return spacing;
-  }
-
-  std::array<std::optional<double>, 3> size = description.voxelSize;
-  if (const auto resolution = ResolutionOf(file); description.writer == Writer::ImageJ)
-    size = { resolution[0] > 0 ? 1 / resolution[0] : 1,
-             resolution[1] > 0 ? 1 / resolution[1] : 1,
-             size[2].value_or(1) };
-  Triple spacing{};
-  for (unsigned int axis = 0; axis < 3; ++axis)
-  {
-    const std::string & unit = description.units[size[axis] ? axis : 0];
-    const std::optional<double> millimetres = MillimetresIn(unit);
-    spacing[axis] = size[axis].value_or(1) * millimetres.value_or(1);
-    if (inspection.header.geometry.size[axis] == 1)
-      continue;
-    if (!size[axis])
-      inspection.spacingDoubt = Text("has no voxel size along ", AxisNames[axis], ", so ", spacing[axis], " was used");
-    else if (!millimetres && !unit.empty())
-      inspection.spacingDoubt = Text("has its voxel size in \"", unit, "\", which was taken for millimetres");
-  }
-  inspection.stored.tiffUnit = MillimetresIn(description.units[0]).value_or(0);
-  return spacing;
-}
-
 Remarks
-RemarksOn(const TiffFile & file, const TiffLayout & page, Writer writer)
+RemarksOn(const TiffFile & file)
 {
   Remarks remarks;
-  // Scientific programs set this for the display only. Others invert the values, to keep the look.
-  const bool isFromTifffile = std::string(file.Get(TIFFTAG_SOFTWARE, "")).rfind("tifffile", 0) == 0;
-  if (page.photometric == PHOTOMETRIC_MINISWHITE && writer == Writer::Other && !isFromTifffile)
-    remarks.emplace_back("shows 0 as white, so white is the background; if white is the object, give --label 0 with "
-                         "another --background, or save it with 0 as black");
   if (const auto code = file.Get<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
       code == COMPRESSION_JPEG || code == COMPRESSION_OJPEG)
     remarks.emplace_back("has JPEG compression, which changes values near edges; save labels with Deflate or LZW");
@@ -148,10 +71,132 @@ NextPage(const TiffFile & file)
   if (TIFFReadDirectory(file) == 0)
     ThrowDamaged("a page cannot be read (" + TiffFile::TakeComplaint() + ")");
 }
+
+using Places = decltype(TiffStack::places);
+
+/** Each page's plane, in the order of the description's axes. */
+Places
+PlanesOf(const std::vector<bool> & isSlice, const TiffDescription & description, double pages)
+{
+  Places planes(isSlice.size());
+  if (description.runs.empty() || description.planes != pages)
+  {
+    for (std::size_t page = 0, plane = 0; page < planes.size(); ++page)
+      if (isSlice[page])
+        planes[page] = plane++;
+    return planes;
+  }
+
+  std::vector<bool> isPlaced(static_cast<std::size_t>(pages));
+  for (const TiffDescription::Run & run : description.runs)
+  {
+    const double count = std::min({ run.count, pages - run.plane, static_cast<double>(planes.size()) - run.page });
+    for (std::size_t step = 0; run.plane >= 0 && run.page >= 0 && static_cast<double>(step) < count; ++step)
+    {
+      const std::size_t page = static_cast<std::size_t>(run.page) + step;
+      const std::size_t plane = static_cast<std::size_t>(run.plane) + step;
+      if (!isSlice[page] || planes[page] || isPlaced[plane])
+        ThrowDamaged("its OME description gives one page or one plane twice");
+      planes[page] = plane;
+      isPlaced[plane] = true;
+    }
+  }
+  if (std::count(isPlaced.begin(), isPlaced.end(), false) > 0)
+    throw Failure("its OME description leaves a plane without a page; save the whole stack as one file");
+  return planes;
+}
+
+/** Unless it is told the axes, tifffile calls the first of three `channels` in its ImageJ and OME files. They are
+ * slices if they have a spacing, or if they are more than the colours of a picture. */
+void
+RenameGuessedChannels(TiffDescription & description, bool hasDepth, bool withChannels, Remarks & remarks)
+{
+  if (description.writer == Writer::Tifffile || description.describesChannels || description.axes.size() != 1 ||
+      description.axes[0].letter != 'C')
+    return;
+  if (!hasDepth)
+  {
+    if (withChannels || description.planes <= Channels::Most)
+      return;
+    remarks.push_back(Text("calls its ",
+                           description.planes,
+                           " pages channels, as tifffile does unless it is given the axes; they were taken as slices"));
+  }
+  description.axes[0].letter = 'Z';
+}
+
+/** Takes the axis of channels out of the description. Returns its length, and puts the pages of each channel
+ * together. */
+unsigned int
+TakeChannels(TiffDescription & description, Places & places)
+{
+  auto & axes = description.axes;
+  const auto axis = std::find_if(axes.begin(), axes.end(), [](const auto & one) { return one.letter == 'C'; });
+  const auto planes = static_cast<std::size_t>(description.planes);
+  if (axis == axes.end())
+    return 1;
+  const auto channels = static_cast<std::size_t>(axis->side);
+  if (axis + 1 == axes.end())
+    for (std::optional<std::size_t> & place : places)
+      if (place)
+        place = *place % channels * (planes / channels) + *place / channels;
+  axes.erase(axis);
+  return static_cast<unsigned int>(channels);
+}
+
+/** Whether the samples of a page, taken as colours, could show a picture. Labels are mostly too dark for that. */
+bool
+MayBePicture(const Path & path, const TiffStack & stack, Volume slices)
+{
+  constexpr double mostBytes = 1 << 28; // More would be decoded before anybody has checked the memory.
+  if (slices.type != PixelType::UInt8 && slices.type != PixelType::UInt16)
+    return false;
+  if (PixelBytes(slices) > mostBytes)
+    return true;
+  DecodeTiff(path, stack, slices);
+  const auto hasBright = [&](auto half)
+  {
+    const auto * first = static_cast<const decltype(half) *>(slices.pixels.get());
+    return std::any_of(first, first + VoxelCount(slices.geometry), [&](auto value) { return value >= half; });
+  };
+  return slices.type == PixelType::UInt8 ? hasBright(std::uint8_t{ 0x80 }) : hasBright(std::uint16_t{ 0x8000 });
+}
+
+/** What the file calls its pages, unless that is slices. Throws if they run along more than one axis. */
+std::string
+NameOfPages(const TiffDescription & description, double pages)
+{
+  if (description.axes.size() > 1)
+    throw Failure("it is a hyperstack, with more than three axes; save one channel of one time point or, if an axis "
+                  "named C holds a mask of each label, give compare --channels");
+  // Appending one plane at a time is a usual way to write a stack, but not in OME.
+  if (pages > description.planes && (description.planes > 1 || description.writer == Writer::Ome))
+    return "several images";
+  const char letter = description.axes.empty() ? 'Q' : description.axes[0].letter;
+  return letter == 'T' ? "time points" : letter == 'C' ? "channels" : "";
+}
+
+/** nnU-Net goes by the JSON file alone, and saves its predictions with no other spacing. */
+void
+UseSpacingBeside(Inspection & inspection, const std::vector<double> & spacing)
+{
+  Geometry & geometry = inspection.header.geometry;
+  if (spacing.size() < geometry.dimension)
+    throw Failure("the JSON file of its name has a \"spacing\" of 2 numbers; give 3, in the order z, y, x");
+  inspection.spacingDoubt.clear();
+  for (unsigned int axis = 0; axis < geometry.dimension; ++axis)
+  {
+    if (geometry.unit != 0 && std::abs(geometry.spacing[axis] * geometry.unit / spacing[axis] - 1) > 1e-5)
+      inspection.spacingDoubt = "states another spacing than the JSON file of its name, whose numbers were taken as mm";
+    geometry.spacing[axis] = spacing[axis];
+  }
+  inspection.badSpacing = {};
+  geometry.unit = 1;
+}
 } // namespace
 
 Inspection
-InspectTiff(const Path & path, bool)
+InspectTiff(const Path & path, bool withChannels)
 {
   const TiffPages checked = CheckTiff(path);
   const std::vector<bool> & isSlice = checked.isSlice;
@@ -165,14 +210,14 @@ InspectTiff(const Path & path, bool)
 
   const TiffLayout page = LayoutOf(file);
   CheckDecodes(file, page);
-  const TiffDescription description = ParseTiffDescription(file.Get(TIFFTAG_IMAGEDESCRIPTION, ""), page);
+  TiffDescription description = ParseTiffDescription(file.Get(TIFFTAG_IMAGEDESCRIPTION, ""), page);
   std::optional<Payload> raw;
-  if (description.slices > pages)
+  if (description.planes > pages)
   {
     raw = RawStack(file, page, path);
     if (pages > 1 || description.writer == Writer::Ome || !raw)
       throw Failure(Text("it describes ",
-                         description.slices,
+                         description.planes,
                          " slices, and has pages for ",
                          pages,
                          "; save the whole stack as one file"));
@@ -180,20 +225,40 @@ InspectTiff(const Path & path, bool)
 
   Inspection inspection;
   Volume & header = inspection.header;
+  inspection.remarks = RemarksOn(file);
+  const std::vector<double> spacingBeside = SpacingBeside(path);
+  const bool isFromTifffile = IsWrittenBy(file, "tifffile");
+  TiffStack stack{ PlanesOf(isSlice, description, pages) };
+  stack.isScientific = isFromTifffile || description.writer != Writer::Other;
+  const bool hasDepth = spacingBeside.size() == 3 || description.voxelSize[2];
+  if (isFromTifffile)
+    RenameGuessedChannels(description, hasDepth, withChannels, inspection.remarks);
+
+  // tifffile stores a stack of 3 or 4 slices as the colours of one page.
+  const bool samplesAreChannels = withChannels && page.samples > 1 && stack.isScientific;
+  const bool samplesAreSlices = pages == 1 && (description.samplesAxis == 'Z' || description.samplesAxis == 'Q') &&
+                                IsPlanar(file) && !(samplesAreChannels && description.samplesAxis == 'Q');
+  stack.separatesSamples = samplesAreSlices || samplesAreChannels || page.samples > Channels::Most;
+  double slices = samplesAreSlices ? page.samples : std::max(pages, description.planes);
+  if (stack.separatesSamples && !samplesAreSlices)
+    header.components = page.samples;
+  else if (withChannels && description.planes == pages)
+    slices /= header.components = TakeChannels(description, stack.places);
+  inspection.hasImagePerComponent = header.components > 1;
+  inspection.slicesAre = NameOfPages(description, pages);
+
   std::vector<double> sides{ static_cast<double>(page.width), static_cast<double>(page.height) };
-  if (const double slices = std::max(pages, description.slices); slices > 1)
+  if (slices > 1)
     sides.push_back(slices);
   SetSides(header.geometry, sides);
   header.geometry.whyNoSides = "is a TIFF file, which has no orientation";
   header.type = TypeOf(page);
-  header.components = page.samples > Channels::Most ? page.samples : 1;
-  const Triple spacing = SpacingOf(file, checked.resolutionUnit, description, inspection);
-  for (unsigned int axis = 0; axis < header.geometry.dimension; ++axis)
-    SetAxis(inspection, axis, WithoutFloatNoise(std::abs(spacing[axis])), Geometry().axes[axis]);
-  // Appending one plane at a time is a usual way to write a stack, but not in OME.
-  const bool hasMore = pages > description.slices && (description.slices > 1 || description.writer == Writer::Ome);
-  inspection.slicesAre = hasMore ? "several images" : description.slicesAre;
-  inspection.remarks = RemarksOn(file, page, description.writer);
+  CalibrateTiff(inspection, file, checked.resolutionUnit, description);
+  if (!spacingBeside.empty())
+    UseSpacingBeside(inspection, spacingBeside);
+  if (samplesAreSlices && description.samplesAxis == 'Q' && !hasDepth && page.photometric == PHOTOMETRIC_RGB &&
+      MayBePicture(path, stack, header))
+    inspection.slicesAre = "colours";
 
   if (raw)
   {
@@ -209,8 +274,8 @@ InspectTiff(const Path & path, bool)
     if (isSlice[at] && LayoutOf(file) != page)
       throw Failure("its pages differ in size or type; save them as separate files");
   }
-  inspection.decode = [path, isSlice, mayBeStack = description.writer == Writer::Tifffile](Volume & volume, Remarks &)
-  { DecodeTiff(path, isSlice, mayBeStack, volume); };
+  inspection.decode = [path, stack](Volume & volume, Remarks & doubts)
+  { doubts = { DecodeTiff(path, stack, volume) }; };
   return inspection;
 }
 } // namespace gpudistance::app

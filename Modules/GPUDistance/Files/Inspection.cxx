@@ -108,15 +108,6 @@ NumberedPayloads(const Payload & whole,
   return payloads;
 }
 
-std::string
-UnitDoubt(const std::string & unit)
-{
-  itksys::RegularExpression needsNone("^(|mm|millimet(er|re)s?|pixels?|px|voxels?)$");
-  if (needsNone.find(itksys::SystemTools::LowerCase(unit)))
-    return {};
-  return Text("has its spacing in \"", unit, "\", so distances and margins are in that unit, not in millimetres");
-}
-
 double
 UnitOf(const std::string & name, Inspection & inspection)
 {

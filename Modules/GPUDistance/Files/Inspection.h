@@ -8,9 +8,9 @@
 #include <optional>
 
 /** \file
- * What a file's header says, and how to get its voxels: one function a format. All but MetaImage go straight to the
- * library under ITK's reader. Those readers refuse many masks as people save them, take cut-off files for whole ones,
- * skip gzip's checksum, and allocate whatever a header claims.
+ * What a file's header says, and how to get its voxels: one function a format. NRRD, NIfTI, TIFF and PNG go straight
+ * to the library under ITK's reader. Those readers refuse many masks as people save them, take cut-off files for whole
+ * ones, skip gzip's checksum, and allocate whatever a header claims.
  *
  * What is wrong with a file is thrown as a Failure whose text follows "cannot read FILE: ". */
 
@@ -62,7 +62,7 @@ struct Inspection
   std::function<void(Volume &, Remarks &)> decode;
 };
 
-/** These are quick: they decode no voxels. */
+/** These are quick: they decode no voxels, unless the header alone leaves the image's size open. */
 Inspection
 InspectMeta(const Path & path);
 Inspection
@@ -73,6 +73,9 @@ Inspection
 InspectPng(const Path & path);
 Inspection
 InspectTiff(const Path & path, bool withChannels);
+/** For each of the formats that are only read. */
+Inspection
+InspectWithItk(const Path & path);
 
 /** Sets the size and the dimension. Throws if a side is out of range, or if one after the third is not 1. */
 void
@@ -97,10 +100,6 @@ NumberedPayloads(const Payload & whole,
                  std::int64_t first,
                  std::int64_t step,
                  std::int64_t count);
-
-/** For NRRD and MetaImage. ITK and 3D Slicer ignore their unit, so a converted output would not lie on its input. */
-std::string
-UnitDoubt(const std::string & unit);
 
 /** The millimetres in the unit that a file names, or 0 for pixels. So too for an unknown unit, which casts doubt on the
  * spacing. */

@@ -6,6 +6,7 @@
 
 #include "itkMacro.h"
 #include "itksys/RegularExpression.hxx"
+#include "itksys/SystemTools.hxx"
 #include "vnl/vnl_det.h"
 
 #include <cerrno>
@@ -53,6 +54,18 @@ CheckOpens(const Path & path)
     throw Failure("it is empty");
 }
 
+/** DICOM files have any name, often none that ends in `.dcm`. A TIFF may be a DICOM file as well. */
+void
+CheckIsNoDicom(const Path & path)
+{
+  const Format * format = FindFormat(path);
+  const bool hasMark = itksys::SystemTools::FileHasSignature(path.string().c_str(), "DICM", 128);
+  if (itksys::SystemTools::LowerCase(path.extension().string()) == ".dcm" ||
+      (hasMark && (format == nullptr || format->family != Family::Tiff)))
+    throw Failure("it is a DICOM file; convert a segmentation (SEG) to NRRD with dcmqi's segimage2itkimage, RT "
+                  "structures with plastimatch convert, or either with 3D Slicer");
+}
+
 Inspection
 Inspect(const Path & path, Family family, bool withChannels)
 {
@@ -66,8 +79,10 @@ Inspect(const Path & path, Family family, bool withChannels)
       return InspectMeta(path);
     case Family::Tiff:
       return InspectTiff(path, withChannels);
-    default:
+    case Family::Png:
       return InspectPng(path);
+    default:
+      return InspectWithItk(path);
   }
 }
 
@@ -102,6 +117,7 @@ Reader::Reader(Path path, bool withChannels)
   : m_Path(std::move(path))
 {
   Reading(m_Path, [this] { CheckOpens(m_Path); });
+  Reading(m_Path, [this] { CheckIsNoDicom(m_Path); });
   const Family family = FormatOf(m_Path).family;
   Reading(m_Path, [&] { m_Inspection = Inspect(m_Path, family, withChannels); });
   Reading(m_Path, [this] { CheckDirections(GetHeader().geometry); });

@@ -15,8 +15,8 @@ struct StoredGeometry
   std::shared_ptr<const nifti_1_header> nifti;
   /** What was read from that header. A result that was padded differs from it. */
   Geometry geometry;
-  /** The millimetres in the unit of a TIFF's description. 0 if that has no voxel size. */
-  double tiffUnit = 0;
+  /** Whether a TIFF has its unit in an ImageJ description. */
+  bool isCalibratedForImageJ = false;
 };
 } // namespace gpudistance::app
 

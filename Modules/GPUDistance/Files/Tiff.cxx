@@ -60,4 +60,16 @@ LayoutOf(const TiffFile & file)
            file.Get(TIFFTAG_BITSPERSAMPLE, usual.bits),  file.Get(TIFFTAG_SAMPLESPERPIXEL, usual.samples),
            file.Get(TIFFTAG_SAMPLEFORMAT, usual.format), file.Get(TIFFTAG_PHOTOMETRIC, usual.photometric) };
 }
+
+bool
+IsPlanar(const TiffFile & file)
+{
+  return file.Get<std::uint16_t>(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE;
+}
+
+bool
+IsWrittenBy(const TiffFile & file, const char * software)
+{
+  return std::string_view(file.Get(TIFFTAG_SOFTWARE, "")).rfind(software, 0) == 0;
+}
 } // namespace gpudistance::app

@@ -60,9 +60,28 @@ struct TiffLayout
 TiffLayout
 LayoutOf(const TiffFile & file);
 
-/** Gives a volume the pixels of those pages that are slices. */
-void
-DecodeTiff(const Path & path, const std::vector<bool> & isSlice, bool mayBeStack, Volume & volume);
+/** Whether the current page holds each sample in a plane of its own. */
+bool
+IsPlanar(const TiffFile & file);
+
+/** Whether the current page's `Software` field starts with this name. */
+bool
+IsWrittenBy(const TiffFile & file, const char * software);
+
+/** How the pages of a file make up a volume. */
+struct TiffStack
+{
+  /** For each page of the file, its place among those that hold voxels. A thumbnail has none. */
+  std::vector<std::optional<std::size_t>> places;
+  /** Whether each of a pixel's samples goes into an image of its own, and not with the others into one label. */
+  bool separatesSamples = false;
+  /** Whether the file is from a scientific program. Those store labels as they are, whatever colours they show. */
+  bool isScientific = false;
+};
+
+/** Gives a volume its pixels. Returns why 0 may not be their background, or nothing. */
+std::string
+DecodeTiff(const Path & path, const TiffStack & stack, Volume & volume);
 
 /** The same where all the slices follow the first page's pixels, with no pages of their own. */
 void
@@ -79,22 +98,51 @@ struct TiffDescription
     Tifffile
   };
   Writer writer = Writer::Other;
-  double slices = 1;
-  /** As in Inspection. */
-  std::string slicesAre;
-  /** The unit of the voxel size along each axis, as it is spelled. Empty if there is none. */
+
+  /** Its letter is Z for depth, T for time, C for channels, and Q where the file does not say. */
+  struct Axis
+  {
+    char letter;
+    double side;
+  };
+  /** The axes that the pages run along, from the slowest to the fastest. None has length 1. */
+  std::vector<Axis> axes;
+  /** The product of their sides. */
+  double planes = 1;
+  /** Whether the channels have names or colours, which a writer that only guessed at them does not give. */
+  bool describesChannels = false;
+  /** The letter of the axis before y and x, where tifffile stored that axis as the samples of one page. Else 0. */
+  char samplesAxis = 0;
+
+  /** Planes that follow each other both along the axes and in the file. */
+  struct Run
+  {
+    double plane;
+    double page;
+    double count;
+  };
+  /** Empty unless OME's `TiffData` says which page holds which plane. */
+  std::vector<Run> runs;
+
+  /** The unit of the voxel size along each axis, in UTF-8. Empty if there is none. */
   std::array<std::string, 3> units;
   /** In those units. ImageJ leaves x and y to the resolution. */
   std::array<std::optional<double>, 3> voxelSize;
 };
 
-/** Throws if the pages run along more than one axis. */
 TiffDescription
 ParseTiffDescription(const std::string & text, const TiffLayout & page);
 
-/** The millimetres in a unit of length, if it is a known one. */
-std::optional<double>
-MillimetresIn(const std::string & unit);
+/** Gives an image that has its sides its spacing and unit. `resolutionUnit` is the code of that field. */
+void
+CalibrateTiff(Inspection & inspection,
+              const TiffFile & file,
+              std::uint64_t resolutionUnit,
+              const TiffDescription & description);
+
+/** The `spacing` in the JSON file that nnU-Net keeps beside a TIFF, with x first. Empty if there is none. */
+std::vector<double>
+SpacingBeside(const Path & image);
 
 /** Returns why it failed, or nothing. */
 std::string

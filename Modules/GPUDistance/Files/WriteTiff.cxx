@@ -2,6 +2,8 @@
 #include "Support/Errors.h"
 #include "Support/Text.h"
 
+#include "gpudistance/Units.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -9,35 +11,68 @@ namespace gpudistance::app
 {
 namespace
 {
-struct Unit
+/** The fields that state a file's spacing and unit. */
+struct Calibration
 {
-  /** As ImageJ spells it. */
-  const char * name;
-  double millimetres;
-  int code;
+  std::string description;
+  int resolutionUnit = RESUNIT_NONE;
+  /** The length that the resolution counts pixels in, in the image's unit. */
+  double resolutionLength = 1;
 };
 
-/** That of the input's description. Otherwise centimetres, which ITK reads too. */
-Unit
-UnitFor(const StoredGeometry & stored)
-{
-  for (const char * name : { "nm", "micron", "mm", "m" })
-    if (MillimetresIn(name) == stored.tiffUnit)
-      return { name, stored.tiffUnit, RESUNIT_NONE };
-  return { "cm", 10, RESUNIT_CENTIMETER };
-}
-
 /** TIFF has no field for the spacing between pages, and none for small units. ImageJ's description has both. */
-std::string
-DescriptionOf(const Geometry & geometry, const Unit & unit)
+Calibration
+ForImageJ(const Geometry & geometry)
 {
-  const bool isStack = geometry.size[2] > 1;
-  if (unit.code != RESUNIT_NONE && (!isStack || geometry.spacing == Geometry().spacing))
+  const std::string unit = UnitName(geometry.unit);
+  if (unit.empty() && geometry.spacing == Geometry().spacing)
     return {};
   // With `images=`, ImageJ would expect nothing between one slice's pixels and the next one's.
-  const double spacing = WithoutFloatNoise(geometry.spacing[2] / unit.millimetres);
-  const std::string stack = Text("slices=", geometry.size[2], "\nspacing=", RealText(spacing), '\n');
-  return Text("ImageJ=1.11a\n", isStack ? stack : "", "unit=", unit.name, '\n');
+  std::string text = "ImageJ=1.11a\n";
+  if (geometry.size[2] > 1)
+    text += Text("slices=", geometry.size[2], "\nspacing=", RealText(WithoutFloatNoise(geometry.spacing[2])), '\n');
+  return { unit.empty() ? text : Text(text, "unit=", unit == "um" ? "micron" : unit, '\n') };
+}
+
+/** OME leaves the resolution free, so it is in centimetres, which ITK reads. */
+Calibration
+ForOme(const Volume & volume)
+{
+  const Geometry & geometry = volume.geometry;
+  const std::map<std::string, std::string> spellings{ { "", "pixel" },          { "um", "&#181;m" },
+                                                      { "angstrom", "&#197;" }, { "inch", "in" },
+                                                      { "float32", "float" },   { "float64", "double" } };
+  const auto spelled = [&](const std::string & name) { return spellings.count(name) != 0 ? spellings.at(name) : name; };
+  std::string sizes;
+  for (unsigned int axis = 0; axis < 3; ++axis)
+  {
+    const char letter = "XYZ"[axis];
+    sizes += Text(" Size", letter, "=\"", geometry.size[axis], '"');
+    if ((axis < 2 || geometry.size[2] > 1) && (geometry.unit != 0 || geometry.spacing != Geometry().spacing))
+      sizes += Text(" PhysicalSize", letter, "=\"", RealText(WithoutFloatNoise(geometry.spacing[axis])), '"') +
+               Text(" PhysicalSize", letter, "Unit=\"", spelled(UnitName(geometry.unit)), '"');
+  }
+  const std::string xml = Text(R"(<?xml version="1.0" encoding="UTF-8"?>)",
+                               R"(<OME xmlns="http://www.openmicroscopy.org/Schemas/OME/2016-06"><Image ID="Image:0">)",
+                               R"(<Pixels ID="Pixels:0" DimensionOrder="XYZCT" SizeC="1" SizeT="1" Type=")",
+                               spelled(PixelTypeName(volume.type)),
+                               '"',
+                               sizes,
+                               R"(><Channel ID="Channel:0:0" SamplesPerPixel="1"/><TiffData/></Pixels></Image></OME>)");
+  // A resolution is a fraction of two 32-bit numbers.
+  const bool fits = geometry.unit * std::min(geometry.spacing[0], geometry.spacing[1]) > 1e-8;
+  return fits ? Calibration{ xml, RESUNIT_CENTIMETER, 10 / geometry.unit } : Calibration{ xml };
+}
+
+/** ITK cannot read the spacing of an ImageJ file, and ImageJ itself reads none along z from OME. So an image in
+ * millimetres that needs none along z is OME under any name, unless it came from ImageJ. */
+Calibration
+CalibrationOf(const Volume & volume, const StoredGeometry & stored, const Path & path)
+{
+  const Geometry & geometry = volume.geometry;
+  const bool suitsItk = geometry.unit == 1 && (geometry.size[2] == 1 || geometry.spacing[2] == 1);
+  const bool isOme = NamesOme(path) || (suitsItk && OmeHolds(volume.type) && !stored.isCalibratedForImageJ);
+  return isOme ? ForOme(volume) : ForImageJ(geometry);
 }
 
 int
@@ -53,7 +88,7 @@ SampleFormatOf(PixelType type)
 }
 
 void
-DescribePage(const TiffFile & file, const Volume & volume, const Unit & unit, bool compress)
+DescribePage(const TiffFile & file, const Volume & volume, const Calibration & calibration, bool compress)
 {
   const Geometry & geometry = volume.geometry;
   TIFFSetField(file, TIFFTAG_IMAGEWIDTH, static_cast<std::uint32_t>(geometry.size[0]));
@@ -64,27 +99,24 @@ DescribePage(const TiffFile & file, const Volume & volume, const Unit & unit, bo
   TIFFSetField(file, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
   TIFFSetField(file, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
   TIFFSetField(file, TIFFTAG_COMPRESSION, compress ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE);
-  // An image that was in pixels stays in pixels.
-  const bool isPlain = geometry.spacing == Geometry().spacing;
-  TIFFSetField(file, TIFFTAG_RESOLUTIONUNIT, isPlain ? RESUNIT_NONE : unit.code);
-  const double length = isPlain && unit.code != RESUNIT_NONE ? 1 : unit.millimetres;
-  TIFFSetField(file, TIFFTAG_XRESOLUTION, length / geometry.spacing[0]);
-  TIFFSetField(file, TIFFTAG_YRESOLUTION, length / geometry.spacing[1]);
+  TIFFSetField(file, TIFFTAG_RESOLUTIONUNIT, calibration.resolutionUnit);
+  TIFFSetField(file, TIFFTAG_XRESOLUTION, calibration.resolutionLength / geometry.spacing[0]);
+  TIFFSetField(file, TIFFTAG_YRESOLUTION, calibration.resolutionLength / geometry.spacing[1]);
 }
 
 bool
-WritePages(const TiffFile & file, const Volume & volume, const Unit & unit, bool compress)
+WritePages(const TiffFile & file, const Volume & volume, const Calibration & calibration, bool compress)
 {
   constexpr std::size_t stripBytes = std::size_t{ 1 } << 18;
   const auto & size = volume.geometry.size;
   const std::size_t rowBytes = size[0] * PixelBytes(volume.type);
   const std::size_t rows = std::clamp<std::size_t>(stripBytes / rowBytes, 1, size[1]);
   auto * next = static_cast<char *>(volume.pixels.get());
-  if (const std::string description = DescriptionOf(volume.geometry, unit); !description.empty())
-    TIFFSetField(file, TIFFTAG_IMAGEDESCRIPTION, description.c_str());
+  if (!calibration.description.empty())
+    TIFFSetField(file, TIFFTAG_IMAGEDESCRIPTION, calibration.description.c_str());
   for (std::size_t slice = 0; slice < size[2]; ++slice)
   {
-    DescribePage(file, volume, unit, compress);
+    DescribePage(file, volume, calibration, compress);
     TIFFSetField(file, TIFFTAG_ROWSPERSTRIP, static_cast<std::uint32_t>(rows));
     for (std::size_t top = 0; top < size[1]; top += rows)
     {
@@ -107,8 +139,9 @@ WriteTiff(const Volume & volume, const StoredGeometry & stored, const Path & pat
   constexpr double mostInClassic = 4e9;
   try
   {
+    const Calibration calibration = CalibrationOf(volume, stored, path);
     const TiffFile file(path, PixelBytes(volume) > mostInClassic ? "w8" : "w");
-    return WritePages(file, volume, UnitFor(stored), compress) ? "" : "libtiff failed: " + TiffFile::TakeComplaint();
+    return WritePages(file, volume, calibration, compress) ? "" : "libtiff failed: " + TiffFile::TakeComplaint();
   }
   catch (const Failure & failure)
   {

@@ -4,12 +4,13 @@
 #include "Files/Nifti.h"
 #include "Files/Reader.h"
 #include "Files/Tiff.h"
-#include "Files/WriteSegmentation.h"
+#include "Files/Writers.h"
 #include "Support/Errors.h"
 #include "Support/System.h"
 #include "Support/Text.h"
 
 #include "itkConfigure.h"
+#include "itkPNGImageIO.h"
 
 #include <cerrno>
 #include <fstream>
@@ -18,27 +19,7 @@ namespace gpudistance::app
 {
 namespace
 {
-void
-Describe(const Volume & volume, Family family, itk::ImageIOBase & io)
-{
-  const Geometry & geometry = volume.geometry;
-  const unsigned int dimension = family == Family::Png ? 2 : geometry.dimension;
-  io.SetNumberOfDimensions(dimension);
-  for (unsigned int axis = 0; axis < dimension; ++axis)
-  {
-    io.SetDimensions(axis, geometry.size[axis]);
-    io.SetSpacing(axis, geometry.spacing[axis]);
-    io.SetOrigin(axis, geometry.origin[axis]);
-    io.SetDirection(axis, std::vector<double>(geometry.axes[axis].begin(), geometry.axes[axis].begin() + dimension));
-  }
-  const auto several = family == Family::Png ? itk::IOPixelEnum::RGB : itk::IOPixelEnum::VECTOR;
-  io.SetPixelType(volume.components == 1 ? itk::IOPixelEnum::SCALAR : several);
-  io.SetComponentType(ComponentOf(volume.type));
-  io.SetNumberOfComponents(volume.components);
-  SelectWholeImage(io);
-}
-
-/** Most of ITK's writers say nothing when the disk fills up. */
+/** Most of the libraries say nothing when the disk fills up. */
 bool
 IsWhole(const Path & path, const Volume & volume)
 {
@@ -67,16 +48,35 @@ HasRoomForPng(const Path & path, const Volume & volume)
   return file.good();
 }
 
+/** A PNG holds no distances, so its spacing can be in millimetres, as ITK takes it, whatever the image's unit. */
 void
-WriteWithItk(const Volume & volume, const Path & path, bool compress)
+WritePng(const Volume & volume, const Path & path)
 {
-  const Family family = FormatOf(path).family;
-  const auto io = MakeImageIO(family);
-  Describe(volume, family, *io);
+  const Geometry & geometry = volume.geometry;
+  const auto io = itk::PNGImageIO::New();
+  io->SetNumberOfDimensions(2);
+  for (unsigned int axis = 0; axis < 2; ++axis)
+  {
+    io->SetDimensions(axis, geometry.size[axis]);
+    io->SetSpacing(axis, geometry.spacing[axis] * (geometry.unit == 0 ? 1 : geometry.unit));
+  }
+  io->SetPixelType(volume.components == 1 ? itk::IOPixelEnum::SCALAR : itk::IOPixelEnum::RGB);
+  io->SetComponentType(ComponentOf(volume.type));
+  io->SetNumberOfComponents(volume.components);
+  SelectWholeImage(*io);
   io->SetFileName(path.string());
-  io->SetUseCompression(compress || family == Family::Png);
-  if (family != Family::Png || HasRoomForPng(path, volume))
+  io->SetUseCompression(true);
+  if (HasRoomForPng(path, volume))
     io->Write(volume.pixels.get());
+}
+
+/** Of a NIfTI's two orientations, another format can hold only the one that placed the image. */
+Volume
+WithOneOrientation(Volume volume, const StoredGeometry & stored)
+{
+  if (stored.nifti && stored.nifti->qform_code > 0 && stored.nifti->sform_code > 0)
+    volume.geometry.whyNoSides.clear();
+  return volume;
 }
 } // namespace
 
@@ -89,7 +89,7 @@ Write(const Volume & volume,
       const StoredGeometry & stored,
       unsigned int threads)
 {
-  std::vector<Path> files = FilesWritten(path, compress);
+  std::vector<Path> files = FreeFilesFor(path, compress);
   const Path staged = staging.Add(files);
   for (Path & file : files)
     file = &file == &files.back() ? staged : staged.parent_path() / file.filename();
@@ -102,14 +102,16 @@ Write(const Volume & volume,
     errno = 0;
     try
     {
-      if (family == Family::Nrrd && !segments.empty())
-        cause = WriteSegmentation(volume, segments, staged, compress);
+      if (family == Family::Nrrd)
+        cause = WriteNrrd(WithOneOrientation(volume, stored), segments, files, compress);
+      else if (family == Family::Meta)
+        cause = WriteMeta(WithOneOrientation(volume, stored), files, compress);
       else if (family == Family::Nifti)
         cause = WriteNifti(volume, stored, files, threads);
       else if (family == Family::Tiff)
         cause = WriteTiff(volume, stored, staged, compress);
       else
-        WriteWithItk(volume, staged, compress);
+        WritePng(volume, staged);
     }
     catch (const itk::ExceptionObject & error)
     {

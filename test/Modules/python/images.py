@@ -66,3 +66,9 @@ def assert_reads_as(name, labels, spacing=SPACING, options=(), warning=()):
     for mask, choice in ((labels != 0, ()), (labels == top, ("--label", top))):
         succeed("distance", name, "read.nrrd", *choice, *options, warning=warning)
         assert_close(nrrd.read("read.nrrd")[0], distance_to(mask, spacing))
+
+
+def unit_of(name):
+    """The one unit that a NRRD states."""
+    (unit,) = set(nrrd.read_header(str(name))["space units"])
+    return unit

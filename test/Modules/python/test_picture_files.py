@@ -2,12 +2,14 @@
 
 import shutil
 
+import nrrd
 import numpy as np
 import pytest
 import tifffile
 from images import SPACING, assert_close, assert_reads_as, distance_to, phantom
 from PIL import Image
 from programs import refuse, succeed
+from scores import rows
 
 LABELS = phantom()
 PLANE = LABELS[:, :, 2]
@@ -51,16 +53,61 @@ def test_alpha_is_left_out(name, colours, alpha):
 
 
 @in_both_formats
-@pytest.mark.parametrize("grey", [0, 255])
-def test_a_mask_that_is_only_in_the_alpha_channel(name, grey):
-    with_channels(np.full_like(PIXELS, grey), OPAQUE * (PIXELS != 0)).save(name)
+@pytest.mark.parametrize("colour", [[0], [255], [0, 0, 0], [255, 0, 0]], ids=str)
+def test_a_mask_that_is_only_in_the_alpha_channel(name, colour):
+    with_channels(*(np.full_like(PIXELS, value) for value in colour), OPAQUE * (PIXELS != 0)).save(name)
+    assert_reads_as(name, np.uint8(255) * (PLANE != 0), 1)
+
+
+@in_both_formats
+def test_the_colour_of_clear_pixels_does_not_count(name):
+    alpha = OPAQUE * (PIXELS != 0)
+    with_channels(~alpha, ~alpha, OPAQUE, alpha).save(name)  # blue on clear white
+    assert_reads_as(name, alpha.T, 1)
+    with_channels(OPAQUE, 0 * OPAQUE).save(name)
+    succeed("distance", name, "out.nrrd", warning=["no foreground"])
+
+
+@in_both_formats
+def test_transparency_that_hides_one_of_several_labels(name):
+    with_channels(PIXELS, OPAQUE * (PIXELS != 2)).save(name)
     refuse("distance", name, "out.nrrd", error=["transparency", "save"])
+
+
+@pytest.mark.parametrize("name", ["in.png", "in.tif", "in.bmp"])
+@pytest.mark.parametrize("colour", [(255, 0, 0), (0, 0, 128), (12, 200, 7), (0, 255, 0, 255)], ids=str)
+def test_a_mask_in_one_colour_on_black(name, colour):
+    with_channels(*(np.uint8(value) * (PIXELS != 0) for value in colour)).save(name)
+    assert_reads_as(name, PLANE != 0, 1)
+
+
+@pytest.mark.parametrize("name", ["in.png", "in.tif", "in.bmp"])
+@pytest.mark.parametrize("first", [(255, 255, 255), (255, 0, 0)], ids=["white", "red"])
+def test_a_palette_whose_black_is_not_index_0(name, first):
+    image = Image.frombytes("P", PLANE.shape, (PIXELS == 0).tobytes())
+    image.putpalette([*first, 0, 0, 0])
+    image.save(name)
+    refuse("distance", name, "out.nrrd", error=[name, "index 1 as black", "--background"])
+    for background, mask in ((1, PLANE != 0), (0, PLANE == 0)):
+        succeed("distance", name, "out.nrrd", "--background", background)
+        assert_close(nrrd.read("out.nrrd")[0], distance_to(mask, 1))
+
+
+def test_a_palette_whose_clear_colour_is_not_index_0():
+    with_palette([(0, 9, 0), (255, 0, 0), (0, 255, 0), (0, 0, 255)]).save("in.png", transparency=2)
+    refuse("distance", "in.png", "out.nrrd", error=["index 2 as transparent", "--background"])
+
+
+def test_a_tiff_that_shows_0_as_white():
+    tifffile.imwrite("in.tif", PIXELS, photometric="miniswhite", software="Paint", metadata=None)
+    refuse("distance", "in.tif", "out.nrrd", error=["0 as white", "--background"])
+    assert_reads_as("in.tif", PLANE, 1, ["--background", 0])
 
 
 @in_both_formats
 @pytest.mark.parametrize(
     "colours",
-    [[(255, 255, 255), (0, 0, 0), (255, 0, 0), (0, 0, 9)], [(v, v, v) for v in (200, 0, 7, 7)], [(0, 0, 0)] * 4],
+    [[(255, 255, 255), (0, 9, 0), (255, 0, 0), (0, 0, 9)], [(v, v, v) for v in (0, 200, 7, 7)], [(0, 0, 0)] * 4],
     ids=["colours", "greys", "black"],
 )
 def test_a_palette_index_is_the_label(name, colours):
@@ -131,18 +178,20 @@ def test_a_thumbnail_is_no_slice():
     assert_reads_as("in.tif", LABELS, 1)
 
 
-def test_three_slices_that_tifffile_took_for_colours():
-    tifffile.imwrite("in.tif", STACK[:3], photometric="rgb", planarconfig="separate")
+def test_a_narrow_stack_that_tifffile_took_for_colours():
+    tifffile.imwrite("in.tif", STACK[..., 6:9], photometric="rgb")
     refuse("distance", "in.tif", "out.nrrd", error=["minisblack"])
 
 
 def save_for_imagej(stack, axes="ZYX", **options):
-    metadata = {"axes": axes, "spacing": 2000, "unit": "um"}
-    tifffile.imwrite("in.tif", stack, imagej=True, resolution=(1 / 500, 1 / 750), metadata=metadata, **options)
+    metadata = {"axes": axes, "spacing": 2, "unit": "um", "mode": "composite"}
+    tifffile.imwrite("in.tif", stack, imagej=True, resolution=(2, 4 / 3), metadata=metadata, **options)
 
 
 def save_as_ome(stack, axes="ZYX"):
-    sizes = {f"PhysicalSize{axis}": 1000 * step for axis, step in zip("XYZ", SPACING, strict=True)}
+    sizes = {f"PhysicalSize{axis}": step for axis, step in zip("XYZ", SPACING, strict=True)}
+    if "C" in axes:
+        sizes["Channel"] = {"Name": list("abcdef")}
     tifffile.imwrite("in.tif", stack, ome=True, photometric="minisblack", metadata={"axes": axes, **sizes})
 
 
@@ -158,8 +207,8 @@ def test_the_voxel_size_in_a_description(save):
     succeed("distance", "in.tif", "out.tif")
     with tifffile.TiffFile("out.tif") as file:
         assert_close(file.asarray().T, distance_to(LABELS != 0, SPACING))
-        assert (file.imagej_metadata["unit"], file.imagej_metadata["spacing"]) == ("micron", 2000)
-        np.testing.assert_allclose(file.pages[0].get_resolution(), (1 / 500, 1 / 750), rtol=1e-6)
+        assert (file.imagej_metadata["unit"], file.imagej_metadata["spacing"]) == ("micron", 2)
+        np.testing.assert_allclose(file.pages[0].get_resolution(), (2, 4 / 3), rtol=1e-6)
 
 
 def test_an_imagej_stack_behind_one_page():
@@ -193,25 +242,14 @@ def test_compare_takes_the_voxel_size_from_either_tiff():
     save_for_imagej(np.roll(STACK, 1, 0))
     tifffile.imwrite("plain.tif", STACK)
     for files in (("in.tif", "plain.tif"), ("plain.tif", "in.tif")):
-        assert succeed("compare", *files, "--label", 3, "--format", "csv").endswith("3,,0,2,2,2,0\n")
-
-
-def test_a_resolution_is_the_spacing():
-    tifffile.imwrite("in.tif", PIXELS, resolution=(20, 40), resolutionunit="CENTIMETER")
-    assert_reads_as("in.tif", PLANE, (0.5, 0.25))
-    for unit, resolution in (("MILLIMETER", (2, 4)), ("MICROMETER", (0.002, 0.004))):
-        tifffile.imwrite("in.tif", PIXELS, resolution=resolution, resolutionunit=unit)
-        assert_reads_as("in.tif", PLANE, (0.5, 0.25))
-    Image.fromarray(PIXELS).save("in.tif", dpi=(72, 72))
-    assert_reads_as("in.tif", PLANE, 25.4 / 72, warning=["72 dpi", "--sampling"])
-    Image.fromarray(PIXELS).save("in.png", dpi=(72, 72))
-    assert_reads_as("in.png", PLANE, 1)
+        (row,) = rows(*files, "--label", 3, "--tolerance", "1um")
+        assert (row["dice"], row["hausdorff"]) == (0, 2)
 
 
 @in_both_formats
 @pytest.mark.parametrize("scale", [1, 300])
 def test_pillow_reads_a_margin(name, scale):
-    pixels = np.where(PIXELS == 2, 2 * scale, 0).astype("u1" if scale == 1 else "u2")
+    pixels = np.pad(np.where(PIXELS == 2, 2 * scale, 0), 2).astype("u1" if scale == 1 else "u2")
     Image.fromarray(pixels).save(name)
     succeed("margin", name, "out" + name[2:], "--mm", 2, "--compress")
     with Image.open("out" + name[2:]) as image:

@@ -9,6 +9,7 @@ import nibabel
 import nrrd
 import numpy as np
 import pytest
+import SimpleITK as sitk
 from images import (
     LPS_TO_RAS,
     SPACING,
@@ -21,6 +22,7 @@ from images import (
     phantom,
     placement,
     save_nrrd,
+    unit_of,
 )
 from programs import refuse, succeed
 
@@ -133,7 +135,7 @@ def test_scaled_probabilities_stay_fractions():
 
 
 def test_nan_outside_a_nifti_mask():
-    assert_reads_as(save("in.nii", np.where(LABELS != 0, LABELS, np.nan)), LABELS, warning=["has NaN in"])
+    assert_reads_as(save("in.nii", np.where(LABELS != 0, LABELS, np.nan)), LABELS)
 
 
 @pytest.mark.parametrize("kind", [nibabel.Nifti2Image, nibabel.Nifti2Pair])
@@ -147,7 +149,7 @@ def test_nifti_2(kind):
 def test_analyze():
     nibabel.AnalyzeImage(LABELS, np.diag([*SPACING, 1])).to_filename("in.hdr")
     assert_reads_as("in.hdr", LABELS)
-    assert np.array_equal(load_nrrd("read.nrrd")[1], np.diag([*SPACING, 1]))  # as ITK places it
+    assert np.array_equal(nrrd.read_header("read.nrrd")["space directions"], np.diag(SPACING))  # as ITK places it
 
 
 def test_names_that_are_wrong_about_compression():
@@ -194,12 +196,13 @@ def test_time_series_and_channels_are_refused(command):
     nrrd.write("movie.nrrd", LABELS, {"kinds": ["domain", "domain", "time"]})
     nrrd.write("colours.nrrd", LABELS[:3], {"kinds": ["RGB-color", "domain", "domain"]})
     causes = {
-        save_4d("series.nii", series): "time series",
+        save_4d("series.nii", series): "4 values a voxel",
         save_4d("series.nrrd", series, "time"): "time series",
         save_4d("list.nrrd", series): "4 values a voxel",
         save("vectors.nii", series[..., None, :]): "4 values a voxel",
-        save("plane-series.nii", LABELS[:, :, None]): "time series",
-        "bare.nrrd": "time series",
+        save("plane-series.nii", LABELS[:, :, None]): "6 values a voxel",
+        "bare.nrrd": "4 values a voxel",
+        save("tables.nii", np.stack([series] * 2, -1)): "13 x 10 x 6 x 4 x 2",
         "movie.nrrd": "time series",
         "colours.nrrd": "3 values a voxel",
     }
@@ -215,7 +218,7 @@ def test_one_slice_is_measured_as_a_plane(name, axis):
     assert_reads_as(save(name, labels), labels)
     np.testing.assert_allclose(load_nrrd("read.nrrd")[1], placement(), atol=1e-5)
 
-    succeed("distance", name, "out.nrrd", "--sampling", "3;4")
+    succeed("distance", name, "out.nrrd", "--sampling", "3,4")
     assert_close(load_nrrd("out.nrrd")[0].squeeze(axis), distance_to(plane, (3, 4)))
     succeed("distance", name, "out.nrrd", "--per-label", "--black-border", "--label", 2)
     padded = np.pad(labels.squeeze(axis) == 2, 1)
@@ -257,24 +260,33 @@ def test_an_sform_that_contradicts_the_spacing():
     assert_reads_as("in.nii", LABELS, warning=["two spacings", "0.5,0.75,2", "3,3,3", "--sampling"])
 
 
-@pytest.mark.parametrize(("unit", "per_millimetre"), [("meter", 1e-3), ("micron", 1e3), ("mm", 1), ("unknown", 1)])
-def test_nifti_units(unit, per_millimetre):
-    image = nibabel.Nifti1Image(LABELS, np.diag([per_millimetre] * 3 + [1]) @ LPS_TO_RAS @ placement())
+@pytest.mark.parametrize(("unit", "name"), [("meter", "m"), ("micron", "um"), ("mm", "mm"), ("unknown", "mm")])
+def test_nifti_units(unit, name):
+    labels = np.pad(LABELS, 4)
+    image = nifti(labels)
     image.header.set_xyzt_units(unit, "sec")
     image.to_filename("in.nii")
-    assert_reads_as("in.nii", LABELS)
+    assert_reads_as("in.nii", labels)
     np.testing.assert_allclose(load_nrrd("read.nrrd")[1], placement(), atol=1e-5)
+    assert unit_of("read.nrrd") == name
 
-    succeed("margin", "in.nii", "out.nii", "--mm", 2)
+    succeed("margin", "in.nii", "out.nii", "--mm", {"m": 2000, "um": 0.002, "mm": 2}[name])
     back = nibabel.load("out.nii")
-    assert np.array_equal(np.asarray(back.dataobj) != 0, EXPECTED <= 2)
+    assert np.array_equal(np.asarray(back.dataobj) != 0, distance_to(labels != 0, SPACING) <= 2)
     assert np.array_equal(back.affine, nibabel.load("in.nii").affine)
     assert back.header.get_xyzt_units()[0] == unit
 
 
-def test_a_nrrd_unit_is_named():
-    save_nrrd("in.nrrd", LABELS, space_units=["microns"] * 3)
-    assert_reads_as("in.nrrd", LABELS, warning=["microns", "not in millimetres"])
+def test_a_mask_in_each_volume_of_a_fourth_axis():
+    one_hot = np.stack([np.equal(LABELS, label) for label in range(4)], -1).astype("u1")
+    scaled = nifti(one_hot.astype("i2") * 4 + 8)
+    scaled.header.set_slope_inter(0.25, -2)
+    scaled.to_filename("scaled.nii")
+    sitk.WriteImage(sitk.ReadImage(save("in.nii", one_hot)), "in.mha")
+    other = save("other.nii", np.roll(LABELS, 1, 0))
+    table = succeed("compare", save("labels.nii", LABELS), other, "--format", "csv")
+    for name in ("in.nii", "in.mha", "scaled.nii", save("vectors.nii", one_hot[..., None, :])):
+        assert succeed("compare", name, other, "--channels", "--format", "csv") == table
 
 
 def test_a_nrrd_in_ras():

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from images import assert_reads_as, phantom
+from images import assert_reads_as, phantom, unit_of
 from programs import refuse
 
 LABELS = phantom()
@@ -80,4 +80,5 @@ def test_a_decimal_comma_in_a_header(name, field):
 def test_a_metaimage_with_crlf_and_a_unit():
     path = Path(header("IN.MHD", "all.raw", "ElementSpacing = 1 2 3\nDistanceUnits = um\n"))
     path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
-    assert_reads_as(path, LABELS, (1, 2, 3), warning=['"um"', "not in millimetres"])
+    assert_reads_as(path, LABELS, (1, 2, 3))
+    assert unit_of("read.nrrd") == "um"

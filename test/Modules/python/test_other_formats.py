@@ -1,0 +1,102 @@
+"""The formats that are only read, through ITK's own readers, and DICOM, which is not."""
+
+import gzip
+import struct
+from pathlib import Path
+
+import nibabel
+import numpy as np
+import pytest
+import SimpleITK as sitk
+from images import LPS_TO_RAS, SPACING, assert_reads_as, load_nrrd, phantom, placement, unit_of
+from PIL import Image
+from programs import call, refuse
+
+LABELS = phantom()
+PIXELS = np.ascontiguousarray(LABELS[:, :, 2].T)
+VOLUMES = ["in.gipl", "in.gipl.gz", "in.vtk", "in.mnc", "in.mrc", "in.mgh", "in.mgz"]
+
+
+def save(name, code="u1"):
+    labels = LABELS.astype(code)
+    if ".mg" in name:
+        nibabel.MGHImage(labels, LPS_TO_RAS @ placement()).to_filename(name)
+    else:
+        image = sitk.GetImageFromArray(labels.T)
+        image.SetSpacing(SPACING)
+        image.SetOrigin((10, -20, 30))
+        sitk.WriteImage(image, name)
+    if name in ("in.mnc", "in.mgh", "in.mgz") and "has no reader" in call("compare", name, name).stderr:
+        pytest.skip(f"this build's ITK cannot read {name}")
+    return name
+
+
+@pytest.mark.parametrize("name", VOLUMES)
+@pytest.mark.parametrize("code", ["u1", "i2", "f4"])
+def test_a_volume(name, code):
+    assert_reads_as(save(name, code), LABELS)
+    assert unit_of("read.nrrd") == "mm"
+    np.testing.assert_allclose(sitk.ReadImage("read.nrrd").GetOrigin(), (10, -20, 30), atol=1e-4)
+    if ".mg" in name:
+        np.testing.assert_allclose(load_nrrd("read.nrrd")[1], placement(), atol=1e-4)
+
+
+@pytest.mark.parametrize("name", [*VOLUMES, "in.bmp"])
+def test_a_file_that_is_cut_off(name):
+    Image.fromarray(PIXELS).save(name) if name == "in.bmp" else save(name)
+    whole = Path(name).read_bytes()
+    end = 284 + LABELS.size if name == "in.mgh" else len(whole)  # Optional fields follow its voxels.
+    for length in (10, 100, end // 2, end - 5):
+        Path(name).write_bytes(whole[:length])
+        refuse("distance", name, "out.nrrd", error=["cannot read", name])
+
+
+def test_a_whole_gzip_stream_of_too_few_voxels():
+    Path("in.gipl.gz").write_bytes(gzip.compress(Path(save("in.gipl")).read_bytes()[:-1]))
+    refuse("distance", "in.gipl.gz", "out.nrrd", error=["cut off"])
+
+
+def test_vtk_as_text():
+    header = (
+        "# vtk DataFile Version 3.0\nmask\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 13 10 6\nSPACING 0.5 0.75 2\n"
+        "ORIGIN 0 0 0\nPOINT_DATA 780\nSCALARS labels short 1\nLOOKUP_TABLE default\n"
+    )
+    words = [str(label) for label in LABELS.ravel("F")]
+    Path("in.vtk").write_text(header + " ".join(words))
+    assert_reads_as("in.vtk", LABELS)
+    Path("in.vtk").write_text(header + " ".join(words[:-1]))
+    refuse("distance", "in.vtk", "out.nrrd", error=["cut off"])
+
+
+def test_a_vtk_mesh_is_no_image():
+    Path("in.vtk").write_text("# vtk DataFile Version 3.0\nmesh\nASCII\nDATASET POLYDATA\nPOINTS 1 float\n0 0 0\n")
+    refuse("distance", "in.vtk", "out.nrrd", error=["VTK image", "convert"])
+
+
+def test_mrc_from_a_microscope_is_in_angstroms_and_may_swap_axes():
+    data = bytearray(Path(save("in.mrc")).read_bytes())
+    data[220:232] = struct.pack("<i8s", 1, b"tomogram")  # the number of titles, and the first
+    Path("in.mrc").write_bytes(data)
+    assert_reads_as("in.mrc", LABELS)
+    assert unit_of("read.nrrd") == "angstrom"
+    data[64:76] = struct.pack("<3i", 3, 1, 2)  # the cell's axis for columns, rows and sections
+    Path("in.mrc").write_bytes(data)
+    assert_reads_as("in.mrc", LABELS, (2, 0.5, 0.75))
+
+
+@pytest.mark.parametrize("mode", ["L", "RGB", "RGBA"])
+def test_a_bmp(mode):
+    Image.fromarray(PIXELS).convert(mode).save("in.bmp")
+    assert_reads_as("in.bmp", PIXELS.T, 1)
+
+
+@pytest.mark.parametrize("name", ["out.bmp", "out.gipl", "out.mgz", "out.mnc", "out.mrc", "out.vtk"])
+def test_these_formats_are_not_written(name):
+    refuse("distance", save("in.vtk"), name, error=[name, "only read", ".nrrd"])
+
+
+@pytest.mark.parametrize("name", ["seg.dcm", "RS.1.2.840", "IM0001.img"])
+def test_dicom_is_refused_with_a_converter(name):
+    sitk.WriteImage(sitk.GetImageFromArray(PIXELS), "a.dcm")
+    Path("a.dcm").rename(name)
+    refuse("distance", name, "out.nrrd", error=[name, "DICOM", "segimage2itkimage", "plastimatch"])

@@ -1,0 +1,135 @@
+"""Which pages or samples of a TIFF are its slices, in what order, and how far apart."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+import tifffile
+from images import SPACING, assert_reads_as, phantom, unit_of
+from programs import refuse, succeed
+
+LABELS = phantom()
+STACK = np.ascontiguousarray(LABELS.T)
+SAMPLING = ["--sampling", "1,2,3"]
+
+
+def save_as_colours(stack, **options):
+    """As tifffile saves 3 or 4 slices by default."""
+    tifffile.imwrite("in.tif", stack, photometric="rgb", planarconfig="separate", **options)
+    return "in.tif"
+
+
+@pytest.mark.parametrize("slices", [3, 4])
+@pytest.mark.parametrize("code", ["u1", "u2", "i8", "f4"])
+@pytest.mark.parametrize("options", [{}, {"compression": "zlib", "tile": (16, 16)}], ids=str)
+def test_labels_that_tifffile_took_for_colours(slices, code, options):
+    assert_reads_as(save_as_colours(STACK[:slices].astype(code), **options), LABELS[..., :slices], 1)
+
+
+def test_bright_planes_may_be_a_picture():
+    mask = np.uint8(255) * (STACK[:3] != 0)
+    refuse("distance", save_as_colours(mask), "out.nrrd", error=["colours", "--sampling X,Y,Z"])
+    assert_reads_as("in.tif", mask.T, (1, 2, 3), SAMPLING)
+    assert_reads_as(save_as_colours(mask, metadata={"axes": "ZYX"}), mask.T, 1)
+    assert_reads_as(save_as_colours(mask[[2, 2, 2]], metadata={"axes": "SYX"}), mask[2].T, 1)
+
+
+@pytest.mark.parametrize(("kind", "depth"), [("imagej", {"spacing": 3}), ("ome", {"PhysicalSizeZ": 3})])
+def test_a_stack_whose_axes_tifffile_was_not_told(kind, depth):
+    def save(stack, **metadata):
+        tifffile.imwrite("in.tif", stack, photometric="minisblack", metadata=metadata, **{kind: True})
+        return "in.tif"
+
+    assert_reads_as(save(STACK), LABELS, 1, warning=["taken as slices"])
+    refuse("distance", save(STACK[:3]), "out.nrrd", error=["channels", "--sampling X,Y,Z"])
+    assert_reads_as("in.tif", LABELS[..., :3], (1, 2, 3), SAMPLING)
+    sizes = {"PhysicalSizeX": 1, "PhysicalSizeY": 1} if kind == "ome" else {}
+    assert_reads_as(save(STACK[:3], **depth, **sizes), LABELS[..., :3], (1, 1, 3))
+
+
+def save_with_tiff_data(pages, elements):
+    tifffile.imwrite("in.ome.tif", pages, metadata={"axes": "ZYX"})
+    tifffile.tiffcomment("in.ome.tif", re.sub("<TiffData[^>]*>", elements, tifffile.tiffcomment("in.ome.tif")))
+    return "in.ome.tif"
+
+
+@pytest.mark.parametrize(
+    ("order", "elements"),
+    [
+        (
+            [3, 0, 5, 1, 4, 2],
+            "".join(
+                f'<TiffData IFD="{page}" FirstZ="{z}" PlaneCount="1"/>' for page, z in enumerate([3, 0, 5, 1, 4, 2])
+            ),
+        ),
+        ([4, 5, 0, 1, 2, 3], '<TiffData IFD="2" PlaneCount="4"/><TiffData FirstZ="4" IFD="0" PlaneCount="2"/>'),
+        (range(6), "<TiffData/>"),
+    ],
+    ids=["planes", "runs", "defaults"],
+)
+def test_tiff_data_orders_the_planes(order, elements):
+    assert np.array_equal(tifffile.imread(save_with_tiff_data(STACK[list(order)], elements)), STACK)
+    assert_reads_as("in.ome.tif", LABELS, 1)
+
+
+@pytest.mark.parametrize(
+    ("elements", "cause"),
+    [
+        ('<TiffData IFD="0" PlaneCount="5"/>', "without a page"),
+        ('<TiffData IFD="-1" PlaneCount="1e30"/>', "without a page"),
+        ('<TiffData IFD="0" PlaneCount="5"/><TiffData IFD="4" FirstZ="5"/>', "twice"),
+    ],
+)
+def test_tiff_data_that_does_not_fill_the_stack(elements, cause):
+    refuse("distance", save_with_tiff_data(STACK, elements), "out.nrrd", error=[cause])
+
+
+@pytest.mark.parametrize(
+    ("axes", "options"),
+    [
+        ("ZCYX", {"imagej": True}),
+        ("CZYX", {"ome": True}),
+        ("ZCYX", {"ome": True}),
+        ("CZYX", {}),
+        ("ZYXS", {"planarconfig": "contig"}),
+    ],
+    ids=str,
+)
+def test_a_mask_in_each_channel(axes, options):
+    one_hot = np.stack([np.equal(STACK, label) for label in range(4)], axes.replace("S", "C").index("C")).astype("u1")
+    tifffile.imwrite("in.tif", one_hot, photometric="minisblack", metadata={"axes": axes}, **options)
+    tifffile.imwrite("labels.tif", STACK)
+    tifffile.imwrite("other.tif", np.roll(STACK, 1, 1))
+    table = succeed("compare", "in.tif", "other.tif", "--channels", "--format", "csv")
+    assert table == succeed("compare", "labels.tif", "other.tif", "--format", "csv")
+
+
+@pytest.mark.parametrize("slices", [3, 6])
+def test_the_spacing_that_nnunet_keeps_beside_a_stack(slices):
+    mask = np.uint8(255) * (STACK[:slices] != 0)
+    tifffile.imwrite("in.tif", mask) if slices > 4 else save_as_colours(mask)
+    fields = {"note": 'a "spacing": {', "scan": {"spacing": [9, 9, 9]}, "spacing": SPACING[::-1]}
+    Path("in.json").write_text(json.dumps(fields, indent=4))
+    assert_reads_as("in.tif", mask.T)
+    assert unit_of("read.nrrd") == "mm"
+
+
+def test_a_json_file_without_a_spacing_changes_nothing():
+    tifffile.imwrite("in.tif", STACK)
+    Path("in.json").write_text('{"name": "spacing", "scan": {"spacing": [9, 9, 9]}}')
+    assert_reads_as("in.tif", LABELS, 1)
+
+
+def test_a_json_file_that_contradicts_its_tiff():
+    tifffile.imwrite("in.tif", STACK, imagej=True, metadata={"axes": "ZYX", "spacing": 7, "unit": "mm"})
+    Path("in.json").write_text('{"spacing": [2, 0.75, 5e-1]}')
+    assert_reads_as("in.tif", LABELS, warning=["another spacing", "JSON"])
+
+
+@pytest.mark.parametrize("value", ["[1, 2]", "[1, 2, 0]", "[1, 2, 3, 4]", "[1, 2, 3", "[1, 2, 3,]", '["1", 2, 3]', "2"])
+def test_a_bad_spacing_in_a_json_file(value):
+    tifffile.imwrite("in.tif", STACK)
+    Path("in.json").write_text(f'{{"spacing": {value}}}')
+    refuse("distance", "in.tif", "out.nrrd", error=['"spacing"', "z, y"])
