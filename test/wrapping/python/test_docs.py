@@ -103,3 +103,8 @@ def test_the_hausdorff_loss_is_monais_also_for_a_smoothed_target_with_a_spacing(
     )
     theirs = monai.losses.HausdorffDTLoss(include_background=True)(*map(route.module.tensor, (probabilities, smoothed)))
     assert_allclose(ours.item(), theirs.item(), rtol=1e-5)
+
+
+def test_the_snippet_with_a_nibabel_image():
+    pytest.importorskip("nibabel")
+    assert snippet("docs/python.md", "import nibabel")["hausdorff"] == 10
