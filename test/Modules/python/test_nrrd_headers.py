@@ -5,8 +5,9 @@ from pathlib import Path
 import nrrd
 import numpy as np
 import pytest
-from images import SPACING, assert_reads_as, phantom, save_nrrd
+from images import SPACING, assert_reads_as, nrrd_fields, phantom, placement, save_nrrd
 from programs import refuse
+from scores import rows
 
 LABELS = phantom()
 LINES = [
@@ -51,3 +52,26 @@ def test_an_unknown_unit_is_named():
 def test_a_bare_array_that_may_have_its_channels_first_is_refused():
     nrrd.write("in.nrrd", np.stack([LABELS == 0, LABELS != 0]).astype("u1"))
     refuse("distance", "in.nrrd", "out.nrrd", error=["4 dimensions", "list"])
+
+
+@pytest.mark.parametrize("layout", ["list first", "list last", "four axes in space"])
+def test_a_fourth_axis_holds_channels(layout):
+    channels = np.stack([value == LABELS for value in range(4)], -1).astype("u1")
+    header = nrrd_fields() | {"kinds": ["domain"] * 3 + ["list"]}
+    header["space directions"] = np.vstack([header["space directions"], np.full(3, np.nan)])
+    if layout == "list first":
+        channels = np.moveaxis(channels, -1, 0)
+        header |= {key: np.roll(header[key], 1, 0) for key in ("kinds", "space directions")}
+    elif layout == "four axes in space":
+        directions = np.eye(4)
+        directions[:3, :3] = placement()[:3, :3].T
+        header = {"space dimension": 4, "space directions": directions, "space origin": placement()[:, 3]}
+    nrrd.write("channels.nrrd", channels, header)
+    table = rows(save_nrrd("labels.nrrd", LABELS), "channels.nrrd", "--channels")
+    assert [(row["label"], row["dice"]) for row in table] == [(1, 1), (2, 1), (3, 1)]
+
+
+@pytest.mark.parametrize("space", [{}, {"space dimension": 3}, {"space": "scanner-xyz"}], ids=str)
+def test_sides_need_an_anatomical_space(space):
+    nrrd.write("in.nrrd", LABELS, space | ({"space directions": np.eye(3)} if space else {}))
+    refuse("margin", "in.nrrd", "out.nrrd", "--mm", "left=2", error=['anatomical "space"', "voxel axis"])
