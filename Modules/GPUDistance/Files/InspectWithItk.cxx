@@ -147,7 +147,14 @@ Open(const Path & path)
                        " image that it can read; end its name in lower case, or convert it to NRRD, NIfTI or PNG"));
   io->SetFileName(path.string());
   io->SetExpandRGBPalette(false);
-  io->ReadImageInformation();
+  try
+  {
+    io->ReadImageInformation();
+  }
+  catch (const itk::ExceptionObject & error)
+  {
+    throw Failure(Text("ITK says \"", CauseOf(error.GetDescription()), "\"; convert it to NRRD, NIfTI or PNG"));
+  }
   SelectWholeImage(*io);
   return io;
 }

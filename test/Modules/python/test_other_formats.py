@@ -90,6 +90,11 @@ def test_a_bmp(mode):
     assert_reads_as("in.bmp", PIXELS.T, 1)
 
 
+def test_a_bmp_that_itk_does_not_read():
+    Image.fromarray(PIXELS != 0).save("in.bmp")
+    refuse("distance", "in.bmp", "out.nrrd", error=["in.bmp", "convert it to"])
+
+
 @pytest.mark.parametrize("name", ["out.bmp", "out.gipl", "out.mgz", "out.mnc", "out.mrc", "out.vtk"])
 def test_these_formats_are_not_written(name):
     refuse("distance", save("in.vtk"), name, error=[name, "only read", ".nrrd"])
