@@ -133,7 +133,7 @@ AddJobOptions(CLI::App & command, Arguments & arguments, bool isMargin = false)
   AddOption(command,
             "IN",
             "",
-            "A 2-D or 3-D image: NRRD, NIfTI, MetaImage, TIFF or PNG",
+            "A 2-D or 3-D image, such as a NRRD, NIfTI, MetaImage, TIFF or PNG file",
             [&](const std::string & text) { job.input = text; })
     ->required();
   AddOption(command,

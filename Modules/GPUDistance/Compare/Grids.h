@@ -5,7 +5,7 @@
 
 namespace gpudistance::app
 {
-/** Gives the two images of a case the geometries by which they are compared. A TIFF or PNG takes what it lacks from the
+/** Gives the two images of a case the geometries by which they are compared. A picture takes what it lacks from the
  * other image, and a file with two places takes the one that suits the other image. Sets the case's unit as ReadCase()
  * describes, and the options' placements and sampling. Needs no pixels, and throws if the two cannot share a grid. */
 void

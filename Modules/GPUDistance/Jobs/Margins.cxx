@@ -172,7 +172,10 @@ ChooseLabelsOfMargins(Measurement & measurement, const Segments & segments, cons
       if (!seen.insert(number).second)
         throw Failure(Text(Option, " names label ", number, " by both its name and its number; give it one margin"));
       margins.ofLabels.emplace_back(number, length);
-      measurement.foreground.labels.emplace_back(number);
+      if (const auto * name = std::get_if<std::string>(&choice))
+        measurement.segments.push_back(*name);
+      else
+        measurement.foreground.labels.emplace_back(number);
     }
 }
 

@@ -15,7 +15,7 @@ namespace gpudistance::app
 TypedMargins
 ParseMargins(const std::string & text);
 
-/** Makes the labels that have margins of their own the foreground, and looks their names up among the segments. */
+/** Chooses the labels and segments that have margins of their own, and turns the names in the margins into numbers. */
 void
 ChooseLabelsOfMargins(Measurement & measurement, const Segments & segments, const Path & file);
 

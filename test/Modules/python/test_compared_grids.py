@@ -70,8 +70,7 @@ def test_a_nifti_with_two_places_agrees_with_a_copy_of_either(shift):
     nibabel.save(nibabel.load("sform.nii").slicer[1:, :, 1:], "sform-crop.nii")
     for copy in ("itk.nrrd", "itk-crop.nrrd", "sform.nii", "sform-crop.nii", both):
         for files in ((both, copy), (copy, both)):
-            lines = call("compare", *files, "--format", "csv").stdout.splitlines()[1:]
-            assert [line.split(",")[2] for line in lines] == ["1", "1", "1"], files
+            assert [row["dice"] for row in rows(*files)] == [1, 1, 1], files
 
 
 @pytest.mark.parametrize(

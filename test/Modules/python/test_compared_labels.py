@@ -91,6 +91,16 @@ def test_an_empty_prediction_worsens_the_mean():
     assert "count as the diagonal of the reference" in succeed("compare", *folders)
 
 
+def test_the_diagonal_of_a_cropped_segmentation_is_that_of_its_whole_image():
+    folders = make_folders()
+    save_cohort(None)
+    geometry = "Reference image geometry|-1;0;0;0;0;-2;0;0;0;0;3;0;0;0;0;1;0;19;0;9;0;7;|&"
+    fields = nrrd_fields(np.diag([1, 2, 3, 1.0])) | {"Segment0_Name": "cube", "Segment0_LabelValue": "1"}
+    fields |= {"Segment0_Layer": "0", "Segmentation_ConversionParameters": geometry}
+    nrrd.write("truth/0.nrrd", np.ones((4, 4, 4), "u1"), fields)
+    assert report(*folders)["summary"]["all"]["hausdorff"] == pytest.approx(math.hypot(20, 20, 24))
+
+
 @pytest.mark.parametrize(
     ("missed", "mean", "words"), [(100, 34, "count as 100 mm"), ("skip", 1, "left out"), ("inf", math.inf, "inf mm")]
 )

@@ -28,13 +28,14 @@ FLAGS = {
     "info": "--help",
 }
 
-SHARED = "segment label sampling backend threads gpuMemory backendUsed warnings"
+SHARED = "segment label level sampling backend threads gpuMemory backendUsed warnings"
 PARAMETERS = {
     "GPUDistanceMap": f"{SHARED} inputVolume outputVolume map boundary insidePositive blackBorder squared maxDistance"
     " emptyValue type",
-    "GPUMargin": f"{SHARED} inputVolume outputVolume mm overwrite shell",
+    "GPUMargin": f"{SHARED} inputVolume outputVolume mm overwrite shell pad",
     "GPUCompareSegmentations": f"{SHARED} referenceVolume predictionVolume table pair tolerance labelTolerances"
-    " percentile combine compared missed dice hausdorff hausdorffPercentile assd surfaceDice",
+    " percentile combine missedDistance ignoreGeometry compared missed dice hausdorff hausdorffPercentile"
+    " assd surfaceDice",
 }
 
 

@@ -71,6 +71,18 @@ def test_segments_have_margins_by_name():
     refuse("margin", "in.nrrd", "new.nrrd", "--mm", "liver=1,1=2", error=["its name and its number"])
 
 
+@pytest.mark.parametrize(
+    ("margins", "cyst"), [("liver=1,cyst=2", [0, 1, 1, 1, 1, 1, 0]), ("liver=1", [0, 0, 0, 1, 0, 0, 0])]
+)
+def test_overlapping_segments_have_their_own_margins(margins, cyst):
+    fields = nrrd_fields(np.eye(4)) | {"kinds": ["list"] + 3 * ["domain"]}
+    fields["space directions"] = np.vstack([[np.nan] * 3, np.eye(3)])
+    for at, name in enumerate(("liver", "cyst")):
+        fields |= {f"Segment{at}_Name": name, f"Segment{at}_LabelValue": "1", f"Segment{at}_Layer": str(at)}
+    nrrd.write("in.nrrd", np.array(2 * [[0, 0, 0, 1, 0, 0, 0]], "u1").reshape(2, 7, 1, 1), fields)
+    assert margin(margins).reshape(2, 7).tolist() == [[0, 0, 1, 1, 1, 0, 0], cyst]
+
+
 def test_a_segment_that_is_named_like_a_side_is_not_guessed_at():
     save_row([0, 1, 0, 2, 0], "left", "right")
     refuse("margin", "in.nrrd", "out.nrrd", "--mm", "left=1", error=["also a segment", "number"])
