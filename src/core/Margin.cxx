@@ -26,7 +26,7 @@ RaisePadding(Executor & executor, const MarginJob & job, const std::uint32_t * s
   Workspace workspace(executor);
   const std::size_t rank = padding.low.size();
   const FindBoxTask task{ MakeRows(job), selected, workspace.Upload(std::vector<Counter>(2 * rank)) };
-  executor.ForEach(task, task.rows.count * task.rows.words, 1);
+  executor.ForEach(task, task.rows.count, task.rows.words);
   const std::vector<Counter> box = workspace.Download(task.box, 2 * rank);
   for (std::size_t axis = 0; axis < rank && box.front() > 0; ++axis)
   {

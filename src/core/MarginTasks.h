@@ -42,7 +42,10 @@ struct ApplyMarginTask
   GPUDISTANCE_SHARED_INLINE void
   operator()(std::int64_t item, Lane lane) const
   {
-    VisitPixelBits(nearest.input.type, [&](auto zero) { this->template Write<decltype(zero)>(item, lane); });
+    if (costsToBeat != nullptr)
+      VisitPixelBits(nearest.input.type, [&](auto zero) { this->template Write<decltype(zero), true>(item, lane); });
+    else
+      VisitPixelBits(nearest.input.type, [&](auto zero) { this->template Write<decltype(zero), false>(item, lane); });
   }
 
   template <typename T>
@@ -59,7 +62,8 @@ struct ApplyMarginTask
     return SiteLabel<T>(nearest, site);
   }
 
-  template <typename T>
+  /** `InGroups` is known when compiling, so that a single group does not pay for the others. */
+  template <typename T, bool InGroups>
   GPUDISTANCE_SHARED_INLINE void
   Write(std::int64_t item, Lane lane) const
   {
@@ -69,6 +73,7 @@ struct ApplyMarginTask
     T * const out = static_cast<T *>(nearest.output.data) + nearest.output.Offset(word.voxel);
     const auto background = static_cast<T>(nearest.backgroundBits);
     const std::uint32_t chosen = nearest.bits.selected[item];
+    const bool isFirst = !InGroups || isFirstGroup;
     for (int k = lane.first; k < word.count; k += lane.step)
     {
       T value = in[k * nearest.input.stride[rows.axis]];
@@ -78,22 +83,23 @@ struct ApplyMarginTask
       const double cost = costType == PixelType::Float32 ? static_cast<const float *>(costs)[voxel]
                                                          : static_cast<const double *>(costs)[voxel];
       const bool within = cost <= HighestMarginCost, isChosen = (chosen >> k & 1) != 0;
-      const bool isFree = overwrite || value == background || (value | background) == minusZero;
-      const bool isTaken = !isChosen && grows && within && isFree && (isFirstGroup || cost < costsToBeat[voxel]);
-      if (!isFirstGroup && !isChosen && !isTaken)
+      const bool isTaken = !isChosen && grows && within &&
+                           (overwrite || value == background || (value | background) == minusZero) &&
+                           (isFirst || cost < costsToBeat[voxel]);
+      if (!isFirst && !isChosen && !isTaken)
         continue;
       if (isChosen)
         value = shell == (!grows && within) ? value : background;
       else if (isTaken)
         value = NearestLabel<T>(word, k);
       out[k * nearest.output.stride[rows.axis]] = value;
-      if (costsToBeat != nullptr)
+      if constexpr (InGroups)
         costsToBeat[voxel] = isChosen ? 0 : isTaken ? static_cast<float>(cost * ShareToBeat) : NoSite<float>();
     }
   }
 };
 
-/** Finds the bounding box of the selected bits. An item is a word. */
+/** Finds the bounding box of the selected bits. An item is a row. */
 struct FindBoxTask
 {
   static constexpr int Lanes = 1;
@@ -106,16 +112,21 @@ struct FindBoxTask
   GPUDISTANCE_SHARED_INLINE void
   operator()(std::int64_t item, Lane /*lane*/) const
   {
-    if (selected[item] == 0)
+    const std::uint32_t * const words = selected + item * rows.words;
+    int low = 0, high = rows.words - 1;
+    while (low <= high && words[low] == 0)
+      ++low;
+    if (low > high)
       return;
-    const WordOfRow word(rows, item);
+    while (words[high] == 0)
+      --high;
     int position[MaximumRank];
-    rows.Locate(word.row, position);
+    rows.Locate(item, position);
     for (std::ptrdiff_t axis = 0; axis < rows.rank; ++axis)
     {
       const bool alongRow = axis == rows.axis;
-      const int first = alongRow ? word.x + TrailingZeros(selected[item]) : position[axis];
-      const int end = alongRow ? word.x + WordBits - LeadingZeros(selected[item]) : position[axis] + 1;
+      const int first = alongRow ? low * WordBits + TrailingZeros(words[low]) : position[axis];
+      const int end = alongRow ? (high + 1) * WordBits - LeadingZeros(words[high]) : position[axis] + 1;
       AtomicRaise(box[2 * axis], rows.size[axis] - first);
       AtomicRaise(box[2 * axis + 1], end);
     }

@@ -31,7 +31,7 @@ def as_list(values: Any) -> list[Any] | None:
 
 def as_ordered_list(values: Any, name: str) -> list[Any] | None:
     """The same for items whose order matters. A dict would give its keys, and a set its items in any order."""
-    if isinstance(values, (Mapping, Set)):
+    if type(values) not in (tuple, list) and isinstance(values, (Mapping, Set)):  # The second test is slow.
         raise TypeError(f"{name} is a {type(values).__name__}; for this input give a list in the order of its axes")
     return as_list(values)
 

@@ -67,7 +67,7 @@ def spacing_by_axis(
     sampling: Any, shape: Sequence[int], spatial: Sequence[int], geometry: Geometry | None, *, as_in_scipy: bool
 ) -> list[float]:
     """One number for each of the array's axes."""
-    if isinstance(sampling, Mapping) and geometry is not None:
+    if geometry is not None and isinstance(sampling, Mapping):
         axes = [named_axis(axis, geometry, "sampling") for axis in sampling]
         if missing := [axis for axis in spatial if axis not in axes and shape[axis] != 1]:
             name = AXIS_NAMES[geometry.space.index(missing[0])]

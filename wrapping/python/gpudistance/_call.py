@@ -119,6 +119,12 @@ class Call:
     def frames(self) -> Sequence[Frame | None]:
         return self.source.geometry.frames if self.source.geometry else [None]
 
+    def _batch_axes(self) -> list[int]:
+        """In the engine's numbering."""
+        return [
+            place for place, axis in enumerate(self.x_first(list(range(len(self.shape))))) if axis not in self.spatial
+        ]
+
     def check_spacing(self) -> None:
         if self.source.why_no_spacing:
             raise ValueError(f"{self.name} {self.source.why_no_spacing}; give its sampling, and its axes if need be")
@@ -148,7 +154,7 @@ class Call:
         if sampling is not None:
             given = _axes.spacing_by_axis(sampling, self.shape, spatial, geometry, as_in_scipy=self._as_in_scipy)
         shared = (
-            [place for place, axis in enumerate(self.x_first(list(range(rank)))) if axis not in spatial],
+            self._batch_axes() if len(spatial) < rank else [],
             background,
             [] if labels is None else _arguments.pixel_values(labels, "labels"),
             _arguments.flag(squared, "squared"),
