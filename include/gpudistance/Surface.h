@@ -102,6 +102,12 @@ struct SurfaceMetrics
   std::int64_t item = 0;
 };
 
+/** The warning that rows deserve if each image has a label that the other lacks, since the two may number their labels
+ * differently; or else nothing. SurfaceDistances() reports it for a single pair of images whose labels it has paired.
+ */
+GPUDISTANCE_EXPORT std::string
+DescribeUnpaired(const std::vector<SurfaceMetrics> & rows, const OptionNames & names = {});
+
 /** The spacing that SurfaceDistances() measures with, along the reference's axes. The views need no pixels. Like that
  * call, it throws if the images' voxels do not line up. */
 GPUDISTANCE_EXPORT std::vector<double>

@@ -33,7 +33,7 @@ ItemsOf(const Layout & image)
 void
 CheckSpreads(Executor & executor, const Layout & pixels, const char * name)
 {
-  FindSpreadsTask task{ { pixels }, { nullptr, 1, 0 } };
+  FindSpreadsTask task{ { pixels, { nullptr, 1, 0 } } };
   std::map<double, std::pair<double, double>> tooWide;
   for (const auto & slot : FillTable(executor, task.table, [&] { executor.ForEach(task, ItemsOf(pixels)); }))
   {
@@ -65,7 +65,7 @@ NeedsRounding(Executor & executor, const Layout & pixels, const char * name)
   if (IsInteger(pixels.type))
     return false;
   Workspace workspace(executor);
-  const FindFractionTask task{ { pixels }, workspace.Upload(std::vector<Counter>(FindFractionTask::Findings)) };
+  const FindFractionTask task{ { pixels, workspace.Upload(std::vector<Counter>(FindFractionTask::Findings)) } };
   executor.ForEach(task, ItemsOf(pixels));
   const std::vector<Counter> found = workspace.Download(task.found, FindFractionTask::Findings);
   if (found[FindFractionTask::FarFromLabels] != 0)

@@ -28,10 +28,10 @@ NearestWhole(double value)
   return whole == 0 ? 0 : whole;
 }
 
-/** Calls `task.Take(pixel, value)` for the lane's voxels of an item of `task.image`. */
+/** Calls `task.Take(pixel, value)` for the lane's voxels of an item of `task.image`, whose pixels are `T`. */
 template <typename T, typename TTask>
 GPUDISTANCE_SHARED_INLINE void
-TakeFloats(const TTask & task, std::int64_t item, Lane lane)
+TakePixels(const TTask & task, std::int64_t item, Lane lane)
 {
   const std::int64_t end = Min(task.image.count, (item + 1) * WordBits);
   for (std::int64_t voxel = item * WordBits + lane.first; voxel < end; voxel += lane.step)
@@ -41,29 +41,26 @@ TakeFloats(const TTask & task, std::int64_t item, Lane lane)
   }
 }
 
-/** What the tasks share. `TTask` is the one that derives from it. */
-template <typename TTask>
-struct FloatTask
+/** Makes a task over items out of a step that takes one pixel of its float `image`. */
+template <typename TStep>
+struct ForEachFloat : TStep
 {
   static constexpr int Lanes = WordBits;
-
-  Layout image;
 
   GPUDISTANCE_SHARED_INLINE void
   operator()(std::int64_t item, Lane lane) const
   {
-    const auto & task = static_cast<const TTask &>(*this);
-    if (image.type == PixelType::Float32)
-      TakeFloats<float>(task, item, lane);
-    else if (image.type == PixelType::Float64)
-      TakeFloats<double>(task, item, lane);
+    if (this->image.type == PixelType::Float32)
+      TakePixels<float>(*this, item, lane);
+    else if (this->image.type == PixelType::Float64)
+      TakePixels<double>(*this, item, lane);
     else
-      TakeFloats<Half>(task, item, lane);
+      TakePixels<Half>(*this, item, lane);
   }
 };
 
 /** Looks for values that are not whole numbers. */
-struct FindFractionTask : FloatTask<FindFractionTask>
+struct FindFraction
 {
   enum Finding : std::uint8_t
   {
@@ -72,6 +69,7 @@ struct FindFractionTask : FloatTask<FindFractionTask>
     Findings
   };
 
+  Layout image;
   /** For each finding, the largest bits of such a value as a double, which are never 0. */
   Counter * found;
 
@@ -90,12 +88,13 @@ struct FindFractionTask : FloatTask<FindFractionTask>
 };
 
 /** Finds the highest and the lowest value that round to each label. All values must be near a label. */
-struct FindSpreadsTask : FloatTask<FindSpreadsTask>
+struct FindSpreads
 {
   /** A slot's counters hold 1 plus and 1 minus the error, as the bits of doubles, which grow as the numbers do. */
   static constexpr int Above = CensusTable::Box;
   static constexpr int Below = CensusTable::Box + 1;
 
+  Layout image;
   /** Of rank 1. A key is the label's bits as a double, inverted so that it is never 0. */
   CensusTable table;
 
@@ -113,8 +112,10 @@ struct FindSpreadsTask : FloatTask<FindSpreadsTask>
 };
 
 /** Rounds the image in place. */
-struct RoundLabelsTask : FloatTask<RoundLabelsTask>
+struct RoundPixel
 {
+  Layout image;
+
   template <typename T>
   GPUDISTANCE_SHARED_INLINE void
   Take(T & pixel, double value) const
@@ -122,6 +123,10 @@ struct RoundLabelsTask : FloatTask<RoundLabelsTask>
     pixel = Narrow<T>(NearestWhole(value), false);
   }
 };
+
+using FindFractionTask = ForEachFloat<FindFraction>;
+using FindSpreadsTask = ForEachFloat<FindSpreads>;
+using RoundLabelsTask = ForEachFloat<RoundPixel>;
 } // namespace gpudistance
 
 #endif

@@ -107,8 +107,7 @@ private:
     const std::int64_t reference = CountOf(labels, 0).voxels, prediction = CountOf(labels, 1).voxels;
     const double none = reference + prediction > 0 ? 0 : std::numeric_limits<double>::quiet_NaN();
     const double far = none + NoSite<double>();
-    const auto own = m_Options.labelTolerances.find(labels.reference);
-    const double tolerance = own != m_Options.labelTolerances.end() ? own->second : m_Options.tolerance;
+    const double tolerance = m_Pairing.ToleranceOf(labels.reference, m_Options);
     const DirectedDistances directed{ far, far, far, far, far };
     const double surfaceDice = std::isnan(tolerance) ? tolerance : none;
     return { labels,      reference, prediction,           none,     far,     far, far,
@@ -279,7 +278,8 @@ SurfaceDistances(const ConstView & reference,
 
   WarnIfSheared(aligned.reference.directions, aligned.reference.size, options.batchAxes, report);
   if (options.pairs.empty() && batch.Count() == 1)
-    WarnOfUnpaired(metrics, context.names, report);
+    if (std::string unpaired = DescribeUnpaired(metrics, context.names); !unpaired.empty())
+      report.warnings.push_back(std::move(unpaired));
   if (std::any_of(metrics.begin(), metrics.end(), [](const SurfaceMetrics & row) { return std::isnan(row.tolerance); }))
     report.warnings.push_back(Message("the voxels are under ",
                                       FinestForDefault,

@@ -60,21 +60,31 @@ LabelPairing::CountOf(const LabelPair & labels, int side) const
   return found != own.end() ? found->second : absent;
 }
 
-void
-WarnOfUnpaired(const std::vector<SurfaceMetrics> & rows, const OptionNames & names, Report & report)
+double
+LabelPairing::ToleranceOf(std::int64_t label, const SurfaceOptions & options) const
+{
+  const auto & tolerances = options.labelTolerances;
+  const bool standsForOne = label == White && IsWhiteMask(census[0]) && tolerances.count(White) == 0;
+  const auto own = tolerances.find(standsForOne ? 1 : label);
+  return own != tolerances.end() ? own->second : options.tolerance;
+}
+
+std::string
+DescribeUnpaired(const std::vector<SurfaceMetrics> & rows, const OptionNames & names)
 {
   std::vector<std::int64_t> onlyInReference, onlyInPrediction;
   for (const SurfaceMetrics & row : rows)
-    if (row.predictionVoxels == 0)
+    if (row.predictionVoxels == 0 && row.referenceVoxels > 0)
       onlyInReference.push_back(row.labels.reference);
-    else if (row.referenceVoxels == 0)
+    else if (row.referenceVoxels == 0 && row.predictionVoxels > 0)
       onlyInPrediction.push_back(row.labels.prediction);
-  if (!onlyInReference.empty() && !onlyInPrediction.empty())
-    report.warnings.push_back(Message("only the reference has label ",
-                                      FirstLabels(onlyInReference),
-                                      ", and only the prediction has label ",
-                                      FirstLabels(onlyInPrediction),
-                                      "; if they are the same structures, pair them with ",
-                                      names.pairs));
+  if (onlyInReference.empty() || onlyInPrediction.empty())
+    return "";
+  return Message("only the reference has label ",
+                 FirstLabels(onlyInReference),
+                 ", and only the prediction has label ",
+                 FirstLabels(onlyInPrediction),
+                 "; if they are the same structures, pair them with ",
+                 names.pairs);
 }
 } // namespace gpudistance

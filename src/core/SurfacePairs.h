@@ -19,11 +19,11 @@ struct LabelPairing
   /** The voxels that one side of a pair stands for. It counts none for a label that is absent. */
   [[nodiscard]] const LabelCount &
   CountOf(const LabelPair & labels, int side) const;
-};
 
-/** Adds a warning if each image has a label that the other lacks, since the two may number their labels differently. */
-void
-WarnOfUnpaired(const std::vector<SurfaceMetrics> & rows, const OptionNames & names, Report & report);
+  /** The tolerance for a label of the reference. A mask of 255 takes that of label 1, unless it has its own. */
+  [[nodiscard]] double
+  ToleranceOf(std::int64_t label, const SurfaceOptions & options) const;
+};
 } // namespace gpudistance
 
 #endif

@@ -267,6 +267,9 @@ TEST_P(Conventions, AMaskOf255IsLabelOne)
     EXPECT_EQ(only({ 0, 255 }, { 0, 1 }, pairs), 1);
     EXPECT_EQ(only({ 0, 1 }, { 0, 255 }, pairs), 1);
   }
+  SurfaceOptions options;
+  options.labelTolerances[1] = 2;
+  EXPECT_EQ(Compare(Line({ 255, 0, 0 }), Line({ 0, 0, 1 }), options).at(0).surfaceDice, 1);
   EXPECT_EQ(only({ 2, 255 }, { 2, 1 }, { { 1, 1 } }), 0);
   EXPECT_EQ(only({ 0, 254 }, { 0, 1 }, {}), -1);
   EXPECT_TRUE(Warned("only the reference has label 254, and only the prediction has label 1"));

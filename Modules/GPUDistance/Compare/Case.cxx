@@ -163,7 +163,6 @@ ReadCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, dou
   MatchChosen(loaded, scoring, isOneOfMany, reporter);
   ReadVoxels(loaded.reference, reference, scoring, reporter);
   ReadVoxels(loaded.prediction, prediction, scoring, reporter);
-  MatchWhiteTolerance(loaded);
   if (ComparesAll(scoring))
     MatchAll(loaded, scoring, reporter);
   return loaded;
@@ -190,6 +189,13 @@ ScoreCase(const LoadedCase & loaded, const Scoring & scoring, Reporter & reporte
     const auto isEmpty = [](const Row & row)
     { return row.metrics.referenceVoxels + row.metrics.predictionVoxels == 0; };
     rows.erase(std::remove_if(rows.begin(), rows.end(), isEmpty), rows.end());
+    // The engine sees only one pair of layers at a time. Rows that are paired by name have a warning of their own.
+    std::vector<SurfaceMetrics> byNumber;
+    for (const Row & row : rows)
+      if (row.label && row.predictionLabel && !row.isKnownByName)
+        byNumber.push_back(row.metrics);
+    if (const std::string unpaired = DescribeUnpaired(byNumber, FlagNames()); !unpaired.empty())
+      scored.warnings.insert(unpaired);
     if (rows.empty())
       reporter.Warn(Text("neither ", loaded.files.reference, " nor ", loaded.files.prediction, " has a label"));
   }

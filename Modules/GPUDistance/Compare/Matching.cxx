@@ -208,14 +208,6 @@ MatchChosen(LoadedCase & loaded, const Scoring & scoring, bool isOneOfMany, Repo
 }
 
 void
-MatchWhiteTolerance(LoadedCase & loaded)
-{
-  std::map<std::int64_t, double> & tolerances = loaded.options.labelTolerances;
-  if (tolerances.count(1) > 0 && LabelsOf(loaded.reference, loaded.options.background) == std::set{ White })
-    tolerances.emplace(White, tolerances.at(1));
-}
-
-void
 MatchAll(LoadedCase & loaded, const Scoring & scoring, Reporter & reporter)
 {
   Segmentation & reference = loaded.reference;

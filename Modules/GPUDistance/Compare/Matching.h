@@ -21,10 +21,6 @@ IsWhiteMask(const std::vector<Row> & rows, std::int64_t SurfaceMetrics::*voxels)
 void
 MatchChosen(LoadedCase & loaded, const Scoring & scoring, bool isOneOfMany, Reporter & reporter);
 
-/** Gives label 1's tolerance to a reference whose only label is White, unless that has its own. Needs the pixels. */
-void
-MatchWhiteTolerance(LoadedCase & loaded);
-
 /** Sets a row for every label: by name if both files have names, and otherwise by number. For two images with one
  * label a voxel and no names to go by, it leaves that to the engine. */
 void

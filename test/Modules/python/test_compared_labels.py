@@ -180,3 +180,10 @@ def test_channels_must_be_masks_or_have_a_level():
     hard = save_channels("hard.nii", one_hot(phantom()))
     refuse("compare", hard, soft, "--channels", error=["soft.nii", "--level"])
     assert [row["dice"] for row in rows(hard, soft, "--channels", "--level", 0.5)] == [1, 1, 1]
+
+
+def test_overlapping_channels_get_the_hint_at_pair_too():
+    mask = block((6, 6, 6), 1, 3)
+    nibabel.save(nibabel.Nifti1Image(np.stack([1 - mask, mask, mask], -1), np.eye(4)), "channels.nii")
+    nibabel.save(nibabel.Nifti1Image(7 * mask, np.eye(4)), "labels.nii")
+    assert len(rows("channels.nii", "labels.nii", "--channels", warning=["1, 2", "7", "--pair"])) == 3
