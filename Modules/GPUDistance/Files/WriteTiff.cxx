@@ -34,6 +34,16 @@ ForImageJ(const Geometry & geometry)
   return { unit.empty() ? text : Text(text, "unit=", unit == "um" ? "micron" : unit, '\n') };
 }
 
+/** ITK reads the resolution of such a file only if that is in centimetres, and ImageJ's unit must then be the same. */
+Calibration
+ForImageJAndItk(Geometry geometry)
+{
+  constexpr double centimetre = 10;
+  geometry.spacing[2] *= geometry.unit / centimetre;
+  const double length = centimetre / std::exchange(geometry.unit, centimetre);
+  return { ForImageJ(geometry).description, RESUNIT_CENTIMETER, length };
+}
+
 /** OME leaves the resolution free, so it is in centimetres, which ITK reads. */
 Calibration
 ForOme(const Volume & volume)
@@ -64,15 +74,17 @@ ForOme(const Volume & volume)
   return fits ? Calibration{ xml, RESUNIT_CENTIMETER, 10 / geometry.unit } : Calibration{ xml };
 }
 
-/** ITK cannot read the spacing of an ImageJ file, and ImageJ itself reads none along z from OME. So an image in
- * millimetres that needs none along z is OME under any name, unless it came from ImageJ. */
+/** ITK and ImageJ should both find the spacing of an image in millimetres, unless it came from ImageJ. With OME, ImageJ
+ * itself reads none along z. Centimetres suit both, but only for labels: a distance must be in its header's unit. */
 Calibration
 CalibrationOf(const Volume & volume, const StoredGeometry & stored, const Path & path)
 {
   const Geometry & geometry = volume.geometry;
-  const bool suitsItk = geometry.unit == 1 && (geometry.size[2] == 1 || geometry.spacing[2] == 1);
-  const bool isOme = NamesOme(path) || (suitsItk && OmeHolds(volume.type) && !stored.isCalibratedForImageJ);
-  return isOme ? ForOme(volume) : ForImageJ(geometry);
+  const bool isForItk = geometry.unit == 1 && !stored.isCalibratedForImageJ;
+  const bool needsNoDepth = geometry.size[2] == 1 || geometry.spacing[2] == 1;
+  if (NamesOme(path) || (isForItk && needsNoDepth && OmeHolds(volume.type)))
+    return ForOme(volume);
+  return isForItk && IsInteger(volume.type) ? ForImageJAndItk(geometry) : ForImageJ(geometry);
 }
 
 int

@@ -99,6 +99,14 @@ def test_microns_stay_microns(save, output):
     assert_holds(output, EXPECTED, SPACING, "um")
 
 
+def test_itk_and_imagej_both_read_the_spacing_of_a_stack_of_labels():
+    succeed("margin", save_plain_nrrd("mm"), "out.tif", "--mm", 0)
+    assert_holds("out.tif", load("in.nrrd")[0], np.divide(SPACING, 10), "cm")
+    assert_close(sitk.ReadImage("out.tif").GetSpacing()[:2], SPACING[:2])
+    succeed("distance", "out.tif", "map.nrrd")
+    assert_holds("map.nrrd", EXPECTED, SPACING, "mm")
+
+
 @pytest.mark.parametrize("unit", ["angstrom", "nm", "um", "mm", "cm", "m"])
 @pytest.mark.parametrize("output", OUTPUTS)
 def test_every_output_states_its_unit(unit, output):
