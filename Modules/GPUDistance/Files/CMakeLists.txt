@@ -51,7 +51,6 @@ target_sources(gpudistance_app PRIVATE
   WriteMeta.cxx
   WriteNifti.cxx
   WriteNrrd.cxx
-  WriteSegmentation.cxx
   WriteTiff.cxx
   Writer.cxx
 )

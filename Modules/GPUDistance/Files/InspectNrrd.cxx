@@ -19,17 +19,6 @@ using Axes = std::vector<unsigned int>;
 
 using State = std::unique_ptr<NrrdIoState, NrrdIoState * (*)(NrrdIoState *)>;
 
-/** 3D Slicer hands such a segmentation to a module under a NRRD's name. */
-void
-CheckIsNoSurface(const Path & path)
-{
-  std::string start(256, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
-  if (start.front() == '<' && start.find("<VTKFile") != std::string::npos)
-    throw Failure("it holds surfaces, and no voxels; in 3D Slicer's Segmentations module, convert it to a binary "
-                  "labelmap and make that the source representation");
-}
-
 PixelType
 TypeOf(const Nrrd & nrrd)
 {
@@ -253,7 +242,6 @@ Inspection
 InspectNrrd(const Path & path)
 {
   CheckNoByteOrderMark(path);
-  CheckIsNoSurface(path);
   const std::unique_ptr<Nrrd, Nrrd * (*)(Nrrd *)> nrrd(nrrdNew(), nrrdNuke);
   const State state(nrrdIoStateNew(), nrrdIoStateNix);
   state->skipData = 1;

@@ -10,6 +10,7 @@
 #include "vnl/vnl_det.h"
 
 #include <cerrno>
+#include <fstream>
 
 namespace gpudistance::app
 {
@@ -66,6 +67,17 @@ CheckIsNoDicom(const Path & path)
                   "structures with plastimatch convert, or either with 3D Slicer");
 }
 
+/** 3D Slicer saves such a segmentation as `.seg.vtm`, but hands it to a module under a NRRD's name. */
+void
+CheckIsNoSurface(const Path & path)
+{
+  std::string start(256, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
+  if (start.front() == '<' && start.find("<VTKFile type=\"vtkMultiBlockDataSet\"") != std::string::npos)
+    throw Failure("it holds surfaces, and no voxels; in 3D Slicer's Segmentations module, convert it to a binary "
+                  "labelmap and make that the source representation");
+}
+
 Inspection
 Inspect(const Path & path, Family family, bool withChannels)
 {
@@ -118,6 +130,7 @@ Reader::Reader(Path path, bool withChannels)
 {
   Reading(m_Path, [this] { CheckOpens(m_Path); });
   Reading(m_Path, [this] { CheckIsNoDicom(m_Path); });
+  Reading(m_Path, [this] { CheckIsNoSurface(m_Path); });
   const Family family = FormatOf(m_Path).family;
   Reading(m_Path, [&] { m_Inspection = Inspect(m_Path, family, withChannels); });
   Reading(m_Path, [this] { CheckDirections(GetHeader().geometry); });

@@ -137,7 +137,8 @@ def test_surfaces_are_refused(app):
     node = app.segmentation(TOUCHING, STRAIGHT)
     node.CreateClosedSurfaceRepresentation()
     node.GetSegmentation().SetSourceRepresentationName("Closed surface")
-    Path(app.save(node, "in.seg.vtm")).rename("in.nrrd")
+    refuse("distance", app.save(node, "in.seg.vtm"), "out.nrrd", error=["in.seg.vtm", "binary labelmap"])
+    Path("in.seg.vtm").rename("in.nrrd")
     refuse("distance", "in.nrrd", "out.nrrd", error=["in.nrrd", "binary labelmap"])
 
 
