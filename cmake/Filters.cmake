@@ -3,10 +3,17 @@
 add_library(GPUDistanceFilters INTERFACE)
 add_library(GPUDistance::GPUDistance ALIAS GPUDistanceFilters)
 
+# ITK 6 puts its targets in a namespace, and deprecates the plain names, which are the only ones in ITK 5.
+if(TARGET ITK::ITKCommon)
+  set(GPUDistance_ITK_COMMON ITK::ITKCommon)
+else()
+  set(GPUDistance_ITK_COMMON ITKCommon)
+endif()
+
 itk_module_config(FiltersITK ITKCommon)
 separate_arguments(itkCompileFlags NATIVE_COMMAND "${ITK_REQUIRED_CXX_FLAGS}")
 separate_arguments(itkLinkFlags NATIVE_COMMAND "${ITK_REQUIRED_LINK_FLAGS}")
-target_link_libraries(GPUDistanceFilters INTERFACE GPUDistance::Engine ITKCommon)
+target_link_libraries(GPUDistanceFilters INTERFACE GPUDistance::Engine ${GPUDistance_ITK_COMMON})
 target_include_directories(GPUDistanceFilters SYSTEM INTERFACE ${FiltersITK_INCLUDE_DIRS})
 target_compile_options(GPUDistanceFilters INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${itkCompileFlags}>")
 target_link_options(GPUDistanceFilters INTERFACE ${itkLinkFlags})

@@ -1,5 +1,5 @@
 # Hands the build to ITK's module macros, inside ITK or against its build tree.
-set(GPUDistance_LIBRARIES GPUDistance ITKCommon)
+set(GPUDistance_LIBRARIES GPUDistance ${GPUDistance_ITK_COMMON})
 if(GPUDistance_BUILD_FACTORY)
   list(PREPEND GPUDistance_LIBRARIES GPUDistanceFactory)
 endif()

@@ -3,7 +3,7 @@ add_library(GPUDistanceFactory STATIC Factory.cxx)
 add_library(GPUDistance::Factory ALIAS GPUDistanceFactory)
 itk_module_config(MaurerITK ITKDistanceMap)
 target_include_directories(GPUDistanceFactory SYSTEM PRIVATE ${MaurerITK_INCLUDE_DIRS})
-target_link_libraries(GPUDistanceFactory PRIVATE GPUDistance ITKCommon)
+target_link_libraries(GPUDistanceFactory PRIVATE GPUDistance ${GPUDistance_ITK_COMMON})
 # The filters' target is not exported, so its options are taken without linking it.
 target_compile_options(GPUDistanceFactory PRIVATE $<TARGET_PROPERTY:GPUDistanceFilters,INTERFACE_COMPILE_OPTIONS>)
 set_target_properties(GPUDistanceFactory PROPERTIES

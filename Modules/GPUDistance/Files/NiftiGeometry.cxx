@@ -2,7 +2,6 @@
 #include "Support/Text.h"
 
 #include "gpudistance/Margin.h"
-#include "vnl/vnl_det.h"
 
 #include <algorithm>
 #include <cmath>
@@ -43,7 +42,7 @@ FromRows(const float * x, const float * y, const float * z)
 std::optional<Transform>
 IfValid(const Transform & transform)
 {
-  const double volume = vnl_det(transform.steps[0].data(), transform.steps[1].data(), transform.steps[2].data());
+  const double volume = Determinant(transform.steps);
   if (std::isfinite(volume) && volume != 0 && std::isfinite(Length(transform.origin)))
     return transform;
   return std::nullopt;

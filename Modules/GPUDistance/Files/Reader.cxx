@@ -7,7 +7,6 @@
 #include "itkMacro.h"
 #include "itksys/RegularExpression.hxx"
 #include "itksys/SystemTools.hxx"
-#include "vnl/vnl_det.h"
 
 #include <cerrno>
 #include <fstream>
@@ -101,8 +100,7 @@ Inspect(const Path & path, Family family, bool withChannels)
 void
 CheckDirections(const Geometry & geometry)
 {
-  const auto & axes = geometry.axes;
-  if (vnl_det(axes[0].data(), axes[1].data(), axes[2].data()) == 0)
+  if (Determinant(geometry.axes) == 0)
     throw Failure("the directions of its axes do not span a space; correct them in its header");
 }
 

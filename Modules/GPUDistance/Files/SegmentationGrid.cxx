@@ -4,7 +4,6 @@
 #include "Support/Text.h"
 
 #include "itksys/RegularExpression.hxx"
-#include "vnl/vnl_det.h"
 
 #include <algorithm>
 #include <cmath>
@@ -88,14 +87,12 @@ ReferenceGeometryIn(const Fields & fields)
 Triple
 StepsAlong(const Geometry & image, const Triple & vector)
 {
-  const auto determinant = [](const std::array<Triple, 3> & rows)
-  { return vnl_det(rows[0].data(), rows[1].data(), rows[2].data()); };
   Triple steps{};
   for (std::size_t axis = 0; axis < 3; ++axis)
   {
     std::array<Triple, 3> replaced = image.axes;
     replaced[axis] = vector;
-    steps[axis] = determinant(replaced) / determinant(image.axes) / image.spacing[axis];
+    steps[axis] = Determinant(replaced) / Determinant(image.axes) / image.spacing[axis];
   }
   return steps;
 }

@@ -17,6 +17,14 @@ Length(const Triple & vector)
   return std::sqrt(Dot(vector, vector));
 }
 
+double
+Determinant(const std::array<Triple, 3> & rows)
+{
+  const auto & [a, b, c] = rows;
+  return a[0] * b[1] * c[2] - a[0] * c[1] * b[2] - b[0] * a[1] * c[2] + b[0] * c[1] * a[2] + c[0] * a[1] * b[2] -
+         c[0] * b[1] * a[2];
+}
+
 Triple
 Normal(const Triple & a, const Triple & b)
 {

@@ -18,6 +18,9 @@ Dot(const Triple & a, const Triple & b);
 double
 Length(const Triple & vector);
 
+double
+Determinant(const std::array<Triple, 3> & rows);
+
 /** The unit vector at right angles to both. */
 Triple
 Normal(const Triple & a, const Triple & b);
