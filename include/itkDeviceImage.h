@@ -7,14 +7,29 @@
 namespace itk
 {
 /** \class DeviceImage
- * \brief An image whose pixels are on a GPU.
+ * \brief An image whose pixels are in the memory of a GPU.
  *
- * It has geometry and a shared buffer, and no copy on the host. So it is never stale, and a stock filter that is handed
- * one does not compile. Without a GPU, or from a filter on the CPU back end, its buffer is host memory, and the same
- * pipeline runs anywhere.
+ * Copying an image between the host and the GPU takes much longer than most filters do. Use a DeviceImage as the
+ * output of one GPUDistance filter and the input of the next, and the pixels stay on the GPU.
  *
- * Update() only queues the work that fills it. Our filters order their streams by themselves. Around work of your own
- * on any but the default stream, call GetBuffer()->OrderWith().
+ * A DeviceImage has the regions, origin, spacing and direction of any ITK image. It keeps no second copy of its pixels
+ * on the host, so passing it to one of ITK's own filters is a compile error. If there is no usable GPU, or if the
+ * filter that makes the image has the CPU back end, the buffer is host memory instead. The same pipeline therefore
+ * runs on any machine.
+ *
+ * Update() may return while the work that fills the image is still queued on the GPU. The GPUDistance filters wait for
+ * each other, even on different CUDA streams. If you queue work of your own on the pixels, call
+ * GetBuffer()->OrderWith(stream) before and after it. That is not needed if your work and all the filters use the
+ * default stream.
+ *
+ * \code
+ * using Mask = itk::Image<unsigned char, 3>;
+ * using OnDevice = itk::DeviceImage<float, 3>;
+ * auto distance = itk::GPUDistanceMapImageFilter<Mask, OnDevice>::New();
+ * distance->SetInput(mask);
+ * distance->Update();
+ * const float * pixels = distance->GetOutput()->GetDevicePointer(); // Null without a GPU.
+ * \endcode
  *
  * \sa ImageToDeviceImageFilter, DeviceImageToImageFilter
  * \ingroup GPUDistance
@@ -45,39 +60,44 @@ public:
     return "DeviceImage";
   }
 
-  /** Makes room for the buffered region on the current GPU: if asked, in a new buffer of zeros. */
+  /** Allocates the buffered region on the current GPU. If `initializePixels` is true, the image gets a new buffer that
+   * is filled with zeros. */
   void
   Allocate(bool initializePixels = false) override;
 
-  /** The same, for a context's back end, GPU and stream. Without zeros, a buffer that is large enough and suits them
-   * is kept. */
+  /** Like Allocate(), but for the back end, GPU and stream that `context` names. Unless `initializePixels` is true, the
+   * present buffer is kept if it is large enough and in the right memory. */
   void
   AllocateFor(const gpudistance::Context & context, bool initializePixels = false);
 
-  /** Takes CUDA memory of the caller's for the buffered region, x first and without gaps, and does not copy it. Its
-   * pixels must be ready in the order of `stream`. It must last until the image, and any graft of it, lets go; for so
-   * long they hold `owner`. Call Modified() after writing to it. */
+  /** Uses CUDA memory that the caller owns as the image's buffer, without copying it. Set the regions first, and call
+   * Modified() whenever you write to the memory.
+   *
+   * \param pixels The buffered region's pixels, with x running fastest and no gaps. The memory must stay valid until
+   * this image, and every image that it was grafted onto, has released the buffer.
+   * \param stream The cudaStream_t on which the work that fills the pixels was queued.
+   * \param owner An optional object that is kept alive for as long as the memory is in use. */
   void
   WrapDevicePointer(TPixel * pixels, void * stream = nullptr, const std::shared_ptr<void> & owner = nullptr);
 
-  /** Null unless the pixels are on a GPU. */
+  /** Returns the address of the pixels, or null if they are not on a GPU. */
   TPixel *
   GetDevicePointer();
   const TPixel *
   GetDevicePointer() const;
 
-  /** Null while there are no pixels. */
+  /** Returns the buffer, which grafted images share. It is null while the image has no pixels. */
   const BufferPointer &
   GetBuffer() const
   {
     return m_Buffer;
   }
 
-  /** Lets go of the buffer. */
+  /** Restores the image to its initial state, and releases its buffer. */
   void
   Initialize() override;
 
-  /** Takes another image's geometry, and shares its buffer. */
+  /** Copies another image's geometry and regions, and shares its buffer. */
   virtual void
   Graft(const Self * image);
 

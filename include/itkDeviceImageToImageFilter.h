@@ -6,10 +6,22 @@
 namespace itk
 {
 /** \class DeviceImageToImageFilter
- * \brief Copies an image from the GPU, for stock filters and writers.
+ * \brief Copies an image from the GPU to the host, where ITK's own filters and writers can use it.
  *
- * Every filter of this module can also be given a host output, which saves the image on the GPU.
+ * The input is a DeviceImage. By default the output is an Image of the same pixel type, with the same geometry. Pixels
+ * may have several components.
  *
+ * You often do not need this filter: any GPUDistance filter writes straight to the host if its output type is an
+ * Image.
+ *
+ * \code
+ * auto download = itk::DeviceImageToImageFilter<itk::DeviceImage<float, 3>>::New();
+ * download->SetInput(onDevice);
+ * download->Update();
+ * itk::Image<float, 3> * onHost = download->GetOutput();
+ * \endcode
+ *
+ * \sa DeviceImage, ImageToDeviceImageFilter
  * \ingroup GPUDistance
  */
 template <typename TInputImage,

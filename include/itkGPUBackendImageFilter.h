@@ -10,13 +10,28 @@
 namespace itk
 {
 /** \class GPUBackendImageFilter
- * \brief Base of the filters that run on the GPUDistance engine, on the GPU or the CPU.
+ * \brief Base class of the GPUDistance filters, which run on an NVIDIA GPU or on the CPU.
  *
- * It chooses the back end, and gives the engine ITK's thread limits, progress events and AbortGenerateData.
- * Each input can be an Image, a DeviceImage or an ImageAdaptor, and each output an Image or a DeviceImage.
- * The engine works on whole images, so a streaming consumer downstream causes one computation.
+ * The computation is done by the engine, a compiled library with two back ends: CUDA and CPU. This class holds the
+ * settings that say where the engine runs. It also makes the engine obey ITK's thread limits and AbortGenerateData,
+ * and passes on its progress events and warnings.
  *
- * The protected members of this and its subclasses are not part of the public interface.
+ * Each input can be an Image, a DeviceImage or an ImageAdaptor. Each output can be an Image or a DeviceImage. The
+ * filters always request their whole input and compute their whole output, so a streaming consumer causes only one
+ * computation.
+ *
+ * An error is thrown as an ExceptionObject, or as a MemoryAllocationError if memory runs out. The filter can be
+ * updated again afterwards.
+ *
+ * \code
+ * auto filter = itk::GPUDistanceMapImageFilter<itk::Image<unsigned char, 3>>::New();
+ * filter->SetInput(mask);
+ * filter->SetBackend(itk::GPUDistanceEnums::Backend::CUDA);
+ * filter->SetDevice(1); // The second GPU.
+ * filter->Update();
+ * \endcode
+ *
+ * The protected members of this class and of its subclasses are not part of the public API.
  *
  * \ingroup GPUDistance
  */
@@ -42,35 +57,41 @@ public:
     return "GPUBackendImageFilter";
   }
 
-  /** Where to run. The default is what GPUDISTANCE_BACKEND names, or else Auto. CUDA throws where it cannot run. */
+  /** Set/Get the back end. CPU and CUDA run where they say, and CUDA throws an exception if it cannot. Auto chooses
+   * between them at each update. The default is the value of the environment variable GPUDISTANCE_BACKEND, or Auto if
+   * that is not set. */
   virtual void
   SetBackend(BackendEnum backend);
   virtual BackendEnum
   GetBackend() const;
 
-  /** Where the last finished update ran: CUDA or CPU. Auto before the first. */
+  /** Get the back end that ran the last successful update: CUDA or CPU. It is Auto before the first update. */
   itkGetConstMacro(BackendUsed, BackendEnum);
 
-  /** The GPU's number. The default, -1, is the GPU of the inputs, or else the updating thread's current one. */
+  /** Set/Get the number of the GPU to run on. The default, -1, means the GPU that holds the inputs or, for inputs on
+   * the host, the current GPU of the thread that calls Update(). */
   itkSetMacro(Device, int);
   itkGetConstMacro(Device, int);
 
-  /** The most GPU memory to use beside DeviceImages, in bytes. The default, 0, is whatever is free. An Image that needs
-   * more is streamed through in pieces, with the same result; the scan and math filters throw instead. */
+  /** Set/Get the most GPU memory that the filter may use, in bytes, not counting DeviceImages. The default, 0, allows
+   * all the free memory. A host image that needs more is streamed through the GPU in pieces, with the same result. The
+   * math, conversion and scan filters do not stream, and throw an exception instead. */
   itkSetMacro(GPUMemory, SizeValueType);
   itkGetConstMacro(GPUMemory, SizeValueType);
 
-  /** The cudaStream_t to queue the work on, by default the default stream. It must last until that work is done. */
+  /** Set/Get the cudaStream_t on which the filter queues its work. It must exist until that work is done. The default,
+   * null, is CUDA's default stream. */
   itkSetMacro(Stream, StreamType); // NOLINT(misc-misplaced-const): ITK 5.2 puts a const before the type.
   itkGetConstMacro(Stream, StreamType);
 
-  /** ITK replaces a disconnected output by its name, and would give each the first output's type. */
+  /** Makes the output of the given name. ITK calls this to replace a disconnected output, and its own version would
+   * give every output the type of the first. */
   using Superclass::MakeOutput;
   DataObject::Pointer
   MakeOutput(const ProcessObject::DataObjectIdentifierType & name) override;
 
-  /** After an exception upstream, ITK leaves each filter on the way marked as updating, and it then does nothing until
-   * ResetPipeline(). These three reset it. */
+  /** The next three methods reset the pipeline if an exception passes through them. Otherwise ITK would leave this
+   * filter marked as updating, and it would do nothing until the user called ResetPipeline(). */
   void
   UpdateOutputInformation() override;
   void
@@ -86,14 +107,15 @@ protected:
   virtual gpudistance::Report
   RunEngine(gpudistance_detail::EngineCall & call) = 0;
 
-  /** For an output that the settings leave out, the call that would switch it on. Otherwise null. */
+  /** If the settings disable the given output, returns the call that enables it, such as "ComputeIndexOn()", for use in
+   * an error message. Returns null for an output that is computed. */
   virtual const char *
-  SwitchNeededFor(std::size_t /*output*/) const
+  CallNeededToEnable(std::size_t /*output*/) const
   {
     return nullptr;
   }
 
-  /** Throws if the output is switched off. */
+  /** Returns the given output, or throws an exception if the settings disable it. */
   template <typename TImage>
   TImage *
   GetCheckedOutput(std::size_t output);

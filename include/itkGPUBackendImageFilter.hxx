@@ -9,11 +9,7 @@ template <typename TInputImage, typename TOutputImage>
 void
 GPUBackendImageFilter<TInputImage, TOutputImage>::SetBackend(BackendEnum backend)
 {
-  if (m_Backend != backend)
-  {
-    m_Backend = backend;
-    this->Modified();
-  }
+  gpudistance_detail::SetIfChanged(*this, m_Backend, std::make_optional(backend));
 }
 
 template <typename TInputImage, typename TOutputImage>
@@ -36,7 +32,7 @@ template <typename TImage>
 TImage *
 GPUBackendImageFilter<TInputImage, TOutputImage>::GetCheckedOutput(std::size_t output)
 {
-  if (const char * const needed = this->SwitchNeededFor(output))
+  if (const char * const needed = this->CallNeededToEnable(output))
   {
     itkExceptionMacro(<< "this output is not computed; call " << needed << " first");
   }
@@ -93,7 +89,7 @@ template <typename TInputImage, typename TOutputImage>
 void
 GPUBackendImageFilter<TInputImage, TOutputImage>::EnlargeOutputRequestedRegion(DataObject * output)
 {
-  // Only for its check: a consumer can stay connected to an output that has since been switched off.
+  // A consumer may still be connected to an output that has since been disabled. This call throws in that case.
   GetCheckedOutput<DataObject>(output->GetSourceOutputIndex());
   output->SetRequestedRegionToLargestPossibleRegion();
 }
@@ -110,14 +106,14 @@ template <typename TInputImage, typename TOutputImage>
 void
 GPUBackendImageFilter<TInputImage, TOutputImage>::GenerateData()
 {
-  // In x + f(x), a ReleaseDataFlag on x lets go of it as soon as f has run.
+  // In a pipeline such as x + f(x), a ReleaseDataFlag on x frees x as soon as f has run. Compute it again.
   for (const auto & input : this->GetInputs())
     if (input && input->GetDataReleased())
       input->Update();
 
-  // ITK keeps an output's buffer between updates. One that is now switched off must not keep stale pixels.
+  // ITK keeps an output's buffer between updates. An output that is now disabled must not keep its old pixels.
   for (std::size_t output = 0; output < this->GetNumberOfIndexedOutputs(); ++output)
-    if (this->SwitchNeededFor(output) != nullptr)
+    if (this->CallNeededToEnable(output) != nullptr)
       this->ProcessObject::GetOutput(output)->Initialize();
 
   gpudistance::Context context = gpudistance_detail::ContextOf(*this);
@@ -138,7 +134,8 @@ GPUBackendImageFilter<TInputImage, TOutputImage>::GenerateData()
   }
   catch (...)
   {
-    // A run for one released output has spoilt the others too, which ITK would still count as up to date.
+    // If the filter ran only because one output had been released, ITK would still count the other outputs as up to
+    // date, although the failed run may have overwritten them.
     this->Modified();
     throw;
   }

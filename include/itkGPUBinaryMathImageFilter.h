@@ -6,11 +6,34 @@
 namespace itk
 {
 /** \class GPUBinaryMathImageFilter
- * \brief A function of two images, or of an image and a constant, chosen at run time.
+ * \brief Applies a function of two operands, such as a sum or a comparison, to each voxel.
  *
- * Two images must lie on one grid. Comparisons give 0 or 1. Integers wrap, and never trap: their division truncates,
- * and by 0 it gives 0. A constant keeps its own type, so 0.5 does not become 0 beside an integer image.
+ * Each operand is an image or a constant, and at least one must be an image. Two images must have the same region,
+ * origin, spacing and direction, but may differ in pixel type. The output has their geometry and, by default, the
+ * first image type's pixel type. Any of the images can be an Image or a DeviceImage.
  *
+ * SetFunction() chooses one of these functions:
+ * - Arithmetic: Add (the default), Subtract, Multiply, Divide, Minimum, Maximum, Pow and Copysign.
+ * - Remainders: Fmod as in C, Modulo as in Python, and Remainder as in IEEE 754.
+ * - Comparisons, which give 0 or 1: Equal, NotEqual, Less, LessEqual, Greater and GreaterEqual.
+ * - Atan2 and Hypot. These need a floating-point output, and so does Pow of a floating-point operand.
+ *
+ * If the operands and the output are all integers, the result wraps around on overflow, division truncates, and
+ * division by 0 gives 0. Otherwise the function is computed in floating point, and an integer output gets the result
+ * truncated and saturated. A constant is not cast to the image's integer type, so multiplying an integer image by 0.5
+ * halves it.
+ *
+ * This example marks the voxels of a distance map that are at most 5:
+ * \code
+ * using Map = itk::Image<float, 3>;
+ * auto within = itk::GPUBinaryMathImageFilter<Map, Map, itk::Image<unsigned char, 3>>::New();
+ * within->SetFunction(itk::GPUDistanceEnums::BinaryFunction::LessEqual);
+ * within->SetInput1(distances);
+ * within->SetConstant2(5.0);
+ * within->Update();
+ * \endcode
+ *
+ * \sa GPUUnaryMathImageFilter
  * \ingroup GPUDistance
  */
 template <typename TInputImage1,
@@ -39,7 +62,7 @@ public:
     return "GPUBinaryMathImageFilter";
   }
 
-  /** The first operand is an image or a constant: setting one replaces the other. */
+  /** Set the first operand to an image or to a constant. Each of these two calls replaces the other. */
   virtual void
   SetInput1(const TInputImage1 * image)
   {
@@ -49,16 +72,16 @@ public:
   virtual void
   SetConstant1(const gpudistance::Value & constant)
   {
-    ChangeConstant(0, constant);
+    SetOperandToConstant(0, constant);
   }
-  /** Nothing while the operand is an image. */
+  /** Get the operand's constant. The result is empty if the operand is not a constant. */
   std::optional<gpudistance::Value>
   GetConstant1() const
   {
     return ConstantOf(0);
   }
 
-  /** The second operand is an image or a constant: setting one replaces the other. */
+  /** Set the second operand to an image or to a constant. Each of these two calls replaces the other. */
   virtual void
   SetInput2(const TInputImage2 * image)
   {
@@ -68,27 +91,29 @@ public:
   virtual void
   SetConstant2(const gpudistance::Value & constant)
   {
-    ChangeConstant(1, constant);
+    SetOperandToConstant(1, constant);
   }
-  /** Nothing while the operand is an image. */
+  /** Get the operand's constant. The result is empty if the operand is not a constant. */
   std::optional<gpudistance::Value>
   GetConstant2() const
   {
     return ConstantOf(1);
   }
 
-  /** SetConstant2(), as in ITK's own arithmetic filters. */
+  /** Set the second operand to a constant. This is another name for SetConstant2(), as in ITK's arithmetic filters. */
   void
   SetConstant(const gpudistance::Value & constant)
   {
     this->SetConstant2(constant);
   }
 
-  /** Add by default. */
+  /** Set/Get the function to apply. The default is Add. */
   itkSetMacro(Function, FunctionEnum);
   itkGetConstMacro(Function, FunctionEnum);
 
-  /** Take the GPU's approximate instructions for float32 Pow and Divide. Off by default. */
+  /** Set/Get whether Pow and Divide use the GPU's faster, approximate instructions when they compute in float. Pow of a
+   * negative base is then NaN, and a divisor beyond 2^126 gives 0. The setting has no effect on the CPU or for an
+   * integer output. The default is off. */
   itkSetMacro(FastMath, bool);
   itkGetConstMacro(FastMath, bool);
   itkBooleanMacro(FastMath);
@@ -100,7 +125,8 @@ protected:
   }
   ~GPUBinaryMathImageFilter() override = default;
 
-  /** It checks the operands and their regions, beside ITK's own check of the rest of the grid. */
+  /** Checks that both operands are set and that their regions match. ITK itself compares the origin, spacing and
+   * direction. */
   void
   GenerateOutputInformation() override
   {
@@ -156,7 +182,7 @@ private:
   }
 
   void
-  ChangeConstant(unsigned int operand, const gpudistance::Value & constant)
+  SetOperandToConstant(unsigned int operand, const gpudistance::Value & constant)
   {
     this->SetNthInput(operand, nullptr);
     if (m_Constants[operand] && m_Constants[operand]->IsSameAs(constant))
@@ -165,7 +191,8 @@ private:
     this->Modified();
   }
 
-  /** Null for a constant. The inherited SetInput(1, image) can have put the wrong type there. */
+  /** Returns the operand's image, or null for a constant. The type is checked because the inherited SetInput(1, image)
+   * accepts the first operand's image type for the second. */
   template <typename TImage>
   const TImage *
   GetImage(unsigned int operand) const

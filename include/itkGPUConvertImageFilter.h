@@ -6,9 +6,22 @@
 namespace itk
 {
 /** \class GPUConvertImageFilter
- * \brief Casts between integers, gpudistance::Half, float and double, and from those to complex.
+ * \brief Casts an image to another pixel type.
  *
- * An integer output saturates and takes NaN as 0, alike on both back ends. With equal pixel types it copies.
+ * The input's pixels are integers, gpudistance::Half (float16), float or double. The output's pixels are any of these,
+ * or std::complex of float or double. If the two pixel types are equal, the filter copies. Either image can be an
+ * Image or a DeviceImage, and the output has the input's geometry.
+ *
+ * A floating-point output gets the nearest value that it can hold, or infinity beyond its range. An integer output
+ * gets the value truncated, or rounded if RoundToNearest is on. Values beyond an integer type's range saturate, and
+ * NaN becomes 0. The GPU and the CPU give the same values.
+ *
+ * \code
+ * auto cast = itk::GPUConvertImageFilter<itk::Image<float, 3>, itk::Image<unsigned char, 3>>::New();
+ * cast->SetInput(distances);
+ * cast->RoundToNearestOn();
+ * cast->Update(); // 2.6 becomes 3, and 300 becomes 255.
+ * \endcode
  *
  * \ingroup GPUDistance
  */
@@ -35,7 +48,8 @@ public:
     return "GPUConvertImageFilter";
   }
 
-  /** From a float to an integer: round to nearest, with ties to even, instead of truncating. Off by default. */
+  /** Set/Get whether a cast from floating point to an integer rounds to the nearest value, with ties to even. The
+   * default is off, which truncates. */
   itkSetMacro(RoundToNearest, bool);
   itkGetConstMacro(RoundToNearest, bool);
   itkBooleanMacro(RoundToNearest);

@@ -9,23 +9,25 @@
 namespace itk
 {
 /** \class GPUDistanceEnums
- * \brief The enums of the GPUDistance filters.
+ * \brief The enumerations that the settings of the GPUDistance filters take.
  * \ingroup GPUDistance
  */
 class GPUDistanceEnums
 {
 public:
-  /** Auto, CUDA or CPU. */
+  /** Where a filter runs: Auto, CUDA or CPU. */
   using Backend = gpudistance::Backend;
-  /** Foreground or Background. */
+  /** Which voxels an unsigned distance is measured to: Foreground or Background. */
   using Target = gpudistance::Target;
-  /** Contour or Between. */
+  /** Where a signed distance changes its sign: Contour or Between. */
   using Boundary = gpudistance::Boundary;
-  /** Max, Pooled or Mean. */
+  /** How a surface metric combines the distances of its two directions: Max, Pooled or Mean. */
   using Combine = gpudistance::Combine;
-  /** Axis, Flattened or AllAxes. */
+  /** Which lines a scan sums along: Axis, Flattened or AllAxes. */
   using ScanMode = gpudistance::ScanMode;
+  /** The functions of GPUUnaryMathImageFilter. */
   using UnaryFunction = gpudistance::UnaryFunction;
+  /** The functions of GPUBinaryMathImageFilter. */
   using BinaryFunction = gpudistance::BinaryFunction;
 };
 } // namespace itk

@@ -8,12 +8,23 @@
 namespace itk
 {
 /** \class GPUDistanceImageFilterBase
- * \brief The settings that the distance filters share: the form of the values.
+ * \brief Base class of the filters that compute a distance map.
  *
- * Distances run between voxel centres and are exact. Outputs keep the input's origin, spacing, direction and start
- * index.
+ * This class holds the settings that shape the distances: they can be clipped to a maximum, squared, or replaced by a
+ * fixed value if the image has nothing to measure to.
  *
- * \sa GPUSegmentationImageFilterBase for what is foreground, and the sampling.
+ * Distances are Euclidean and exact, and run between the centres of voxels. Every output has the input's origin,
+ * spacing, direction and start index. In a floating-point input, NaN counts as foreground, except in
+ * GPULabelDistanceMapImageFilter, which refuses it.
+ *
+ * \code
+ * auto filter = itk::GPUDistanceMapImageFilter<itk::Image<unsigned char, 3>>::New();
+ * filter->SetInput(mask);
+ * filter->SetMaximumDistance(10);
+ * filter->SquaredDistanceOn();
+ * filter->Update(); // No value is above 100.
+ * \endcode
+ *
  * \ingroup GPUDistance
  */
 template <typename TInputImage, typename TOutputImage>
@@ -34,16 +45,19 @@ public:
     return "GPUDistanceImageFilterBase";
   }
 
-  /** Give squared distances. Off by default. */
+  /** Set/Get whether the output holds squared distances. In a signed map, the squares keep their sign. The default is
+   * off. */
   itkSetMacro(SquaredDistance, bool);
   itkGetConstMacro(SquaredDistance, bool);
   itkBooleanMacro(SquaredDistance);
 
-  /** Distances are clipped to it before they are squared or signed, infinite ones too. Infinite by default. */
+  /** Set/Get the largest distance. Longer distances, including infinite ones, are clipped to it before they are squared
+   * or given a sign. The default is infinity. */
   itkSetMacro(MaximumDistance, double);
   itkGetConstMacro(MaximumDistance, double);
 
-  /** Written as it is, in place of the infinities, when the image has no site. */
+  /** Set/Get the value to write instead of infinity when the image has no voxel to measure to. It is written unchanged:
+   * not clipped, squared or given a sign. There is no such value by default, and ClearEmptyValue() removes it again. */
   virtual void
   SetEmptyValue(double value);
   virtual void
@@ -54,7 +68,7 @@ protected:
   GPUDistanceImageFilterBase() = default;
   ~GPUDistanceImageFilterBase() override = default;
 
-  /** Allocates the outputs and measures `input`, which carries the sampling. */
+  /** Allocates the outputs and calls the engine. `input` already carries the spacing to measure with. */
   virtual gpudistance::Report
   Measure(const gpudistance::ConstView & input,
           const gpudistance::MapOptions & options,

@@ -19,7 +19,7 @@ template <typename TInputImage, typename TOutputImage>
 void
 GPUDistanceImageFilterBase<TInputImage, TOutputImage>::ClearEmptyValue()
 {
-  this->Change(m_EmptyValue, std::optional<double>());
+  gpudistance_detail::SetIfChanged(*this, m_EmptyValue, std::optional<double>());
 }
 
 template <typename TInputImage, typename TOutputImage>
@@ -31,7 +31,7 @@ GPUDistanceImageFilterBase<TInputImage, TOutputImage>::RunEngine(gpudistance_det
   options.squared = m_SquaredDistance;
   options.maximumDistance = m_MaximumDistance;
   options.emptyValue = m_EmptyValue;
-  return this->Measure(this->SampledInput(call), options, call);
+  return this->Measure(this->InputWithGeometry(call), options, call);
 }
 
 template <typename TInputImage, typename TOutputImage>

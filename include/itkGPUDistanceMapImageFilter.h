@@ -6,11 +6,26 @@
 namespace itk
 {
 /** \class GPUDistanceMapImageFilter
- * \brief Each voxel's exact Euclidean distance to the nearest foreground, or background, voxel.
+ * \brief Computes each voxel's exact Euclidean distance to the nearest foreground voxel.
  *
- * Without such a voxel the distance is infinite. An integer output gets the distance truncated and saturated.
+ * The input is a mask or a label image of any integer or floating-point pixel type. By default every voxel that is not
+ * 0 is foreground; SetBackgroundValue() and SetLabels() change that. The output has the input's geometry, and float
+ * pixels unless you name another type. Either image can be an Image or a DeviceImage.
  *
- * \sa GPUDistanceImageFilterBase for the settings that all the distance filters share.
+ * Foreground voxels get 0. SetDistanceTo() reverses the roles, so that each voxel gets its distance to the nearest
+ * background voxel, as from SciPy's `distance_transform_edt`. If the image has no voxel to measure to, every distance
+ * is infinite, unless an empty value or a maximum distance is set.
+ *
+ * Distances run between voxel centres, and are in the unit of the image's spacing unless UseImageSpacing is off or a
+ * sampling is set. An integer output gets them truncated and saturated.
+ *
+ * \code
+ * auto distance = itk::GPUDistanceMapImageFilter<itk::Image<unsigned char, 3>>::New();
+ * distance->SetInput(mask);
+ * distance->Update(); // With a spacing of 1, the row 0 0 1 1 0 gives 2 1 0 0 1.
+ * \endcode
+ *
+ * \sa GPUSignedDistanceMapImageFilter, GPUFeatureTransformImageFilter
  * \ingroup GPUDistance
  */
 template <typename TInputImage, typename TOutputImage = gpudistance_detail::ImageLike<TInputImage, float>>
@@ -35,7 +50,8 @@ public:
     return "GPUDistanceMapImageFilter";
   }
 
-  /** Measure to the Foreground (the default), or to the Background as SciPy does. */
+  /** Set/Get whether distances are measured to the nearest Foreground voxel, which is the default, or to the nearest
+   * Background voxel. */
   itkSetMacro(DistanceTo, TargetEnum);
   itkGetConstMacro(DistanceTo, TargetEnum);
 

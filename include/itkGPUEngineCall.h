@@ -12,23 +12,36 @@
 #include <algorithm>
 #include <type_traits>
 
-/** Not part of the public interface. */
+/** Helpers that the filters share. They are not part of the public API. */
 namespace itk::gpudistance_detail
 {
 template <typename TImage>
 constexpr bool IsDeviceImage =
   std::is_base_of_v<DeviceImage<typename TImage::PixelType, TImage::ImageDimension>, TImage>;
 
-/** A filter's default output: a DeviceImage for a DeviceImage, and else an Image. */
+/** The default output type of a filter: a DeviceImage if the input is one, and otherwise an Image. */
 template <typename TImage, typename TPixel = typename TImage::PixelType>
 using ImageLike = std::conditional_t<IsDeviceImage<TImage>,
                                      DeviceImage<TPixel, TImage::ImageDimension>,
                                      Image<TPixel, TImage::ImageDimension>>;
 
+/** The type of one component of a pixel such as a Vector, an Index or an Offset. */
 template <typename TPixel>
 using ComponentOf = std::remove_reference_t<decltype(std::declval<TPixel &>()[0])>;
 
-/** Where the image lies, from the voxel at its start index. */
+/** Assigns a filter's setting, and marks the filter as modified if the value has changed. */
+template <typename T>
+void
+SetIfChanged(const Object & filter, T & setting, const T & value)
+{
+  if (setting != value)
+  {
+    setting = value;
+    filter.Modified();
+  }
+}
+
+/** Returns the directions of the image's axes, and the physical point of the voxel at its start index. */
 template <unsigned int VDimension>
 gpudistance::Placement
 PlacementOf(const ImageBase<VDimension> & image)
@@ -44,7 +57,8 @@ PlacementOf(const ImageBase<VDimension> & image)
   return placement;
 }
 
-/** A context with the filter's thread limits, progress events and AbortGenerateData, and the names of our setters. */
+/** Returns an engine context that obeys the filter's thread limits and AbortGenerateData, and sends its progress
+ * events. The engine's messages then recommend the filters' setters, rather than the engine's own options. */
 inline gpudistance::Context
 ContextOf(ProcessObject & filter)
 {
@@ -64,8 +78,10 @@ ContextOf(ProcessObject & filter)
   return context;
 }
 
-/** One call of the engine from a filter. It makes views of ITK's images, keeps their pixels alive, and orders the
- * stream with the other work on their buffers. Take the inputs first: the outputs go to the same GPU. */
+/** One call from a filter to the engine. It makes views of ITK's images, keeps their pixels alive, and orders the
+ * filter's stream with the other work on their buffers.
+ *
+ * Call Input() before Output(), because the outputs are allocated on the GPU that holds the inputs. */
 class EngineCall
 {
 public:
@@ -78,7 +94,8 @@ public:
   EngineCall &
   operator=(const EngineCall &) = delete;
 
-  /** Also after an error, since some of the work may have been queued. */
+  /** Makes later work on the buffers wait for this call. That is needed after an error too, since some of the work may
+   * have been queued. */
   ~EngineCall()
   {
     try
@@ -88,7 +105,7 @@ public:
     }
     catch (const std::exception &) // NOLINT(bugprone-empty-catch)
     {
-      // It worked before the call, so CUDA has failed for good, and the next call will say so.
+      // OrderWith() succeeded before the call, so CUDA has failed for good. The next call will report that.
     }
   }
 
@@ -98,6 +115,7 @@ public:
     return m_Context;
   }
 
+  /** Returns a view of an Image, a DeviceImage or an ImageAdaptor. Throws unless the whole image is buffered. */
   template <typename TImage>
   gpudistance::ConstView
   Input(const TImage & image)
@@ -113,7 +131,7 @@ public:
     {
       if (image.GetBuffer() && !m_Context.device)
         m_Context.device = image.GetBuffer()->Device();
-      return Use(image);
+      return ViewOfDeviceImage(image);
     }
     else if constexpr (std::is_base_of_v<HostImage, TImage>)
     {
@@ -121,19 +139,19 @@ public:
     }
     else
     {
-      // An adaptor's buffer does not hold its pixels, so they are copied through its accessor.
+      // An adaptor computes its pixels from another image's buffer, so they are copied through its accessor.
       const auto copy = HostImage::New();
       copy->SetRegions(region);
       copy->Allocate();
       Pixel * pixel = copy->GetBufferPointer();
       for (ImageRegionConstIterator<TImage> it(&image, region); !it.IsAtEnd(); ++it)
         *pixel++ = it.Get();
-      m_Copies.emplace_back(copy);
+      m_TemporaryImages.emplace_back(copy);
       return Input(*copy);
     }
   }
 
-  /** Allocates the whole image, without filling it. */
+  /** Allocates the whole image without filling it, and returns a view of it. */
   template <typename TImage>
   gpudistance::View
   Output(TImage & image)
@@ -142,7 +160,7 @@ public:
     if constexpr (IsDeviceImage<TImage>)
     {
       image.AllocateFor(m_Context);
-      return Use(image);
+      return ViewOfDeviceImage(image);
     }
     else
     {
@@ -153,8 +171,8 @@ public:
     }
   }
 
-  /** Output(), for pixels of one component an axis that the engine writes as integers. Real components get a stand-in,
-   * which FinishIntegerOutputs() casts into them. */
+  /** Like Output(), for an image of indices or offsets, which the engine writes as integers. If the image has float or
+   * double components, the view is of a temporary integer image, which FinishIntegerOutputs() casts. */
   template <typename TImage>
   gpudistance::View
   IntegerOutput(TImage & image)
@@ -165,8 +183,8 @@ public:
       using Integer = std::conditional_t<sizeof(Component) == 4, std::int32_t, std::int64_t>;
       const auto integers = ImageLike<TImage, Vector<Integer, TImage::ImageDimension>>::New();
       integers->SetRegions(image.GetLargestPossibleRegion());
-      m_Copies.emplace_back(integers);
-      return m_Casts.emplace_back(Output(*integers), Output(image)).first;
+      m_TemporaryImages.emplace_back(integers);
+      return m_PendingCasts.emplace_back(Output(*integers), Output(image)).first;
     }
     else
     {
@@ -174,10 +192,11 @@ public:
     }
   }
 
+  /** Casts the temporary images of IntegerOutput() into the real outputs. Call this after the engine has run. */
   void
   FinishIntegerOutputs() const
   {
-    for (const auto & [integers, output] : m_Casts)
+    for (const auto & [integers, output] : m_PendingCasts)
     {
       gpudistance::Context context = m_Context;
       context.progress = nullptr;
@@ -198,7 +217,7 @@ private:
       return image.GetPixelContainer()->Size();
   }
 
-  /** A pixel with components gets a first axis for them. */
+  /** Returns a view of `pixels`. The components of a pixel, if it has any, become an extra first axis. */
   template <unsigned int VDimension, typename TPixel>
   static gpudistance::View
   ViewOf(const ImageBase<VDimension> & image, TPixel * pixels)
@@ -221,7 +240,7 @@ private:
 
   template <typename TImage>
   gpudistance::View
-  Use(const TImage & image)
+  ViewOfDeviceImage(const TImage & image)
   {
     const auto & buffer = image.GetBuffer();
     gpudistance::View view =
@@ -229,7 +248,7 @@ private:
     if (!buffer || !buffer->Device())
       return view;
     view.memory = gpudistance::Memory::Device;
-    // The stream is no use on another GPU, and the engine will refuse that by name.
+    // A buffer on another GPU cannot be ordered with this stream. The engine refuses it, with a clearer message.
     if (m_Context.device.value_or(*buffer->Device()) == *buffer->Device())
     {
       buffer->OrderWith(m_Context.stream);
@@ -240,8 +259,8 @@ private:
 
   gpudistance::Context m_Context;
   std::vector<std::shared_ptr<gpudistance::Buffer>> m_Buffers;
-  std::vector<DataObject::Pointer> m_Copies;
-  std::vector<std::pair<gpudistance::View, gpudistance::View>> m_Casts;
+  std::vector<DataObject::Pointer> m_TemporaryImages;
+  std::vector<std::pair<gpudistance::View, gpudistance::View>> m_PendingCasts;
 };
 } // namespace itk::gpudistance_detail
 

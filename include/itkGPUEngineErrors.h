@@ -4,10 +4,10 @@
 #include "gpudistance/Error.h"
 #include "itkLightObject.h"
 
-/** Not part of the public interface. */
+/** This namespace is not part of the public API. */
 namespace itk::gpudistance_detail
 {
-/** Calls `work`, and throws the engine's errors again as ITK's, from `object`. */
+/** Calls `work`, and turns the engine's errors into ITK's exceptions, with the class of `object` as their location. */
 template <typename TWork>
 auto
 WithITKErrors(const LightObject & object, const TWork & work)

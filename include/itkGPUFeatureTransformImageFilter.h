@@ -6,17 +6,40 @@
 namespace itk
 {
 /** \class GPUFeatureTransformImageFilter
- * \brief Each voxel's nearest foreground, or background, voxel: its label and, if asked, its index, offset and
+ * \brief Finds each voxel's nearest foreground voxel, and gives its label and, on request, its index, offset and
  * distance.
  *
- * GetOutput() is the nearest site's label, which makes it a Voronoi map. With equal spacing, ties go to the site with
- * the lowest linear index. Without any site the label is the background value, the index is one before the first
- * voxel on every axis, the offset points there, and the distance is infinite.
+ * The input is a mask or a label image of any integer or floating-point pixel type. By default every voxel that is not
+ * 0 is foreground; SetBackgroundValue() and SetLabels() change that. The voxels that are searched for are called
+ * feature voxels. They are the foreground, or the background if SetDistanceTo() says so. Distances are Euclidean and
+ * exact. With equal spacing on all axes, a tie goes to the feature voxel with the lowest linear index.
  *
- * The index and offset images can have any pixel of one 32- or 64-bit signed integer an axis, such as Vector<int, 3>.
- * Float and double components work too, for the cost of a cast. An index that they would round is an error.
+ * There are four outputs, each with the input's geometry. Any of the images can be an Image or a DeviceImage.
+ * - GetOutput() holds the value of the nearest feature voxel, in the input's pixel type. This is a Voronoi map.
+ * - GetIndexMap() holds that voxel's index, if ComputeIndex is on.
+ * - GetOffsetMap() holds that index minus the voxel's own, if ComputeOffset is on.
+ * - GetDistanceMap() holds the distance to that voxel, if ComputeDistance is on.
  *
- * \sa GPUDistanceImageFilterBase for the settings that all the distance filters share.
+ * If the image has no feature voxel, the label is the background value and the distance is infinite. The index is then
+ * one before the image's first voxel on every axis, and the offset points to that index.
+ *
+ * \code
+ * auto nearest = itk::GPUFeatureTransformImageFilter<itk::Image<short, 3>>::New();
+ * nearest->SetInput(labels);
+ * nearest->ComputeOffsetOn();
+ * nearest->Update(); // The row 7 0 0 0 0 9 gives 7 7 7 9 9 9.
+ * const itk::Offset<3> toNearest = nearest->GetOffsetMap()->GetPixel({ { 1, 0, 0 } });
+ * \endcode
+ *
+ * \tparam TInputImage The type of the mask or label image.
+ * \tparam TOutputImage The type of the Voronoi map.
+ * \tparam TDistanceImage The type of the distance map, by default with float pixels.
+ * \tparam TIndexImage The type of the index map. Its pixel can be an Index or any other vector with one 32- or 64-bit
+ * signed integer for each axis. Float and double components work too, at the cost of a cast, but the filter throws an
+ * exception if they cannot hold the image's indices exactly.
+ * \tparam TOffsetImage The type of the offset map, with the same choice of pixels.
+ *
+ * \sa GPUDistanceMapImageFilter
  * \ingroup GPUDistance
  */
 template <typename TInputImage,
@@ -50,40 +73,42 @@ public:
     return "GPUFeatureTransformImageFilter";
   }
 
-  /** Whether the sites are the Foreground (the default) or the Background. */
+  /** Set/Get whether the feature voxels are the Foreground, which is the default, or the Background. */
   itkSetMacro(DistanceTo, TargetEnum);
   itkGetConstMacro(DistanceTo, TargetEnum);
 
-  /** Also compute GetDistanceMap(). Off by default. */
+  /** Set/Get whether the distance map is computed. The default is off. */
   itkSetMacro(ComputeDistance, bool);
   itkGetConstMacro(ComputeDistance, bool);
   itkBooleanMacro(ComputeDistance);
 
-  /** Also compute GetIndexMap(). Off by default. */
+  /** Set/Get whether the index map is computed. The default is off. */
   itkSetMacro(ComputeIndex, bool);
   itkGetConstMacro(ComputeIndex, bool);
   itkBooleanMacro(ComputeIndex);
 
-  /** Also compute GetOffsetMap(). Off by default. */
+  /** Set/Get whether the offset map is computed. The default is off. */
   itkSetMacro(ComputeOffset, bool);
   itkGetConstMacro(ComputeOffset, bool);
   itkBooleanMacro(ComputeOffset);
 
-  /** The distance to the nearest site. Throws unless ComputeDistance is on. */
+  /** Get each voxel's distance to its nearest feature voxel. This throws an exception unless ComputeDistance is on. */
   DistanceImageType *
   GetDistanceMap()
   {
     return this->template GetCheckedOutput<TDistanceImage>(DistanceOutput);
   }
 
-  /** The nearest site's index, which includes the image's start index. Throws unless ComputeIndex is on. */
+  /** Get the index of each voxel's nearest feature voxel. Like any ITK index, it includes the image's start index. This
+   * throws an exception unless ComputeIndex is on. */
   IndexImageType *
   GetIndexMap()
   {
     return this->template GetCheckedOutput<TIndexImage>(IndexOutput);
   }
 
-  /** The nearest site's index minus the voxel's. Throws unless ComputeOffset is on. */
+  /** Get the offset from each voxel to its nearest feature voxel. This throws an exception unless ComputeOffset is
+   * on. */
   OffsetImageType *
   GetOffsetMap()
   {
@@ -116,7 +141,7 @@ protected:
   ~GPUFeatureTransformImageFilter() override = default;
 
   const char *
-  SwitchNeededFor(std::size_t output) const override
+  CallNeededToEnable(std::size_t output) const override
   {
     if (output == DistanceOutput && !m_ComputeDistance)
       return "ComputeDistanceOn()";
@@ -159,7 +184,8 @@ protected:
   }
 
 private:
-  /** Offsets need no such check, since no side is longer than 2^24. */
+  /** Throws if the index map has floating-point components that would round an index. Offsets need no such check, since
+   * no side of an image is longer than 2^24. */
   void
   CheckIndicesAreExact() const
   {

@@ -6,11 +6,26 @@
 namespace itk
 {
 /** \class GPULabelDistanceMapImageFilter
- * \brief Each foreground voxel's exact Euclidean distance to the nearest voxel of another value, and 0 elsewhere.
+ * \brief Computes each labelled voxel's exact Euclidean distance to the nearest voxel of another value.
  *
- * The time does not grow with the number of labels. A float image must hold whole numbers, up to 0.05.
+ * This gives the depth inside every label at once, also where labels touch, in a time that does not grow with the
+ * number of labels. Background voxels get 0. If SetLabels() selects some labels, the others get 0 as well.
  *
- * \sa GPUDistanceImageFilterBase for the settings that all the distance filters share.
+ * The input is a label image of any integer or floating-point pixel type. Each value of a floating-point image must be
+ * within 0.05 of a whole number, which is its label. The output has the input's geometry, and float pixels unless you
+ * name another type. Either image can be an Image or a DeviceImage.
+ *
+ * Distances run between voxel centres, and are in the unit of the image's spacing unless UseImageSpacing is off or a
+ * sampling is set. The edge of the image does not bound a label unless BlackBorder is on, so by default a label that
+ * fills the image gets infinite distances.
+ *
+ * \code
+ * auto depth = itk::GPULabelDistanceMapImageFilter<itk::Image<short, 3>>::New();
+ * depth->SetInput(labels);
+ * depth->Update(); // With a spacing of 1, the row 1 1 2 2 2 0 gives 2 1 1 2 1 0.
+ * \endcode
+ *
+ * \sa GPUDistanceMapImageFilter
  * \ingroup GPUDistance
  */
 template <typename TInputImage, typename TOutputImage = gpudistance_detail::ImageLike<TInputImage, float>>
@@ -34,7 +49,8 @@ public:
     return "GPULabelDistanceMapImageFilter";
   }
 
-  /** Count the outside of the image as background. Off by default. */
+  /** Set/Get whether the outside of the image counts as background. An axis of length 1 has no such border. The default
+   * is off. */
   itkSetMacro(BlackBorder, bool);
   itkGetConstMacro(BlackBorder, bool);
   itkBooleanMacro(BlackBorder);

@@ -7,14 +7,32 @@
 namespace itk
 {
 /** \class GPUMarginImageFilter
- * \brief Grows or shrinks labels by a distance.
+ * \brief Grows or shrinks the labels of an image by a physical distance.
  *
- * The chosen labels, by default all, grow into the background, where the nearest wins; or each shrinks from its own
- * edge. Other labels are kept. A float image must hold whole numbers, up to 0.05. A margin that is too small to move
- * along an axis gets a warning, and so does one that the edge of a host image cuts off. docs/margins.md has the
- * definitions.
+ * The input is a mask or a label image. Each value of a floating-point image must be within 0.05 of a whole number,
+ * which is its label. The output has the input's pixel type and geometry. Either image can be an Image or a
+ * DeviceImage.
  *
- * \sa GPUSegmentationImageFilterBase for the labels, the background and the sampling.
+ * With a positive margin, each label takes the background voxels within that distance of it. Where several labels
+ * reach a voxel, the nearest one takes it. With a negative margin, each label loses the voxels that have another value
+ * within that distance; the edge of the image does not erode a label. All labels move unless SetLabels() selects some.
+ * The other labels are then kept, and do not block a margin from reaching the background behind them.
+ *
+ * Margins are in the unit of the image's spacing, unless UseImageSpacing is off or a sampling is set. They run between
+ * voxel centres, and reach up to 1 + 1e-5 times their value, because files round their spacing. SetMargins() gives
+ * each axis or each anatomical side its own margin, and SetLabelMargins() each label.
+ *
+ * The filter warns if a margin is less than the spacing along an axis, since nothing can then move along that axis.
+ * For an input on the host, it also warns if the edge of the image cuts a margin off.
+ *
+ * \code
+ * auto grow = itk::GPUMarginImageFilter<itk::Image<short, 3>>::New();
+ * grow->SetInput(labels);
+ * grow->SetLabels({ 1 });
+ * grow->SetMargin(1);
+ * grow->Update(); // With a spacing of 1, the row 0 0 1 2 2 0 gives 0 1 1 2 2 0.
+ * \endcode
+ *
  * \ingroup GPUDistance
  */
 template <typename TInputImage, typename TOutputImage = gpudistance_detail::ImageLike<TInputImage>>
@@ -41,43 +59,50 @@ public:
     return "GPUMarginImageFilter";
   }
 
-  /** One margin for every side. A positive one grows, and a negative one shrinks. 0 by default. */
+  /** Set one margin for all directions. A positive margin grows the labels, and a negative one shrinks them. The
+   * default is 0. */
   void
   SetMargin(double margin)
   {
     this->SetMargins({ margin });
   }
 
-  /** One margin; one for each axis; or in 3-D six, for the object's left, right, anterior, posterior, inferior and
-   * superior sides. Those go to the nearest axes, with a warning if these are oblique. Signs must not be mixed. */
+  /** Set/Get the margins. Positive and negative margins cannot be mixed. The list holds one of these:
+   * - One margin for all directions.
+   * - One margin for each axis of the image, x first.
+   * - For a 3-D image, six margins: for the left, right, anterior, posterior, inferior and superior sides of the
+   *   object. Each side goes to the nearest axis of the image, with a warning if that axis is oblique. */
   virtual void
   SetMargins(const MarginsType & margins)
   {
-    this->Change(m_Margins, margins);
+    gpudistance_detail::SetIfChanged(*this, m_Margins, margins);
   }
   itkGetConstReferenceMacro(Margins, MarginsType);
 
-  /** A margin for each of these labels, and no other label moves. It replaces the Margins and the Labels. Where labels
-   * meet, the nearest in units of its own margin wins. Signs must not be mixed. Empty by default. */
+  /** Set/Get a margin for each of the given labels. No other label then moves, and the values of SetMargins() and
+   * SetLabels() are ignored. Where several labels reach a voxel, the one that is nearest in units of its own margin
+   * takes it. Positive and negative margins cannot be mixed. The map is empty by default. */
   virtual void
   SetLabelMargins(const LabelMarginsType & labelMargins)
   {
-    this->Change(m_LabelMargins, labelMargins);
+    gpudistance_detail::SetIfChanged(*this, m_LabelMargins, labelMargins);
   }
   itkGetConstReferenceMacro(LabelMargins, LabelMarginsType);
 
-  /** Take a fourth axis, and any further one, for space. Off by default, which refuses an image such as a time series.
-   */
+  /** Set/Get whether a fourth axis, and any further one, is a direction in space. The default is off: an image that has
+   * more than three axes, not counting leading and trailing axes of length 1, is then refused, because it is probably
+   * a time series or a batch. */
   itkSetMacro(AllAxesAreSpatial, bool);
   itkGetConstMacro(AllAxesAreSpatial, bool);
   itkBooleanMacro(AllAxesAreSpatial);
 
-  /** Let the chosen labels grow over the others too. Off by default. */
+  /** Set/Get whether the selected labels also grow over the labels that are not selected. The default is off. */
   itkSetMacro(Overwrite, bool);
   itkGetConstMacro(Overwrite, bool);
   itkBooleanMacro(Overwrite);
 
-  /** Keep of the chosen labels only the band between the old edge and the new. Off by default. */
+  /** Set/Get whether the output keeps, of each selected label, only the band between its old edge and its new one. The
+   * default is off. */
   itkSetMacro(Shell, bool);
   itkGetConstMacro(Shell, bool);
   itkBooleanMacro(Shell);
@@ -89,7 +114,7 @@ protected:
   gpudistance::Report
   RunEngine(gpudistance_detail::EngineCall & call) override
   {
-    const gpudistance::ConstView input = this->SampledInput(call);
+    const gpudistance::ConstView input = this->InputWithGeometry(call);
     gpudistance::MarginOptions options;
     this->SelectForeground(options);
     if (m_LabelMargins.empty())

@@ -7,16 +7,32 @@ namespace itk
 {
 namespace gpudistance_detail
 {
+/** The default type in which a scan adds pixels of type `T`. */
 template <typename T>
 using SumType = std::conditional_t<sizeof(T) >= 4, T, std::conditional_t<std::is_integral_v<T>, std::int64_t, float>>;
 } // namespace gpudistance_detail
 
 /** \class GPUScanImageFilter
- * \brief Prefix sums: along one axis, over the flattened image, or over all axes as a summed-area table.
+ * \brief Computes prefix sums: each output voxel is the sum of the input voxels up to it.
  *
- * It adds in the output's type: a 32- or 64-bit integer, which wraps, or float or double, whose error is at most 1e-5
- * of the sum of the magnitudes. One back end always gives the same bits. By default the output has the input's type,
- * but int64 for an integer of 8 or 16 bits, and float for a Half.
+ * SetMode() chooses what is summed:
+ * - Axis, the default, sums each line along the axis that SetAxis() names.
+ * - Flattened sums all the voxels as one line, with x running fastest.
+ * - AllAxes sums along each axis in turn, which gives a summed-area table.
+ *
+ * The input is an Image or a DeviceImage of integer or floating-point pixels, and the output has its geometry. A
+ * second output, GetTotals(), holds the total of each line.
+ *
+ * The sums are made in the output's pixel type, which must be a 32- or 64-bit integer, float or double. By default it
+ * is the input's type, except that 8- and 16-bit integers give int64, and gpudistance::Half gives float. Integer sums
+ * wrap around on overflow. The error of a floating-point sum is at most 1e-5 of the sum of the magnitudes, and the
+ * same back end gives the same bits every time.
+ *
+ * \code
+ * auto scan = itk::GPUScanImageFilter<itk::Image<unsigned char, 3>>::New();
+ * scan->SetInput(mask);
+ * scan->Update(); // The row 1 0 1 1 gives 1 1 2 3, and its total is 3.
+ * \endcode
  *
  * \ingroup GPUDistance
  */
@@ -44,20 +60,21 @@ public:
     return "GPUScanImageFilter";
   }
 
-  /** Axis (the default), Flattened or AllAxes. */
+  /** Set/Get which lines are summed: Axis, Flattened or AllAxes. The default is Axis. */
   itkSetMacro(Mode, ModeEnum);
   itkGetConstMacro(Mode, ModeEnum);
 
-  /** The axis of the Axis mode. 0, which is x, by default. */
+  /** Set/Get the axis to sum along when the mode is Axis. The default is 0, which is x. */
   itkSetMacro(Axis, unsigned int);
   itkGetConstMacro(Axis, unsigned int);
 
-  /** Leave each voxel out of its own sum. Off by default. */
+  /** Set/Get whether each voxel is left out of its own sum, so that each line starts with 0. The default is off. */
   itkSetMacro(Exclusive, bool);
   itkGetConstMacro(Exclusive, bool);
   itkBooleanMacro(Exclusive);
 
-  /** Each line's total. It has the input's geometry, but for a size of 1 along the axes that are scanned. */
+  /** Get the total of each line. This image has the input's geometry, except that its size is 1 along each axis that is
+   * summed. In the modes Flattened and AllAxes it is therefore a single voxel. */
   TOutputImage *
   GetTotals()
   {

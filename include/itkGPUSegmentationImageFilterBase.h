@@ -8,9 +8,21 @@
 namespace itk
 {
 /** \class GPUSegmentationImageFilterBase
- * \brief The settings of every filter that measures in a mask or a label image: what is foreground, and the sampling.
+ * \brief Base class of the filters that measure distances in a mask or a label image.
  *
- * A sheared direction makes the distances approximate, and gets a warning.
+ * This class holds the settings that say which voxels are the foreground, and which spacing to measure with. By
+ * default, every voxel that is not 0 is foreground, and distances are in the unit of the image's spacing.
+ *
+ * Rotated and flipped images are measured exactly. If the image's axes are not perpendicular, the distances are
+ * approximate, and the filter gives a warning.
+ *
+ * \code
+ * auto filter = itk::GPUDistanceMapImageFilter<itk::Image<short, 3>>::New();
+ * filter->SetInput(labels);
+ * filter->SetLabels({ 17, 53 }); // Only these two labels are the foreground.
+ * filter->UseImageSpacingOff(); // Measure in voxels.
+ * filter->Update();
+ * \endcode
  *
  * \ingroup GPUDistance
  */
@@ -36,21 +48,27 @@ public:
     return "GPUSegmentationImageFilterBase";
   }
 
-  /** Every other value, NaN too, is foreground. 0 by default. */
+  /** Set/Get the value of the background. Unless labels are set, every other value is foreground. The background value
+   * must not be NaN. The default is 0. */
   itkSetMacro(BackgroundValue, InputPixelType);
   itkGetConstMacro(BackgroundValue, InputPixelType);
 
-  /** If there are any, only these values are the foreground. */
+  /** Set/Get the labels to work on. In a distance map, they together are the foreground. The margin filter moves only
+   * these labels, and the surface distance filter compares only these. The default, an empty list, selects every value
+   * but the background. */
   virtual void
   SetLabels(const LabelsType & labels);
   itkGetConstReferenceMacro(Labels, LabelsType);
 
-  /** Measure in the image's units (the default), or in voxels. */
+  /** Set/Get whether distances are measured with the image's spacing. If this is off, they are in voxels. The default
+   * is on. */
   itkSetMacro(UseImageSpacing, bool);
   itkGetConstMacro(UseImageSpacing, bool);
   itkBooleanMacro(UseImageSpacing);
 
-  /** Measure with this spacing, whatever the image's and UseImageSpacing are. It must be finite and positive. */
+  /** Set/Get a spacing to measure with, which overrides both the image's spacing and UseImageSpacing. Its values must
+   * be finite and positive. The output still has the input's spacing. There is no sampling by default, and
+   * ClearSampling() removes it again. */
   virtual void
   SetSampling(const SpacingType & sampling);
   virtual void
@@ -61,23 +79,18 @@ protected:
   GPUSegmentationImageFilterBase() = default;
   ~GPUSegmentationImageFilterBase() override = default;
 
-  /** The spacing that the settings say to measure with. */
+  /** Returns the sampling if one is set, and otherwise the image's spacing or ones, as UseImageSpacing says. */
   std::vector<double>
-  ChosenSpacing() const;
+  SpacingToMeasureWith() const;
 
-  /** The input, with that spacing and its directions. */
+  /** Returns a view of the input that carries the image's directions and the spacing to measure with. */
   gpudistance::ConstView
-  SampledInput(gpudistance_detail::EngineCall & call) const;
+  InputWithGeometry(gpudistance_detail::EngineCall & call) const;
 
-  /** Fills in the `background` and `labels` of one of the engine's options. */
+  /** Copies the background value and the labels into one of the engine's option structs. */
   template <typename TOptions>
   void
   SelectForeground(TOptions & options) const;
-
-  /** Assigns, and calls Modified() if that is a change. */
-  template <typename T>
-  void
-  Change(T & setting, const T & value);
 
   void
   PrintSelf(std::ostream & os, Indent indent) const override;

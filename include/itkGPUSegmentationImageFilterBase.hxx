@@ -6,41 +6,29 @@
 namespace itk
 {
 template <typename TInputImage, typename TOutputImage>
-template <typename T>
-void
-GPUSegmentationImageFilterBase<TInputImage, TOutputImage>::Change(T & setting, const T & value)
-{
-  if (setting != value)
-  {
-    setting = value;
-    this->Modified();
-  }
-}
-
-template <typename TInputImage, typename TOutputImage>
 void
 GPUSegmentationImageFilterBase<TInputImage, TOutputImage>::SetLabels(const LabelsType & labels)
 {
-  Change(m_Labels, labels);
+  gpudistance_detail::SetIfChanged(*this, m_Labels, labels);
 }
 
 template <typename TInputImage, typename TOutputImage>
 void
 GPUSegmentationImageFilterBase<TInputImage, TOutputImage>::SetSampling(const SpacingType & sampling)
 {
-  Change(m_Sampling, std::make_optional(sampling));
+  gpudistance_detail::SetIfChanged(*this, m_Sampling, std::make_optional(sampling));
 }
 
 template <typename TInputImage, typename TOutputImage>
 void
 GPUSegmentationImageFilterBase<TInputImage, TOutputImage>::ClearSampling()
 {
-  Change(m_Sampling, std::optional<SpacingType>());
+  gpudistance_detail::SetIfChanged(*this, m_Sampling, std::optional<SpacingType>());
 }
 
 template <typename TInputImage, typename TOutputImage>
 std::vector<double>
-GPUSegmentationImageFilterBase<TInputImage, TOutputImage>::ChosenSpacing() const
+GPUSegmentationImageFilterBase<TInputImage, TOutputImage>::SpacingToMeasureWith() const
 {
   const SpacingType spacing =
     m_Sampling.value_or(m_UseImageSpacing ? this->GetInput()->GetSpacing() : SpacingType(1.0));
@@ -49,10 +37,11 @@ GPUSegmentationImageFilterBase<TInputImage, TOutputImage>::ChosenSpacing() const
 
 template <typename TInputImage, typename TOutputImage>
 gpudistance::ConstView
-GPUSegmentationImageFilterBase<TInputImage, TOutputImage>::SampledInput(gpudistance_detail::EngineCall & call) const
+GPUSegmentationImageFilterBase<TInputImage, TOutputImage>::InputWithGeometry(
+  gpudistance_detail::EngineCall & call) const
 {
   gpudistance::ConstView input = call.Input(*this->GetInput());
-  input.spacing = ChosenSpacing();
+  input.spacing = SpacingToMeasureWith();
   input.directions = gpudistance_detail::PlacementOf(*this->GetInput()).directions;
   return input;
 }

@@ -6,12 +6,31 @@
 namespace itk
 {
 /** \class GPUSignedDistanceMapImageFilter
- * \brief Each voxel's exact Euclidean distance to the foreground's boundary, negative inside.
+ * \brief Computes each voxel's exact Euclidean distance to the boundary of the foreground, negative inside.
  *
- * Its defaults give the values of SignedMaurerDistanceMapImageFilter, except that an image without a boundary gets
- * infinite distances. The image's edge is not a boundary.
+ * The input is a mask or a label image of any integer or floating-point pixel type. By default every voxel that is not
+ * 0 is foreground; SetBackgroundValue() and SetLabels() change that. The output has the input's geometry, and float
+ * pixels unless you name another type. Either image can be an Image or a DeviceImage. The output's pixel type must be
+ * signed.
  *
- * \sa GPUDistanceImageFilterBase for the settings that all the distance filters share.
+ * SetBoundary() chooses where the sign changes. With a spacing of 1, the row `0 0 1 1 1 1 1 0 0` gives:
+ * - `2 1 0 -1 -2 -1 0 1 2` with Contour, the default. These are the values of SignedMaurerDistanceMapImageFilter.
+ * - `2 1 -1 -2 -3 -2 -1 1 2` with Between.
+ *
+ * The edge of the image is not a boundary. So an image that is all background or all foreground has none, and gets
+ * infinite distances, unless an empty value or a maximum distance is set.
+ *
+ * Distances run between voxel centres, and are in the unit of the image's spacing unless UseImageSpacing is off or a
+ * sampling is set.
+ *
+ * \code
+ * auto distance = itk::GPUSignedDistanceMapImageFilter<itk::Image<unsigned char, 3>>::New();
+ * distance->SetInput(mask);
+ * distance->SetBoundary(itk::GPUDistanceEnums::Boundary::Between);
+ * distance->Update();
+ * \endcode
+ *
+ * \sa GPUDistanceMapImageFilter, GPUSignedMaurerDistanceMapImageFilter
  * \ingroup GPUDistance
  */
 template <typename TInputImage, typename TOutputImage = gpudistance_detail::ImageLike<TInputImage, float>>
@@ -37,12 +56,13 @@ public:
     return "GPUSignedDistanceMapImageFilter";
   }
 
-  /** Contour (the default) measures to the foreground voxels that touch the background, which get 0.
-   * Between gives the distance to the foreground minus that to the background, and is never 0. */
+  /** Set/Get where the distance changes its sign. Contour, the default, measures to the foreground voxels that touch
+   * the background by a face, an edge or a corner, and gives those voxels 0. Between gives the distance to the
+   * foreground minus the distance to the background, which is never 0. */
   itkSetMacro(Boundary, BoundaryEnum);
   itkGetConstMacro(Boundary, BoundaryEnum);
 
-  /** Make the inside positive and the outside negative. Off by default. */
+  /** Set/Get whether distances are positive inside the foreground and negative outside. The default is off. */
   itkSetMacro(InsideIsPositive, bool);
   itkGetConstMacro(InsideIsPositive, bool);
   itkBooleanMacro(InsideIsPositive);

@@ -9,16 +9,31 @@
 namespace itk
 {
 /** \class GPUSignedMaurerDistanceMapImageFilter
- * \brief SignedMaurerDistanceMapImageFilter, with its settings and results, on the GPUDistance engine.
+ * \brief A replacement for SignedMaurerDistanceMapImageFilter that runs on an NVIDIA GPU or on the CPU.
  *
- * As in its superclass, the contour is -0 unless the inside is positive, and an image without a contour gets the
- * signed root of the output type's largest value, or that value itself when squared. What the engine refuses, such as
- * a background of NaN, is left to the superclass.
+ * This subclass has the settings of ITK's filter, and gives its results without its rounding error. The input is an
+ * Image in which every value but the background value is foreground. The output is an Image of float or double. It
+ * holds each voxel's distance to the contour, which consists of the foreground voxels that touch the background.
+ * Distances are negative inside, unless InsideIsPositive is on.
  *
- * It needs the module ITKDistanceMap.
+ * The special cases follow ITK's filter too. The contour is -0, or +0 if InsideIsPositive is on. An image without a
+ * contour gets the square root of the output type's largest value, with the sign of the inside or the outside. If
+ * SquaredDistance is on, it gets that largest value itself.
  *
- * \sa GPUSignedMaurerDistanceMapImageFilterFactory, which puts it in the superclass's place.
- * \sa GPUSignedDistanceMapImageFilter, which has more settings and takes a DeviceImage.
+ * A few inputs are not supported by either back end, such as a background value of NaN. ITK's own code then computes
+ * the map, unless the back end is CUDA, in which case the filter throws an exception.
+ *
+ * This filter needs ITK's module ITKDistanceMap.
+ *
+ * \code
+ * using Mask = itk::Image<unsigned char, 3>;
+ * auto distance = itk::GPUSignedMaurerDistanceMapImageFilter<Mask, itk::Image<float, 3>>::New();
+ * distance->SetInput(mask);
+ * distance->Update();
+ * \endcode
+ *
+ * \sa GPUSignedMaurerDistanceMapImageFilterFactory, which makes existing code use this filter.
+ * \sa GPUSignedDistanceMapImageFilter, which has more settings and accepts a DeviceImage.
  * \ingroup GPUDistance
  */
 template <typename TInputImage, typename TOutputImage>
@@ -44,20 +59,22 @@ public:
     return "GPUSignedMaurerDistanceMapImageFilter";
   }
 
-  /** Where to run. The default is what GPUDISTANCE_BACKEND names, or else Auto. CUDA throws where it cannot run. */
+  /** Set/Get the back end. CPU and CUDA run where they say, and CUDA throws an exception if it cannot. Auto chooses
+   * between them at each update. The default is the value of the environment variable GPUDISTANCE_BACKEND, or Auto if
+   * that is not set. */
   virtual void
   SetBackend(BackendEnum backend);
   virtual BackendEnum
   GetBackend() const;
 
-  /** Where the last finished update ran: CUDA or CPU. Auto before the first. */
+  /** Get the back end that ran the last successful update: CUDA or CPU. It is Auto before the first update. */
   itkGetConstMacro(BackendUsed, BackendEnum);
 
 protected:
   GPUSignedMaurerDistanceMapImageFilter() = default;
   ~GPUSignedMaurerDistanceMapImageFilter() override = default;
 
-  /** The superclass then asks for as much of the input. */
+  /** Requests the whole output, which makes the superclass request the whole input. */
   void
   EnlargeOutputRequestedRegion(DataObject * output) override
   {

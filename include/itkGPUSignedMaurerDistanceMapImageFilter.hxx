@@ -11,8 +11,8 @@ namespace itk
 {
 namespace gpudistance_detail
 {
-/** The signed map in the conventions of ITK's Maurer filter. Returns the back end that ran, or nothing for an image
- * that the engine refuses. */
+/** Computes the signed map with the conventions of ITK's Maurer filter. Returns the back end that ran, or nothing if
+ * the engine refuses the image and ITK's own code should run instead. */
 template <typename TOutputPixel>
 std::optional<gpudistance::Backend>
 MaurerMap(const LightObject & filter,
@@ -22,7 +22,8 @@ MaurerMap(const LightObject & filter,
           bool startsInside,
           gpudistance::Context context)
 {
-  // The engine's contour is always +0, so a negative inside comes from negating the map with a positive one.
+  // The engine always gives the contour +0, but ITK gives it -0 when the inside is negative. So the map is computed
+  // with a positive inside, and negated afterwards.
   const bool negate = !options.insideIsPositive;
   options.insideIsPositive = true;
 
@@ -60,11 +61,7 @@ template <typename TInputImage, typename TOutputImage>
 void
 GPUSignedMaurerDistanceMapImageFilter<TInputImage, TOutputImage>::SetBackend(BackendEnum backend)
 {
-  if (m_Backend != backend)
-  {
-    m_Backend = backend;
-    this->Modified();
-  }
+  gpudistance_detail::SetIfChanged(*this, m_Backend, std::make_optional(backend));
 }
 
 template <typename TInputImage, typename TOutputImage>

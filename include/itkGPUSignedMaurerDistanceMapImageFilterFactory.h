@@ -8,8 +8,18 @@ namespace itk
 /** \class GPUSignedMaurerDistanceMapImageFilterFactory
  * \brief Makes SignedMaurerDistanceMapImageFilter::New() return a GPUSignedMaurerDistanceMapImageFilter.
  *
- * It covers 2-D and 3-D Images of bool, the integer types and float, to float and double. Other types keep ITK's own
- * filter. Its classes are compiled in a library, so this header costs a program no time.
+ * Once the factory is registered, existing code uses the faster filter without a change. That includes the ITK filters
+ * that use the Maurer filter internally, such as HausdorffDistanceImageFilter.
+ *
+ * The factory covers 2-D and 3-D Images whose input pixels are bool, integers or float, and whose output pixels are
+ * float or double. Other types keep ITK's own filter. The replacements are compiled into a library, so including this
+ * header does not instantiate them.
+ *
+ * \code
+ * itk::GPUSignedMaurerDistanceMapImageFilterFactory::RegisterOneFactory();
+ * using Maurer = itk::SignedMaurerDistanceMapImageFilter<itk::Image<unsigned char, 3>, itk::Image<float, 3>>;
+ * std::cout << Maurer::New()->GetNameOfClass(); // Prints GPUSignedMaurerDistanceMapImageFilter.
+ * \endcode
  *
  * \ingroup GPUDistance
  */
@@ -34,7 +44,7 @@ public:
   const char *
   GetDescription() const override;
 
-  /** Registers the factory, unless it is there already. Filters that were made before stay as they are. */
+  /** Registers the factory, unless it is already registered. Filters that were created earlier are not replaced. */
   static void
   RegisterOneFactory();
 

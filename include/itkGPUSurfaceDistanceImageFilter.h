@@ -9,17 +9,39 @@
 namespace itk
 {
 /** \class GPUSurfaceDistanceImageFilter
- * \brief For each label of two images: Dice, the Hausdorff distance, its percentile, the average symmetric surface
- * distance and the surface Dice.
+ * \brief Compares two label images, and computes the Dice coefficient and the surface distances of each label.
  *
- * The first input is the reference, and the second the prediction. They may be cropped, flipped or transposed against
- * each other, as long as their voxels line up; outside its extent an image is background. An axis along which both are
- * one voxel thick makes no surface. A float image must hold whole numbers, up to 0.05. docs/metrics.md has the
- * formulas.
+ * The first input is the reference, and the second is the prediction. They may differ in pixel type, and each can be
+ * an Image or a DeviceImage. Each value of a floating-point image must be within 0.05 of a whole number, which is its
+ * label. The images may be cropped, flipped or transposed relative to each other, as long as their voxels line up;
+ * nothing is resampled. Outside its extent, an image counts as background.
  *
- * As in HausdorffDistanceImageFilter, the output is the first input, and the getters give the last update's results.
+ * The surface of a label consists of its voxels that share a face with another value or with the outside of the image.
+ * An axis along which the two images together are one voxel thick has no such faces. The filter measures from each
+ * surface voxel of one image to the nearest surface voxel of the other, in both directions, with the reference's
+ * spacing unless UseImageSpacing is off or a sampling is set. GetMetrics() then returns a gpudistance::SurfaceMetrics
+ * for each label, which includes:
+ * - `dice`: twice the number of voxels that have the label in both images, divided by the sum of the two counts.
+ * - `hausdorff`: the largest of the distances.
+ * - `hausdorffPercentile`: a percentile of the distances, by default the 95th.
+ * - `assd`: the average symmetric surface distance.
+ * - `surfaceDice`: the fraction of the distances that are within the tolerance.
  *
- * \sa GPUSegmentationImageFilterBase for the labels, the background and the sampling.
+ * For a label that only one image has, both Dice values are 0 and the distances are infinite. For a label that neither
+ * has, they are all NaN. By default every label of either image is compared; SetLabels() and SetPairs() select labels.
+ * In an image whose only label is 255, as masks are often saved, that label also stands for 1.
+ *
+ * As in HausdorffDistanceImageFilter, the output is the first input, and the getters do not call Update().
+ *
+ * \code
+ * auto compare = itk::GPUSurfaceDistanceImageFilter<itk::Image<short, 3>>::New();
+ * compare->SetInput1(reference);
+ * compare->SetInput2(prediction);
+ * compare->Update();
+ * for (const gpudistance::SurfaceMetrics & row : compare->GetMetrics())
+ *   std::cout << row.labels.reference << ' ' << row.dice << ' ' << row.hausdorffPercentile << '\n';
+ * \endcode
+ *
  * \ingroup GPUDistance
  */
 template <typename TInputImage1, typename TInputImage2 = TInputImage1>
@@ -51,7 +73,7 @@ public:
     return "GPUSurfaceDistanceImageFilter";
   }
 
-  /** The reference. */
+  /** Set/Get the reference image. */
   void
   SetInput1(const TInputImage1 * image)
   {
@@ -63,7 +85,7 @@ public:
     return this->GetInput();
   }
 
-  /** The prediction. */
+  /** Set/Get the predicted image, which is scored against the reference. */
   void
   SetInput2(const TInputImage2 * image)
   {
@@ -75,21 +97,23 @@ public:
     return dynamic_cast<const TInputImage2 *>(this->ProcessObject::GetInput(1));
   }
 
-  /** Labels of the reference, each with the prediction's label to compare it to. They follow the Labels, which are
-   * compared to themselves. Without either, every label of the two images is. */
+  /** Set/Get pairs of labels to compare, for images that number their labels differently. Each pair is a label of the
+   * reference and a label of the prediction. Their rows follow those of SetLabels(), which compares each label with
+   * itself. If both lists are empty, as by default, every label of either image is compared with itself. */
   virtual void
   SetPairs(const PairsType & pairs)
   {
-    this->Change(m_Pairs, pairs);
+    gpudistance_detail::SetIfChanged(*this, m_Pairs, pairs);
   }
   itkGetConstReferenceMacro(Pairs, PairsType);
 
-  /** The surface Dice's tolerance, 1 by default. But where the image's own spacing is used and is under 0.05 mm, the
-   * surface Dice is NaN until a tolerance is set. */
+  /** Set/Get the distance up to which a surface voxel counts as matched in the surface Dice. The default is 1. That
+   * default would pass any result on very small voxels. So if the image's own spacing is used and is under 0.05 mm
+   * along any axis, the surface Dice is NaN until a tolerance is set. */
   virtual void
   SetTolerance(double tolerance)
   {
-    this->Change(m_Tolerance, std::make_optional(tolerance));
+    gpudistance_detail::SetIfChanged(*this, m_Tolerance, std::make_optional(tolerance));
   }
   virtual double
   GetTolerance() const
@@ -97,43 +121,49 @@ public:
     return m_Tolerance.value_or(gpudistance::SurfaceOptions().tolerance);
   }
 
-  /** Other tolerances, by the reference's label. */
+  /** Set/Get tolerances for single labels of the reference. They override SetTolerance() for those labels. */
   virtual void
   SetLabelTolerances(const LabelTolerancesType & tolerances)
   {
-    this->Change(m_LabelTolerances, tolerances);
+    gpudistance_detail::SetIfChanged(*this, m_LabelTolerances, tolerances);
   }
   itkGetConstReferenceMacro(LabelTolerances, LabelTolerancesType);
 
-  /** From 0 to 100. 95 by default. */
+  /** Set/Get the percentile for the robust Hausdorff distance, from 0 to 100. The default, 95, gives HD95. */
   itkSetMacro(Percentile, double);
   itkGetConstMacro(Percentile, double);
 
-  /** How the two directions are joined: the larger percentile (Max, the default), that of all the distances together
-   * (Pooled), or the mean of the two (Mean). */
+  /** Set/Get how the distances of the two directions are combined into one percentile and one average:
+   * - Max, the default, takes the larger of the two percentiles, and the mean of all the distances.
+   * - Pooled takes the percentile and the mean of all the distances together.
+   * - Mean takes the mean of the two percentiles, and the mean of the two means. */
   itkSetMacro(Combine, CombineEnum);
   itkGetConstMacro(Combine, CombineEnum);
 
-  /** Compare two images of one size voxel by voxel, with the spacing of the one that has kept its geometry. Off by
-   * default, which refuses two such images that lie in different places if either has the origin 0. */
+  /** Set/Get whether two images of equal size are compared voxel by voxel, wherever they lie in space. Use this if one
+   * image has lost its geometry; the spacing of the other is then used. The default is off: two images of equal size
+   * that lie in different places are then refused if either has its origin at 0. */
   itkSetMacro(IgnoreGeometry, bool);
   itkGetConstMacro(IgnoreGeometry, bool);
   itkBooleanMacro(IgnoreGeometry);
 
-  /** Take a fourth axis, and any further one, for space. Off by default, which refuses an image such as a time series.
-   */
+  /** Set/Get whether a fourth axis, and any further one, is a direction in space. The default is off: an image that has
+   * more than three axes, not counting leading and trailing axes of length 1, is then refused, because it is probably
+   * a time series or a batch. */
   itkSetMacro(AllAxesAreSpatial, bool);
   itkGetConstMacro(AllAxesAreSpatial, bool);
   itkBooleanMacro(AllAxesAreSpatial);
 
-  /** A row for each comparison. Empty before the first update. */
+  /** Get the results of the last update, with one row for each pair of labels. The list is empty before the first
+   * update. */
   const std::vector<MetricsType> &
   GetMetrics() const
   {
     return m_Metrics;
   }
 
-  /** The first row for a label of the reference. Throws if there is none. */
+  /** Get the first row for the given label of the reference. This throws an exception if that label was not
+   * compared. */
   MetricsType
   GetMetricsOfLabel(LabelType label) const;
 
@@ -144,7 +174,7 @@ protected:
   }
   ~GPUSurfaceDistanceImageFilter() override = default;
 
-  /** The engine compares the grids, and accepts more than ITK would. */
+  /** Replaces ITK's check that the inputs have the same geometry, since the engine accepts any grids that line up. */
   void
   VerifyInputInformation() const override;
 
@@ -156,7 +186,7 @@ protected:
 
 private:
   std::vector<gpudistance::LabelPair>
-  ChosenPairs() const;
+  PairsToCompare() const;
 
   PairsType m_Pairs;
   std::optional<double> m_Tolerance;

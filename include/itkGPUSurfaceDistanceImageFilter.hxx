@@ -22,7 +22,7 @@ template <typename TInputImage1, typename TInputImage2>
 void
 GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::VerifyInputInformation() const
 {
-  // The inherited SetInput(1, image) takes the first input's type.
+  // The inherited SetInput(1, image) accepts an image of the reference's type, which may not be the prediction's.
   if (GetInput2() == nullptr)
   {
     itkExceptionMacro(<< "the prediction is not of the filter's image type for it; call SetInput2()");
@@ -31,7 +31,7 @@ GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::VerifyInputInformatio
 
 template <typename TInputImage1, typename TInputImage2>
 std::vector<gpudistance::LabelPair>
-GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::ChosenPairs() const
+GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::PairsToCompare() const
 {
   std::vector<gpudistance::LabelPair> pairs;
   using Pixel = typename TInputImage1::PixelType;
@@ -69,7 +69,7 @@ GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::RunEngine(gpudistance
 
   gpudistance::SurfaceOptions options;
   options.background = this->GetBackgroundValue();
-  options.pairs = ChosenPairs();
+  options.pairs = PairsToCompare();
   options.tolerance = GetTolerance();
   options.labelTolerances = m_LabelTolerances;
   options.percentile = m_Percentile;
@@ -77,7 +77,7 @@ GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::RunEngine(gpudistance
   options.ignoreGeometry = m_IgnoreGeometry;
   options.allAxesAreSpatial = m_AllAxesAreSpatial;
   if (this->GetSampling() || !this->GetUseImageSpacing())
-    options.sampling = this->ChosenSpacing();
+    options.sampling = this->SpacingToMeasureWith();
   else if (!m_Tolerance)
     options.unitForDefaultTolerance = 1; // ITK's spacing is in millimetres.
   options.referencePlacement = gpudistance_detail::PlacementOf(*GetInput1());

@@ -6,11 +6,28 @@
 namespace itk
 {
 /** \class GPUUnaryMathImageFilter
- * \brief A function of each voxel, chosen at run time.
+ * \brief Applies a function of one argument, such as the absolute value or the exponential, to each voxel.
  *
- * NaN, infinities, signed zeros and subnormals behave as in C. A function that gives fractions, such as Sin, needs a
- * float output.
+ * The input is an Image or a DeviceImage of integer or floating-point pixels. The output has the input's geometry and,
+ * by default, its pixel type.
  *
+ * SetFunction() chooses one of these functions:
+ * - For any output type: Abs (the default), Negate, Square, Ceil, Floor, Trunc and Modf. Modf gives the fraction, and
+ *   puts the integral part in GetIntegralPart().
+ * - Tests, which give 0 or 1: IsNan, IsInf and IsFinite.
+ * - For a floating-point output only: Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh, Exp,
+ *   Expm1, Log, Log2, Log10, Log1p, Sqrt, Erf, Erfc, Gamma, Lgamma, Degrees and Radians.
+ *
+ * NaN, infinities, signed zeros and subnormal numbers behave as in C.
+ *
+ * \code
+ * auto root = itk::GPUUnaryMathImageFilter<itk::Image<float, 3>>::New();
+ * root->SetFunction(itk::GPUDistanceEnums::UnaryFunction::Sqrt);
+ * root->SetInput(distances);
+ * root->Update();
+ * \endcode
+ *
+ * \sa GPUBinaryMathImageFilter
  * \ingroup GPUDistance
  */
 template <typename TInputImage, typename TOutputImage = gpudistance_detail::ImageLike<TInputImage>>
@@ -35,17 +52,19 @@ public:
     return "GPUUnaryMathImageFilter";
   }
 
-  /** Abs by default. */
+  /** Set/Get the function to apply. The default is Abs. */
   itkSetMacro(Function, FunctionEnum);
   itkGetConstMacro(Function, FunctionEnum);
 
-  /** Take the GPU's approximate instructions for float32 Sin, Cos, Tan, Tanh, Exp, Log, Log2 and Log10. Off by default.
-   */
+  /** Set/Get whether Sin, Cos, Tan, Tanh, Exp, Log, Log2 and Log10 use the GPU's faster, approximate instructions when
+   * they compute in float. The error of Sin and Cos then grows outside -pi to pi, and that of Tan outside -1 to 1. The
+   * setting has no effect on the CPU. The default is off. */
   itkSetMacro(FastMath, bool);
   itkGetConstMacro(FastMath, bool);
   itkBooleanMacro(FastMath);
 
-  /** Modf's second output, beside the fraction in GetOutput(). Throws with any other function. */
+  /** Get the second output of Modf: the integral part of each voxel. With any other function, this throws an
+   * exception. */
   TOutputImage *
   GetIntegralPart()
   {
@@ -60,7 +79,7 @@ protected:
   ~GPUUnaryMathImageFilter() override = default;
 
   const char *
-  SwitchNeededFor(std::size_t output) const override
+  CallNeededToEnable(std::size_t output) const override
   {
     return output == 1 && m_Function != FunctionEnum::Modf ? "SetFunction(Modf)" : nullptr;
   }

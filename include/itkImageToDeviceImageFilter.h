@@ -6,11 +6,22 @@
 namespace itk
 {
 /** \class ImageToDeviceImageFilter
- * \brief Copies an image to the GPU.
+ * \brief Copies an image from the host to the GPU.
  *
- * Every filter of this module uploads a host input by itself. This one saves several of them doing so, and brings
- * pixels with components too.
+ * The input is an Image. By default the output is a DeviceImage of the same pixel type, with the same geometry. Pixels
+ * may have several components.
  *
+ * Every GPUDistance filter uploads a host input by itself. Use this filter when several of them read the same image,
+ * so that it is uploaded only once.
+ *
+ * \code
+ * auto upload = itk::ImageToDeviceImageFilter<itk::Image<short, 3>>::New();
+ * upload->SetInput(labels);
+ * upload->Update();
+ * itk::DeviceImage<short, 3> * uploaded = upload->GetOutput();
+ * \endcode
+ *
+ * \sa DeviceImage, DeviceImageToImageFilter
  * \ingroup GPUDistance
  */
 template <typename TInputImage,
