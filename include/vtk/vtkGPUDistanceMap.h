@@ -17,14 +17,32 @@
 #endif
 
 /** \class vtkGPUDistanceMap
- * \brief An exact Euclidean distance map, or each voxel's nearest label, on an NVIDIA GPU or on the CPU.
+ * \brief Computes an exact Euclidean distance map, or each voxel's nearest label, on an NVIDIA GPU or on the CPU.
  *
- * The input is a point array of one component and any numeric type: the scalars, or the array that
- * SetInputArrayToProcess() names. Distances run between voxel centres. The output has the input's whole extent,
- * origin, spacing and direction. The map is computed once, from the whole input, whatever parts a consumer asks for.
+ * The input is a vtkImageData that holds a mask or labels. The filter reads its point scalars, or the point array that
+ * SetInputArrayToProcess() names. That array must have one component, of any numeric type. By default every value but
+ * 0 is foreground; SetBackgroundValue() and SetLabels() change that.
  *
- * A failure sends an ErrorEvent, sets the error code to vtkErrorCode::UserError and leaves the output empty. An abort
- * only leaves it empty. Neither lets a consumer run. */
+ * SetOutputMode() chooses what the output holds, and the output's array is named after the mode:
+ * - Distance, the default, is each voxel's distance to the nearest foreground voxel.
+ * - SignedDistance is its distance to the boundary of the foreground, negative inside.
+ * - NearestLabel is the value of the nearest foreground voxel.
+ *
+ * Distances run between voxel centres. By default they are floats, in the unit of the image's spacing. The output has
+ * the input's whole extent, origin, spacing and direction. The filter requests the whole input and computes the map
+ * once, however many pieces a consumer asks for.
+ *
+ * On an error, the filter sends an ErrorEvent and sets its error code to vtkErrorCode::UserError. An abort does
+ * neither. In both cases the output is empty, and the filters downstream do not run.
+ *
+ * \code
+ * vtkNew<vtkGPUDistanceMap> distance;
+ * distance->SetInputData(image);
+ * distance->SetOutputModeToSignedDistance();
+ * distance->Update();
+ * vtkImageData * map = distance->GetOutput();
+ * \endcode
+ */
 class GPUDISTANCE_VTK_EXPORT vtkGPUDistanceMap : public vtkImageAlgorithm
 {
 public:
@@ -41,41 +59,47 @@ public:
 
   enum class Mode : std::uint8_t
   {
-    /** The distance to the nearest site. */
+    /** The distance to the nearest foreground voxel, or background voxel if SetDistanceTo() says so. */
     Distance,
     /** The distance to the foreground's boundary, negative inside. */
     SignedDistance,
-    /** The nearest site's value, in the input's type. The background value where there is no site. */
+    /** The value of that nearest voxel, in the input's type. If there is no such voxel, it is the background value. */
     NearestLabel
   };
 
   // clang-format off
-  /** What the output holds. Distance by default. */
+  /** Set/Get what the output holds. The default is Distance. */
   vtkSetEnumMacro(OutputMode, Mode);
   vtkGetEnumMacro(OutputMode, Mode);
   void SetOutputModeToDistance() { this->SetOutputMode(Mode::Distance); }
   void SetOutputModeToSignedDistance() { this->SetOutputMode(Mode::SignedDistance); }
   void SetOutputModeToNearestLabel() { this->SetOutputMode(Mode::NearestLabel); }
 
-  /** The type of the distances. VTK_FLOAT by default. An integer type gets them truncated and saturated. */
+  /** Set/Get the scalar type of the distances. An integer type gets them truncated and saturated. The default is
+   * VTK_FLOAT. Nearest labels always have the input's type. */
   vtkSetMacro(OutputScalarType, int);
   vtkGetMacro(OutputScalarType, int);
   void SetOutputScalarTypeToFloat() { this->SetOutputScalarType(VTK_FLOAT); }
   void SetOutputScalarTypeToDouble() { this->SetOutputScalarType(VTK_DOUBLE); }
 
-  /** The sites of an unsigned map and of the nearest label. Foreground by default. */
+  /** Set/Get whether the modes Distance and NearestLabel look for the nearest Foreground voxel, which is the default,
+   * or the nearest Background voxel. */
   vtkSetEnumMacro(DistanceTo, gpudistance::Target);
   vtkGetEnumMacro(DistanceTo, gpudistance::Target);
   void SetDistanceToForeground() { this->SetDistanceTo(gpudistance::Target::Foreground); }
   void SetDistanceToBackground() { this->SetDistanceTo(gpudistance::Target::Background); }
 
-  /** Where a signed map changes its sign: on the foreground's outermost voxels (the default), or between voxels. */
+  /** Set/Get where a signed distance changes its sign. Contour, the default, measures to the foreground voxels that
+   * touch the background, and gives those voxels 0. Between gives the distance to the foreground minus the distance to
+   * the background, which is never 0. */
   vtkSetEnumMacro(Boundary, gpudistance::Boundary);
   vtkGetEnumMacro(Boundary, gpudistance::Boundary);
   void SetBoundaryToContour() { this->SetBoundary(gpudistance::Boundary::Contour); }
   void SetBoundaryToBetween() { this->SetBoundary(gpudistance::Boundary::Between); }
 
-  /** Where to run. By default what GPUDISTANCE_BACKEND names, or else Auto. CUDA never falls back. */
+  /** Set/Get the back end. CPU and CUDA run where they say, and CUDA reports an error if it cannot. Auto chooses
+   * between them at each update. The default is the value of the environment variable GPUDISTANCE_BACKEND, or Auto if
+   * that is not set. */
   virtual void SetBackend(gpudistance::Backend backend);
   virtual gpudistance::Backend GetBackend();
   void SetBackendToAuto() { this->SetBackend(gpudistance::Backend::Auto); }
@@ -83,61 +107,69 @@ public:
   void SetBackendToCPU() { this->SetBackend(gpudistance::Backend::CPU); }
   // clang-format on
 
-  /** What made the output: CUDA or CPU. Auto while there is none. */
+  /** Get the back end that made the output: CUDA or CPU. It is Auto before the first update, and after a failed one. */
   vtkGetEnumMacro(BackendUsed, gpudistance::Backend);
 
-  /** The most threads to use, within vtkMultiThreader's global maximum. 0, the default, is one a core. */
+  /** Set/Get the most threads to use. The default, 0, means one for each core. The global maximum of vtkMultiThreader
+   * also applies. */
   vtkSetClampMacro(NumberOfThreads, int, 0, VTK_INT_MAX);
   vtkGetMacro(NumberOfThreads, int);
 
-  /** The GPU's number. The default, -1, is the updating thread's current one. */
+  /** Set/Get the number of the GPU to run on. The default, -1, is the current GPU of the thread that calls Update(). */
   vtkSetMacro(Device, int);
   vtkGetMacro(Device, int);
 
-  /** The most GPU memory to use, in bytes. 0, the default, is whatever is free. An image that needs more is streamed.
-   */
+  /** Set/Get the most GPU memory that the filter may use, in bytes. The default, 0, allows all the free memory. An
+   * image that needs more is streamed through the GPU in pieces. */
   vtkSetMacro(GPUMemory, vtkTypeUInt64);
   vtkGetMacro(GPUMemory, vtkTypeUInt64);
 
-  /** Every other value is foreground, NaN too. Values are compared in the input's own type. 0 by default. */
+  /** Set/Get the value of the background. Unless labels are set, every other value is foreground, including NaN. Values
+   * are compared in the input's own type. The default is 0. */
   vtkSetMacro(BackgroundValue, double);
   vtkGetMacro(BackgroundValue, double);
 
-  /** If there are any, these values together are the foreground instead. */
+  /** Set/Get the labels that together are the foreground. The default, an empty list, selects every value but the
+   * background. */
   virtual void
   SetLabels(const std::vector<double> & labels);
   [[nodiscard]] const std::vector<double> &
   GetLabels() const;
 
-  /** Off measures in voxels. On by default. */
+  /** Set/Get whether distances are measured with the image's spacing. If this is off, they are in voxels. The default
+   * is on. */
   vtkSetMacro(UseImageSpacing, bool);
   vtkGetMacro(UseImageSpacing, bool);
   vtkBooleanMacro(UseImageSpacing, bool);
 
-  /** Finite, positive steps to measure with, whatever the spacing and UseImageSpacing. The output keeps the spacing. */
+  /** Set a spacing to measure with, which overrides both the image's spacing and UseImageSpacing. Its values must be
+   * finite and positive. The output still has the input's spacing. ClearSampling() removes it again. */
   virtual void
   SetSampling(double x, double y, double z);
   virtual void
   ClearSampling();
-  /** Empty if there are none. */
+  /** Get the three values of the sampling. The list is empty if no sampling is set, as by default. */
   [[nodiscard]] const std::vector<double> &
   GetSampling() const;
 
-  /** Give squared distances, which keep their sign. Off by default. */
+  /** Set/Get whether the output holds squared distances. In a signed map, the squares keep their sign. The default is
+   * off. */
   vtkSetMacro(SquaredDistance, bool);
   vtkGetMacro(SquaredDistance, bool);
   vtkBooleanMacro(SquaredDistance, bool);
 
-  /** Make a signed map positive inside. Off by default. */
+  /** Set/Get whether a signed map is positive inside the foreground and negative outside. The default is off. */
   vtkSetMacro(InsideIsPositive, bool);
   vtkGetMacro(InsideIsPositive, bool);
   vtkBooleanMacro(InsideIsPositive, bool);
 
-  /** Distances are clipped to it before they are squared or signed, infinite ones too. Infinite by default. */
+  /** Set/Get the largest distance. Longer distances, including infinite ones, are clipped to it before they are squared
+   * or given a sign. The default is infinity. */
   vtkSetMacro(MaximumDistance, double);
   vtkGetMacro(MaximumDistance, double);
 
-  /** Written as it is, in place of the infinities, when the image has no site. */
+  /** Set/Get the value to write instead of infinity when the image has no voxel to measure to. It is written unchanged:
+   * not clipped, squared or given a sign. There is no such value by default, and ClearEmptyValue() removes it again. */
   virtual void
   SetEmptyValue(double value);
   virtual void
@@ -157,20 +189,18 @@ protected:
   RequestData(vtkInformation *, vtkInformationVector ** inputs, vtkInformationVector * outputs) override;
 
 private:
+  /** Assigns a setting, and calls Modified() if its value has changed. */
   template <typename T>
   void
-  Change(T & setting, const T & value);
+  SetIfChanged(T & setting, const T & value);
 
   bool
   IsAborted();
 
-  /** The type of the nearest labels, as far as it can be known before the input is made. */
-  int
-  ForeseeLabelType(vtkInformationVector ** inputs, vtkInformation * output);
-
-  /** Fills the output, or throws. */
+  /** Fills the output with the part of the map that is requested, and computes the map first if needed. Throws on
+   * failure. */
   void
-  Answer(vtkInformation & request, vtkInformationVector ** inputs, vtkImageData & output);
+  FillOutput(vtkInformation & request, vtkInformationVector ** inputs, vtkImageData & output);
 
   vtkSmartPointer<vtkImageData>
   MapWholeExtent(vtkInformationVector ** inputs);
@@ -196,7 +226,7 @@ private:
   double MaximumDistance = std::numeric_limits<double>::infinity();
   std::optional<double> EmptyValue;
 
-  /** Kept only while the output is a part that was cut from it. */
+  /** The map of the whole extent. It is kept only while the output is a part of it, to serve the other parts. */
   vtkSmartPointer<vtkImageData> WholeMap;
   vtkTimeStamp WholeMapTime;
 };

@@ -1,7 +1,6 @@
 #include "vtkGPUDistanceMap.h"
-#include "core/Message.h"
+#include "Views.h"
 #include "gpudistance/Runtime.h"
-#include "vtk/Views.h"
 
 #include "vtkErrorCode.h"
 #include "vtkInformation.h"
@@ -15,12 +14,14 @@
 
 #include <algorithm>
 #include <new>
+#include <sstream>
 
 namespace
 {
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 using namespace gpudistance::vtk;
 
+/** Caps the filter's own number of threads at VTK's global maximum. In each of the three, 0 means no limit. */
 unsigned int
 ThreadLimit(int own)
 {
@@ -31,21 +32,6 @@ ThreadLimit(int own)
   return std::min(wanted, static_cast<unsigned int>(global));
 }
 
-vtkDataArray &
-AllocateLike(vtkImageData & input, int extent[6], int scalarType, vtkImageData & output)
-{
-  ToPixelType(scalarType, "output scalar type"); // VTK would take a type that it does not know for double.
-  output.SetOrigin(input.GetOrigin());
-  output.SetSpacing(input.GetSpacing());
-  output.SetDirectionMatrix(input.GetDirectionMatrix()->GetData());
-  output.SetExtent(extent);
-  output.AllocateScalars(scalarType, 1);
-  vtkDataArray * const scalars = output.GetPointData()->GetScalars();
-  if (scalars == nullptr || scalars->GetNumberOfTuples() != output.GetNumberOfPoints())
-    throw std::bad_alloc();
-  return *scalars;
-}
-
 const char *
 OnOrOff(bool on)
 {
@@ -53,9 +39,14 @@ OnOrOff(bool on)
 }
 
 std::string
-OrNone(const std::vector<double> & numbers)
+NumbersOrNone(const std::vector<double> & numbers)
 {
-  return numbers.empty() ? "(none)" : gpudistance::Join(numbers, " ");
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  text.precision(12); // The default of 6 digits would round a large label.
+  for (const double number : numbers)
+    text << ' ' << number;
+  return numbers.empty() ? "(none)" : text.str().substr(1);
 }
 
 const char *
@@ -73,7 +64,7 @@ vtkGPUDistanceMap::~vtkGPUDistanceMap() = default;
 
 template <typename T>
 void
-vtkGPUDistanceMap::Change(T & setting, const T & value)
+vtkGPUDistanceMap::SetIfChanged(T & setting, const T & value)
 {
   if (setting != value)
   {
@@ -85,7 +76,7 @@ vtkGPUDistanceMap::Change(T & setting, const T & value)
 void
 vtkGPUDistanceMap::SetBackend(gpudistance::Backend backend)
 {
-  this->Change(this->Backend, std::make_optional(backend));
+  this->SetIfChanged(this->Backend, std::make_optional(backend));
 }
 
 gpudistance::Backend
@@ -105,7 +96,7 @@ vtkGPUDistanceMap::GetBackend()
 void
 vtkGPUDistanceMap::SetLabels(const std::vector<double> & labels)
 {
-  this->Change(this->Labels, labels);
+  this->SetIfChanged(this->Labels, labels);
 }
 
 const std::vector<double> &
@@ -117,13 +108,13 @@ vtkGPUDistanceMap::GetLabels() const
 void
 vtkGPUDistanceMap::SetSampling(double x, double y, double z)
 {
-  this->Change(this->Sampling, { x, y, z });
+  this->SetIfChanged(this->Sampling, { x, y, z });
 }
 
 void
 vtkGPUDistanceMap::ClearSampling()
 {
-  this->Change(this->Sampling, {});
+  this->SetIfChanged(this->Sampling, {});
 }
 
 const std::vector<double> &
@@ -145,7 +136,7 @@ vtkGPUDistanceMap::SetEmptyValue(double value)
 void
 vtkGPUDistanceMap::ClearEmptyValue()
 {
-  this->Change(this->EmptyValue, {});
+  this->SetIfChanged(this->EmptyValue, {});
 }
 
 const std::optional<double> &
@@ -161,21 +152,18 @@ vtkGPUDistanceMap::RequestInformation(vtkInformation * request,
 {
   this->Superclass::RequestInformation(request, inputs, outputs); // Passes on the input array's type.
   vtkInformation * const output = outputs->GetInformationObject(0);
-  const bool keepsType = this->OutputMode == Mode::NearestLabel;
-  vtkDataObject::SetPointDataActiveScalarInfo(
-    output, keepsType ? this->ForeseeLabelType(inputs, output) : this->OutputScalarType, 1);
-  // The executive then turns a request for a numbered piece into an extent.
+  int type = this->OutputScalarType;
+  if (this->OutputMode == Mode::NearestLabel)
+  {
+    // Most sources announce only the type of their scalars, so an array that is chosen by name is looked up.
+    const bool isNamed = this->GetInputArrayInformation(0)->Has(vtkDataObject::FIELD_NAME()) != 0;
+    vtkDataArray * const array = isNamed ? this->GetInputArrayToProcess(0, inputs) : nullptr;
+    type = DenseType(array != nullptr ? array->GetDataType() : vtkImageData::GetScalarType(output));
+  }
+  vtkDataObject::SetPointDataActiveScalarInfo(output, type, 1);
+  // With this key, the executive turns a request for a numbered piece into an extent.
   output->Set(CAN_PRODUCE_SUB_EXTENT(), 1);
   return 1;
-}
-
-int
-vtkGPUDistanceMap::ForeseeLabelType(vtkInformationVector ** inputs, vtkInformation * output)
-{
-  // Most sources announce only their scalars, so an array that was chosen by name is looked up in the data.
-  const bool isNamed = this->GetInputArrayInformation(0)->Has(vtkDataObject::FIELD_NAME()) != 0;
-  vtkDataArray * const array = isNamed ? this->GetInputArrayToProcess(0, inputs) : nullptr;
-  return DenseType(array != nullptr ? array->GetDataType() : vtkImageData::GetScalarType(output));
 }
 
 int
@@ -194,7 +182,7 @@ vtkGPUDistanceMap::RequestData(vtkInformation *, vtkInformationVector ** inputs,
 {
   vtkInformation * const request = outputs->GetInformationObject(0);
   vtkImageData & output = *vtkImageData::GetData(request);
-  // SetErrorCode() would mark the filter as modified.
+  // The member is assigned directly, because SetErrorCode() would mark the filter as modified.
   this->ErrorCode = vtkErrorCode::NoError;
 
   std::string problem;
@@ -207,7 +195,7 @@ vtkGPUDistanceMap::RequestData(vtkInformation *, vtkInformationVector ** inputs,
     }
     if (!this->IsAborted())
     {
-      this->Answer(*request, inputs, output);
+      this->FillOutput(*request, inputs, output);
       return 1;
     }
   }
@@ -224,7 +212,7 @@ vtkGPUDistanceMap::RequestData(vtkInformation *, vtkInformationVector ** inputs,
     problem = error.what();
   }
 
-  // An empty extent also makes the next update try again.
+  // Emptying the output also makes the next update try again.
   output.Initialize();
   this->BackendUsed = gpudistance::Backend::Auto;
   this->WholeMap = nullptr;
@@ -233,34 +221,35 @@ vtkGPUDistanceMap::RequestData(vtkInformation *, vtkInformationVector ** inputs,
     this->ErrorCode = vtkErrorCode::UserError;
     vtkErrorMacro(<< problem);
   }
-  return 0; // Also after an abort, or consumers would run. VTK's threaded filters crash on an empty image.
+  // An abort fails the request too. Otherwise consumers would run, and VTK's threaded filters crash on an empty image.
+  return 0;
 }
 
 bool
 vtkGPUDistanceMap::IsAborted()
 {
 #if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 3, 0)
-  return this->CheckAbort() || this->GetAbortOutput(); // The latter is set from the start after an abort upstream.
+  return this->CheckAbort() || this->GetAbortOutput(); // A filter upstream sets AbortOutput when it is aborted.
 #else
   return this->GetAbortExecute() != 0;
 #endif
 }
 
 void
-vtkGPUDistanceMap::Answer(vtkInformation & request, vtkInformationVector ** inputs, vtkImageData & output)
+vtkGPUDistanceMap::FillOutput(vtkInformation & request, vtkInformationVector ** inputs, vtkImageData & output)
 {
   const vtkMTimeType changed = std::max(this->GetMTime(), vtkImageData::GetData(inputs[0])->GetMTime());
   if (this->WholeMap == nullptr || this->WholeMapTime < changed)
   {
-    this->WholeMap = nullptr; // Or there would be two maps in memory.
+    this->WholeMap = nullptr; // Free the old map before the new one is allocated.
     this->WholeMap = this->MapWholeExtent(inputs);
     this->WholeMapTime.Modified();
   }
   output.CopyStructure(this->WholeMap);
   output.GetPointData()->SetScalars(this->WholeMap->GetPointData()->GetScalars());
 
-  // The executive answers later requests from an output that covers them. But a numbered piece, or an exact extent, is
-  // no more than what was asked for.
+  // The output normally holds the whole map, so that the executive can serve later requests from it. But a request for
+  // a numbered piece or an exact extent must get only that part.
   if (request.Get(Pipeline::UPDATE_NUMBER_OF_PIECES()) > 1 || request.Get(Pipeline::EXACT_EXTENT()) != 0)
     output.Crop(request.Get(Pipeline::UPDATE_EXTENT()));
   if (output.GetNumberOfPoints() == this->WholeMap->GetNumberOfPoints())
@@ -283,11 +272,20 @@ vtkGPUDistanceMap::MapWholeExtent(vtkInformationVector ** inputs)
     view.spacing = SpacingOf(input, view.size);
   view.directions = DirectionsOf(input);
 
-  const bool isLabel = this->OutputMode == Mode::NearestLabel;
+  const int type = this->OutputMode == Mode::NearestLabel ? labels->GetDataType() : this->OutputScalarType;
+  ToPixelType(type, "output scalar type"); // This throws for an unknown type, which VTK would allocate as double.
   auto map = vtkSmartPointer<vtkImageData>::New();
-  vtkDataArray & result = AllocateLike(input, extent, isLabel ? labels->GetDataType() : this->OutputScalarType, *map);
-  result.SetName(NameOf(this->OutputMode));
-  const gpudistance::Report report = this->RunEngine(view, ViewOf(*map, result, extent));
+  map->SetOrigin(input.GetOrigin());
+  map->SetSpacing(input.GetSpacing());
+  map->SetDirectionMatrix(input.GetDirectionMatrix()->GetData());
+  map->SetExtent(extent);
+  map->AllocateScalars(type, 1);
+  vtkDataArray * const result = map->GetPointData()->GetScalars();
+  if (result == nullptr || result->GetNumberOfTuples() != map->GetNumberOfPoints())
+    throw std::bad_alloc();
+  result->SetName(NameOf(this->OutputMode));
+
+  const gpudistance::Report report = this->RunEngine(view, ViewOf(*map, *result, extent));
   this->BackendUsed = report.backend;
   for (const std::string & warning : report.warnings)
   {
@@ -336,17 +334,20 @@ vtkGPUDistanceMap::PrintSelf(ostream & os, vtkIndent indent)
   print("OutputScalarType", vtkImageScalarTypeNameMacro(this->OutputScalarType));
   print("DistanceTo", this->DistanceTo);
   print("Boundary", this->Boundary);
-  print("Backend", this->Backend ? gpudistance::Message(*this->Backend) : "(the process's default)");
+  if (this->Backend)
+    print("Backend", *this->Backend);
+  else
+    print("Backend", "(the process's default)");
   print("BackendUsed", this->BackendUsed);
   print("NumberOfThreads", this->NumberOfThreads);
   print("Device", this->Device);
   print("GPUMemory", this->GPUMemory);
   print("BackgroundValue", this->BackgroundValue);
-  print("Labels", OrNone(this->Labels));
+  print("Labels", NumbersOrNone(this->Labels));
   print("UseImageSpacing", OnOrOff(this->UseImageSpacing));
-  print("Sampling", OrNone(this->Sampling));
+  print("Sampling", NumbersOrNone(this->Sampling));
   print("SquaredDistance", OnOrOff(this->SquaredDistance));
   print("InsideIsPositive", OnOrOff(this->InsideIsPositive));
   print("MaximumDistance", this->MaximumDistance);
-  print("EmptyValue", this->EmptyValue ? gpudistance::Message(*this->EmptyValue) : "(none)");
+  print("EmptyValue", this->EmptyValue ? NumbersOrNone({ *this->EmptyValue }) : "(none)");
 }
