@@ -28,10 +28,17 @@ TEST(Manual, TheSignedMap)
   EXPECT_EQ(Pixels(filter->GetOutput()), (Values{ 2, 0, -2, 0, 2, 4 }));
 }
 
+TEST(Manual, TheDistanceMap)
+{
+  const auto labels = Row({ 0, 0, 1, 1, 0 });
+#include "snippets/filters-1.inc"
+  EXPECT_EQ(Pixels(distance->GetOutput()), (Values{ 4, 2, 0, 0, 2 }));
+}
+
 TEST(Manual, TheFeatureTransform)
 {
   const auto labels = Row({ 7, 0, 0, 9 });
-#include "snippets/filters-1.inc"
+#include "snippets/filters-2.inc"
   EXPECT_EQ(Pixels(nearest->GetOutput()), (Values{ 7, 7, 9, 9 }));
   EXPECT_EQ(nearest->GetOffsetMap()->GetPixel({ { 1, 0, 0 } })[0], -1);
 }
@@ -40,7 +47,7 @@ TEST(Manual, TheMargin)
 {
   constexpr short tumour = 3;
   const auto labels = Row({ 3, 0, 0, 0, 0, 1 });
-#include "snippets/filters-2.inc"
+#include "snippets/filters-3.inc"
   EXPECT_EQ(Pixels(grow->GetOutput()), (Values{ 3, 3, 3, 0, 0, 1 }));
 }
 
@@ -50,7 +57,7 @@ TEST(Manual, TheMetrics)
   using Prediction = Labels;
   const auto reference = Row({ 4, 0, 0 }), prediction = Row({ 0, 0, 4 });
   testing::internal::CaptureStdout();
-#include "snippets/filters-3.inc"
+#include "snippets/filters-4.inc"
   EXPECT_EQ(testing::internal::GetCapturedStdout(), "4 0 4\n");
 }
 
