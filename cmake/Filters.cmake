@@ -1,5 +1,5 @@
 # GPUDistance::GPUDistance: the ITK filters, which are headers over the engine and ITKCommon.
-# It stands in for ITK's use file, which would register, and so link, every file format that ITK has.
+# The target carries ITK's flags itself, because ITK's use file would also register and link every file format.
 add_library(GPUDistanceFilters INTERFACE)
 add_library(GPUDistance::GPUDistance ALIAS GPUDistanceFilters)
 

@@ -14,7 +14,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/StaticEngine.cmake)
 set(GPUDistance_EXPORT_CODE_BUILD "${GPUDistance_FIND_ENGINE_DEPENDENCIES}")
 set(GPUDistance_EXPORT_CODE_INSTALL "${GPUDistance_FIND_ENGINE_DEPENDENCIES}")
 
-# ITK's test of our headers does not link the filters' target, and needs the same switch.
+# ITK's test of our headers does not link the filters' target, so it gets that target's warning option here.
 add_compile_options(${GPUDistance_ALLOW_SEMICOLONS})
 
 if(GPUDistance_INSIDE_ITK)

@@ -1,4 +1,5 @@
-// The weights 1 + 10 exp(-d^2 / 50), which stress the voxels near a boundary in a network's loss.
+// Computes the weights 1 + 10 exp(-d^2 / 50), where d is the distance to the boundary. In a network's loss, they give
+// more weight to the voxels near that boundary.
 #ifndef BoundaryWeights_h
 #define BoundaryWeights_h
 
@@ -6,7 +7,7 @@
 #include "itkGPUSignedDistanceMapImageFilter.h"
 #include "itkGPUUnaryMathImageFilter.h"
 
-/** The first filter takes a host image and the last makes one. All that lies between them stays on the GPU. */
+/** The first filter takes a host image and the last makes one. The images between them stay on the GPU. */
 template <typename TLabels>
 struct BoundaryWeights
 {
@@ -46,7 +47,7 @@ struct BoundaryWeights
     add->SetConstant1(1);
     add->SetInput2(multiply->GetOutput());
 
-    // These are freed once they are used. The distances are kept, so another constant does not measure them again.
+    // These outputs are freed after use. The distances are kept, so changing a constant does not compute them again.
     square->ReleaseDataFlagOn();
     divide->ReleaseDataFlagOn();
     exp->ReleaseDataFlagOn();

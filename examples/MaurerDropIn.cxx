@@ -1,4 +1,4 @@
-// One call moves every Maurer filter that a program makes from then on to the GPUDistance engine.
+// Registers the factory, after which every Maurer filter that the program creates runs on the GPUDistance engine.
 #include "itkGPUSignedMaurerDistanceMapImageFilterFactory.h"
 #include "itkSignedMaurerDistanceMapImageFilter.h"
 

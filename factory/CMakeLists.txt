@@ -9,7 +9,7 @@ target_compile_options(GPUDistanceFactory PRIVATE $<TARGET_PROPERTY:GPUDistanceF
 set_target_properties(GPUDistanceFactory PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
-# Its 52 classes only pass images to the engine, and optimising them would take minutes.
+# The factory's 52 filter classes only pass images to the engine, and optimising them would take minutes.
 target_compile_options(GPUDistanceFactory PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0;-g0>")
 if(GPUDistance_SANITIZERS MATCHES "undefined")
   # ITK's own Maurer filter does arithmetic on a null pointer.
@@ -20,7 +20,7 @@ if(GPUDistance_AS_ITK_MODULE)
   itk_module_target(GPUDistanceFactory)
 endif()
 
-# With a static ITK, a loaded library would bring a second copy of ITK's globals, the pipeline's clock among them.
+# With a static ITK, a loaded library would bring a second copy of ITK's globals, such as the modification time counter.
 if(NOT ITK_BUILD_SHARED)
   return()
 endif()
@@ -31,7 +31,8 @@ target_link_libraries(GPUDistanceAutoload PRIVATE GPUDistanceFactory GPUDistance
 set_target_properties(GPUDistanceAutoload PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/gpudistance/autoload CXX_VISIBILITY_PRESET hidden)
 
-# ITK closes the library along with its factories, while a program may still hold a filter or an image from it.
+# ITK closes the library when it unregisters its factories. Keep it loaded, since a program may still hold a filter or
+# an image from it.
 target_link_options(GPUDistanceAutoload PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)
 
 if(GPUDistance_AS_ITK_MODULE)

@@ -62,7 +62,8 @@ GPUSignedMaurerDistanceMapImageFilterFactory::GetDescription() const
 void
 GPUSignedMaurerDistanceMapImageFilterFactory::RegisterOneFactory()
 {
-  // By name, since the loadable library has a copy of this class.
+  // Factories are compared by name, not by type, because the library for ITK_AUTOLOAD_PATH has its own copy of this
+  // class.
   for (const ObjectFactoryBase * factory : GetRegisteredFactories())
     if (std::strcmp(factory->GetNameOfClass(), ClassName) == 0)
       return;

@@ -2,17 +2,17 @@
 itk_wrap_module(GPUDistance)
 include(${CMAKE_CURRENT_LIST_DIR}/WrapFilter.cmake)
 
-# Before 5.4, ITK has CastXML parse by the options of an older standard, whatever the project's is.
+# Before 5.4, ITK runs CastXML with the options of an older C++ standard. Make those options mean C++17.
 foreach(standard IN ITEMS 11 14)
   set(CMAKE_CXX${standard}_STANDARD_COMPILE_OPTION ${CMAKE_CXX17_STANDARD_COMPILE_OPTION})
   set(CMAKE_CXX${standard}_EXTENSION_COMPILE_OPTION ${CMAKE_CXX17_EXTENSION_COMPILE_OPTION})
 endforeach()
-# CastXML takes on GCC's macro for sized deallocation, but not the feature, and then fails on the standard library.
+# CastXML copies GCC's macro for sized deallocation without enabling the feature, so it fails on the standard library.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   string(APPEND CMAKE_CXX_FLAGS " -fno-sized-deallocation")
 endif()
 
-# A base class is wrapped for the types that the classes before it asked for, so the bases come last.
+# A base class is wrapped for the image types that its subclasses have asked for, so the bases come last.
 set(first itkGPUDistanceEnums itkDeviceImage)
 set(bases itkGPUConvertImageFilter itkGPUDistanceImageFilterBase itkGPUSegmentationImageFilterBase
   itkGPUBackendImageFilter itkDeviceImageSources)

@@ -10,20 +10,22 @@
 #include <optional>
 #include <vector>
 
-/** For the SWIG typemaps. A function that fails has set a Python exception, and returns false, null or nothing. */
+/** Conversions between Python and C++, for the SWIG typemaps. A function that fails sets a Python exception, and
+ * returns false, null or an empty optional. */
 namespace itk::gpudistance_python
 {
 using Reference = std::unique_ptr<PyObject, void (*)(PyObject *)>;
 
+/** Takes over a new reference, which may be null, and releases it at the end of the scope. */
 inline Reference
 Own(PyObject * object)
 {
   return { object, Py_DecRef };
 }
 
-/** Keeps an object alive for C++, which may let go of it on any thread. */
+/** Returns a pointer that keeps the object alive. C++ may release that pointer on any thread. */
 inline std::shared_ptr<void>
-Hold(PyObject * object)
+KeepAlive(PyObject * object)
 {
   Py_IncRef(object);
   return { object,
@@ -37,7 +39,7 @@ Hold(PyObject * object)
            } };
 }
 
-/** An integer stays one, without loss. NumPy's scalars count as their Python kin. */
+/** Converts a Python or NumPy number. An integer stays an integer, so that none of its digits are lost. */
 inline std::optional<gpudistance::Value>
 ValueFromPython(PyObject * object)
 {
@@ -105,10 +107,11 @@ ToPython(const std::optional<T> & setting)
   return ToPython(*setting);
 }
 
-/** Labels or margins, from any iterable. A float type rounds them, and an integer one must hold them. */
+/** Reads labels or margins from any iterable. They are rounded to a floating-point `TPixel`, but an integer `TPixel`
+ * must hold them exactly. */
 template <typename TPixel>
 bool
-NumbersFromPython(PyObject * object, std::vector<TPixel> & labels)
+NumbersFromPython(PyObject * object, std::vector<TPixel> & numbers)
 {
   const Reference iterator = Own(PyObject_GetIter(object));
   if (!iterator)
@@ -117,12 +120,12 @@ NumbersFromPython(PyObject * object, std::vector<TPixel> & labels)
   {
     if constexpr (std::is_floating_point_v<TPixel>)
     {
-      labels.push_back(static_cast<TPixel>(PyFloat_AsDouble(item.get())));
+      numbers.push_back(static_cast<TPixel>(PyFloat_AsDouble(item.get())));
     }
     else if (const Reference integer = Own(PyNumber_Index(item.get())))
     {
-      labels.push_back(static_cast<TPixel>(PyLong_AsUnsignedLongLongMask(integer.get())));
-      const Reference held = Own(ToPython(labels.back()));
+      numbers.push_back(static_cast<TPixel>(PyLong_AsUnsignedLongLongMask(integer.get())));
+      const Reference held = Own(ToPython(numbers.back()));
       if (held && PyObject_RichCompareBool(held.get(), integer.get(), Py_EQ) == 0)
         PyErr_Format(PyExc_OverflowError, "the input's pixel type cannot hold the label %S", integer.get());
     }
@@ -132,7 +135,7 @@ NumbersFromPython(PyObject * object, std::vector<TPixel> & labels)
   return !PyErr_Occurred();
 }
 
-/** From an integer, or None for null. */
+/** Reads an address from an integer. None gives a null pointer. */
 inline bool
 AddressFromPython(PyObject * object, void *& address)
 {
@@ -144,7 +147,8 @@ AddressFromPython(PyObject * object, void *& address)
   return !PyErr_Occurred();
 }
 
-/** From an enumerator's value or name. The Python class knows them, since ITK's generator reads them from C++. */
+/** Reads an enumerator from its value or its name. The lookup is left to the Python class GPUDistanceEnums, into which
+ * ITK's generator has copied the enumerators. */
 template <typename TEnum>
 bool
 EnumFromPython(PyObject * object, const char * name, TEnum & enumerator)

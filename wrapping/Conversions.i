@@ -1,4 +1,4 @@
-// The arguments and results that SWIG cannot convert by itself. Conversions.h does the work.
+// Typemaps for the arguments and results that SWIG cannot convert by itself. The conversions are in Conversions.h.
 %{
 #include "Conversions.h"
 %}
@@ -24,7 +24,7 @@
 
 %typemap(in) std::shared_ptr< void > const & owner (std::shared_ptr<void> owner)
 {
-  owner = itk::gpudistance_python::Hold($input);
+  owner = itk::gpudistance_python::KeepAlive($input);
   $1 = &owner;
 }
 
@@ -41,7 +41,7 @@
   $1 = &*value;
 }
 
-// A setting that is not set is None.
+// The getter of an optional setting returns None while it is not set.
 %typemap(out) std::optional< gpudistance::Value >
 {
   $result = itk::gpudistance_python::ToPython(static_cast<const $1_ltype &>($1));
@@ -52,7 +52,7 @@
   $result = itk::gpudistance_python::ToPython(*$1);
 }
 
-// ITK's conversion of a vector turns None into a null reference.
+// ITK's conversion of a vector would turn None into a null reference, so None is refused here.
 %typemap(check) SWIGTYPE const & sampling
 {
   if (!$1)

@@ -1,4 +1,4 @@
-// SWIG's own conversion takes no NumPy array.
+// SWIG's own conversion to a vector does not accept a NumPy array.
 %typemap(in) std::vector< double > const & margins ($*1_ltype margins)
 {
   if (!itk::gpudistance_python::NumbersFromPython($input, margins))

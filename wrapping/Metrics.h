@@ -7,12 +7,12 @@
 #include <iomanip>
 #include <sstream>
 
-/** The conversions for the surface distance filter. They fail as those in Conversions.h do. */
+/** Conversions for the surface distance and margin filters. They report failure as those in Conversions.h do. */
 namespace itk::gpudistance_python
 {
 using LabelPair = std::pair<std::int64_t, std::int64_t>;
 
-/** From an iterable of pairs, or a dictionary. */
+/** Reads pairs of labels from an iterable of pairs, or from a dictionary. */
 inline bool
 PairsFromPython(PyObject * object, std::vector<LabelPair> & pairs)
 {
@@ -32,8 +32,9 @@ PairsFromPython(PyObject * object, std::vector<LabelPair> & pairs)
   return !PyErr_Occurred();
 }
 
+/** Reads a dictionary that gives each label a tolerance or a margin. */
 inline bool
-NumbersByLabelFromPython(PyObject * object, std::map<std::int64_t, double> & tolerances)
+NumbersByLabelFromPython(PyObject * object, std::map<std::int64_t, double> & numbers)
 {
   if (!PyDict_Check(object))
   {
@@ -46,7 +47,7 @@ NumbersByLabelFromPython(PyObject * object, std::map<std::int64_t, double> & tol
   if (!given || !NumbersFromPython(object, labels) || !NumbersFromPython(given.get(), values))
     return false;
   for (std::size_t k = 0; k < std::min(labels.size(), values.size()); ++k)
-    tolerances[labels[k]] = values[k];
+    numbers[labels[k]] = values[k];
   return true;
 }
 
@@ -104,13 +105,13 @@ ListOf(const std::vector<TItem> & items)
 }
 
 inline PyObject *
-DictionaryOf(const std::map<std::int64_t, double> & tolerances)
+DictionaryOf(const std::map<std::int64_t, double> & numbers)
 {
   Reference dictionary = Own(PyDict_New());
-  for (const auto & [label, tolerance] : tolerances)
+  for (const auto & [label, number] : numbers)
   {
     const Reference key = Own(ToPython(label));
-    const Reference value = Own(ToPython(tolerance));
+    const Reference value = Own(ToPython(number));
     if (!dictionary || !key || !value || PyDict_SetItem(dictionary.get(), key.get(), value.get()) != 0)
       return nullptr;
   }

@@ -1,6 +1,7 @@
-# What the .wrap files share. They name pixel types as ITK does (UC, SS, F), and V is a float vector with one component
-# an axis. An image type is I for Image or DI for DeviceImage, then the pixel type and the dimension: DIUC3.
-# What calls ITK's macros must be a macro too, since those work on the caller's variables.
+# Helpers for the .wrap files. Pixel types have ITK's short names (UC, SS, F), and V is a float vector with one
+# component for each axis. An image type is written as its kind (I for Image, DI for DeviceImage), its pixel type and
+# its dimension: DIUC3 is DeviceImage<unsigned char, 3>. A signature lists a filter's image types: IUC2,IF2.
+# A helper that calls ITK's macros must be a macro itself, because those macros change their caller's variables.
 
 foreach(d IN LISTS ITK_WRAP_IMAGE_DIMS)
   if(NOT ITK_WRAP_vector_float OR NOT d IN_LIST ITK_WRAP_VECTOR_COMPONENTS)
@@ -9,7 +10,7 @@ foreach(d IN LISTS ITK_WRAP_IMAGE_DIMS)
   endif()
 endforeach()
 
-# ITK always has images of the first two. They hold masks and sums.
+# ITK always wraps images of the first two types, which the filters use for masks and for sums.
 set(GPUDistance_WRAP_PIXELS UC ${ITKM_IT} ${WRAP_ITK_SCALAR} V)
 list(REMOVE_DUPLICATES GPUDistance_WRAP_PIXELS)
 
@@ -52,8 +53,8 @@ macro(gpudistance_wrap_class class signatures)
   itk_end_wrap_class()
 endmacro()
 
-# Sets `result` to the signatures for lists of pixel types such as "UC,F", in every dimension. Each of `kinds` is the
-# first image's kind and that of the others.
+# Sets `result` to the signatures for lists of pixel types such as "UC,F", in every dimension. Each entry of `kinds`,
+# such as "I,DI", gives the kind of the first image and then the kind of all the others.
 function(gpudistance_make_signatures result pixelLists kinds)
   set(signatures "")
   foreach(d IN LISTS ITK_WRAP_IMAGE_DIMS)
@@ -73,11 +74,12 @@ endfunction()
 
 # gpudistance_wrap_filter(<class> BASE <class> PIXELS <pixel types>... [KINDS <kinds>...] [OUTPUT <position>])
 #
-# PIXELS  One entry for each instantiation, with a pixel type for each template parameter: UC,F. Of those that suit an
-#         input, New() takes one whose second type is the input's, or else the first.
-# KINDS   By default I,I and DI,DI: all images on the host, and all on the device.
-# BASE    It is wrapped for the first parameter and the one at OUTPUT, by default 1. Its .wrap file finds those in
-#         GPUDistance_WRAP_<base>. A filter that is a base itself is wrapped for both kinds of request.
+# PIXELS  One entry for each instantiation, with a pixel type for each template parameter: UC,F. If several entries suit
+#         an input, Python's New() prefers one whose second type is also the input's, and otherwise takes the first.
+# KINDS   The kinds of image. The default is I,I and DI,DI: all images on the host, or all on the device.
+# BASE    The base class, which must be wrapped for the same input and output images. They are added to the list
+#         GPUDistance_WRAP_<base>, and each class is wrapped for its own such list as well as for its PIXELS.
+# OUTPUT  The position of the output image among the template parameters, counted from 0. The default is 1.
 macro(gpudistance_wrap_filter class)
   cmake_parse_arguments(filter "" "BASE;OUTPUT" "PIXELS;KINDS" ${ARGN})
   if(NOT filter_KINDS)

@@ -1,5 +1,5 @@
-// The class holds only aliases, which ITK's generator leaves out. This gives it their enumerators, under the names
-// that ITK's own nested enums get: Boundary_Between.
+// GPUDistanceEnums holds only aliases, which ITK's generator leaves out. This adds their enumerators to the Python
+// class, named as ITK names those of its own nested enums: Boundary_Between, for example.
 %extend itkGPUDistanceEnums {
 %pythoncode %{
     locals().update(

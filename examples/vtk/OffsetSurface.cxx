@@ -19,7 +19,7 @@ namespace
 {
 constexpr double Offset = 5;
 
-/** Null if none of the readers can read the file. */
+/** Returns null if none of the readers can read the file. */
 vtkSmartPointer<vtkImageData>
 Read(const char * path)
 {
@@ -58,7 +58,7 @@ main(int argc, char * argv[])
   if (segmentation == nullptr)
     return Fail("there is no readable NRRD, NIfTI or MetaImage file at", argv[1]);
 
-  // Room for the surface to close where the object is near the image's edge.
+  // Pad the image, so that the surface can close where the object is near the image's edge.
   int extent[6];
   segmentation->GetExtent(extent);
   for (int side = 0; side < 6; ++side)
@@ -89,7 +89,7 @@ main(int argc, char * argv[])
   if (surface->GetOutput()->GetNumberOfPolys() == 0)
     return Fail("there is no foreground in", argv[1]);
 
-  // Takes out the ripples that the voxels leave, without shrinking the surface.
+  // Smooth away the ripples that the voxels leave, without shrinking the surface.
   const vtkNew<vtkWindowedSincPolyDataFilter> smooth;
   smooth->SetInputConnection(surface->GetOutputPort());
   smooth->SetNumberOfIterations(20);
