@@ -7,6 +7,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/CUDA.cmake)
 include(cmake/VTK.cmake)
 include(cmake/Compilers.cmake)
+include(cmake/Layers.cmake)
 
 if(GPUDistance_USE_ITK)
   include(cmake/Filters.cmake)

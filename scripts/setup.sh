@@ -216,11 +216,14 @@ configuration_key() {
 
 is_configured() { [ "$(cat "$build/configured" 2>/dev/null)" = "$(configuration_key)" ]; }
 
+# Prints what Ninja would build. Given its file's whole path, Ninja does not stop at CMake's check for new sources.
+dry_run() { ninja -C "$build" -f "$build/build.ninja" -n "$@"; }
+
 configure() {
   use_environment tools
   use_environment libraries
   # Where a library that the build found has since been removed, either CMake's rerun or the dry run fails.
-  if is_configured && { ninja -C "$build" build.ninja && ninja -C "$build" -n; } >/dev/null 2>&1; then return; fi
+  if is_configured && { ninja -C "$build" build.ninja && dry_run; } >/dev/null 2>&1; then return; fi
 
   ensure tools has_tool compiler cmake ninja
   (cd "$root" && cmake --list-presets) | grep -F "\"$preset\"" >/dev/null ||
@@ -256,7 +259,7 @@ configure_with_vtk() {
 # build_target TARGET: silent when there is nothing to do.
 build_target() {
   configure
-  case $(ninja -C "$build" -n "$1" 2>&1) in *"no work to do"*) return ;; esac
+  case $(dry_run "$1" 2>&1) in *"no work to do"*) return ;; esac
   say "building $(sed -n 's/^GPUDistance_BACK_ENDS:INTERNAL=//p' "$build/CMakeCache.txt")"
   ninja -C "$build" -j "$jobs" "$1" >&2 </dev/null
 }

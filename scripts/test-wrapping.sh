@@ -29,7 +29,7 @@ configure_module() {
   key=$(module_key)
   # The mark in ITK's tree goes when that is built afresh.
   if is_complete "$build" "$key" && is_complete "$itk_build/Wrapping" "$key" &&
-    { ninja -C "$build" build.ninja && ninja -C "$build" -n; } >/dev/null 2>&1; then return; fi
+    { ninja -C "$build" build.ninja && dry_run; } >/dev/null 2>&1; then return; fi
 
   rm -rf "$build"
   ensure libraries has_library hwy

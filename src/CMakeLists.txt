@@ -1,7 +1,11 @@
 # The engine: one library, free of ITK. The target has the module's name because ITK's macros look for that.
-include(${CMAKE_CURRENT_LIST_DIR}/Sources.cmake)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cxx steps/*.cxx run/*.cxx cpu/*.cxx transform/*.cxx labels/*.cxx jobs/*.cxx)
+add_library(GPUDistance ${sources})
 
-add_library(GPUDistance ${GPUDistance_SOURCES})
+file(GLOB jobs RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS jobs/*)
+list(JOIN jobs "+" jobs)
+gpudistance_check_layers(GPUDistance base steps run cpu cuda transform labels ${jobs})
+
 add_library(GPUDistance::Engine ALIAS GPUDistance)
 target_include_directories(GPUDistance
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -29,12 +33,15 @@ if(BUILD_SHARED_LIBS)
 endif()
 
 if(GPUDistance_USE_CUDA)
-  target_sources(GPUDistance PRIVATE ${GPUDistance_CUDA_SOURCES})
+  file(GLOB_RECURSE cudaSources CONFIGURE_DEPENDS cuda/*.cxx *.cu)
+  list(FILTER cudaSources EXCLUDE REGEX "/Absent\\.cxx$")
+  target_sources(GPUDistance PRIVATE ${cudaSources})
+  target_compile_definitions(GPUDistance PRIVATE GPUDISTANCE_HAS_CUDA)
   target_link_libraries(GPUDistance PRIVATE CUDA::cudart_static)
   target_compile_options(GPUDistance PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
   set_target_properties(GPUDistance PROPERTIES CUDA_RUNTIME_LIBRARY Static)
 else()
-  target_sources(GPUDistance PRIVATE ${GPUDistance_NO_CUDA_SOURCES})
+  target_sources(GPUDistance PRIVATE cuda/Absent.cxx)
 endif()
 
 if(GPUDistance_AS_ITK_MODULE)

@@ -29,6 +29,7 @@ gpudistance_add_tests(gpudistance_engine_tests
   core/BadInputTest.cxx
   core/ConventionsTest.cxx
   core/ConvertTest.cxx
+  core/DryRunTest.cxx
   core/IntegerMathTest.cxx
   core/KnownDistancesTest.cxx
   core/KnownFeaturesTest.cxx
@@ -40,13 +41,30 @@ gpudistance_add_tests(gpudistance_engine_tests
   core/RealMathTest.cxx
   core/RunningTest.cxx
   core/ScanTest.cxx
-  core/ScratchTest.cxx
   core/StagesTest.cxx
   core/StreamingTest.cxx
   core/SurfaceTest.cxx
 )
 target_link_libraries(gpudistance_engine_tests PRIVATE Threads::Threads)
-set_property(SOURCE core/ScratchTest.cxx PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR}/../src)
+
+# The engine's objects, with a simulated GPU in place of the CUDA back end, so that every machine tests streaming and the
+# choice of a back end. The tests that are left out put their own images on a real GPU.
+if(UNIX)
+  add_executable(gpudistance_simulated_gpu_tests
+    simulated/AutoPolicyTest.cxx simulated/Gpu.cxx core/BackendChoiceTest.cxx core/StreamingTest.cxx
+    "$<FILTER:$<TARGET_OBJECTS:GPUDistance>,EXCLUDE,/(cuda/Absent|cuda/Backend|cuda/Buffer|run/Buffer)\\.cxx\\.o$>")
+  target_include_directories(gpudistance_simulated_gpu_tests PRIVATE ../src)
+  target_link_libraries(gpudistance_simulated_gpu_tests PRIVATE
+    gpudistance_test_support GTest::gtest_main $<TARGET_PROPERTY:GPUDistance,LINK_LIBRARIES>)
+  gtest_discover_tests(gpudistance_simulated_gpu_tests ${discovery} TEST_PREFIX SimulatedGpu.
+    TEST_FILTER -*OnTheDevice*:*WhatCannotBeStreamed*)
+endif()
+
+add_test(NAME Layers.AnIncludeOfAHigherOrSiblingFolderFailsTheBuild
+  COMMAND ${CMAKE_COMMAND} "-DLAYERS=run;base+steps" -P ${PROJECT_SOURCE_DIR}/cmake/Layers.cmake
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/src)
+set_tests_properties(Layers.AnIncludeOfAHigherOrSiblingFolderFailsTheBuild PROPERTIES
+  PASS_REGULAR_EXPRESSION "run/Run.cxx.*steps/Executor.h")
 
 # This test sets the engine's choice of instructions, which a shared library without Highway keeps to itself.
 if(hwy_FOUND)

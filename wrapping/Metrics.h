@@ -4,9 +4,6 @@
 #include "Conversions.h"
 #include "gpudistance/Surface.h"
 
-#include <iomanip>
-#include <sstream>
-
 /** Conversions for the surface distance and margin filters. They report failure as those in Conversions.h do. */
 namespace itk::gpudistance_python
 {
@@ -57,40 +54,40 @@ ToPython(const LabelPair & pair)
   return Py_BuildValue("(NN)", ToPython(pair.first), ToPython(pair.second));
 }
 
-// clang-format off
+/** Adds the named figures to a new dictionary, which may be null, and returns it. */
+inline PyObject *
+WithFigures(PyObject * created, const std::vector<gpudistance::NamedFigure> & figures)
+{
+  Reference dictionary = Own(created);
+  for (const auto & [name, value] : figures)
+    if (const Reference number = Own(dictionary ? ToPython(value) : nullptr);
+        !number || PyDict_SetItemString(dictionary.get(), name.c_str(), number.get()) != 0)
+      return nullptr;
+  return dictionary.release();
+}
+
 inline PyObject *
 ToPython(const gpudistance::DirectedDistances & distances)
 {
-  return Py_BuildValue("{sd sd sd sd sd}",
-                       "maximum", distances.maximum,
-                       "mean", distances.mean,
-                       "median", distances.median,
-                       "standard_deviation", distances.standardDeviation,
-                       "percentile", distances.percentile);
+  return WithFigures(PyDict_New(), NamedFigures(distances));
 }
 
 inline PyObject *
 ToPython(const gpudistance::SurfaceMetrics & row)
 {
-  std::ostringstream percentileKey;
-  percentileKey.imbue(std::locale::classic());
-  percentileKey << "hausdorff" << std::setprecision(15) << row.percentile;
-  return Py_BuildValue("{sN sN sN sN sd sd sd sd sd sd sd sN sN}",
-                       "label", ToPython(row.labels.reference),
-                       "prediction_label", ToPython(row.labels.prediction),
-                       "reference_voxels", ToPython(row.referenceVoxels),
-                       "prediction_voxels", ToPython(row.predictionVoxels),
-                       "dice", row.dice,
-                       "hausdorff", row.hausdorff,
-                       percentileKey.str().c_str(), row.hausdorffPercentile,
-                       "assd", row.assd,
-                       "surface_dice", row.surfaceDice,
-                       "tolerance", row.tolerance,
-                       "percentile", row.percentile,
-                       "reference_to_prediction", ToPython(row.referenceToPrediction),
-                       "prediction_to_reference", ToPython(row.predictionToReference));
+  // clang-format off
+  return WithFigures(Py_BuildValue("{sN sN sN sN sd sd sN sN}",
+                                   "label", ToPython(row.labels.reference),
+                                   "prediction_label", ToPython(row.labels.prediction),
+                                   "reference_voxels", ToPython(row.referenceVoxels),
+                                   "prediction_voxels", ToPython(row.predictionVoxels),
+                                   "tolerance", row.tolerance,
+                                   "percentile", row.percentile,
+                                   "reference_to_prediction", ToPython(row.referenceToPrediction),
+                                   "prediction_to_reference", ToPython(row.predictionToReference)),
+                     NamedFigures(row));
+  // clang-format on
 }
-// clang-format on
 
 template <typename TItem>
 PyObject *

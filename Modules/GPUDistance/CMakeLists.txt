@@ -39,7 +39,7 @@ add_library(gpudistance_app STATIC
   Support/Text.cxx
   Support/Volume.cxx
 )
-target_include_directories(gpudistance_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ../../src)
+target_include_directories(gpudistance_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpudistance_app PUBLIC GPUDistance::GPUDistance Threads::Threads)
 add_subdirectory(Files)
 

@@ -66,6 +66,9 @@ struct Context
    */
   std::size_t gpuMemory = 0;
   OptionNames names{};
+  /** Checks the arguments and reports the scratch memory that the CPU back end would need, but reads and writes no
+   * pixels, so the views need none. Surface metrics assume the worst case, a label that spans the whole image. */
+  bool dryRun = false;
 };
 
 /** What a call did. */

@@ -12,4 +12,21 @@
 #  define GPUDISTANCE_EXPORT __declspec(dllimport)
 #endif
 
+// Marks a function that is compiled for both the CPU and the GPU.
+#ifdef __CUDACC__
+#  define GPUDISTANCE_SHARED_INLINE __host__ __device__ __forceinline__
+#elif defined(__GNUC__)
+// Forced, so that each of the CPU's instruction sets gets its own copy to vectorise.
+#  define GPUDISTANCE_SHARED_INLINE inline __attribute__((always_inline))
+#else
+#  define GPUDISTANCE_SHARED_INLINE inline
+#endif
+
+// A visitor takes host functions and device functions alike, which nvcc must be told.
+#ifdef __CUDACC__
+#  define GPUDISTANCE_VISITOR _Pragma("nv_exec_check_disable")
+#else
+#  define GPUDISTANCE_VISITOR
+#endif
+
 #endif

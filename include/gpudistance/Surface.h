@@ -102,6 +102,22 @@ struct SurfaceMetrics
   std::int64_t item = 0;
 };
 
+/** One number of a result, under the name that tables, JSON files and Python dictionaries give it. */
+struct NamedFigure
+{
+  std::string name;
+  double value = 0;
+};
+
+/** The metrics of a row: `dice`, `hausdorff`, `hausdorff95` (the 95 follows the percentile), `assd` and `surface_dice`.
+ */
+GPUDISTANCE_EXPORT std::vector<NamedFigure>
+NamedFigures(const SurfaceMetrics & row);
+
+/** The statistics of one direction: `maximum`, `mean`, `median`, `standard_deviation` and `percentile`. */
+GPUDISTANCE_EXPORT std::vector<NamedFigure>
+NamedFigures(const DirectedDistances & distances);
+
 /** The warning that rows deserve if each image has a label that the other lacks, since the two may number their labels
  * differently; or else nothing. SurfaceDistances() reports it for a single pair of images whose labels it has paired.
  */

@@ -1,7 +1,7 @@
 // The CPU back end: it shares each step out among the threads.
-#include "cpu/Backend.h"
-#include "core/System.h"
-#include "core/Workspace.h"
+#include "run/Backends.h"
+#include "base/System.h"
+#include "run/Workspace.h"
 #include "cpu/Kernels.h"
 
 #include <algorithm>
@@ -51,11 +51,11 @@ FindRowSites(const SiteBits & bits, std::int64_t row)
   LinkSites(bits, row, 0, words, { -Nowhere, Nowhere });
 }
 
-class CpuExecutor final : public Executor
+class CpuExecutor : public Executor
 {
 public:
-  CpuExecutor(Team & team, std::unique_ptr<Executor> gpu)
-    : m_Team(team)
+  CpuExecutor(ThreadPool & pool, std::unique_ptr<Executor> gpu)
+    : m_Pool(pool)
     , m_Gpu(std::move(gpu))
   {
   }
@@ -95,13 +95,13 @@ public:
   RunPass(const PassTask & task) override
   {
     const Panels panels(task);
-    const std::int64_t grain = m_Team.Grain(panels.count, std::int64_t{ panels.width } * task.columns.length);
-    const Scratch buffers = Allocate(panels.bufferBytes * m_Team.Workers(panels.count, grain));
-    m_Team.Run(
-      panels.count,
-      grain,
-      [&](std::int64_t begin, std::int64_t end, unsigned int worker)
-      { RunPanels(task, panels, begin, end, static_cast<std::byte *>(buffers.get()) + worker * panels.bufferBytes); });
+    const std::int64_t grain = m_Pool.Grain(panels.count, std::int64_t{ panels.width } * task.columns.length);
+    const Scratch buffers = Allocate(panels.bufferBytes * m_Pool.Workers(panels.count, grain));
+    Share(panels.count,
+          grain,
+          [&](std::int64_t begin, std::int64_t end, unsigned int worker) {
+            RunPanels(task, panels, begin, end, static_cast<std::byte *>(buffers.get()) + worker * panels.bufferBytes);
+          });
   }
 
   void
@@ -142,16 +142,23 @@ public:
   }
 
   void
-  SortSamples(Sample * samples, const Extents & lists) override
+  RunItems(const ItemTask & task, std::int64_t count, std::int64_t voxelsEach) override
   {
-    constexpr int voxelsInSample = 16;
-    const auto count = static_cast<std::int64_t>(lists.size()) - 1;
+    ForRanges(count, voxelsEach, [&](std::int64_t begin, std::int64_t end) { task.runOnHost(task.task, begin, end); });
+  }
+
+  void
+  SortLists(ListedDistance * entries, const Extents & starts) override
+  {
+    constexpr int voxelsInEntry = 16;
+    const auto isNearer = [](const ListedDistance & a, const ListedDistance & b) { return a.distance < b.distance; };
+    const auto count = static_cast<std::int64_t>(starts.size()) - 1;
     ForRanges(count,
-              CeilDivide(lists.back(), count) * voxelsInSample,
+              CeilDivide(starts.back(), count) * voxelsInEntry,
               [&](std::int64_t begin, std::int64_t end)
               {
                 for (std::int64_t list = begin; list < end; ++list)
-                  SortList(samples, lists[list], lists[list + 1]);
+                  std::sort(entries + starts[list], entries + starts[list + 1], isNearer);
               });
   }
 
@@ -200,15 +207,16 @@ private:
   void
   ForRanges(std::int64_t count, std::int64_t voxelsEach, const TWork & work)
   {
-    m_Team.Run(count,
-               m_Team.Grain(count, voxelsEach),
-               [&](std::int64_t begin, std::int64_t end, unsigned int) { work(begin, end); });
+    Share(count,
+          m_Pool.Grain(count, voxelsEach),
+          [&](std::int64_t begin, std::int64_t end, unsigned int) { work(begin, end); });
   }
 
-  void
-  RunItems(const ItemTask & task, std::int64_t count, std::int64_t voxelsEach) override
+  /** All the work on pixels goes through here. */
+  virtual void
+  Share(std::int64_t count, std::int64_t grain, const ThreadPool::Work & work)
   {
-    ForRanges(count, voxelsEach, [&](std::int64_t begin, std::int64_t end) { cpu::RunItems(task, begin, end); });
+    m_Pool.Run(count, grain, work);
   }
 
   void *
@@ -223,14 +231,38 @@ private:
     FreeOnHost(data);
   }
 
-  Team & m_Team;
+  ThreadPool & m_Pool;
   std::unique_ptr<Executor> m_Gpu;
+};
+
+/** Goes through the CPU's steps and counts their scratch, but touches no memory. */
+class DryExecutor final : public CpuExecutor
+{
+public:
+  using CpuExecutor::CpuExecutor;
+
+  // clang-format off
+  void CopyTable(const void * /*from*/, void * /*to*/, std::size_t /*bytes*/) override {}
+  void Import(const Layout & /*from*/, void * /*to*/) override {}
+  void Export(const void * /*from*/, PixelType /*type*/, const Layout & /*to*/) override {}
+
+private:
+  void Share(std::int64_t /*count*/, std::int64_t /*grain*/, const ThreadPool::Work & /*work*/) override {}
+  void * Acquire(std::size_t /*bytes*/) override { return NoPixels(); }
+  void Release(void * /*data*/) noexcept override {}
+  // clang-format on
 };
 } // namespace
 
 std::unique_ptr<Executor>
-MakeExecutor(Team & team, std::unique_ptr<Executor> gpu)
+MakeDryExecutor(ThreadPool & pool)
 {
-  return std::make_unique<CpuExecutor>(team, std::move(gpu));
+  return std::make_unique<DryExecutor>(pool, nullptr);
+}
+
+std::unique_ptr<Executor>
+MakeExecutor(ThreadPool & pool, std::unique_ptr<Executor> gpu)
+{
+  return std::make_unique<CpuExecutor>(pool, std::move(gpu));
 }
 } // namespace gpudistance::cpu

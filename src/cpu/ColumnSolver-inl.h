@@ -8,7 +8,7 @@
 #    define gpudistance_cpu_ColumnSolver_inl_h
 #  endif
 
-#  include "core/Values.h"
+#  include "steps/Values.h"
 
 #  include <hwy/highway.h>
 

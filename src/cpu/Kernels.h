@@ -2,7 +2,7 @@
 #ifndef gpudistance_cpu_Kernels_h
 #define gpudistance_cpu_Kernels_h
 
-#include "core/Executor.h"
+#include "steps/Executor.h"
 
 namespace gpudistance::cpu
 {
@@ -52,12 +52,6 @@ CountStrips(const ScanTask & task);
 
 void
 ScanStrips(const ScanTask & task, std::int64_t begin, std::int64_t end);
-
-void
-RunItems(const ItemTask & task, std::int64_t begin, std::int64_t end);
-
-void
-SortList(Sample * samples, std::int64_t begin, std::int64_t end);
 
 /** Copies the pixels with linear indices `begin` to `end` to `dense[0]` onwards. */
 void

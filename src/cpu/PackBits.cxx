@@ -1,5 +1,5 @@
 // Compares 32 voxels at a time with the selection's keys, and keeps one bit of each.
-#include "cpu/Backend.h"
+#include "run/Backends.h"
 #include "cpu/Kernels.h"
 #include "cpu/Targets.h"
 

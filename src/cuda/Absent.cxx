@@ -1,5 +1,5 @@
 // The CUDA back end of a build without CUDA: it says so.
-#include "cuda/Backend.h"
+#include "run/Backends.h"
 
 namespace gpudistance::cuda
 {
@@ -13,13 +13,13 @@ Refuse()
 } // namespace
 
 std::unique_ptr<Executor>
-MakeExecutor(const std::vector<const Layout *> & /*views*/, const Context & /*context*/, Team & /*team*/)
+MakeExecutor(const std::vector<const Layout *> & /*views*/, const Context & /*context*/, ThreadPool & /*pool*/)
 {
   Refuse();
 }
 
 std::unique_ptr<Executor>
-MakeThreadExecutor(int /*device*/, Team & /*team*/)
+MakeThreadExecutor(int /*device*/, ThreadPool & /*pool*/)
 {
   Refuse();
 }

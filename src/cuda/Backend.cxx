@@ -1,6 +1,6 @@
 // The CUDA back end: it finds the GPU, queues each step's kernels, and moves the images that are on the host.
-#include "cuda/Backend.h"
-#include "core/Message.h"
+#include "run/Backends.h"
+#include "base/Message.h"
 #include "cpu/Kernels.h"
 #include "cuda/Kernels.h"
 #include "cuda/Transfer.h"
@@ -12,11 +12,11 @@ namespace
 class CudaExecutor final : public Executor
 {
 public:
-  CudaExecutor(int device, cudaStream_t stream, Team & team)
+  CudaExecutor(int device, cudaStream_t stream, ThreadPool & pool)
     : m_Scope(device)
     , m_Device(Device::Current())
     , m_Stream(stream)
-    , m_Transfer(device, stream, team)
+    , m_Transfer(device, stream, pool)
   {
   }
 
@@ -87,9 +87,16 @@ public:
   }
 
   void
-  SortSamples(Sample * samples, const Extents & lists) override
+  RunItems(const ItemTask & task, std::int64_t count, std::int64_t /*voxelsEach*/) override
   {
-    cuda::SortSamples(samples, lists.back(), *this, m_Stream);
+    if (count > 0)
+      task.launchOnDevice(task.task, count, m_Stream);
+  }
+
+  void
+  SortLists(ListedDistance * entries, const Extents & starts) override
+  {
+    cuda::SortLists(entries, starts.back(), *this, m_Stream);
   }
 
   void
@@ -128,12 +135,6 @@ public:
   }
 
 private:
-  void
-  RunItems(const ItemTask & task, std::int64_t count, std::int64_t /*voxelsEach*/) override
-  {
-    cuda::ForEach(task, count, m_Stream);
-  }
-
   void *
   Acquire(std::size_t bytes) override
   {
@@ -194,18 +195,18 @@ StartDevice(std::optional<int> device)
 }
 
 std::unique_ptr<Executor>
-MakeExecutor(const std::vector<const Layout *> & views, const Context & context, Team & team)
+MakeExecutor(const std::vector<const Layout *> & views, const Context & context, ThreadPool & pool)
 {
   return std::make_unique<CudaExecutor>(
-    ChooseDevice(views, context.device), static_cast<cudaStream_t>(context.stream), team);
+    ChooseDevice(views, context.device), static_cast<cudaStream_t>(context.stream), pool);
 }
 
 std::unique_ptr<Executor>
-MakeThreadExecutor(int device, Team & team)
+MakeThreadExecutor(int device, ThreadPool & pool)
 {
   // Going back to a new thread's default afterwards would start GPU 0 as well.
   Check(cudaSetDevice(device), "starting the GPU");
-  return std::make_unique<CudaExecutor>(device, cudaStreamPerThread, team);
+  return std::make_unique<CudaExecutor>(device, cudaStreamPerThread, pool);
 }
 
 std::size_t

@@ -5,7 +5,7 @@
 #ifndef gpudistance_cuda_Band_cuh
 #define gpudistance_cuda_Band_cuh
 
-#include "core/PassTask.h"
+#include "steps/PassTask.h"
 
 namespace gpudistance::cuda
 {

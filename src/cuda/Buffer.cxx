@@ -1,5 +1,5 @@
 // The buffers of a GPU. Each has one event, which stands for all the work that has been queued on it.
-#include "cuda/Backend.h"
+#include "run/Backends.h"
 #include "cuda/Device.h"
 
 #include <mutex>

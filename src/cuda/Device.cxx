@@ -1,7 +1,7 @@
 #include "cuda/Device.h"
-#include "core/Message.h"
-#include "core/System.h"
-#include "cuda/Backend.h"
+#include "base/Message.h"
+#include "base/System.h"
+#include "run/Backends.h"
 #include "cuda/Kernels.h"
 #include "gpudistance/Error.h"
 

@@ -2,7 +2,7 @@
 #ifndef gpudistance_cuda_Kernels_h
 #define gpudistance_cuda_Kernels_h
 
-#include "core/Executor.h"
+#include "steps/Executor.h"
 #include "cuda/Device.h"
 
 namespace gpudistance::cuda
@@ -41,10 +41,7 @@ void
 RunScan(const ScanTask & task, cudaStream_t stream);
 
 void
-ForEach(const ItemTask & task, std::int64_t count, cudaStream_t stream);
-
-void
-SortSamples(Sample * samples, std::int64_t count, Executor & executor, cudaStream_t stream);
+SortLists(ListedDistance * entries, std::int64_t count, Executor & executor, cudaStream_t stream);
 
 /** Copies between two device images of one size and type. */
 void

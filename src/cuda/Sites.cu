@@ -1,6 +1,6 @@
 // From the input to linked site bits. A thread makes one word of selected bits; then a thread marks and links a stretch
 // of one row, with the row's other stretches in the same block.
-#include "core/Items.h"
+#include "steps/Items.h"
 #include "cuda/Launch.cuh"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "cuda/Transfer.h"
-#include "core/HostDevice.h"
-#include "cuda/Backend.h"
+#include "base/HostDevice.h"
+#include "run/Backends.h"
 
 #include <memory>
 
@@ -44,15 +44,15 @@ struct PinnedBuffer
 using BufferPointer = std::unique_ptr<PinnedBuffer>;
 
 /** The buffers that are not in use. */
-class Shelf
+class PinnedBufferPool
 {
 public:
-  static Shelf &
+  static PinnedBufferPool &
   Get()
   {
     // Never destroyed: the CUDA runtime may be gone by then.
-    static auto * const shelf = new Shelf;
-    return *shelf;
+    static auto * const buffers = new PinnedBufferPool;
+    return *buffers;
   }
 
   /** `device` must be current. */
@@ -116,17 +116,17 @@ Transfer::Run(cudaMemcpyKind direction,
   Check(cudaStreamSynchronize(m_Stream), "running the kernels");
   const auto chunk = static_cast<std::int64_t>(ChunkBytes / elementBytes);
   // Even shares, unless they are long: then several for each thread balance better.
-  const std::int64_t even = CeilDivide(count, m_Team.Workers(MostBuffers, 1));
+  const std::int64_t even = CeilDivide(count, m_Pool.Workers(MostBuffers, 1));
   const auto share = std::clamp<std::int64_t>(
     even > 8 * chunk / effort ? even / 4 : even, chunk / effort, chunk * MostChunksInShare / effort);
-  m_Team.Run(
+  m_Pool.Run(
     count,
     share,
     [&](std::int64_t begin, std::int64_t end, unsigned int /*worker*/)
     {
-      // The team's own threads keep the device: going back to their default would start GPU 0 as well.
+      // The pool's own threads keep the device: going back to their default would start GPU 0 as well.
       Check(cudaSetDevice(m_Device), "starting the GPU");
-      BufferPointer buffer = Shelf::Get().Take(m_Device);
+      BufferPointer buffer = PinnedBufferPool::Get().Take(m_Device);
       const auto half = [&](std::int64_t at)
       { return static_cast<std::byte *>(buffer->data) + (at - begin) / chunk % 2 * ChunkBytes; };
       const auto stop = [&](std::int64_t at) { return std::min(end, at + chunk); };
@@ -161,7 +161,7 @@ Transfer::Run(cudaMemcpyKind direction,
           work(at, stop(at), half(at));
         }
       finishCopy();
-      Shelf::Get().Return(std::move(buffer));
+      PinnedBufferPool::Get().Return(std::move(buffer));
     },
     MostBuffers);
 }
@@ -189,6 +189,6 @@ Transfer::Count()
 void
 Transfer::ReleaseBuffers()
 {
-  Shelf::Get().Clear();
+  PinnedBufferPool::Get().Clear();
 }
 } // namespace gpudistance::cuda

@@ -4,7 +4,7 @@
 #ifndef gpudistance_cuda_Transfer_h
 #define gpudistance_cuda_Transfer_h
 
-#include "core/Team.h"
+#include "run/ThreadPool.h"
 #include "cuda/Device.h"
 #include "gpudistance/Runtime.h"
 
@@ -17,10 +17,10 @@ using ChunkWork = std::function<void(std::int64_t begin, std::int64_t end, void 
 class Transfer
 {
 public:
-  Transfer(int device, cudaStream_t stream, Team & team)
+  Transfer(int device, cudaStream_t stream, ThreadPool & pool)
     : m_Device(device)
     , m_Stream(stream)
-    , m_Team(team)
+    , m_Pool(pool)
   {
   }
 
@@ -49,7 +49,7 @@ private:
 
   int m_Device;
   cudaStream_t m_Stream;
-  Team & m_Team;
+  ThreadPool & m_Pool;
 };
 } // namespace gpudistance::cuda
 

@@ -29,11 +29,14 @@ TEST(BackendChoice, TheEnvironmentNamesTheDefault)
 
 TEST(BackendChoice, AutoKeepsASmallImageOnTheCpu)
 {
+  GPUDISTANCE_SKIP_WITHOUT_GPU();
   const EnvironmentScope unset(Default, "");
   EXPECT_EQ(RunLine({}), Backend::CPU);
 }
 
-TEST(BackendChoice, AutoTakesTheGpuForRepeatedWorkWhereThereIsOne)
+/** The back end that Auto has come to use after enough work to repay starting CUDA. */
+Backend
+RunRepeatedly()
 {
   const Extents size{ 256, 256, 256 };
   TestImage input(PixelType::UInt8, size), output(PixelType::Float32, size);
@@ -43,8 +46,22 @@ TEST(BackendChoice, AutoTakesTheGpuForRepeatedWorkWhereThereIsOne)
   Backend used = Backend::Auto;
   for (int call = 0; call < 12 && used != Backend::CUDA; ++call)
     used = engine.Run(input, output).backend;
-  EXPECT_EQ(used, QueryCuda().problem.empty() ? Backend::CUDA : Backend::CPU);
   EXPECT_EQ(output.Get(255), 255);
+  return used;
+}
+
+TEST(BackendChoice, AutoTakesTheGpuForRepeatedWork)
+{
+  const Backend used = RunRepeatedly(); // This comes first, because looking for a GPU starts CUDA.
+  GPUDISTANCE_SKIP_WITHOUT_GPU();
+  EXPECT_EQ(used, Backend::CUDA);
+}
+
+TEST(BackendChoice, AutoFallsBackToTheCpuWithoutAGpu)
+{
+  if (QueryCuda().problem.empty())
+    GTEST_SKIP() << "this machine has a GPU";
+  EXPECT_EQ(RunRepeatedly(), Backend::CPU);
 }
 
 TEST(BackendChoice, CudaNeverFallsBack)

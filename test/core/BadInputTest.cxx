@@ -54,6 +54,7 @@ TEST_F(BadInput, ViewsMustHavePixels)
   input.data = reinterpret_cast<const char *>(labels.data()) + 1;
   ExpectRefusal("not aligned for int16");
   input.data = nullptr;
+  output.stride.clear();
   ExpectRefusal("pointer is null");
 }
 

@@ -5,8 +5,6 @@
 #include "Support/System.h"
 #include "Support/Text.h"
 
-#include "core/Scratch.h"
-
 #include <algorithm>
 #include <future>
 
@@ -93,8 +91,11 @@ bool
 CanReadAhead(const LoadedCase & loaded, const Scoring & scoring)
 {
   const double images = PixelBytes(loaded.reference.volume) + PixelBytes(loaded.prediction.volume);
-  // A label's box may be the whole image.
-  const auto scratch = static_cast<double>(detail::ScratchForBoxVoxel * VoxelCount(loaded.reference.volume.geometry));
+  Context context;
+  context.dryRun = true;
+  const View view = ViewOf(loaded.reference.volume);
+  std::vector<SurfaceMetrics> none;
+  const auto scratch = static_cast<double>(SurfaceDistances(view, view, none, {}, context).scratchBytes);
   return scoring.threads != 1 && 3 * images + scratch < static_cast<double>(MemoryBytes());
 }
 

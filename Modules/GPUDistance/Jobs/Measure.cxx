@@ -2,8 +2,6 @@
 
 #include "Jobs/Margins.h"
 
-#include "core/Scratch.h"
-
 namespace gpudistance::app
 {
 namespace
@@ -28,7 +26,7 @@ FeaturesOf(const Measured & measured, Quantity quantity)
     features.label = ViewOf(measured.result);
   else
     (quantity == Quantity::NearestIndex ? features.index : features.offset) = ComponentViewOf(measured.result);
-  if (measured.shown.pixels != measured.result.pixels)
+  if (measured.shown.components != measured.result.components || measured.shown.type != measured.result.type)
     features.distance = ViewOf(measured.shown);
   return features;
 }
@@ -59,17 +57,16 @@ CallEngine(const Volume & input, const Measured & measured, const Measurement & 
 std::size_t
 ScratchBytes(const Volume & input, const Measurement & measurement, bool forPreview)
 {
-  const Quantity quantity = measurement.quantity;
-  const View view = SampledViewOf(input, measurement);
+  Measured measured{ ResultHeader(input, measurement), {}, Backend::Auto };
+  measured.shown = forPreview && HasVectors(measurement.quantity)
+                     ? Volume{ input.geometry, PixelType::Float32, 1, nullptr }
+                     : measured.result;
+  Context context;
+  context.threads = measurement.threads;
+  context.dryRun = true;
   try
   {
-    if (quantity == Quantity::Margin)
-      return detail::ScratchForMargin(view, MarginOptionsOf(input.geometry, measurement));
-    if (HasVectors(quantity) && forPreview)
-      return detail::ScratchForMap(view, PixelType::Float32, true);
-    if (HasVectors(quantity) || HasLabels(quantity))
-      return detail::ScratchForMap(view, std::nullopt, true);
-    return detail::ScratchForMap(view, measurement.distanceType, false);
+    return CallEngine(input, measured, measurement, context).scratchBytes;
   }
   catch (const InvalidArgument &)
   {

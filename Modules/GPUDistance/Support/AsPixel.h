@@ -1,7 +1,7 @@
 #ifndef gpudistance_app_AsPixel_h
 #define gpudistance_app_AsPixel_h
 
-#include "core/PixelTypes.h"
+#include "gpudistance/PixelTypes.h"
 #include "gpudistance/Value.h"
 
 #include <cmath>

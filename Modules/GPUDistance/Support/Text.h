@@ -1,9 +1,8 @@
 #ifndef gpudistance_app_Text_h
 #define gpudistance_app_Text_h
 
-#include "core/Message.h"
-
 #include <iomanip>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -14,7 +13,10 @@ template <typename... TParts>
 std::string
 Text(const TParts &... parts)
 {
-  return Message(std::setprecision(6), parts...);
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  (text << ... << parts);
+  return text.str();
 }
 
 /** Without white space at its ends, such as the carriage return that a script from Windows leaves. */

@@ -1,7 +1,7 @@
 #ifndef gpudistance_app_Volume_h
 #define gpudistance_app_Volume_h
 
-#include "core/PixelTypes.h"
+#include "gpudistance/PixelTypes.h"
 
 #include <array>
 #include <map>

@@ -102,7 +102,7 @@ def test_microns_stay_microns(save, output):
 def test_itk_and_imagej_both_read_the_spacing_of_a_stack_of_labels():
     succeed("margin", save_plain_nrrd("mm"), "out.tif", "--mm", 0)
     assert_holds("out.tif", load("in.nrrd")[0], np.divide(SPACING, 10), "cm")
-    assert_close(sitk.ReadImage("out.tif").GetSpacing()[:2], SPACING[:2])
+    assert_close(np.array(sitk.ReadImage("out.tif").GetSpacing()[:2]), np.array(SPACING[:2]))
     succeed("distance", "out.tif", "map.nrrd")
     assert_holds("map.nrrd", EXPECTED, SPACING, "mm")
 

@@ -1,0 +1,92 @@
+#ifndef gpudistance_PixelTypes_h
+#define gpudistance_PixelTypes_h
+
+#include "gpudistance/Export.h"
+#include "gpudistance/View.h"
+
+#include <cmath>
+#include <limits>
+
+/** \file
+ * Helpers for code that learns an image's pixel type only at run time. */
+
+namespace gpudistance
+{
+/** Calls `visit` with a zero of the type, which must not be complex. */
+GPUDISTANCE_VISITOR
+template <typename TVisit>
+GPUDISTANCE_SHARED_INLINE auto
+VisitPixelType(PixelType type, TVisit && visit)
+{
+  // clang-format off
+  switch (type)
+  {
+    case PixelType::UInt8: return visit(std::uint8_t{});
+    case PixelType::Int8: return visit(std::int8_t{});
+    case PixelType::UInt16: return visit(std::uint16_t{});
+    case PixelType::Int16: return visit(std::int16_t{});
+    case PixelType::UInt32: return visit(std::uint32_t{});
+    case PixelType::Int32: return visit(std::int32_t{});
+    case PixelType::UInt64: return visit(std::uint64_t{});
+    case PixelType::Int64: return visit(std::int64_t{});
+    case PixelType::Float32: return visit(float{});
+    case PixelType::Float16: return visit(Half{});
+    default: return visit(double{});
+  }
+  // clang-format on
+}
+
+/** The size of one pixel in bytes. */
+GPUDISTANCE_SHARED_INLINE std::size_t
+PixelBytes(PixelType type)
+{
+  if (type >= PixelType::Complex64)
+    return type == PixelType::Complex64 ? 2 * sizeof(float) : 2 * sizeof(double);
+  return VisitPixelType(type, [](auto zero) { return sizeof(zero); });
+}
+
+constexpr bool
+IsInteger(PixelType type)
+{
+  return type <= PixelType::Int64;
+}
+
+constexpr bool
+IsComplex(PixelType type)
+{
+  return type == PixelType::Complex64 || type == PixelType::Complex128;
+}
+
+inline bool
+IsSigned(PixelType type)
+{
+  return VisitPixelType(type, [](auto zero) { return !std::is_unsigned_v<decltype(zero)>; });
+}
+
+/** Whether a pixel can hold the number: an integer exactly, a float after rounding. */
+template <typename T, typename TNumber>
+bool
+Holds(TNumber number)
+{
+  using Limits = std::numeric_limits<T>;
+  if constexpr (!std::is_integral_v<T>)
+    return std::isinf(static_cast<double>(number)) || std::abs(static_cast<double>(number)) <= Limits::max();
+  else if constexpr (std::is_floating_point_v<TNumber>)
+    return number == std::trunc(number) && number >= static_cast<double>(Limits::lowest()) &&
+           number < std::ldexp(1.0, Limits::digits);
+  else if (number > 0)
+    return static_cast<std::uint64_t>(number) <= static_cast<std::uint64_t>(Limits::max());
+  else
+    return static_cast<std::int64_t>(number) >= static_cast<std::int64_t>(Limits::lowest());
+}
+
+inline const char *
+PixelTypeName(PixelType type)
+{
+  constexpr const char * names[] = { "uint8", "int8",    "uint16",  "int16",   "uint32",    "int32",     "uint64",
+                                     "int64", "float32", "float64", "float16", "complex64", "complex128" };
+  return names[static_cast<int>(type)];
+}
+} // namespace gpudistance
+
+#endif

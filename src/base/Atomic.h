@@ -1,0 +1,63 @@
+// Counters that many threads share, on either back end. They order nothing: a step's end does that.
+#ifndef gpudistance_base_Atomic_h
+#define gpudistance_base_Atomic_h
+
+#include "base/HostDevice.h"
+
+#include <atomic>
+
+namespace gpudistance
+{
+/** The type that CUDA's atomics take. */
+using Counter = unsigned long long;
+static_assert(sizeof(std::atomic<Counter>) == sizeof(Counter));
+
+/** A recent value. */
+GPUDISTANCE_SHARED_INLINE Counter
+AtomicLoad(const Counter & counter)
+{
+#ifdef __CUDA_ARCH__
+  return *static_cast<const volatile Counter *>(&counter);
+#else
+  return reinterpret_cast<const std::atomic<Counter> &>(counter).load(std::memory_order_relaxed);
+#endif
+}
+
+/** Returns the value before. */
+GPUDISTANCE_SHARED_INLINE Counter
+AtomicAdd(Counter & counter, Counter more)
+{
+#ifdef __CUDA_ARCH__
+  return atomicAdd(&counter, more);
+#else
+  return reinterpret_cast<std::atomic<Counter> &>(counter).fetch_add(more, std::memory_order_relaxed);
+#endif
+}
+
+/** Stores `value` if the counter is `expected`. Returns the value before. */
+GPUDISTANCE_SHARED_INLINE Counter
+AtomicReplace(Counter & counter, Counter expected, Counter value)
+{
+#ifdef __CUDA_ARCH__
+  return atomicCAS(&counter, expected, value);
+#else
+  reinterpret_cast<std::atomic<Counter> &>(counter).compare_exchange_strong(expected, value, std::memory_order_relaxed);
+  return expected;
+#endif
+}
+
+/** Looks first, since most values raise nothing. */
+GPUDISTANCE_SHARED_INLINE void
+AtomicRaise(Counter & counter, Counter value)
+{
+#ifdef __CUDA_ARCH__
+  if (AtomicLoad(counter) < value)
+    atomicMax(&counter, value);
+#else
+  for (Counter seen = AtomicLoad(counter); seen < value; seen = AtomicLoad(counter))
+    AtomicReplace(counter, seen, value);
+#endif
+}
+} // namespace gpudistance
+
+#endif

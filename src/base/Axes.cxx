@@ -1,0 +1,88 @@
+#include "base/Axes.h"
+#include "base/Message.h"
+#include "gpudistance/Error.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace gpudistance
+{
+namespace
+{
+/** The axes whose length is not 1. */
+std::vector<int>
+LongAxes(const Extents & size)
+{
+  std::vector<int> axes;
+  for (std::size_t axis = 0; axis < size.size(); ++axis)
+    if (size[axis] != 1)
+      axes.push_back(static_cast<int>(axis));
+  return axes;
+}
+} // namespace
+
+double
+Dot(const std::vector<double> & a, const std::vector<double> & b)
+{
+  const auto count = static_cast<std::ptrdiff_t>(std::min(a.size(), b.size()));
+  return std::inner_product(a.begin(), a.begin() + count, b.begin(), 0.0);
+}
+
+std::optional<std::vector<int>>
+AxesFor(std::size_t count, const Extents & size)
+{
+  std::vector<int> axes = LongAxes(size);
+  if (axes.size() == count)
+    return axes;
+  if (axes.size() > count || count > size.size())
+    return std::nullopt;
+
+  // The list is for neighbouring axes, among which are all the long ones. Where there are none, any choice will do.
+  const int rank = static_cast<int>(size.size()), width = static_cast<int>(count);
+  const int earliest = axes.empty() ? 0 : std::max(0, axes.back() + 1 - width);
+  const int latest = axes.empty() ? 0 : std::min(axes.front(), rank - width);
+  if (earliest != latest)
+    return std::nullopt;
+  axes.resize(count);
+  std::iota(axes.begin(), axes.end(), earliest);
+  return axes;
+}
+
+void
+CheckSpatialAxes(const Extents & size, const OptionNames & names)
+{
+  const std::vector<int> axes = LongAxes(size);
+  if (const std::size_t span = axes.empty() ? 0 : axes.back() - axes.front() + 1; span > MostSpatialAxes)
+    throw InvalidArgument(Message("the image has ",
+                                  span,
+                                  " axes, and only three can be space; if it is a batch, has channels or is a time "
+                                  "series, ",
+                                  names.chooseAxes));
+}
+
+void
+WarnIfSheared(Directions directions, const Extents & size, const std::vector<int> & batchAxes, Report & report)
+{
+  for (std::size_t axis = 0; axis < directions.size(); ++axis)
+    if (axis >= size.size() || size[axis] <= 1 || std::count(batchAxes.begin(), batchAxes.end(), axis) > 0)
+      directions[axis].clear();
+  if (std::string warning = DescribeShear(directions); !warning.empty())
+    report.warnings.push_back(std::move(warning));
+}
+
+std::string
+DescribeShear(const Directions & directions)
+{
+  for (std::size_t a = 0; a < directions.size(); ++a)
+    for (std::size_t b = 0; b < a; ++b)
+      if (std::abs(Dot(directions[a], directions[b])) >
+          LargestCosine * std::sqrt(Dot(directions[a], directions[a]) * Dot(directions[b], directions[b])))
+        return Message("the image is sheared (its axes ",
+                       b,
+                       " and ",
+                       a,
+                       " are not perpendicular), so distances are approximate; resample it for exact ones");
+  return "";
+}
+} // namespace gpudistance

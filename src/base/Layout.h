@@ -1,0 +1,70 @@
+// A view as kernels can take it: a plain struct of fixed size, with explicit strides.
+#ifndef gpudistance_base_Layout_h
+#define gpudistance_base_Layout_h
+
+#include "base/PixelBits.h"
+
+namespace gpudistance
+{
+struct Layout
+{
+  /** One more than an image's, for the components of an index. */
+  static constexpr int Capacity = MaximumRank + 1;
+
+  /** What errors call it. */
+  const char * name;
+  void * data;
+  PixelType type;
+  Memory memory;
+  bool dense;
+  /** Every byte other than 0 is the label 1. */
+  bool isBool;
+  int rank;
+  std::int64_t count;
+  std::int64_t size[Capacity];
+  std::int64_t stride[Capacity];
+
+  /** Where the pixel with this linear index is, in pixels from `data`. */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::int64_t
+  Offset(std::int64_t index) const
+  {
+    if (dense)
+      return index;
+    std::int64_t offset = 0;
+    for (int axis = 0; axis < rank; ++axis)
+    {
+      const std::int64_t rest = index / size[axis];
+      offset += (index - rest * size[axis]) * stride[axis];
+      index = rest;
+    }
+    return offset;
+  }
+
+  /** In a dense image. */
+  [[nodiscard]] void *
+  DensePixel(std::int64_t index) const
+  {
+    return static_cast<std::byte *>(data) + index * PixelBytes(type);
+  }
+
+  [[nodiscard]] std::size_t
+  DenseBytes() const
+  {
+    return static_cast<std::size_t>(count) * PixelBytes(type);
+  }
+};
+
+/** An address that stands in for pixels which do not exist. Only a dry run accepts it, and never reads from it. */
+void *
+NoPixels();
+
+/** The view must have been validated. */
+Layout
+MakeLayout(const ConstView & view);
+
+/** A dense image of `like`'s size. */
+Layout
+DenseLayout(const Layout & like, const void * data, PixelType type, Memory memory);
+} // namespace gpudistance
+
+#endif

@@ -1,0 +1,142 @@
+// The unsigned, signed and per-label distance maps.
+#include "base/Axes.h"
+#include "base/Message.h"
+#include "jobs/distance/MapSpec.h"
+#include "jobs/distance/Tasks.h"
+#include "labels/LabelInput.h"
+#include "labels/PerLabel.h"
+
+namespace gpudistance
+{
+namespace
+{
+/** The share of a per-label map's time that passes before its background is cleared. */
+constexpr double PerLabelPassesShare = 0.8;
+
+/** Runs a transform from the selected voxels of `spec.image` into `output`. */
+Report
+RunMap(const TransformSpec & spec, const Selection & selection, const Layout & output, const Context & context)
+{
+  const auto steps = [&](const Call & call)
+  {
+    if (spec.image.count == 0)
+      return;
+    Transform transform(spec, { output }, call);
+    transform.Select(spec.image, selection);
+    transform.RunPasses();
+    transform.DeliverDistances();
+  };
+  return Run({ &spec.image, &output }, context, steps, { spec.image.count, LongestColumn(spec) });
+}
+} // namespace
+
+TransformSpec
+CheckMapOptions(const Extents & size, const std::vector<double> & spacing, const MapOptions & options)
+{
+  TransformSpec spec;
+  spec.domain = CheckDomain(size, spacing, options.batchAxes);
+  if (!(options.maximumDistance >= 0))
+    throw InvalidArgument(Message("the maximum distance is ", options.maximumDistance, "; give 0 or more"));
+  spec.squared = options.squared;
+  spec.maximumDistance = options.maximumDistance;
+  spec.emptyValue = options.emptyValue;
+  return spec;
+}
+
+TransformSpec
+CheckMapInput(const ConstView & input, const MapOptions & options)
+{
+  TransformSpec spec = CheckMapOptions(input.size, input.spacing, options);
+  spec.image = CheckView(input, input.size, "input");
+  CheckReal(spec.image, "a distance map");
+  return spec;
+}
+
+Layout
+CheckDistanceOutput(const View & output, TransformSpec & spec)
+{
+  const Layout layout = CheckView(output, spec.domain.size, "distance output");
+  CheckReal(layout, "a distance map");
+  spec.distanceType = output.type;
+  return layout;
+}
+
+std::ostream &
+operator<<(std::ostream & stream, Target target)
+{
+  return stream << (target == Target::Foreground ? "foreground" : "background");
+}
+
+std::ostream &
+operator<<(std::ostream & stream, Boundary boundary)
+{
+  return stream << (boundary == Boundary::Contour ? "contour" : "between");
+}
+
+Report
+Distance(const ConstView & input, const View & output, const DistanceOptions & options, const Context & context)
+{
+  TransformSpec spec = CheckMapInput(input, options);
+  const Selection sites = Select(options.to, options, spec.image);
+  const Layout distances = CheckDistanceOutput(output, spec);
+  Report report = RunMap(spec, sites, distances, context);
+  WarnIfSheared(input.directions, input.size, options.batchAxes, report);
+  return report;
+}
+
+Report
+SignedDistance(const ConstView & input,
+               const View & output,
+               const SignedDistanceOptions & options,
+               const Context & context)
+{
+  TransformSpec spec = CheckMapInput(input, options);
+  const Selection foreground = Select(Target::Foreground, options, spec.image);
+  const Layout distances = CheckDistanceOutput(output, spec);
+  if (!IsSigned(output.type))
+    throw InvalidArgument(Message("a ", PixelTypeName(output.type), " output cannot hold a signed distance"));
+  spec.rule = options.boundary == Boundary::Contour ? SiteRule::Contour : SiteRule::OtherKind;
+  spec.sign = options.insideIsPositive ? Sign::OthersAreNegative : Sign::SelectedAreNegative;
+  Report report = RunMap(spec, foreground, distances, context);
+  WarnIfSheared(input.directions, input.size, options.batchAxes, report);
+  return report;
+}
+
+Report
+LabelDistance(const ConstView & input,
+              const View & output,
+              const LabelDistanceOptions & options,
+              const Context & context)
+{
+  TransformSpec spec = CheckMapInput(input, options);
+  const Selection foreground = Select(Target::Foreground, WithRoundedLabels(options), spec.image);
+  const Layout distances = CheckDistanceOutput(output, spec);
+  spec.rule = SiteRule::OtherKind;
+  if (options.blackBorder && LongestColumn(spec, true) > 1) // With a border, every voxel has a finite distance.
+    spec.emptyValue.reset();
+
+  const auto steps = [&](const Call & call)
+  {
+    if (spec.image.count == 0)
+      return;
+    Workspace workspace(call.executor);
+    const LabelImage labels = ReadLabels(call.executor, workspace, spec.image);
+    Progress::Parts parts(call.progress);
+    parts.NextUpTo(PerLabelPassesShare);
+    Transform transform(spec, { distances }, call);
+    RunPassesPerLabel(transform, call.executor, labels);
+
+    parts.NextUpTo(1);
+    transform.Select(labels.pixels, foreground);
+    const SiteBits & bits = transform.Bits();
+    const Layout & values = transform.Values();
+    FinishLabelsTask task{ bits.rows, bits.selected, values.data, values.type, options.blackBorder, spec.squared, {} };
+    std::copy(spec.domain.spacing.begin(), spec.domain.spacing.end(), task.spacing);
+    call.executor.ForEach(task, bits.rows.count * bits.rows.words);
+    transform.DeliverDistances();
+  };
+  Report report = Run({ &spec.image, &distances }, context, steps, { spec.image.count, LongestColumn(spec) });
+  WarnIfSheared(input.directions, input.size, options.batchAxes, report);
+  return report;
+}
+} // namespace gpudistance

@@ -1,0 +1,4 @@
+#include "cuda/Items.cuh"
+#include "jobs/distance/Tasks.h"
+
+GPUDISTANCE_COMPILE_TASK(FinishLabelsTask);

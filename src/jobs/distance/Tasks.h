@@ -1,0 +1,77 @@
+// The last step of a per-label distance map.
+#ifndef gpudistance_jobs_distance_Tasks_h
+#define gpudistance_jobs_distance_Tasks_h
+
+#include "steps/Items.h"
+#include "steps/Values.h"
+
+namespace gpudistance
+{
+/** Clears the background, and may limit the rest by the distance out of the image. An item is a word. */
+struct FinishLabelsTask
+{
+  static constexpr int Lanes = WordBits;
+
+  Rows rows;
+  const std::uint32_t * foreground;
+  /** Dense, and Float32 or Float64. */
+  void * values;
+  PixelType type;
+  bool blackBorder;
+  bool squared;
+  double spacing[MaximumRank];
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane lane) const
+  {
+    if (type == PixelType::Float32)
+      Write<float>(item, lane);
+    else
+      Write<double>(item, lane);
+  }
+
+  template <typename T>
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE T
+  ToOutside(int axis, int position) const
+  {
+    if (!rows.measured[axis] || rows.size[axis] == 1)
+      return NoSite<T>();
+    const double steps = Min(position + 1, rows.size[axis] - position);
+    const Finish<T> finish{
+      static_cast<T>(squared ? spacing[axis] * spacing[axis] : spacing[axis]), NoSite<T>(), 0, 0
+    };
+    return squared ? finish.template Magnitude<true>(steps * steps) : finish.template Magnitude<false>(steps * steps);
+  }
+
+  template <typename T>
+  GPUDISTANCE_SHARED_INLINE void
+  Write(std::int64_t item, Lane lane) const
+  {
+    const WordOfRow word(rows, item);
+    const std::uint32_t kept = foreground[item];
+    T * const value = static_cast<T *>(values) + word.voxel;
+    if (kept == 0)
+    {
+      for (int k = lane.first; k < word.count; k += lane.step)
+        value[k] = 0;
+      return;
+    }
+    T across = NoSite<T>();
+    if (blackBorder)
+    {
+      int position[MaximumRank];
+      rows.Locate(word.row, position);
+      for (int axis = 0; axis < rows.rank; ++axis)
+        if (axis != rows.axis)
+          across = Min(across, ToOutside<T>(axis, position[axis]));
+    }
+    for (int k = lane.first; k < word.count; k += lane.step)
+      if ((kept >> k & 1) == 0)
+        value[k] = 0;
+      else if (blackBorder)
+        value[k] = Min(value[k], Min(across, ToOutside<T>(rows.axis, word.x + k)));
+  }
+};
+} // namespace gpudistance
+
+#endif

@@ -1,0 +1,133 @@
+// The passes of a margin whose two sides differ on some axis. A cost is a squared distance in units of the margin.
+#ifndef gpudistance_jobs_margin_AsymmetricTasks_h
+#define gpudistance_jobs_margin_AsymmetricTasks_h
+
+#include "labels/LabelImage.h"
+#include "steps/Items.h"
+#include "steps/PassTask.h"
+
+namespace gpudistance
+{
+/** The costs before any pass: 0 where the selected bit is `siteBit`. An item is a word. */
+struct SeedCostsTask
+{
+  static constexpr int Lanes = WordBits;
+
+  Rows rows;
+  const std::uint32_t * selected;
+  std::uint32_t siteBit;
+  double * costs;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane lane) const
+  {
+    const WordOfRow word(rows, item);
+    for (int k = lane.first; k < word.count; k += lane.step)
+      costs[word.voxel + k] = (selected[item] >> k & 1) == siteBit ? 0 : NoSite<double>();
+  }
+};
+
+/** What a squared step to one side costs, and how many steps can be within the margin. */
+struct Side
+{
+  double weight;
+  int reach;
+};
+
+/** One level of an axis pass in which the two sides weigh differently. The cost is still convex in the step, so the
+ * best j never decreases: each level solves the voxels halfway between those that are known, within their bracket. A
+ * voxel with no site in reach takes itself as its j, which parts its neighbours' sites as well. An item is a voxel. */
+struct AsymmetricPassTask
+{
+  static constexpr int Lanes = 1;
+
+  Columns columns;
+  Side before;
+  Side after;
+  /** The first level solves every multiple of its stride, and the others the odd ones. */
+  int stride;
+  bool isFirst;
+  const double * f;
+  double * g;
+  std::int32_t * at;
+
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE int
+  VoxelsInColumn() const
+  {
+    const int multiples = CeilDivide(columns.length, stride);
+    return isFirst ? multiples : multiples / 2;
+  }
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane /*lane*/) const
+  {
+    const std::int64_t step = columns.step, layer = item / step, block = layer / VoxelsInColumn();
+    const auto k = static_cast<int>(layer - block * VoxelsInColumn());
+    const int i = (isFirst ? k : 2 * k + 1) * stride;
+    const std::int64_t start = block * columns.length * step + item - layer * step;
+
+    int low = Max(0, i - before.reach), high = Min(columns.length - 1, i + after.reach);
+    if (!isFirst)
+    {
+      const int previous = at[start + (i - stride) * step];
+      const int next = i + stride < columns.length ? at[start + (i + stride) * step] : high;
+      low = Max(low, Min(previous, next));
+      high = Min(high, Max(previous, next));
+    }
+    double least = NoSite<double>();
+    int best = i;
+    for (int j = low; j <= high; ++j)
+    {
+      const double cost = (j < i ? before : after).weight * (i - j) * (i - j) + f[start + j * step];
+      best = cost < least ? j : best;
+      least = Min(least, cost);
+    }
+    g[start + i * step] = least;
+    at[start + i * step] = best;
+  }
+};
+
+/** After such a pass, limits each cost by that of the nearest other value in the column. An item is a column. */
+struct AsymmetricEdgesTask
+{
+  static constexpr int Lanes = 1;
+
+  /** Dense. */
+  LabelImage input;
+  Columns columns;
+  Side before;
+  Side after;
+  double * costs;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane /*lane*/) const
+  {
+    VisitPixelBits(input.pixels.type, [&](auto zero) { this->template Limit<decltype(zero)>(columns.Start(item)); });
+  }
+
+  /** Each change of value reaches back to the one before it, and on to the next. */
+  template <typename T>
+  GPUDISTANCE_SHARED_INLINE void
+  Limit(std::int64_t start) const
+  {
+    const auto limit = [&](int i, int steps, const Side & side)
+    {
+      double & cost = costs[start + i * columns.step];
+      cost = Min(cost, side.weight * steps * steps);
+    };
+    for (int i = 1, first = 0; i < columns.length; ++i)
+    {
+      if (input.Key<T>(start + i * columns.step) != input.Key<T>(start + first * columns.step))
+      {
+        for (int j = Max(first, i - after.reach); j < i; ++j)
+          limit(j, i - j, after);
+        first = i;
+      }
+      if (first > 0 && i - first < before.reach)
+        limit(i, i + 1 - first, before);
+    }
+  }
+};
+} // namespace gpudistance
+
+#endif

@@ -1,0 +1,203 @@
+#include "jobs/margin/Groups.h"
+#include "base/Axes.h"
+#include "labels/LabelInput.h"
+#include "base/Message.h"
+#include "base/Validation.h"
+#include "gpudistance/Labels.h"
+
+#include <algorithm>
+#include <iomanip>
+#include <set>
+
+namespace gpudistance
+{
+namespace
+{
+/** A step in units of the margin. Any that is longer than the margin does as well as another, so 0 needs no case. */
+constexpr double ShortestStep = 1e-60;
+constexpr double LongestStep = 2;
+
+bool
+Moves(double margin, double spacing)
+{
+  return std::abs(margin) * MarginSlack >= spacing;
+}
+
+/** The margins of the axes that are measured. */
+std::vector<double>
+UsedMargins(const Margins & margins, const Domain & domain)
+{
+  const std::size_t rank = domain.size.size();
+  if (margins.low.size() != rank || margins.high.size() != rank)
+    throw InvalidArgument(
+      Message("there are ", margins.low.size(), " low and ", margins.high.size(), " high margins for ", rank, " axes"));
+  std::vector<double> used;
+  for (std::size_t axis = 0; axis < rank; ++axis)
+    if (domain.measured[axis])
+      used.insert(used.end(), { margins.low[axis], margins.high[axis] });
+  return used;
+}
+
+void
+ChooseSteps(MarginGroup & group)
+{
+  Domain & domain = group.spec.domain;
+  const Margins & margins = group.margins;
+  for (std::size_t axis = 0; axis < domain.size.size(); ++axis)
+  {
+    const auto step = [&](double margin)
+    {
+      const bool moves = domain.measured[axis] && Moves(margin, domain.spacing[axis]);
+      return moves ? std::max(ShortestStep, domain.spacing[axis] / std::abs(margin)) : LongestStep;
+    };
+    // The high side grows over the voxels that have the object before them, and shrinks from those with an edge after.
+    group.stepBefore.push_back(step((group.grows ? margins.high : margins.low)[axis]));
+    group.stepAfter.push_back(step((group.grows ? margins.low : margins.high)[axis]));
+    domain.spacing[axis] = std::min(group.stepBefore[axis], group.stepAfter[axis]);
+    domain.measured[axis] = domain.spacing[axis] < LongestStep && domain.size[axis] > 1;
+  }
+}
+
+void
+ChooseTransform(MarginGroup & group)
+{
+  std::set<double> steps;
+  for (std::size_t axis = 0; axis < group.stepBefore.size(); ++axis)
+    if (group.spec.domain.measured[axis])
+    {
+      steps.insert(group.stepBefore[axis]);
+      group.isAsymmetric = group.isAsymmetric || group.stepBefore[axis] != group.stepAfter[axis];
+    }
+  group.spec.rule = group.grows ? SiteRule::Selected : SiteRule::OtherKind;
+  group.spec.squared = true;
+  // Equal steps make each cost an exact integer times one factor, for which float32 is enough.
+  group.spec.distanceType = steps.size() <= 1 && !group.isAsymmetric ? PixelType::Float32 : PixelType::Float64;
+}
+
+void
+SelectLabels(MarginGroup & group, const Layout & image)
+{
+  group.selection = Select(Target::Foreground, group.values, image);
+  const std::uint64_t background = LabelKey(group.values.background, image, "background value");
+  for (const Value & label : group.values.labels)
+    if (LabelKey(label, image, "label") == background)
+      throw InvalidArgument("the background value is among the labels; to move it, name another background");
+}
+
+/** Copies of `common` with the labels and their margins, in the order in which the margins are first listed. */
+std::vector<MarginGroup>
+GroupLabels(const MarginGroup & common, const MarginOptions & options)
+{
+  if (!options.labels.empty() || !options.margins.low.empty() || !options.margins.high.empty())
+    throw InvalidArgument("margins by label choose the labels themselves; give no other labels or margins with them");
+  std::vector<MarginGroup> groups;
+  std::set<long double> seen;
+  for (const LabelMargins & own : options.labelMargins)
+  {
+    const Value label = RoundLabel(own.label);
+    const auto number = std::visit([](auto any) { return static_cast<long double>(any); }, label.GetNumber());
+    if (!std::isnan(number) && !seen.insert(number).second)
+      throw InvalidArgument(Message("label ", number, " has two margins; give it one"));
+    const auto isAlike = [&](const MarginGroup & group)
+    { return group.margins.low == own.margins.low && group.margins.high == own.margins.high; };
+    const auto found = std::find_if(groups.begin(), groups.end(), isAlike);
+    MarginGroup & group = found != groups.end() ? *found : groups.emplace_back(common);
+    group.margins = own.margins;
+    group.values.labels.push_back(label);
+  }
+  return groups;
+}
+
+std::string
+NameOf(std::size_t axis, const MarginOptions & options)
+{
+  return axis < options.axisNames.size() ? options.axisNames[axis] : AxisName(axis);
+}
+} // namespace
+
+void
+CheckMargins(const std::vector<double> & margins)
+{
+  bool grows = false, shrinks = false;
+  for (const double margin : margins)
+  {
+    if (!std::isfinite(margin))
+      throw InvalidArgument(Message("a margin is ", margin, "; give finite ones"));
+    grows = grows || margin > 0;
+    shrinks = shrinks || margin < 0;
+  }
+  if (grows && shrinks)
+    throw InvalidArgument("the margins have mixed signs; grow and shrink in two steps");
+}
+
+std::vector<MarginGroup>
+PlanGroups(const ConstView & input, const MarginOptions & options, const OptionNames & names)
+{
+  MarginGroup common;
+  common.values.background = options.background;
+  common.values.labels = options.labels;
+  common.values = WithRoundedLabels(common.values);
+  common.spec.domain = CheckDomain(input.size, input.spacing, options.batchAxes);
+  common.margins = options.margins;
+  if (options.batchAxes.empty() && !options.allAxesAreSpatial)
+    CheckSpatialAxes(input.size, names);
+  std::vector<MarginGroup> groups = options.labelMargins.empty() ? std::vector{ common } : GroupLabels(common, options);
+
+  std::vector<double> all;
+  for (const MarginGroup & group : groups)
+    for (const double margin : UsedMargins(group.margins, group.spec.domain))
+      all.push_back(margin);
+  CheckMargins(all);
+  const Layout image = CheckView(input, input.size, "input");
+  CheckReal(image, "a margin");
+  for (MarginGroup & group : groups)
+  {
+    group.grows = *std::min_element(all.begin(), all.end()) >= 0;
+    group.spec.image = image;
+    ChooseSteps(group);
+    ChooseTransform(group);
+    SelectLabels(group, image);
+  }
+  return groups;
+}
+
+void
+WarnOfMargins(const std::vector<MarginGroup> & groups,
+              const ConstView & input,
+              const MarginOptions & options,
+              Report & report)
+{
+  WarnIfSheared(input.directions, input.size, options.batchAxes, report);
+  if (const std::string & oblique = groups.front().margins.warning; !oblique.empty())
+    report.warnings.push_back(oblique);
+
+  std::vector<std::string> still;
+  for (std::size_t axis = 0; axis < input.size.size(); ++axis)
+  {
+    if (input.size[axis] <= 1 || std::count(options.batchAxes.begin(), options.batchAxes.end(), axis) > 0)
+      continue;
+    const double spacing = input.spacing.empty() ? 1 : input.spacing[axis];
+    std::set<double> margins;
+    for (const MarginGroup & group : groups)
+      margins.insert({ group.margins.low[axis], group.margins.high[axis] });
+    for (const double margin : margins)
+      if (margin != 0 && !Moves(margin, spacing))
+        still.push_back(
+          Message(std::setprecision(6), margin, " along ", NameOf(axis, options), " (spacing ", spacing, ')'));
+  }
+  if (!still.empty())
+    report.warnings.push_back("a margin under the spacing moves nothing: " + Join(still, ", "));
+}
+
+void
+WarnIfCutOff(const Padding & needed, const MarginOptions & options, const OptionNames & names, Report & report)
+{
+  std::vector<std::string> axes;
+  for (std::size_t axis = 0; axis < needed.low.size(); ++axis)
+    if (needed.low[axis] > 0 || needed.high[axis] > 0)
+      axes.push_back(NameOf(axis, options));
+  if (!axes.empty())
+    report.warnings.push_back(
+      Message("the margin is cut off at the image's edge along ", Join(axes, ", "), "; ", names.makeRoom));
+}
+} // namespace gpudistance

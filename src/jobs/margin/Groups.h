@@ -1,0 +1,52 @@
+// Checks a margin's options, and plans one transform for each group of labels that have the same margins.
+#ifndef gpudistance_jobs_margin_Groups_h
+#define gpudistance_jobs_margin_Groups_h
+
+#include "steps/Selection.h"
+#include "transform/Plan.h"
+#include "gpudistance/Margin.h"
+
+namespace gpudistance
+{
+struct MarginGroup
+{
+  Margins margins;
+  /** The labels that move, or none if all of them do; and the background. */
+  MapOptions values;
+  /** The voxels of those labels. */
+  Selection selection;
+  /** A transform of the input whose squared distances are in units of the margin. */
+  TransformSpec spec;
+  /** For each axis: the length of a step towards a site at a lower index, and at a higher one, in units of the margin.
+   */
+  std::vector<double> stepBefore, stepAfter;
+  bool grows = true;
+  /** Whether those two steps differ on a measured axis. Such a margin has passes of its own. */
+  bool isAsymmetric = false;
+
+  /** Whether a voxel that is grown over must look up the label of its nearest site. */
+  [[nodiscard]] bool
+  TracksNearest() const
+  {
+    return grows && values.labels.size() != 1;
+  }
+};
+
+/** Throws unless the margins are finite and have one sign. */
+void
+CheckMargins(const std::vector<double> & margins);
+
+/** Checks the input and the options. Returns at least one group. */
+std::vector<MarginGroup>
+PlanGroups(const ConstView & input, const MarginOptions & options, const OptionNames & names);
+
+/** Adds the warnings that do not depend on the pixels: for shear, oblique sides and margins that move nothing. */
+void
+WarnOfMargins(const std::vector<MarginGroup> & groups, const ConstView & input, const MarginOptions &, Report & report);
+
+/** Adds a warning unless the image needs no padding to hold its margins. */
+void
+WarnIfCutOff(const Padding & needed, const MarginOptions & options, const OptionNames & names, Report & report);
+} // namespace gpudistance
+
+#endif

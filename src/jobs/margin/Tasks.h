@@ -1,0 +1,136 @@
+// The steps that follow a margin's transform. A cost is a squared distance in units of the margin.
+#ifndef gpudistance_jobs_margin_Tasks_h
+#define gpudistance_jobs_margin_Tasks_h
+
+#include "base/Atomic.h"
+#include "steps/Items.h"
+#include "steps/NearestTask.h"
+#include "steps/Values.h"
+#include "gpudistance/Margin.h"
+
+namespace gpudistance
+{
+constexpr double HighestMarginCost = MarginSlack * MarginSlack;
+
+/** Costs that differ only by rounding are a tie, which the earlier group of labels wins. */
+constexpr double ShareToBeat = 1 - 1e-6;
+
+/** Writes the labels. An item is a word. */
+struct ApplyMarginTask
+{
+  static constexpr int Lanes = WordBits;
+
+  /** Has the input, the output, the background and, as its selected bits, the chosen voxels. */
+  NearestTask nearest;
+  std::uint64_t minusZero;
+  /** Dense, and Float32 or Float64: to the chosen voxels when growing, and to another value when shrinking. */
+  const void * costs;
+  PixelType costType;
+  bool grows;
+  bool overwrite;
+  bool shell;
+  /** Then no site needs to be found. */
+  bool hasOneLabel;
+  std::uint64_t label;
+  /** Null, unless labels have different margins, and each group of them is written in turn. Then it is dense, and holds
+   * the cost that a later group must beat to take a voxel. */
+  float * costsToBeat;
+  /** Only the first group writes the voxels that it leaves as they are. */
+  bool isFirstGroup;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane lane) const
+  {
+    if (costsToBeat != nullptr)
+      VisitPixelBits(nearest.input.type, [&](auto zero) { this->template Write<decltype(zero), true>(item, lane); });
+    else
+      VisitPixelBits(nearest.input.type, [&](auto zero) { this->template Write<decltype(zero), false>(item, lane); });
+  }
+
+  template <typename T>
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE T
+  NearestLabel(const WordOfRow & word, int k) const
+  {
+    if (hasOneLabel)
+      return static_cast<T>(label);
+    const Rows & rows = nearest.bits.rows;
+    int own[MaximumRank], site[MaximumRank];
+    rows.Locate(word.row, own);
+    own[rows.axis] = word.x + k;
+    FindNearest(nearest, word.voxel + k, word.row, own, site);
+    return SiteLabel<T>(nearest, site);
+  }
+
+  /** `InGroups` is known when compiling, so that a single group does not pay for the others. */
+  template <typename T, bool InGroups>
+  GPUDISTANCE_SHARED_INLINE void
+  Write(std::int64_t item, Lane lane) const
+  {
+    const Rows & rows = nearest.bits.rows;
+    const WordOfRow word(rows, item);
+    const T * const in = static_cast<const T *>(nearest.input.data) + nearest.input.Offset(word.voxel);
+    T * const out = static_cast<T *>(nearest.output.data) + nearest.output.Offset(word.voxel);
+    const auto background = static_cast<T>(nearest.backgroundBits);
+    const std::uint32_t chosen = nearest.bits.selected[item];
+    const bool isFirst = !InGroups || isFirstGroup;
+    for (int k = lane.first; k < word.count; k += lane.step)
+    {
+      T value = in[k * nearest.input.stride[rows.axis]];
+      if constexpr (sizeof(T) == 1)
+        value = nearest.input.isBool && value != 0 ? T{ 1 } : value;
+      const std::int64_t voxel = word.voxel + k;
+      const double cost = costType == PixelType::Float32 ? static_cast<const float *>(costs)[voxel]
+                                                         : static_cast<const double *>(costs)[voxel];
+      const bool within = cost <= HighestMarginCost, isChosen = (chosen >> k & 1) != 0;
+      const bool isTaken = !isChosen && grows && within &&
+                           (overwrite || value == background || (value | background) == minusZero) &&
+                           (isFirst || cost < costsToBeat[voxel]);
+      if (!isFirst && !isChosen && !isTaken)
+        continue;
+      if (isChosen)
+        value = shell == (!grows && within) ? value : background;
+      else if (isTaken)
+        value = NearestLabel<T>(word, k);
+      out[k * nearest.output.stride[rows.axis]] = value;
+      if constexpr (InGroups)
+        costsToBeat[voxel] = isChosen ? 0 : isTaken ? static_cast<float>(cost * ShareToBeat) : NoSite<float>();
+    }
+  }
+};
+
+/** Finds the bounding box of the selected bits. An item is a row. */
+struct FindBoxTask
+{
+  static constexpr int Lanes = 1;
+
+  Rows rows;
+  const std::uint32_t * selected;
+  /** It starts as zeros. On each axis: how far the box's first voxel is from the image's end, and the box's own end. */
+  Counter * box;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane /*lane*/) const
+  {
+    const std::uint32_t * const words = selected + item * rows.words;
+    int low = 0, high = rows.words - 1;
+    while (low <= high && words[low] == 0)
+      ++low;
+    if (low > high)
+      return;
+    while (words[high] == 0)
+      --high;
+    int position[MaximumRank];
+    rows.Locate(item, position);
+    for (std::ptrdiff_t axis = 0; axis < rows.rank; ++axis)
+    {
+      const bool alongRow = axis == rows.axis;
+      const int first = alongRow ? low * WordBits + TrailingZeros(words[low]) : position[axis];
+      const int end = alongRow ? (high + 1) * WordBits - LeadingZeros(words[high]) : position[axis] + 1;
+      AtomicRaise(box[2 * axis], rows.size[axis] - first);
+      AtomicRaise(box[2 * axis + 1], end);
+    }
+  }
+};
+} // namespace gpudistance
+
+#endif

@@ -1,0 +1,131 @@
+// Cuts two aligned images into the pairs that are scored: one for each index on the batch axes.
+#ifndef gpudistance_jobs_metrics_Batch_h
+#define gpudistance_jobs_metrics_Batch_h
+
+#include "jobs/metrics/Alignment.h"
+#include "base/Axes.h"
+#include "base/Validation.h"
+
+#include <algorithm>
+
+namespace gpudistance
+{
+/** Two images without their batch axes, and without the axes along which both together are one voxel thick. Of each
+ * two, the reference comes first. */
+struct ImagePair
+{
+  Layout images[2];
+  /** The reference's index of each image's first voxel. */
+  Extents starts[2];
+  std::vector<double> spacing;
+};
+
+/** The aligned images must outlive it. */
+class SurfaceBatch
+{
+public:
+  SurfaceBatch(const Aligned & aligned, const SurfaceOptions & options, const OptionNames & names)
+    : m_Images{ CheckView(aligned.reference, aligned.reference.size, "reference"),
+                CheckView(aligned.prediction, aligned.prediction.size, "prediction") }
+    , m_Aligned(aligned)
+  {
+    const Domain domain = CheckDomain(aligned.reference.size, aligned.spacing, options.batchAxes);
+    Extents spanned = domain.size;
+    for (int axis = 0; axis < m_Images[0].rank; ++axis)
+    {
+      const std::int64_t first = aligned.start[axis], end = first + m_Images[1].size[axis];
+      if (m_Images[1].count > 0)
+        spanned[axis] = Max(domain.size[axis], end) - Min<std::int64_t>(0, first);
+      if (!domain.measured[axis])
+      {
+        if (m_Images[1].count > 0 && (first != 0 || end != domain.size[axis]))
+          throw InvalidArgument("the images cover different stretches of an axis that is not spatial; crop them alike");
+        m_BatchAxes.push_back(axis);
+        m_Count *= domain.size[axis];
+      }
+      else if (spanned[axis] != 1)
+        m_SpatialAxes.push_back(axis);
+      m_Longest = Max(m_Longest, domain.measured[axis] ? spanned[axis] : 1);
+    }
+    if (options.batchAxes.empty() && !options.allAxesAreSpatial)
+      CheckSpatialAxes(spanned, names);
+    // A single voxel is its own surface.
+    if (m_SpatialAxes.empty())
+      m_SpatialAxes.push_back(
+        static_cast<int>(std::find(domain.measured.begin(), domain.measured.end(), true) - domain.measured.begin()));
+  }
+
+  [[nodiscard]] std::vector<const Layout *>
+  Views() const
+  {
+    return { &m_Images[0], &m_Images[1] };
+  }
+
+  [[nodiscard]] std::int64_t
+  Count() const
+  {
+    return m_Count;
+  }
+
+  /** The longest side that the box around two labels can have. */
+  [[nodiscard]] std::int64_t
+  LongestSide() const
+  {
+    return m_Longest;
+  }
+
+  [[nodiscard]] std::vector<double>
+  Spacing() const
+  {
+    return AlongSpatialAxes(m_Aligned.spacing.data());
+  }
+
+  [[nodiscard]] ImagePair
+  Item(std::int64_t item) const
+  {
+    return { { ItemOf(m_Images[0], item), ItemOf(m_Images[1], item) },
+             { Extents(m_SpatialAxes.size()), AlongSpatialAxes(m_Aligned.start.data()) },
+             Spacing() };
+  }
+
+private:
+  template <typename T>
+  std::vector<T>
+  AlongSpatialAxes(const T * numbers) const
+  {
+    std::vector<T> chosen;
+    chosen.reserve(m_SpatialAxes.size());
+    for (const int axis : m_SpatialAxes)
+      chosen.push_back(numbers[axis]);
+    return chosen;
+  }
+
+  [[nodiscard]] Layout
+  ItemOf(const Layout & image, std::int64_t item) const
+  {
+    std::int64_t offset = 0;
+    for (const int axis : m_BatchAxes)
+    {
+      offset += item % m_Images[0].size[axis] * image.stride[axis];
+      item /= m_Images[0].size[axis];
+    }
+    ConstView view;
+    view.data = image.count > 0 ? image.DensePixel(offset) : nullptr;
+    view.type = image.type;
+    view.size = AlongSpatialAxes(image.size);
+    view.stride = AlongSpatialAxes(image.stride);
+    view.memory = image.memory;
+    view.isBool = image.isBool;
+    return CheckView(view, view.size, image.name);
+  }
+
+  Layout m_Images[2];
+  const Aligned & m_Aligned;
+  std::vector<int> m_BatchAxes;
+  std::vector<int> m_SpatialAxes;
+  std::int64_t m_Count = 1;
+  std::int64_t m_Longest = 0;
+};
+} // namespace gpudistance
+
+#endif

@@ -1,0 +1,42 @@
+// Where an image's voxels lie in space, and the arithmetic that comparing two such grids needs.
+#ifndef gpudistance_jobs_metrics_Grid_h
+#define gpudistance_jobs_metrics_Grid_h
+
+#include "gpudistance/Grid.h"
+
+namespace gpudistance
+{
+struct Grid
+{
+  using Vector = std::vector<double>;
+
+  /** Without a placement, the origin is 0 and the axes are those of the coordinates. Errors call the image `name`. */
+  Grid(const ConstView & view, const std::optional<Placement> & given, const char * name);
+
+  /** The displacement from a voxel to the next along an axis. */
+  [[nodiscard]] Vector
+  Step(std::size_t axis) const;
+
+  /** A displacement in voxels. Not finite if the axes are not independent. */
+  [[nodiscard]] Vector
+  InVoxels(const Vector & displacement) const;
+
+  [[nodiscard]] bool
+  HasOriginZero() const;
+
+  /** Gives this grid the further axes of `higher`, each with length 1, and so lays a 2-D image into the plane of a 3-D
+   * image of one slice. Returns false if `higher` has too few axes of length 1. */
+  bool
+  LiftInto(const Grid & higher);
+
+  /** For messages. */
+  [[nodiscard]] std::string
+  Text() const;
+
+  Extents size;
+  Vector spacing;
+  Placement placement;
+};
+} // namespace gpudistance
+
+#endif

@@ -1,0 +1,145 @@
+// The entry points of the surface metrics. They check the options, line the images up, and score each item of a batch.
+#include "base/Axes.h"
+#include "base/Message.h"
+#include "gpudistance/Labels.h"
+#include "gpudistance/Margin.h"
+#include "jobs/metrics/Scoring.h"
+
+#include <iomanip>
+
+namespace gpudistance
+{
+namespace
+{
+/** In millimetres: the default tolerance, and the finest spacing for which it says anything. */
+constexpr double DefaultTolerance = 1;
+constexpr double FinestForDefault = 0.05;
+
+void
+CheckOptions(const SurfaceOptions & options)
+{
+  if (!(options.percentile >= 0 && options.percentile <= 100))
+    throw InvalidArgument(Message("the percentile is ", options.percentile, "; give 0 to 100"));
+  const auto check = [](double tolerance, const std::string & whose)
+  {
+    if (!(tolerance >= 0 && std::isfinite(tolerance)))
+      throw InvalidArgument(Message("the tolerance", whose, " is ", tolerance, "; give a finite one, of 0 or more"));
+  };
+  check(options.tolerance, "");
+  if (const auto & unit = options.unitForDefaultTolerance; unit && !(*unit > 0 && std::isnormal(*unit)))
+    throw InvalidArgument(Message("the spacing's unit is ", *unit, " mm; give a finite, positive one"));
+  for (const auto & [label, tolerance] : options.labelTolerances)
+    check(tolerance, Message(" of label ", label));
+
+  for (const LabelPair & pair : options.pairs)
+    for (const std::int64_t label : { pair.reference, pair.prediction })
+      if (std::visit([&](auto number) { return static_cast<decltype(number)>(label) == number; },
+                     options.background.GetNumber()))
+        throw InvalidArgument(Message("label ", label, " is the background; to compare it, name another background"));
+}
+
+Layout
+CheckLabels(const ConstView & view, const char * name)
+{
+  CheckDomain(view.size, view.spacing);
+  if (view.size.size() == MaximumRank)
+    throw InvalidArgument(Message("the ", name, " has ", MaximumRank, " axes; surface metrics take one fewer"));
+  const Layout layout = CheckView(view, view.size, name);
+  CheckReal(layout, "a surface metric");
+  return layout;
+}
+
+/** In the spacing's unit, which holds `unit` millimetres. NaN for voxels so small that the user must choose. */
+double
+DefaultToleranceFor(const std::vector<double> & spacing, double unit)
+{
+  const double finest = *std::min_element(spacing.begin(), spacing.end()) * unit;
+  return finest * MarginSlack < FinestForDefault ? std::numeric_limits<double>::quiet_NaN() : DefaultTolerance / unit;
+}
+} // namespace
+
+std::ostream &
+operator<<(std::ostream & stream, Combine combine)
+{
+  return stream << (combine == Combine::Max ? "max" : combine == Combine::Pooled ? "pooled" : "mean");
+}
+
+std::vector<NamedFigure>
+NamedFigures(const SurfaceMetrics & row)
+{
+  return { { "dice", row.dice },
+           { "hausdorff", row.hausdorff },
+           { Message("hausdorff", std::setprecision(15), row.percentile), row.hausdorffPercentile },
+           { "assd", row.assd },
+           { "surface_dice", row.surfaceDice } };
+}
+
+std::vector<NamedFigure>
+NamedFigures(const DirectedDistances & distances)
+{
+  return { { "maximum", distances.maximum },
+           { "mean", distances.mean },
+           { "median", distances.median },
+           { "standard_deviation", distances.standardDeviation },
+           { "percentile", distances.percentile } };
+}
+
+std::vector<double>
+ComparedSpacing(const ConstView & reference,
+                const ConstView & prediction,
+                const SurfaceOptions & options,
+                const OptionNames & names)
+{
+  std::vector<double> spacing = Align(reference, prediction, options, names).spacing;
+  spacing.resize(reference.size.size());
+  return spacing;
+}
+
+Report
+SurfaceDistances(const ConstView & reference,
+                 const ConstView & prediction,
+                 std::vector<SurfaceMetrics> & metrics,
+                 const SurfaceOptions & options,
+                 const Context & context)
+{
+  SurfaceOptions chosen = options;
+  chosen.background = RoundLabel(options.background);
+  CheckOptions(chosen);
+  const std::int64_t voxels = CheckLabels(reference, "reference").count;
+  CheckLabels(prediction, "prediction");
+  const Aligned aligned = Align(reference, prediction, options, context.names);
+  const SurfaceBatch batch(aligned, options, context.names);
+  if (options.unitForDefaultTolerance)
+    chosen.tolerance = DefaultToleranceFor(batch.Spacing(), *options.unitForDefaultTolerance);
+
+  const auto steps = [&](const Call & call)
+  {
+    if (context.dryRun)
+      return batch.Count() > 0 ? ScoreLargestBox(batch.Item(0), chosen, call) : void();
+    std::vector<SurfaceMetrics> rows;
+    Progress::Parts parts(call.progress);
+    for (std::int64_t item = 0; item < batch.Count(); ++item)
+    {
+      parts.Next(item, batch.Count());
+      for (const SurfaceMetrics & row : ScoreImages(batch.Item(item), chosen, call))
+        rows.emplace_back(row).item = item;
+    }
+    metrics = std::move(rows);
+  };
+  // The boxes are mostly a small part of the image, and both images cross the bus whole.
+  constexpr int boxesInImage = 4;
+  Report report = Run(batch.Views(), context, steps, { CeilDivide(voxels, boxesInImage), batch.LongestSide() });
+
+  WarnIfSheared(aligned.reference.directions, aligned.reference.size, options.batchAxes, report);
+  if (options.pairs.empty() && batch.Count() == 1)
+    if (std::string unpaired = DescribeUnpaired(metrics, context.names); !unpaired.empty())
+      report.warnings.push_back(std::move(unpaired));
+  if (std::any_of(metrics.begin(), metrics.end(), [](const SurfaceMetrics & row) { return std::isnan(row.tolerance); }))
+    report.warnings.push_back(Message("the voxels are under ",
+                                      FinestForDefault,
+                                      " mm, where the default tolerance of 1 mm would pass any result, so there is no "
+                                      "surface Dice; choose one with ",
+                                      context.names.tolerance));
+  return report;
+}
+} // namespace gpudistance

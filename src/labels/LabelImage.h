@@ -1,0 +1,29 @@
+#ifndef gpudistance_labels_LabelImage_h
+#define gpudistance_labels_LabelImage_h
+
+#include "base/Layout.h"
+
+namespace gpudistance
+{
+/** An image whose pixels are only compared and copied. */
+struct LabelImage
+{
+  Layout pixels;
+  /** The bits of a float's -0, which counts as 0. For an integer, 0. */
+  std::uint64_t minusZero;
+
+  /** `T` is the unsigned type of the pixel's size, and `offset` is in pixels. */
+  template <typename T>
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE T
+  Key(std::int64_t offset) const
+  {
+    const T bits = static_cast<const T *>(pixels.data)[offset];
+    if constexpr (sizeof(T) == 1)
+      return pixels.isBool && bits != 0 ? T{ 1 } : bits;
+    else
+      return bits == static_cast<T>(minusZero) ? T{} : bits;
+  }
+};
+} // namespace gpudistance
+
+#endif

@@ -1,0 +1,11 @@
+#include "cuda/Items.cuh"
+#include "labels/LabelStatisticsTask.h"
+#include "labels/PerLabelTasks.h"
+#include "labels/RoundingTasks.h"
+
+GPUDISTANCE_COMPILE_TASK(FindFractionTask);
+GPUDISTANCE_COMPILE_TASK(FindSpreadsTask);
+GPUDISTANCE_COMPILE_TASK(RoundLabelsTask);
+GPUDISTANCE_COMPILE_TASK(MarkChangesTask);
+GPUDISTANCE_COMPILE_TASK(FlipKindsTask);
+GPUDISTANCE_COMPILE_TASK(LabelStatisticsTask);

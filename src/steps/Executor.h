@@ -1,0 +1,146 @@
+// The steps that a back end must be able to do. Each job is composed of these steps once, for all the back ends.
+#ifndef gpudistance_steps_Executor_h
+#define gpudistance_steps_Executor_h
+
+#include "base/Message.h"
+#include "steps/Items.h"
+#include "steps/NearestTask.h"
+#include "steps/PassTask.h"
+#include "steps/PointwiseTask.h"
+#include "steps/ScanTask.h"
+#include "steps/Selection.h"
+#include "gpudistance/Error.h"
+
+#include <functional>
+#include <memory>
+
+namespace gpudistance
+{
+/** A distance, and the number of the list that it belongs to. */
+struct ListedDistance
+{
+  double distance;
+  std::int64_t list;
+};
+
+/** Serves one call. Unless a step says otherwise, its pointers are to the back end's own memory. */
+class Executor
+{
+public:
+  /** It must not outlive its executor. */
+  using Scratch = std::unique_ptr<void, std::function<void(void *)>>;
+
+  Executor() = default;
+  virtual ~Executor() = default;
+  Executor(const Executor &) = delete;
+  Executor &
+  operator=(const Executor &) = delete;
+
+  Scratch
+  Allocate(std::size_t bytes)
+  {
+    if (bytes > Room())
+      throw OutOfMemory(Message(
+        "the call needs more than its GPU memory limit of ", m_Limit, " bytes, in a step that cannot be streamed"));
+    Scratch buffer(nullptr,
+                   [this, bytes](void * data)
+                   {
+                     Release(data);
+                     m_HeldBytes -= bytes;
+                   });
+    buffer.reset(Acquire(bytes));
+    m_HeldBytes += bytes;
+    m_PeakBytes = Max(m_PeakBytes, m_HeldBytes);
+    return buffer;
+  }
+
+  /** The most bytes to hold at once. For a GPU's executor, before it allocates. */
+  void
+  Limit(std::size_t bytes)
+  {
+    m_Limit = bytes;
+  }
+
+  /** How much more it may allocate. */
+  [[nodiscard]] std::size_t
+  Room() const
+  {
+    return m_Limit - m_HeldBytes;
+  }
+
+  [[nodiscard]] std::size_t
+  PeakBytes() const
+  {
+    return m_PeakBytes;
+  }
+
+  [[nodiscard]] virtual Memory
+  OwnMemory() const = 0;
+
+  /** Fills `selected` from an input on the host, or in its own memory. */
+  virtual void
+  PackBits(const Layout & input, const Selection & selection, const Rows & rows, std::uint32_t * selected) = 0;
+
+  /** Fills the sites and links from the selected bits. */
+  virtual void
+  FindSites(SiteBits bits) = 0;
+
+  virtual void
+  RunPass(const PassTask & task) = 0;
+
+  virtual void
+  WriteFeature(const NearestTask & task) = 0;
+
+  virtual void
+  RunPointwise(const PointwiseTask & task) = 0;
+
+  /** How much of such a line to scan in one piece. */
+  [[nodiscard]] virtual std::int64_t
+  SegmentLength(const Lines & lines) const = 0;
+
+  virtual void
+  RunScan(const ScanTask & task) = 0;
+
+  /** Runs a task on `count` items, as Items.h describes. An item should take about as long as a pass takes for
+   * `voxelsEach` voxels, which tells the CPU how many items to give to a thread at once. */
+  template <typename TTask>
+  void
+  ForEach(const TTask & task, std::int64_t count, std::int64_t voxelsEach = WordBits / 4)
+  {
+    RunItems(ItemTask(task), count, voxelsEach);
+  }
+
+  virtual void
+  RunItems(const ItemTask & task, std::int64_t count, std::int64_t voxelsEach) = 0;
+
+  /** Sorts each list by distance. `starts` has the position where each list starts, and then where the last ends. */
+  virtual void
+  SortLists(ListedDistance * entries, const Extents & starts) = 0;
+
+  /** Copies what is no image between the host and its own memory, and waits for that. */
+  virtual void
+  CopyTable(const void * from, void * to, std::size_t bytes) = 0;
+
+  /** Makes a dense copy of an image in either memory. */
+  virtual void
+  Import(const Layout & from, void * to) = 0;
+
+  /** The reverse. `type` is the target's own, or Float64, which is then narrowed. */
+  virtual void
+  Export(const void * from, PixelType type, const Layout & to) = 0;
+
+private:
+  /** Throws OutOfMemory. */
+  virtual void *
+  Acquire(std::size_t bytes) = 0;
+
+  virtual void
+  Release(void * data) noexcept = 0;
+
+  std::size_t m_Limit = SIZE_MAX;
+  std::size_t m_HeldBytes = 0;
+  std::size_t m_PeakBytes = 0;
+};
+} // namespace gpudistance
+
+#endif

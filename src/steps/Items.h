@@ -1,0 +1,71 @@
+// The light steps around the passes are written once for both back ends, as tasks over independent items. An item is
+// often a word of 32 voxels. A task is a plain struct with a constant `Lanes` and an `operator()(item, lane)`. On a
+// GPU, `Lanes` threads share each item, and on the CPU one thread has it alone.
+//
+// A job runs its task with Executor::ForEach(), and names the task in its Tasks.cu, which compiles it for the GPU.
+#ifndef gpudistance_steps_Items_h
+#define gpudistance_steps_Items_h
+
+#include "base/Layout.h"
+#include "steps/SiteBits.h"
+
+namespace gpudistance
+{
+/** The part of an item that one thread does: the elements `first`, `first + step`, and so on. */
+struct Lane
+{
+  int first;
+  int step;
+};
+
+/** Queues a kernel for the task on a CUDA stream. It is defined in cuda/Items.cuh. */
+template <typename TTask>
+void
+LaunchItems(const void * task, std::int64_t count, void * stream);
+
+/** A task of any type, with the code that runs it on each back end. The task must outlive this. */
+struct ItemTask
+{
+  template <typename TTask>
+  explicit ItemTask(const TTask & typed)
+    : task(&typed)
+    , runOnHost(
+        [](const void * shared, std::int64_t begin, std::int64_t end)
+        {
+          // The compiler knows that no pixel overlaps a local copy, so it can keep the members in registers.
+          const TTask own = *static_cast<const TTask *>(shared);
+          for (std::int64_t item = begin; item < end; ++item)
+            own(item, { 0, 1 });
+        })
+  {
+#ifdef GPUDISTANCE_HAS_CUDA
+    launchOnDevice = LaunchItems<TTask>;
+#endif
+  }
+
+  const void * task;
+  void (*runOnHost)(const void * task, std::int64_t begin, std::int64_t end);
+  void (*launchOnDevice)(const void * task, std::int64_t count, void * stream) = nullptr;
+};
+
+/** The voxels of one word of bits. */
+struct WordOfRow
+{
+  GPUDISTANCE_SHARED_INLINE
+  WordOfRow(const Rows & rows, std::int64_t word)
+    : row(word / rows.words)
+    , x(static_cast<int>(word - row * rows.words) * WordBits)
+    , count(Min(WordBits, rows.length - x))
+    , voxel(row * rows.length + x)
+  {
+  }
+
+  std::int64_t row;
+  /** The first voxel's place in the row, how many there are, and its linear index. */
+  int x;
+  int count;
+  std::int64_t voxel;
+};
+} // namespace gpudistance
+
+#endif

@@ -1,0 +1,178 @@
+#include "transform/Plan.h"
+
+#include <algorithm>
+
+namespace gpudistance
+{
+namespace
+{
+/** Every integer below these is exact in its arithmetic. */
+constexpr double ExactInFloat32 = 0x1p24;
+constexpr double ExactInUInt32 = 0x1p31;
+
+/** With unequal spacing the costs are rounded. A bracket taken from a rounded cost at a voxel `k` steps away is still
+ * right if the rounding is under `2 k`. Below this cost, that holds for all but the nearest level of brackets, which
+ * leaves about five roundings a pass: within 1e-6 for up to four axes. At four times that cost it fails for the three
+ * nearest levels, which leaves nine: within 1e-6 for up to three, once the root has halved it. */
+constexpr double RoundedInFloat32 = 0x1p27;
+constexpr double RoundedInFloat32For3Axes = 0x1p29;
+constexpr std::size_t MostAxesInFloat32 = 4;
+
+/** Squared distances stay far from the ends of float32's range up to this ratio of spacings. */
+constexpr double WidestRatioInFloat32 = 1e9;
+
+/** The measured axes that are longer than 1. The others change no distance, whatever their spacing. */
+std::vector<int>
+ActiveAxes(const Domain & domain)
+{
+  std::vector<int> axes;
+  for (std::size_t axis = 0; axis < domain.size.size(); ++axis)
+    if (domain.measured[axis] && domain.size[axis] > 1)
+      axes.push_back(static_cast<int>(axis));
+  return axes;
+}
+
+/** The spacing in whose square the values stand once the axes before `end` have been run. */
+double
+UnitBefore(const Domain & domain, int end)
+{
+  const std::vector<int> axes = ActiveAxes(domain);
+  if (axes.empty())
+    return 1;
+  const auto later = std::lower_bound(axes.begin(), axes.end(), end);
+  return domain.spacing[later == axes.begin() ? *later : *(later - 1)];
+}
+
+template <typename T>
+Finish<T>
+MakeFinish(const TransformSpec & spec, double spacing)
+{
+  const auto power = [&](double value) { return static_cast<T>(spec.squared ? value * value : value); };
+  Finish<T> finish{};
+  finish.scale = power(spacing);
+  finish.limit = power(std::abs(spec.maximumDistance));
+  finish.emptyPositive = spec.emptyValue ? static_cast<T>(*spec.emptyValue) : finish.limit;
+  finish.emptyNegative = spec.emptyValue ? finish.emptyPositive : Finish<T>::Signed(finish.limit, true);
+  return finish;
+}
+} // namespace
+
+Rows
+RowsAlong(int rowAxis, const Layout & image)
+{
+  Rows rows{};
+  rows.rank = image.rank;
+  for (int axis = 0; axis < image.rank; ++axis)
+    rows.size[axis] = static_cast<int>(image.size[axis]);
+  rows.axis = rowAxis;
+  rows.length = rows.size[rowAxis];
+  rows.words = CeilDivide(rows.length, WordBits);
+  rows.count = image.count / Max(1, rows.length);
+  return rows;
+}
+
+Rows
+MakeRows(const TransformSpec & spec)
+{
+  int rowAxis = 0;
+  for (int axis = spec.image.rank - 1; axis >= 0; --axis)
+    if (spec.image.size[axis] > 1)
+      rowAxis = axis;
+  Rows rows = RowsAlong(rowAxis, spec.image);
+  for (int axis = 0; axis < rows.rank; ++axis)
+    rows.measured[axis] = spec.domain.measured[axis] && axis < spec.Axes().end;
+  return rows;
+}
+
+std::int64_t
+LongestColumn(const TransformSpec & spec, bool withRows)
+{
+  const Rows rows = MakeRows(spec);
+  int longest = 1;
+  for (int axis = spec.Axes().first; axis < spec.Axes().end; ++axis)
+    if (rows.measured[axis] && (withRows || spec.Axes().first > 0 || axis != rows.axis))
+      longest = Max(longest, rows.size[axis]);
+  return longest;
+}
+
+NumberTypes
+ChooseNumberTypes(const TransformSpec & spec)
+{
+  const Domain & domain = spec.domain;
+  const std::vector<int> axes = ActiveAxes(domain);
+  const int rank = static_cast<int>(domain.size.size());
+  const double lastSpacing = UnitBefore(domain, rank);
+  // Any stage may be the one that hands its values over, but the one with the image's last axis.
+  const int lastUnstored = spec.stage || axes.empty() ? rank - 1 : axes.back();
+
+  double finest = lastSpacing, coarsest = lastSpacing;
+  double extent = 0, largestCost = 0, largestCell = 0;
+  for (std::size_t k = 0; k < axes.size(); ++k)
+  {
+    const double spacing = domain.spacing[axes[k]];
+    finest = std::min(finest, spacing);
+    coarsest = std::max(coarsest, spacing);
+    if (k > 0)
+      extent *= std::pow(domain.spacing[axes[k - 1]] / spacing, 2);
+    extent += std::pow(static_cast<double>(domain.size[axes[k]] + ColumnMargin), 2);
+    largestCost = std::max(largestCost, extent);
+    if (axes[k] < lastUnstored)
+      largestCell = extent;
+  }
+
+  const bool equal = finest == coarsest;
+  const bool inFloat32 = spec.distanceType == PixelType::Float32 && coarsest / finest <= WidestRatioInFloat32 &&
+                         std::isnormal(MakeFinish<float>(spec, lastSpacing).scale);
+  NumberTypes types{ Arithmetic::Float64, PixelType::Float64, inFloat32 ? PixelType::Float32 : PixelType::Float64 };
+  if (equal && largestCost < ExactInUInt32)
+    types.arithmetic = largestCost < ExactInFloat32 ? Arithmetic::Float32 : Arithmetic::UInt32;
+  else if (!equal && inFloat32 && axes.size() <= MostAxesInFloat32 &&
+           largestCost < (axes.size() <= 3 && !spec.squared ? RoundedInFloat32For3Axes : RoundedInFloat32))
+    types.arithmetic = Arithmetic::Float32;
+
+  if (inFloat32 && (!equal || types.arithmetic == Arithmetic::Float32))
+    types.cell = PixelType::Float32;
+  else if (inFloat32 && largestCell < std::numeric_limits<std::uint32_t>::max())
+    types.cell = PixelType::UInt32;
+  return types;
+}
+
+std::vector<PlannedPass>
+PlanPasses(const TransformSpec & spec)
+{
+  const NumberTypes types = ChooseNumberTypes(spec);
+  const Layout dense = DenseLayout(spec.image, nullptr, types.cell, Memory::Host);
+  const double lastSpacing = UnitBefore(spec.domain, dense.rank);
+
+  PassTask task{};
+  task.arithmetic = types.arithmetic;
+  task.bits.rows = MakeRows(spec);
+  task.bits.rule = spec.rule;
+  task.cellType = types.cell;
+  task.squared = spec.squared;
+  task.isSigned = spec.sign != Sign::None;
+  task.selectedIsNegative = spec.sign != Sign::OthersAreNegative;
+  task.resultType = types.result;
+  task.finish32 = MakeFinish<float>(spec, lastSpacing);
+  task.finish64 = MakeFinish<double>(spec, lastSpacing);
+
+  std::vector<PlannedPass> passes;
+  for (const int axis : ActiveAxes(spec.domain))
+  {
+    const bool alongRows = spec.Axes().first == 0 && axis == task.bits.rows.axis;
+    if (axis < spec.Axes().first || axis >= spec.Axes().end || alongRows)
+      continue;
+    task.columns = { static_cast<int>(dense.size[axis]), dense.stride[axis], dense.count / dense.size[axis] };
+    task.scale = std::pow(UnitBefore(spec.domain, axis) / spec.domain.spacing[axis], 2);
+    passes.push_back({ axis, task });
+  }
+  if (passes.empty())
+  {
+    task.columns = { 1, dense.count, dense.count };
+    task.scale = 1;
+    passes.push_back({ -1, task });
+  }
+  passes.back().task.finishes = spec.Axes().end == dense.rank;
+  return passes;
+}
+} // namespace gpudistance
