@@ -41,7 +41,7 @@ add_library(gpudistance_app STATIC
 )
 target_include_directories(gpudistance_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpudistance_app PUBLIC GPUDistance::GPUDistance Threads::Threads)
-add_subdirectory(Files)
+add_subdirectory(IO)
 
 # All of the command line but main(), so that tests can call it.
 add_library(gpudistance_commands STATIC

@@ -1,6 +1,6 @@
 #include "Program.h"
 
-#include "Files/Staging.h"
+#include "IO/Staging.h"
 
 #include <csignal>
 #include <fstream>

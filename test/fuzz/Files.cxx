@@ -1,5 +1,5 @@
 // The checks of every format's header and data, and the decoding of what passes them.
-#include "Files/Reader.h"
+#include "IO/Reader.h"
 #include "Fuzzer.h"
 
 namespace gpudistance::app

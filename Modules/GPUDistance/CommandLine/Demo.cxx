@@ -1,6 +1,6 @@
 #include "CommandLine/Demo.h"
 
-#include "Files/Writer.h"
+#include "IO/Writer.h"
 #include "Support/Errors.h"
 #include "Support/Text.h"
 

@@ -1,6 +1,6 @@
 #include "Compare/Folders.h"
 
-#include "Files/Reader.h"
+#include "IO/Reader.h"
 #include "Support/Errors.h"
 #include "Support/Text.h"
 

@@ -1,7 +1,7 @@
 #ifndef gpudistance_app_Folders_h
 #define gpudistance_app_Folders_h
 
-#include "Files/Format.h"
+#include "IO/Format.h"
 #include "Support/Reporter.h"
 
 namespace gpudistance::app

@@ -1,7 +1,7 @@
 #ifndef gpudistance_app_Input_h
 #define gpudistance_app_Input_h
 
-#include "Files/Reader.h"
+#include "IO/Reader.h"
 #include "Jobs/Settings.h"
 
 /** \file

@@ -1,6 +1,6 @@
 #include "Jobs/Job.h"
 
-#include "Files/Writer.h"
+#include "IO/Writer.h"
 #include "Jobs/Input.h"
 #include "Jobs/Margins.h"
 #include "Jobs/Picture.h"

@@ -1,7 +1,7 @@
 #ifndef gpudistance_app_Job_h
 #define gpudistance_app_Job_h
 
-#include "Files/Format.h"
+#include "IO/Format.h"
 #include "Jobs/Measure.h"
 
 namespace gpudistance::app

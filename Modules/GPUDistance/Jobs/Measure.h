@@ -1,7 +1,7 @@
 #ifndef gpudistance_app_Measure_h
 #define gpudistance_app_Measure_h
 
-#include "Files/Format.h"
+#include "IO/Format.h"
 #include "Jobs/Settings.h"
 #include "Support/LabelChoice.h"
 #include "Support/Lengths.h"

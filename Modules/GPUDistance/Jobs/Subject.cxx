@@ -1,6 +1,6 @@
 #include "Jobs/Subject.h"
 
-#include "Files/SegmentationGrid.h"
+#include "IO/Nrrd/SegmentationGrid.h"
 #include "Jobs/GrowSegments.h"
 #include "Jobs/Input.h"
 #include "Jobs/Margins.h"

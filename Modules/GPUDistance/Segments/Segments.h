@@ -1,7 +1,7 @@
 #ifndef gpudistance_app_Segments_h
 #define gpudistance_app_Segments_h
 
-#include "Files/Reader.h"
+#include "IO/Reader.h"
 
 #include <set>
 

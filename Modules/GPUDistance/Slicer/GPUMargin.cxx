@@ -1,4 +1,4 @@
-#include "Files/Reader.h"
+#include "IO/Reader.h"
 #include "Slicer/Module.h"
 #include "Support/Errors.h"
 #include "Support/Text.h"

@@ -1,6 +1,6 @@
 #include "Slicer/TextOutput.h"
 
-#include "Files/Staging.h"
+#include "IO/Staging.h"
 #include "Support/Errors.h"
 #include "Support/Text.h"
 

@@ -1,7 +1,7 @@
 #ifndef gpudistance_app_TextOutput_h
 #define gpudistance_app_TextOutput_h
 
-#include "Files/Format.h"
+#include "IO/Format.h"
 
 /** \file
  * The tables and values that a module returns. An empty path stands for one that is not wanted. */

@@ -1,0 +1,334 @@
+#include "IO/Nifti/Nifti.h"
+#include "Support/Text.h"
+
+#include "gpudistance/Margin.h"
+
+#include <algorithm>
+#include <cmath>
+
+// A header has three statements of its geometry: the spacings in pixdim, a rotation of those (the qform), and any
+// affine matrix (the sform). They run right, anterior and superior, and ITK's space runs left, posterior and superior.
+
+namespace gpudistance::app
+{
+namespace
+{
+/** How far an sform may be from a rotation of pixdim by rounding alone: that of three decimals, at 0.5 mm. */
+constexpr double Rounding = 2e-3;
+
+/** How far ITK lets two transforms be from each other, or one from right angles. */
+constexpr double ItkTolerance = 1e-4;
+
+constexpr std::array<std::pair<int, double>, 3> NiftiUnits{
+  { { NIFTI_UNITS_MM, 1 }, { NIFTI_UNITS_MICRON, 1e-3 }, { NIFTI_UNITS_METER, 1000 } }
+};
+
+using Axes = std::array<Triple, 3>;
+
+struct Transform
+{
+  /** From a voxel to the next, along each axis. */
+  Axes steps = Geometry().axes;
+  Triple origin{};
+};
+
+Transform
+FromRows(const float * x, const float * y, const float * z)
+{
+  const auto column = [&](int at) { return Triple{ 0.0 - x[at], 0.0 - y[at], z[at] }; };
+  return { { column(0), column(1), column(2) }, column(3) };
+}
+
+std::optional<Transform>
+IfValid(const Transform & transform)
+{
+  const double volume = Determinant(transform.steps);
+  if (std::isfinite(volume) && volume != 0 && std::isfinite(Length(transform.origin)))
+    return transform;
+  return std::nullopt;
+}
+
+std::optional<Transform>
+SformOf(const nifti_1_header & header, const Geometry & geometry)
+{
+  if (header.sform_code <= 0)
+    return std::nullopt;
+  Transform sform = FromRows(header.srow_x, header.srow_y, header.srow_z);
+  if (geometry.size[2] == 1 && Length(sform.steps[2]) == 0)
+    sform.steps[2] = Normal(sform.steps[0], sform.steps[1]);
+  return IfValid(sform);
+}
+
+/** With steps of length 1. */
+std::optional<Transform>
+QformOf(const nifti_1_header & header)
+{
+  if (header.qform_code <= 0)
+    return std::nullopt;
+  const mat44 matrix = nifti_quatern_to_mat44(header.quatern_b,
+                                              header.quatern_c,
+                                              header.quatern_d,
+                                              header.qoffset_x,
+                                              header.qoffset_y,
+                                              header.qoffset_z,
+                                              1,
+                                              1,
+                                              1,
+                                              header.pixdim[0]);
+  return IfValid(FromRows(matrix.m[0], matrix.m[1], matrix.m[2]));
+}
+
+/** The largest cosine between two of the directions, which need not have length 1. */
+double
+ShearOf(const Axes & axes)
+{
+  double shear = 0;
+  for (unsigned int axis = 0; axis < 3; ++axis)
+  {
+    const Triple & next = axes[(axis + 1) % 3];
+    shear = std::max(shear, std::abs(Dot(axes[axis], next)) / Length(axes[axis]) / Length(next));
+  }
+  return shear;
+}
+
+bool
+AreAlike(const Transform & sform, const Transform & qform)
+{
+  for (unsigned int axis = 0; axis < 3; ++axis)
+    for (unsigned int row = 0; row < 3; ++row)
+      if (std::abs(sform.steps[axis][row] / Length(sform.steps[axis]) - qform.steps[axis][row]) > ItkTolerance ||
+          std::abs(sform.origin[row] - qform.origin[row]) > ItkTolerance)
+        return false;
+  return true;
+}
+
+/** Whether ITK places the image by the sform, in a header that has both transforms. */
+bool
+ItkTakesSform(const nifti_1_header & header, const Transform & sform)
+{
+  return header.sform_code == NIFTI_XFORM_SCANNER_ANAT && ShearOf(sform.steps) <= ItkTolerance;
+}
+
+/** Sets directions that rounding has tilted at right angles again, moving all three alike. A real shear stays. */
+void
+Straighten(Axes & axes)
+{
+  if (ShearOf(axes) > Rounding)
+    return;
+  // Newton's steps toward the nearest orthonormal matrix. Each squares the error.
+  for (int step = 0; step < 3; ++step)
+  {
+    const Axes before = axes;
+    for (unsigned int axis = 0; axis < 3; ++axis)
+      for (unsigned int other = 0; other < 3; ++other)
+      {
+        const double error = Dot(before[axis], before[other]) - (axis == other ? 1 : 0);
+        for (unsigned int component = 0; component < 3; ++component)
+          axes[axis][component] -= error / 2 * before[other][component];
+      }
+  }
+}
+
+double
+MillimetresInUnit(const nifti_1_header & header)
+{
+  for (const auto & [code, millimetres] : NiftiUnits)
+    if (code == XYZT_TO_SPACE(header.xyzt_units))
+      return millimetres;
+  return 1;
+}
+
+std::string
+SpacingText(const Triple & spacing, unsigned int dimension)
+{
+  const std::string plane = Text(spacing[0], ',', spacing[1]);
+  return dimension == 2 ? plane : Text(plane, ',', spacing[2]);
+}
+
+/** A 2-D image stays one where it lies in a plane of x and y. Any other is a volume of one slice. */
+void
+SettlePlane(Geometry & geometry)
+{
+  Axes & axes = geometry.axes;
+  if (std::abs(axes[0][2]) > 1e-6 || std::abs(axes[1][2]) > 1e-6)
+  {
+    geometry.dimension = 3;
+    return;
+  }
+  axes[0][2] = axes[1][2] = geometry.origin[2] = 0;
+  axes[2] = { 0, 0, 1 };
+  geometry.spacing[2] = 1;
+}
+
+void
+Place(Inspection & inspection, const Transform & transform, const Triple & spacing)
+{
+  Geometry & geometry = inspection.header.geometry;
+  for (unsigned int axis = 0; axis < 3; ++axis)
+    SetAxis(inspection, axis, spacing[axis], transform.steps[axis]);
+  geometry.origin = transform.origin;
+  Straighten(geometry.axes);
+  if (geometry.dimension == 2)
+    SettlePlane(geometry);
+}
+
+/** Completes the spacing of pixdim from the sform. Returns the sform's own spacing if it contradicts that. */
+std::optional<Triple>
+Reconcile(Triple & spacing, const Transform & sform, const Geometry & geometry)
+{
+  Triple lengths{};
+  bool differ = false;
+  for (unsigned int axis = 0; axis < 3; ++axis)
+  {
+    lengths[axis] = Length(sform.steps[axis]);
+    const double gap = std::abs(lengths[axis] - spacing[axis]);
+    const bool isStated = std::isfinite(spacing[axis]) && spacing[axis] != 0;
+    const bool agrees =
+      gap <= Rounding * std::max(lengths[axis], 0.5 / geometry.unit) && gap <= 10 * Rounding * lengths[axis];
+    if (!isStated || (!agrees && geometry.size[axis] == 1))
+      spacing[axis] = lengths[axis];
+    else
+      differ = differ || !agrees;
+  }
+  return differ ? std::optional(lengths) : std::nullopt;
+}
+
+Directions
+DirectionsOf(const Transform & transform)
+{
+  Directions directions;
+  for (const Triple & axis : transform.steps)
+    directions.emplace_back(axis.begin(), axis.end());
+  return directions;
+}
+
+/** Moves both transforms of a header to start at another voxel. */
+void
+MoveFirstVoxel(nifti_1_header & header, const Geometry & from, const Geometry & to)
+{
+  const Triple move{ to.origin[0] - from.origin[0], to.origin[1] - from.origin[1], to.origin[2] - from.origin[2] };
+  const std::optional<Transform> qform = QformOf(header);
+  const std::array<float *, 3> rows{ header.srow_x, header.srow_y, header.srow_z };
+  const std::array<float *, 3> offsets{ &header.qoffset_x, &header.qoffset_y, &header.qoffset_z };
+  for (unsigned int axis = 0; axis < 3; ++axis)
+  {
+    const Triple across = Normal(from.axes[(axis + 1) % 3], from.axes[(axis + 2) % 3]);
+    const double length = Dot(move, across) / Dot(from.axes[axis], across);
+    for (unsigned int row = 0; row < 3; ++row)
+    {
+      rows[row][3] += static_cast<float>(rows[row][axis] * length / from.spacing[axis]);
+      if (qform)
+        *offsets[row] += static_cast<float>((row < 2 ? -length : length) * qform->steps[axis][row]);
+    }
+  }
+}
+
+void
+CopyPlace(const nifti_1_header & like, nifti_1_header & header)
+{
+  using Header = nifti_1_header;
+  std::copy_n(like.pixdim, 4, header.pixdim);
+  header.xyzt_units = XYZT_TO_SPACE(like.xyzt_units);
+  header.qform_code = like.qform_code;
+  header.sform_code = like.sform_code;
+  for (const auto field : { &Header::quatern_b,
+                            &Header::quatern_c,
+                            &Header::quatern_d,
+                            &Header::qoffset_x,
+                            &Header::qoffset_y,
+                            &Header::qoffset_z })
+    header.*field = like.*field;
+  for (const auto row : { &Header::srow_x, &Header::srow_y, &Header::srow_z })
+    std::copy_n(like.*row, 4, header.*row);
+}
+
+void
+SetPlace(nifti_1_header & header, const Geometry & geometry)
+{
+  // The unit stays where NIfTI has it. Smaller ones become microns, and the others millimetres.
+  const auto [code, unit] = NiftiUnits[geometry.unit >= 1000 ? 2 : geometry.unit <= 1e-3 ? 1 : 0];
+  const double scale = geometry.unit == 0 ? 1 : geometry.unit / unit;
+  header.xyzt_units = static_cast<char>(geometry.unit == 0 ? NIFTI_UNITS_UNKNOWN : code);
+  for (unsigned int axis = 0; axis < 3; ++axis)
+    header.pixdim[axis + 1] = static_cast<float>(geometry.spacing[axis] * scale);
+  // A transform would claim an orientation that the image does not have. Only an image that needs one gets one.
+  if (const Geometry plain;
+      !geometry.whyNoSides.empty() && geometry.origin == plain.origin && geometry.axes == plain.axes)
+    return;
+
+  mat44 matrix{};
+  const std::array<float *, 3> rows{ header.srow_x, header.srow_y, header.srow_z };
+  for (unsigned int row = 0; row < 3; ++row)
+  {
+    const auto inRas = [&](double lps) { return static_cast<float>(scale * (row < 2 ? 0 - lps : lps)); };
+    for (unsigned int axis = 0; axis < 3; ++axis)
+      matrix.m[row][axis] = inRas(geometry.axes[axis][row] * geometry.spacing[axis]);
+    matrix.m[row][3] = inRas(geometry.origin[row]);
+    std::copy_n(matrix.m[row], 4, rows[row]);
+  }
+  nifti_mat44_to_quatern(matrix,
+                         &header.quatern_b,
+                         &header.quatern_c,
+                         &header.quatern_d,
+                         &header.qoffset_x,
+                         &header.qoffset_y,
+                         &header.qoffset_z,
+                         nullptr,
+                         nullptr,
+                         nullptr,
+                         &header.pixdim[0]);
+  header.qform_code = header.sform_code = NIFTI_XFORM_SCANNER_ANAT;
+}
+} // namespace
+
+void
+PlaceAsNifti(Inspection & inspection, const nifti_1_header & header)
+{
+  Geometry & geometry = inspection.header.geometry;
+  geometry.unit = MillimetresInUnit(header);
+  const std::optional<Transform> sform = SformOf(header, geometry);
+  const std::optional<Transform> qform = QformOf(header);
+  Triple spacing{ std::abs(header.pixdim[1]), std::abs(header.pixdim[2]), std::abs(header.pixdim[3]) };
+  const std::optional<Triple> otherSpacing = sform ? Reconcile(spacing, *sform, geometry) : std::nullopt;
+  // Beside a qform, such an sform is mostly a registration to a template. Alone, it is all that was set.
+  if (otherSpacing)
+    inspection.spacingDoubt = Text("states two spacings, ",
+                                   SpacingText(spacing, geometry.dimension),
+                                   " in pixdim and ",
+                                   SpacingText(*otherSpacing, geometry.dimension),
+                                   " in its sform, and the ",
+                                   qform ? "first" : "second",
+                                   " was used");
+  if (!sform && !qform)
+  {
+    geometry.whyNoSides = "has no qform or sform to give its orientation";
+    if (header.sform_code > 0 || header.qform_code > 0)
+      inspection.remarks.emplace_back("has no valid sform or qform, so its place and orientation are unknown");
+  }
+  if (!sform || !qform || (!otherSpacing && AreAlike(*sform, *qform)))
+    return Place(inspection, sform.value_or(qform.value_or(Transform())), otherSpacing.value_or(spacing));
+
+  // ITK's choice, except that a shear, as from a tilted gantry, is not dropped: no qform can state it.
+  const bool takesSform = ItkTakesSform(header, *sform) || (!otherSpacing && ShearOf(sform->steps) > Rounding);
+  if (!AgreeOnSides(DirectionsOf(*sform), DirectionsOf(*qform)))
+    geometry.whyNoSides = "has two orientations that disagree, a qform and an sform";
+  Inspection other = inspection;
+  Place(inspection, takesSform ? *sform : *qform, spacing);
+  Place(other, takesSform && !otherSpacing ? *qform : *sform, otherSpacing.value_or(spacing));
+  inspection.otherGeometry = other.header.geometry;
+}
+
+void
+PlaceNifti(nifti_1_header & header, const Geometry & geometry, const StoredGeometry & stored)
+{
+  const Geometry & read = stored.geometry;
+  const nifti_1_header * like = stored.nifti.get();
+  const bool isMoved = geometry.origin != read.origin;
+  if (like == nullptr || geometry.spacing != read.spacing || geometry.axes != read.axes || geometry.unit != read.unit ||
+      (isMoved && like->qform_code <= 0 && like->sform_code <= 0))
+    return SetPlace(header, geometry);
+  CopyPlace(*like, header);
+  if (isMoved)
+    MoveFirstVoxel(header, read, geometry);
+}
+} // namespace gpudistance::app

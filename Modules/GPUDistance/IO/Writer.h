@@ -1,0 +1,22 @@
+#ifndef gpudistance_app_Writer_h
+#define gpudistance_app_Writer_h
+
+#include "IO/Staging.h"
+#include "IO/StoredGeometry.h"
+
+namespace gpudistance::app
+{
+/** Writes a volume in the format that `path` names, and checks that all of it arrived. It reaches `path` when the
+ * staging is committed. Several components make a vector, or in a PNG a colour. With `segments`, a NRRD file is a
+ * 3D Slicer segmentation, and they are its layers. */
+void
+Write(const Volume & volume,
+      const Path & path,
+      bool compress,
+      Staging & staging,
+      const Fields & segments = {},
+      const StoredGeometry & stored = {},
+      unsigned int threads = 1);
+} // namespace gpudistance::app
+
+#endif
