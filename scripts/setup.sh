@@ -53,6 +53,7 @@ conda_package() {
     ITK) echo libitk-devel=5.4 libtiff ;;
     hwy) echo 'libhwy>=1.0.3,<2' ;;
     CLI11) echo 'cli11>=2.1,<3' ;;
+    fmt) echo 'fmt>=9' ;;
     GTest) echo gtest ;;
     VTK) echo 'vtk-base>=9.1,<10' vtk-io-ffmpeg tbb-devel ;; # The first one's CMake package needs the others.
     python) echo python=3.12 pip ;;
@@ -70,6 +71,8 @@ debian_package() {
     ITK) echo libinsighttoolkit5-dev libfftw3-dev libpng-dev libtiff-dev ;; # ITK links these, but does not bring them.
     hwy) echo libhwy-dev ;;
     CLI11) echo libcli11-dev ;;
+    fmt) echo libfmt-dev ;;
+    nlohmann_json) echo nlohmann-json3-dev ;;
     GTest) echo libgtest-dev ;;
     VTK) echo libvtk9-dev ;;
     python) echo python3-venv ;;
@@ -177,6 +180,8 @@ has_library() {
     ITK) version=5.2 ;;
     hwy) version=1.0.3 ;;
     CLI11) version=2.1 ;;
+    fmt) version=9 ;;
+    nlohmann_json) version=3.10 ;;
     GTest) version=1.11 ;;
     VTK) version=9.1 ;;
   esac
@@ -190,7 +195,7 @@ ensure_libraries() {
   if [ "$preset" = engine ]; then
     ensure libraries has_library hwy GTest
   else
-    ensure libraries has_library ITK hwy CLI11 GTest
+    ensure libraries has_library ITK hwy CLI11 fmt nlohmann_json GTest
   fi
 }
 

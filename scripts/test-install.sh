@@ -173,7 +173,7 @@ build_anew() {
 
 way_debian() {
   unset CMAKE_PREFIX_PATH ITK_DIR
-  apt_install ITK hwy CLI11 GTest || die "this way needs apt-get"
+  apt_install ITK hwy CLI11 fmt nlohmann_json GTest || die "this way needs apt-get"
   build_anew
   grep '^ITK_DIR:.*=/usr/' build/CMakeCache.txt
 }

@@ -1,46 +1,14 @@
 find_package(CLI11 2.1 CONFIG REQUIRED)
+find_package(fmt 9 CONFIG REQUIRED)
+find_package(nlohmann_json 3.10 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 # What every program on top of the filters shares: files, jobs, comparisons and previews.
-add_library(gpudistance_app STATIC
-  Compare/Case.cxx
-  Compare/Choices.cxx
-  Compare/Comparison.cxx
-  Compare/Folders.cxx
-  Compare/Grids.cxx
-  Compare/Json.cxx
-  Compare/Matching.cxx
-  Compare/OneHot.cxx
-  Compare/Summary.cxx
-  Compare/Tables.cxx
-  Jobs/Foreground.cxx
-  Jobs/GrowSegments.cxx
-  Jobs/Input.cxx
-  Jobs/Job.cxx
-  Jobs/Margins.cxx
-  Jobs/Measure.cxx
-  Jobs/MergedWarnings.cxx
-  Jobs/Picture.cxx
-  Jobs/Settings.cxx
-  Jobs/Subject.cxx
-  Preview/Canvas.cxx
-  Preview/Legend.cxx
-  Preview/Preview.cxx
-  Segments/Layers.cxx
-  Segments/Runs.cxx
-  Segments/Segments.cxx
-  Support/Box.cxx
-  Support/Escape.cxx
-  Support/LabelChoice.cxx
-  Support/Lengths.cxx
-  Support/NumberLists.cxx
-  Support/Numbers.cxx
-  Support/System.cxx
-  Support/Text.cxx
-  Support/Volume.cxx
-)
+file(GLOB sources CONFIGURE_DEPENDS Support/*.cxx Segments/*.cxx Preview/*.cxx Compare/*.cxx Jobs/*.cxx)
+add_library(gpudistance_app STATIC ${sources})
 target_include_directories(gpudistance_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(gpudistance_app PUBLIC GPUDistance::GPUDistance Threads::Threads)
+target_link_libraries(gpudistance_app PUBLIC GPUDistance::GPUDistance Threads::Threads fmt::fmt-header-only
+  PRIVATE nlohmann_json::nlohmann_json)
 add_subdirectory(IO)
 
 # All of the command line but main(), so that tests can call it.

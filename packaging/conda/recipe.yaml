@@ -27,19 +27,21 @@ requirements:
       then: cuda-nvcc ${{ cuda }}.*
   host:
     - cli11 >=2.1,<3
+    - fmt >=9
     - libhwy >=1.0.3,<2
     - libitk-devel 5.4.*
     - libtiff
     - nanobind >=2.5
+    - nlohmann_json >=3.10
     - pip
     - python
     - scikit-build-core >=0.11
   run:
     - numpy >=1.24
     - python
-  # The CUDA runtime is inside the library, and the package also runs without a driver.
+  # The CUDA runtime is inside the library, and the package also runs without a driver. Of fmt, only headers are used.
   ignore_run_exports:
-    by_name: [cuda-version]
+    by_name: [cuda-version, fmt]
 
 tests:
   - script:

@@ -31,4 +31,5 @@ add_test(NAME Slicer.TheExtensionConfiguresWithAStandInForSlicer
   COMMAND ${CMAKE_COMMAND} -S ${PROJECT_SOURCE_DIR}/Modules/GPUDistance/Slicer/Extension -B extension
     -G ${CMAKE_GENERATOR} -DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
     -DSlicer_DIR=${CMAKE_CURRENT_SOURCE_DIR}/slicer -DITK_DIR=${ITK_DIR} -DCLI11_DIR=${CLI11_DIR}
+    -Dfmt_DIR=${fmt_DIR} -Dnlohmann_json_DIR=${nlohmann_json_DIR}
     "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH};${ITK_INSTALL_PREFIX}" -DGPUDistance_USE_CUDA=OFF)

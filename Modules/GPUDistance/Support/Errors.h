@@ -1,6 +1,8 @@
 #ifndef gpudistance_app_Errors_h
 #define gpudistance_app_Errors_h
 
+#include "Support/Text.h"
+
 #include <stdexcept>
 
 namespace gpudistance::app
@@ -10,6 +12,13 @@ class Failure : public std::runtime_error
 {
 public:
   using std::runtime_error::runtime_error;
+
+  /** Formats the text as Message() does. */
+  template <typename TFirst, typename... TOthers>
+  Failure(fmt::string_view format, const TFirst & first, const TOthers &... others)
+    : std::runtime_error(Message(format, first, others...))
+  {
+  }
 };
 
 /** The arguments are wrong, whatever the files hold. */

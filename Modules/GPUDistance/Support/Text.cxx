@@ -7,8 +7,22 @@
 #include <cmath>
 #include <iomanip>
 
+fmt::format_context::iterator
+fmt::formatter<std::filesystem::path>::format(const std::filesystem::path & path, fmt::format_context & context) const
+{
+  std::ostringstream quoted;
+  quoted << path;
+  return formatter<fmt::string_view>::format(quoted.str(), context);
+}
+
 namespace gpudistance::app
 {
+std::string
+VMessage(fmt::string_view format, fmt::format_args arguments)
+{
+  return fmt::vformat(format, arguments);
+}
+
 std::string
 Trim(std::string text)
 {

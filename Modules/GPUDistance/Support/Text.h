@@ -1,13 +1,36 @@
 #ifndef gpudistance_app_Text_h
 #define gpudistance_app_Text_h
 
+#include <fmt/format.h>
+
+#include <filesystem>
 #include <iomanip>
 #include <sstream>
 #include <string>
 #include <vector>
 
+/** Messages show a path in quotes. This takes the place of the formatter in fmt/std.h, so do not include that. */
+template <>
+struct fmt::formatter<std::filesystem::path> : fmt::formatter<fmt::string_view>
+{
+  fmt::format_context::iterator
+  format(const std::filesystem::path & path, fmt::format_context & context) const;
+};
+
 namespace gpudistance::app
 {
+std::string
+VMessage(fmt::string_view format, fmt::format_args arguments);
+
+/** Works as fmt::format() does. Use it instead: it compiles fmt's code once, which saves seconds for every source file.
+ * Write a real number with `{:g}`, which gives six digits. */
+template <typename... TArguments>
+std::string
+Message(fmt::string_view format, const TArguments &... arguments)
+{
+  return VMessage(format, fmt::make_format_args(arguments...));
+}
+
 /** The parts as a stream writes them, one after the other, whatever the locale. A path comes in quotes. */
 template <typename... TParts>
 std::string
