@@ -9,23 +9,42 @@
 
 namespace gpudistance
 {
-/** Memory that outlives a call: on a GPU, or on the host where there is none. It keeps track of the queued work that
- * uses it, so that several streams can share it, and so that it is not freed under them. */
+/** Memory that outlives a call, on a GPU or on the host. A buffer keeps track of the queued work that uses it, so
+ * several streams can share the buffer, and its memory is not freed until their work is done.
+ *
+ * \code
+ * const auto buffer = Buffer::Allocate(64 * 64 * sizeof(float));
+ * const View image(static_cast<float *>(buffer->Data()), { 64, 64 }, buffer->Device() ? Memory::Device : Memory::Host);
+ * \endcode */
 class GPUDISTANCE_EXPORT Buffer
 {
 public:
-  /** On the context's GPU, ready in the order of its stream. On the host if the back end is CPU, or is Auto without a
-   * usable GPU. */
+  /** Allocates memory on the context's GPU. The memory is on the host instead if the back end is CPU, or if it is Auto
+   * and no GPU can be used.
+   * \param bytes The size of the buffer.
+   * \param context Chooses the back end and the GPU. Work that is queued on its stream may use the memory at once.
+   * \param zeroed Whether to fill the memory with zeros.
+   * \throws OutOfMemory If there is too little free memory.
+   * \throws BackendError If the back end is CUDA and cannot be used. */
   static std::shared_ptr<Buffer>
   Allocate(std::size_t bytes, const Context & context = {}, bool zeroed = false);
 
-  /** Replaces `buffer`, which may be null, unless it is large enough and where Allocate() would put it. Wrapped
-   * memory is always kept, and is an error if it is too small. */
+  /** Keeps a buffer if it is large enough and lies where Allocate() would put it, and otherwise allocates a new one.
+   * The contents are not copied. A buffer from Wrap() is never replaced.
+   * \param buffer The buffer to keep or replace. It may be null.
+   * \param bytes The size that is needed.
+   * \param context As for Allocate().
+   * \throws InvalidArgument If `buffer` came from Wrap() and is too small. */
   static void
   Reserve(std::shared_ptr<Buffer> & buffer, std::size_t bytes, const Context & context = {});
 
-  /** CUDA memory that the caller owns, and whose pixels are ready in the order of `stream`. The buffer holds `owner`,
-   * and at its end waits for the work on it. */
+  /** Makes a buffer for CUDA memory that the caller owns. The buffer's destructor waits for the work on the memory, but
+   * does not free it.
+   * \param data A pointer to device or managed memory.
+   * \param bytes The size of the memory.
+   * \param stream The cudaStream_t on which the work that writes the pixels was queued.
+   * \param owner An object that the buffer keeps alive, such as the one that frees the memory.
+   * \throws InvalidArgument If `data` is not a GPU's memory. */
   static std::shared_ptr<Buffer>
   Wrap(void * data, std::size_t bytes, void * stream = nullptr, const std::shared_ptr<void> & owner = nullptr);
 
@@ -46,24 +65,25 @@ public:
     return m_Bytes;
   }
 
-  /** The GPU's number, or nothing on the host. */
+  /** Returns the number of the GPU that holds the memory, or nothing if the memory is on the host. */
   [[nodiscard]] std::optional<int>
   Device() const
   {
     return m_Device;
   }
 
-  /** Call it before and after queueing work on this memory. The stream waits for all earlier work on the buffer, and
-   * later work waits for the stream. The host does not wait. */
+  /** Makes a stream wait for all earlier work on the buffer, and makes later work on the buffer wait for the stream.
+   * Call this function before and after you queue work on the memory. The host does not wait.
+   * \param stream A cudaStream_t. */
   virtual void
   OrderWith(void * stream) const = 0;
 
-  /** Waits for all work on the buffer. */
+  /** Blocks the calling thread until all work on the buffer is done. */
   virtual void
   Wait() const = 0;
 
 protected:
-  /** For the engine's own kinds of buffer. */
+  /** Only the engine derives classes from Buffer. */
   Buffer(void * data, std::size_t bytes, std::optional<int> device, bool wrapped)
     : m_Data(data)
     , m_Bytes(bytes)

@@ -14,13 +14,14 @@
 
 namespace gpudistance
 {
+/** Which processor does a call's work. */
 enum class Backend : std::uint8_t
 {
-  /** Device data stays on its GPU. Host data goes to the back end that should finish first. */
+  /** Images on a GPU are processed there. Images on the host go to the back end that should finish first. */
   Auto,
-  /** Never falls back: throws, with the reason, where it cannot run. */
+  /** Always the GPU. If the GPU cannot be used, the call throws an error that gives the reason. */
   CUDA,
-  /** Device data is copied to the host and back. */
+  /** Always the CPU. Images on a GPU are copied to the host and back. */
   CPU
 };
 
@@ -28,15 +29,19 @@ enum class Backend : std::uint8_t
 GPUDISTANCE_EXPORT std::ostream &
 operator<<(std::ostream & stream, Backend backend);
 
-/** Reads `auto`, `cuda` or `cpu`, in any case. Throws InvalidArgument for anything else. */
+/** Returns the back end that a name stands for.
+ * \param name `auto`, `cuda` or `cpu`, in upper or lower case.
+ * \throws InvalidArgument For any other name. */
 GPUDISTANCE_EXPORT Backend
 ParseBackend(std::string_view name);
 
-/** What the environment variable GPUDISTANCE_BACKEND names, or Auto without it. */
+/** Returns the back end that the environment variable GPUDISTANCE_BACKEND names, or Auto if it is not set.
+ * \throws InvalidArgument If the variable names no back end. */
 GPUDISTANCE_EXPORT Backend
 DefaultBackend();
 
-/** How the caller's users spell the options that an error or a warning recommends, such as `--tolerance`. */
+/** Some errors and warnings recommend an option. An interface sets these texts so that the messages spell each option
+ * as its own users do, such as `--tolerance` on a command line. */
 struct OptionNames
 {
   /** The advice for an image with more than three axes. */
@@ -48,38 +53,49 @@ struct OptionNames
   const char * tolerance = "tolerance";
 };
 
-/** Where and how a call runs. Calls may be made from several threads at once. */
+/** Says where and how a call runs. Calls may be made from several threads at once.
+ *
+ * \code
+ * Context context;
+ * context.backend = Backend::CUDA;
+ * context.gpuMemory = 2'000'000'000;
+ * context.progress = [](double done) { return done < 0.5; }; // Cancels the call halfway.
+ * \endcode */
 struct Context
 {
-  /** Unset: DefaultBackend(). */
+  /** If this is not set, the call uses DefaultBackend(). */
   std::optional<Backend> backend;
-  /** The GPU's number. Unset: the one that holds the device views, or else the calling thread's current one. */
+  /** The number of the GPU to use. If this is not set, the call uses the GPU that holds its device views, or else the
+   * calling thread's current GPU. */
   std::optional<int> device;
-  /** A cudaStream_t. A call whose views are all on the device is queued on it and does not wait. */
+  /** A cudaStream_t. A call whose views are all on the device is queued on this stream and returns without waiting,
+   * unless the function's own comment says otherwise. */
   void * stream = nullptr;
-  /** The most threads to use, the caller's included. 0: one a core. */
+  /** The most threads to use, including the calling thread. 0 means one for each core. */
   unsigned int threads = 0;
-  /** Called on the calling thread with the share of the work that is done. Return false to cancel. */
+  /** Is called on the calling thread with the share of the work that is done, from 0 to 1. If the function returns
+   * false before the work is done, the call throws Cancelled. */
   std::function<bool(double)> progress;
-  /** The most GPU memory to hold beside the views, in bytes. 0: whatever is free. A distance map, feature transform,
-   * margin or surface metric that needs more streams its host images through in pieces. Other calls throw OutOfMemory.
-   */
+  /** The most GPU memory that the call may allocate, in bytes. 0 means all that is free. A distance map, feature
+   * transform, margin or surface metric that needs more streams its host images through the GPU in pieces. Other calls
+   * throw OutOfMemory. */
   std::size_t gpuMemory = 0;
   OptionNames names{};
-  /** Checks the arguments and reports the scratch memory that the CPU back end would need, but reads and writes no
-   * pixels, so the views need none. Surface metrics assume the worst case, a label that spans the whole image. */
+  /** Makes the call only check its arguments and report the scratch memory that the CPU back end would need. The call
+   * reads and writes no pixels, so the views' pointers may be null. Surface metrics assume a label that spans the
+   * whole image. */
   bool dryRun = false;
 };
 
-/** What a call did. */
+/** Describes what a call did. */
 struct Report
 {
-  /** CUDA or CPU. */
+  /** The back end that ran: CUDA or CPU. */
   Backend backend = Backend::Auto;
-  /** The most memory that the back end held at once beside the views: on the GPU for CUDA, else on the host. */
+  /** The most memory that the call had allocated at one time: on the GPU for CUDA, and on the host for CPU. */
   std::size_t scratchBytes = 0;
-  /** Sentences for the user, where the result may not be what was meant. For an input on the device, those that depend
-   * on its pixels are left out unless the call has to wait for the GPU anyway. */
+  /** Messages to show to the user, where the result may not be what was meant. For an input on the device, warnings
+   * that depend on the pixels are left out unless the call has to wait for the GPU anyway. */
   std::vector<std::string> warnings{};
 };
 } // namespace gpudistance

@@ -9,16 +9,20 @@
 #include <limits>
 
 /** \file
- * Exact Euclidean distance maps and feature transforms.
+ * Exact Euclidean distance maps and feature transforms. A site, also called a feature voxel, is a voxel that distances
+ * are measured to. Distances run between voxel centres, in the unit of the input's spacing.
  *
  * With equal spacing `s` the squared distance in voxels `n` is found as an exact integer, and the result in the type
- * `T` is `sqrt(T(n)) * T(s)`, or `T(n) * T(s * s)`, with the same bits from both back ends. With unequal spacing the
- * relative error is at most 1e-6 in float32 and 1e-14 in float64. An integer or float16 output gets the float64 value,
- * as Convert() casts it. Outputs have the input's size, may have any strides, and must not overlap it or each other. */
+ * `T` is `sqrt(T(n)) * T(s)`, or squared `T(n) * T(s * s)`, with the same bits from both back ends. With unequal
+ * spacing the relative error is at most 1e-6 in float32 and 1e-14 in float64. An integer or float16 output gets the
+ * float64 value, as Convert() casts it.
+ *
+ * Outputs have the input's size and may have any strides. They must not overlap the input or each other. Each function
+ * may throw the exceptions in Error.h. */
 
 namespace gpudistance
 {
-/** Which voxels an unsigned distance runs to. */
+/** Which voxels are the sites of an unsigned distance map. */
 enum class Target : std::uint8_t
 {
   Foreground,
@@ -28,9 +32,10 @@ enum class Target : std::uint8_t
 /** Where a signed distance changes its sign. */
 enum class Boundary : std::uint8_t
 {
-  /** On the foreground voxels that touch the background by a face, an edge or a corner. They are 0. */
+  /** On the foreground voxels that touch the background by a face, an edge or a corner. Their distance is 0. */
   Contour,
-  /** Between the voxels: distance to the foreground minus distance to the background. Never 0. */
+  /** Between the foreground and the background. The result is the distance to the foreground minus the distance to the
+   * background, so no voxel lies on the boundary. */
   Between
 };
 
@@ -39,19 +44,21 @@ operator<<(std::ostream & stream, Target target);
 GPUDISTANCE_EXPORT std::ostream &
 operator<<(std::ostream & stream, Boundary boundary);
 
-/** What every distance map can be told. */
+/** The options that all distance maps share. */
 struct MapOptions
 {
-  /** Every other value, NaN too, is foreground. An integer image must hold it; for a float image it is rounded. */
+  /** The value of the background. Every other value, including NaN, is foreground. An integer image's type must be able
+   * to hold this value. For a float image the value is rounded to the image's type. */
   Value background = 0;
-  /** If there are any, these values together are the foreground instead. */
+  /** If this list is not empty, the foreground is the voxels that have one of these values. */
   std::vector<Value> labels;
-  /** Axes that are not measured along: each index on them is an image of its own. */
+  /** Axes that distances do not run along. Each index on these axes is treated as a separate image. */
   std::vector<int> batchAxes;
+  /** Whether to write squared distances. */
   bool squared = false;
-  /** Distances are clipped to it before they are squared or signed, infinite ones too. */
+  /** Larger distances, including infinite ones, are clipped to this value before they are squared or given a sign. */
   double maximumDistance = std::numeric_limits<double>::infinity();
-  /** Written as it is, in place of the infinities, where an image has no site. */
+  /** The value to write instead of infinity in an image that has no site. It is not clipped, squared or negated. */
   std::optional<double> emptyValue;
 };
 
@@ -72,37 +79,101 @@ struct LabelDistanceOptions : MapOptions
   bool blackBorder = false;
 };
 
-/** The outputs of a feature transform. Those that are left unset are not computed. */
+/** The outputs of a feature transform. Set the views that you want; the others are not computed. */
 struct Features
 {
+  /** The distance to the nearest site, as Distance() computes it. */
   std::optional<View> distance;
-  /** The nearest site's value, in the input's type. The background value where there is no site. */
+  /** The nearest site's value, in the input's type. In an image without a site, this is the background value. */
   std::optional<View> label;
-  /** The nearest site's index, or -1 on every axis where there is none; plus `startIndex`. Int32 or Int64.
-   * Its axis 0 holds one component for each measured axis, and the input's axes follow. */
+  /** The nearest site's index plus `startIndex`, as Int32 or Int64. In an image without a site, the index is one before
+   * the first voxel on every axis. Axis 0 of this view has one component for each axis that is not a batch axis, and
+   * the input's axes follow. */
   std::optional<View> index;
   /** The nearest site's index minus the voxel's, laid out like `index`. */
   std::optional<View> offset;
-  /** The index of the input's first voxel, one number for each of its axes. Empty for 0. */
+  /** The index of the input's first voxel, with one number for each axis. An empty list means 0 on every axis. */
   Extents startIndex;
 };
 
-/** Each voxel's distance to the nearest site. */
+/** Computes each voxel's distance to the nearest foreground voxel or, on request, to the nearest background voxel.
+ *
+ * \code
+ * const std::uint8_t mask[] = { 0, 0, 1, 0 };
+ * float map[4];
+ * Distance(ConstView(mask, { 4 }), View(map, { 4 })); // map is 2 1 0 1
+ * \endcode
+ *
+ * \param input An image of any real type.
+ * \param output Receives the distances, in any real type.
+ * \param options Which voxels are the sites, and how the distances are written.
+ * \param context Where and how the call runs.
+ * \return The back end that ran, the memory that it used, and any warnings. */
 GPUDISTANCE_EXPORT Report
-Distance(const ConstView & input, const View & output, const DistanceOptions & = {}, const Context & = {});
+Distance(const ConstView & input,
+         const View & output,
+         const DistanceOptions & options = {},
+         const Context & context = {});
 
-/** Each voxel's distance to the foreground's boundary, negative inside. The output's type must be signed. */
+/** Computes each voxel's distance to the boundary of the foreground. By default, distances inside are negative.
+ *
+ * \code
+ * const std::uint8_t mask[] = { 0, 1, 1, 1, 0 };
+ * float map[5];
+ * SignedDistance(ConstView(mask, { 5 }), View(map, { 5 })); // map is 1 0 -1 0 1
+ * \endcode
+ *
+ * \param input An image of any real type.
+ * \param output Receives the distances, in a float or signed integer type.
+ * \param options Which voxels are the foreground, where its boundary lies, and how the distances are written.
+ * \param context Where and how the call runs.
+ * \return The back end that ran, the memory that it used, and any warnings. */
 GPUDISTANCE_EXPORT Report
-SignedDistance(const ConstView & input, const View & output, const SignedDistanceOptions & = {}, const Context & = {});
+SignedDistance(const ConstView & input,
+               const View & output,
+               const SignedDistanceOptions & options = {},
+               const Context & context = {});
 
-/** Each foreground voxel's distance to the nearest voxel of another value, and 0 elsewhere. A float image must hold
- * labels, as Labels.h defines them, and the call waits for the GPU to check that. */
+/** Computes each foreground voxel's distance to the nearest voxel of another value. Background voxels get 0.
+ *
+ * \code
+ * const std::uint8_t labels[] = { 0, 1, 1, 1, 2, 2 };
+ * float map[6];
+ * LabelDistance(ConstView(labels, { 6 }), View(map, { 6 })); // map is 0 1 2 1 1 2
+ * \endcode
+ *
+ * \param input A label image. A float image must hold labels as Labels.h defines them, and the call waits for the GPU
+ *   to check its values.
+ * \param output Receives the distances, in any real type.
+ * \param options Which voxels are the foreground, whether the image's edge counts, and how the distances are written.
+ * \param context Where and how the call runs.
+ * \return The back end that ran, the memory that it used, and any warnings. */
 GPUDISTANCE_EXPORT Report
-LabelDistance(const ConstView & input, const View & output, const LabelDistanceOptions & = {}, const Context & = {});
+LabelDistance(const ConstView & input,
+              const View & output,
+              const LabelDistanceOptions & options = {},
+              const Context & context = {});
 
-/** Each voxel's nearest site. With equal spacing, ties go to the site with the lowest linear index. */
+/** Finds each voxel's nearest site. With equal spacing, a tie goes to the site with the lowest linear index.
+ *
+ * \code
+ * const std::uint8_t seeds[] = { 7, 0, 0, 0, 9 };
+ * std::uint8_t nearest[5];
+ * Features outputs;
+ * outputs.label = View(nearest, { 5 });
+ * FeatureTransform(ConstView(seeds, { 5 }), outputs); // nearest is 7 7 7 9 9
+ * \endcode
+ *
+ * \param input An image of any real type.
+ * \param outputs The views to write. At least one must be set.
+ * \param options Which voxels are the sites, and how the distances are written.
+ * \param context Where and how the call runs.
+ * \return The back end that ran, the memory that it used, and any warnings. */
 GPUDISTANCE_EXPORT Report
-FeatureTransform(const ConstView & input, const Features & outputs, const DistanceOptions & = {}, const Context & = {});
+FeatureTransform(const ConstView & input,
+                 const Features & outputs,
+                 const DistanceOptions & options = {},
+                 const Context & context = {});
 } // namespace gpudistance
 
 #endif

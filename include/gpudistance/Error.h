@@ -7,36 +7,36 @@
 
 namespace gpudistance
 {
-/** The base of what the engine throws, apart from std::bad_alloc where not even a call's arguments can be copied. After
- * an error the outputs are undefined, and the engine stays usable. */
+/** The base class of the engine's exceptions. The only other exception is std::bad_alloc, when the host has too little
+ * memory even to copy a call's arguments. After an error the outputs are undefined, and the engine stays usable. */
 class GPUDISTANCE_EXPORT Error : public std::runtime_error
 {
 public:
   using std::runtime_error::runtime_error;
 };
 
-/** A view or an option breaks the contract. Thrown before any output is written. */
+/** A view or an option is not valid. This error is thrown before any output is written. */
 class GPUDISTANCE_EXPORT InvalidArgument : public Error
 {
 public:
   using Error::Error;
 };
 
-/** CUDA was demanded and cannot be used, or one of its calls failed. */
+/** The call needs CUDA and CUDA cannot be used, or a CUDA function failed. */
 class GPUDISTANCE_EXPORT BackendError : public Error
 {
 public:
   using Error::Error;
 };
 
-/** The host or the GPU has too little free memory. */
+/** The host or the GPU has too little free memory, or the call cannot keep within Context::gpuMemory. */
 class GPUDISTANCE_EXPORT OutOfMemory : public Error
 {
 public:
   using Error::Error;
 };
 
-/** The context's progress function asked to stop. */
+/** The function Context::progress returned false. */
 class GPUDISTANCE_EXPORT Cancelled : public Error
 {
 public:

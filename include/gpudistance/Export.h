@@ -16,13 +16,13 @@
 #ifdef __CUDACC__
 #  define GPUDISTANCE_SHARED_INLINE __host__ __device__ __forceinline__
 #elif defined(__GNUC__)
-// Forced, so that each of the CPU's instruction sets gets its own copy to vectorise.
+// Inlining is forced, so that the code for each of the CPU's instruction sets gets its own copy to vectorise.
 #  define GPUDISTANCE_SHARED_INLINE inline __attribute__((always_inline))
 #else
 #  define GPUDISTANCE_SHARED_INLINE inline
 #endif
 
-// A visitor takes host functions and device functions alike, which nvcc must be told.
+// Marks a template that calls a function which it is given. nvcc then accepts both host and device functions there.
 #ifdef __CUDACC__
 #  define GPUDISTANCE_VISITOR _Pragma("nv_exec_check_disable")
 #else

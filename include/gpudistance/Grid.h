@@ -9,27 +9,33 @@
 #include <vector>
 
 /** \file
- * An image's axes, and its place in space. As in ITK and DICOM, the coordinates grow to the patient's left, posterior
- * and superior. An axis of length 1 is no direction in space: it makes no surface and no border. */
+ * An image's axes, and its place in space. As in ITK and DICOM, the coordinates grow towards the patient's left,
+ * posterior and superior. An axis of length 1 is not a direction in space, so it makes no surface and no border. */
 
 namespace gpudistance
 {
-/** The most axes that margins and surface metrics take for space, unless they are told otherwise. */
+/** Margins and surface metrics refuse an image with more axes than this, unless their options say which are spatial. */
 constexpr std::size_t MostSpatialAxes = 3;
 
+/** Where an image lies in space. */
 struct Placement
 {
-  /** The centre of the view's first voxel. */
+  /** The coordinates of the centre of the view's first voxel. */
   std::vector<double> origin;
   Directions directions;
 };
 
-/** The axes, in ascending order, that a list of `count` spacings or margins is meant for. A list may leave out axes of
- * length 1: all of them, or some at one end of the image. Returns nothing if that leaves no choice, or several. */
+/** Finds the axes that a list of spacings or margins is meant for. Such a list may leave out axes of length 1: either
+ * all of them, or some at one end of the image.
+ * \param count The length of the list.
+ * \param size The size of the image.
+ * \return The axes in ascending order, or nothing if no choice of axes fits or several do. */
 GPUDISTANCE_EXPORT std::optional<std::vector<int>>
 AxesFor(std::size_t count, const Extents & size);
 
-/** The warning that an image whose axes are not perpendicular deserves, or else nothing. */
+/** Checks whether an image is sheared, which makes its distances approximate.
+ * \param directions The directions of the image's axes.
+ * \return A warning for the user, or an empty string if the axes are perpendicular. */
 GPUDISTANCE_EXPORT std::string
 DescribeShear(const Directions & directions);
 } // namespace gpudistance

@@ -7,7 +7,8 @@
 
 namespace gpudistance
 {
-/** An IEEE 754 float16, with the bits of CUDA's `__half` and NumPy's `float16`. It computes as a float. */
+/** An IEEE 754 float16, with the same bits as CUDA's `__half` and NumPy's `float16`. Arithmetic converts it to
+ * float. */
 class Half
 {
 public:
@@ -63,7 +64,7 @@ private:
 };
 } // namespace gpudistance
 
-/** What is not named here is as for float. */
+/** The members that are not defined here are inherited from float. */
 template <>
 class std::numeric_limits<gpudistance::Half> : public std::numeric_limits<float>
 {

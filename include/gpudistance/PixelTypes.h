@@ -12,7 +12,15 @@
 
 namespace gpudistance
 {
-/** Calls `visit` with a zero of the type, which must not be complex. */
+/** Calls a generic function with the C++ type that a PixelType stands for.
+ *
+ * \code
+ * const std::size_t bytes = VisitPixelType(PixelType::Int16, [](auto zero) { return sizeof(zero); }); // 2
+ * \endcode
+ *
+ * \param type A pixel type that is not complex.
+ * \param visit Is called with a zero of the C++ type. It must return the same type for every pixel type.
+ * \return What `visit` returns. */
 GPUDISTANCE_VISITOR
 template <typename TVisit>
 GPUDISTANCE_SHARED_INLINE auto
@@ -36,7 +44,7 @@ VisitPixelType(PixelType type, TVisit && visit)
   // clang-format on
 }
 
-/** The size of one pixel in bytes. */
+/** Returns the size of one pixel in bytes. */
 GPUDISTANCE_SHARED_INLINE std::size_t
 PixelBytes(PixelType type)
 {
@@ -57,13 +65,15 @@ IsComplex(PixelType type)
   return type == PixelType::Complex64 || type == PixelType::Complex128;
 }
 
+/** Returns whether the type can hold negative numbers, as every float type can. */
 inline bool
 IsSigned(PixelType type)
 {
   return VisitPixelType(type, [](auto zero) { return !std::is_unsigned_v<decltype(zero)>; });
 }
 
-/** Whether a pixel can hold the number: an integer exactly, a float after rounding. */
+/** Returns whether a pixel of type `T` can hold `number`: exactly if `T` is an integer, and otherwise after
+ * rounding. */
 template <typename T, typename TNumber>
 bool
 Holds(TNumber number)
@@ -80,6 +90,7 @@ Holds(TNumber number)
     return static_cast<std::int64_t>(number) >= static_cast<std::int64_t>(Limits::lowest());
 }
 
+/** Returns the type's name as NumPy spells it, such as `uint8`. */
 inline const char *
 PixelTypeName(PixelType type)
 {

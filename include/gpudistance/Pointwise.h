@@ -7,10 +7,10 @@
 #include "gpudistance/View.h"
 
 /** \file
- * Math and casts, voxel by voxel. docs/math.md has the types that they work in, and their errors.
+ * Math and casts, voxel by voxel. docs/math.md gives the types that they compute in, and their rounding errors.
  *
- * All the views of a call have one size, and any strides. An output may be one of the inputs, but must not overlap
- * them otherwise. */
+ * All the views of a call have the same size, and may have any strides. An output may be the same view as an input, but
+ * must not overlap an input in any other way. */
 
 namespace gpudistance
 {
@@ -21,14 +21,15 @@ enum class UnaryFunction : std::uint8_t
   Exp, Expm1, Log, Log2, Log10, Log1p, Sqrt, Erf, Erfc, Gamma, Lgamma,
   Abs, Ceil, Floor, Trunc, Degrees, Radians, Negate, Square,
   IsNan, IsInf, IsFinite,
-  /** The fraction, with the integral part as a second output. */
+  /** The fractional part. UnaryOptions::integralPart can receive the integral part. */
   Modf
 };
 
 enum class BinaryFunction : std::uint8_t
 {
   Add, Subtract, Multiply, Divide, Minimum, Maximum, Pow, Atan2, Hypot, Copysign,
-  /** What is left of a division: with the dividend's sign as in C, the divisor's as in Python, or nearest to 0. */
+  /** The remainder of a division. Fmod has the dividend's sign as in C, Modulo has the divisor's sign as in Python, and
+   * Remainder is the one nearest to 0. */
   Fmod, Modulo, Remainder,
   Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual
 };
@@ -42,43 +43,80 @@ operator<<(std::ostream & stream, BinaryFunction function);
 
 struct MathOptions
 {
-  /** Take the GPU's approximate instructions, where the function has them and works in float32. */
+  /** Whether to use the GPU's approximate instructions, for the functions that have them, when computing in float32. */
   bool fastMath = false;
 };
 
 struct UnaryOptions : MathOptions
 {
-  /** Modf's second output, if it is wanted. It must not be the input. */
+  /** Receives the integral part from Modf, if this view is set. It must not be the input. */
   std::optional<View> integralPart;
 };
 
 struct ConvertOptions
 {
-  /** From a float to an integer: round to nearest, with ties to even, instead of truncating. */
+  /** Whether a cast from a float to an integer rounds to nearest, with ties to even, instead of truncating. */
   bool roundToNearest = false;
 };
 
 /** An image or a constant. */
 using Operand = std::variant<ConstView, Value>;
 
+/** Applies a function of one argument to every voxel.
+ *
+ * \code
+ * float pixels[] = { 1, 4, 9 };
+ * const View image(pixels, { 3 });
+ * Apply(UnaryFunction::Sqrt, image, image); // pixels is 1 2 3
+ * \endcode
+ *
+ * \param function The function to apply.
+ * \param input An image of any real type.
+ * \param output Receives the results. Its type must be a float type if the function gives fractions for integers.
+ * \param options Whether to use fast math, and the second output of Modf.
+ * \param context Where and how the call runs.
+ * \return The back end that ran, and the memory that it used. */
 GPUDISTANCE_EXPORT Report
 Apply(UnaryFunction function,
       const ConstView & input,
       const View & output,
-      const UnaryOptions & = {},
-      const Context & = {});
+      const UnaryOptions & options = {},
+      const Context & context = {});
 
+/** Applies a function of two arguments to every voxel.
+ *
+ * \code
+ * const float map[] = { 0, 1.5, 3 };
+ * std::uint8_t mask[3];
+ * Apply(BinaryFunction::Less, ConstView(map, { 3 }), Value(2), View(mask, { 3 })); // mask is 1 1 0
+ * \endcode
+ *
+ * \param function The function to apply. A comparison gives 0 or 1.
+ * \param first,second The arguments, each an image of a real type or a constant. At least one must be an image.
+ * \param output Receives the results.
+ * \param options Whether to use fast math.
+ * \param context Where and how the call runs.
+ * \return The back end that ran, and the memory that it used. */
 GPUDISTANCE_EXPORT Report
 Apply(BinaryFunction function,
       const Operand & first,
       const Operand & second,
       const View & output,
-      const MathOptions & = {},
-      const Context & = {});
+      const MathOptions & options = {},
+      const Context & context = {});
 
-/** Casts, or with equal types copies. An integer output saturates, and takes NaN as 0. */
+/** Casts an image to the output's pixel type. If the types are equal, the call copies the image, for example between
+ * the host and a GPU.
+ * \param input The image to cast. A complex image can only be copied.
+ * \param output Receives the pixels. An integer output saturates, and gets 0 for NaN.
+ * \param options How floats are rounded to integers.
+ * \param context Where and how the call runs.
+ * \return The back end that ran, and the memory that it used. */
 GPUDISTANCE_EXPORT Report
-Convert(const ConstView & input, const View & output, const ConvertOptions & = {}, const Context & = {});
+Convert(const ConstView & input,
+        const View & output,
+        const ConvertOptions & options = {},
+        const Context & context = {});
 } // namespace gpudistance
 
 #endif

@@ -10,18 +10,19 @@
 
 namespace gpudistance
 {
-/** The library's version, as `major.minor.patch`. */
+/** Returns the library's version, as `major.minor.patch`. */
 GPUDISTANCE_EXPORT std::string
 Version();
 
 struct CpuInfo
 {
-  /** The cores that this process may use. */
+  /** The number of cores that this process may use. */
   unsigned int threads = 1;
   /** The vector instructions that the CPU back end uses here, such as `AVX2`. */
   std::string instructionSet;
 };
 
+/** Describes the processor that the CPU back end runs on. */
 GPUDISTANCE_EXPORT CpuInfo
 QueryCpu();
 
@@ -38,27 +39,30 @@ struct CudaInfo
 {
   /** Whether this build has the CUDA back end. */
   bool built = false;
-  /** Why CUDA cannot be used, and the way out. Empty if it can. */
+  /** Why CUDA cannot be used, and what to do about it. The text is empty if CUDA can be used. */
   std::string problem;
   std::vector<GpuInfo> gpus;
 };
 
-/** Starts CUDA, which loading the library does not, and describes it. */
+/** Describes the GPUs, or says why CUDA cannot be used. This call starts CUDA, which loading the library does not
+ * do. */
 GPUDISTANCE_EXPORT CudaInfo
 QueryCuda();
 
-/** The images, or their site bits, that have crossed the bus. */
+/** How often an image, or its mask packed into bits, has been copied to a GPU and from a GPU. */
 struct Transfers
 {
   std::uint64_t uploads = 0;
   std::uint64_t downloads = 0;
 };
 
-/** What this process's calls have copied so far. The difference shows whether a pipeline stays on the GPU. */
+/** Returns the number of copies that this process's calls have made so far. Compare the counts before and after a
+ * pipeline to see whether its images stay on the GPU. */
 GPUDISTANCE_EXPORT Transfers
 CountTransfers();
 
-/** Frees the device and pinned memory that is kept between calls. Memory in use by a call is left alone. */
+/** Frees the GPU memory and the pinned host memory that the engine keeps between calls. Memory that a running call uses
+ * is left alone. */
 GPUDISTANCE_EXPORT void
 ReleaseCachedMemory();
 } // namespace gpudistance

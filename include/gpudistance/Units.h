@@ -12,12 +12,15 @@
 
 namespace gpudistance
 {
-/** Reads a unit's symbol or its English name, such as `um`, `microns` or `Millimetre`, in UTF-8. It knows picometres,
- * angstroms, nanometres, micrometres, millimetres, centimetres, inches and metres, and returns nothing for others. */
+/** Returns the number of millimetres in a unit, or nothing if the unit is unknown. The known units are picometres,
+ * angstroms, nanometres, micrometres, millimetres, centimetres, inches and metres.
+ * \param unit The unit's symbol or English name in UTF-8, such as `um`, `microns` or `Millimetre`. */
 GPUDISTANCE_EXPORT std::optional<double>
 MillimetresIn(std::string_view unit);
 
-/** The name of such a unit in ASCII: `pm`, `angstrom`, `nm`, `um`, `mm`, `cm`, `inch` or `m`. Empty for another. */
+/** Returns a unit's name in ASCII: `pm`, `angstrom`, `nm`, `um`, `mm`, `cm`, `inch` or `m`. For any other unit, the
+ * name is empty.
+ * \param millimetres The number of millimetres in the unit. */
 GPUDISTANCE_EXPORT std::string
 UnitName(double millimetres);
 } // namespace gpudistance

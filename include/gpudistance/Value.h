@@ -33,7 +33,8 @@ public:
     return m_Number;
   }
 
-  /** Whether the two are one number of one kind. Unlike `==`, this tells -0 from +0, and takes NaN for NaN. */
+  /** Returns whether both values hold the same number in the same type. Unlike `==` on numbers, this function tells -0
+   * from +0, and treats two NaNs of one sign as the same. */
   [[nodiscard]] bool
   IsSameAs(const Value & other) const
   {

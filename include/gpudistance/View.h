@@ -31,7 +31,7 @@ enum class PixelType : std::uint8_t
   Float32,
   Float64,
   Float16,
-  /** Pairs of float32, and of float64. They can only be copied, or be a cast's output. */
+  /** Complex numbers of two float32 or two float64. A complex image can only be copied, or be the output of a cast. */
   Complex64,
   Complex128
 };
@@ -71,19 +71,29 @@ enum class Memory : std::uint8_t
   Device
 };
 
-/** One number an axis, x first. */
+/** One number for each axis, x first. */
 using Extents = std::vector<std::int64_t>;
 
 /** Where each axis points, x first: the columns of ITK's direction matrix. */
 using Directions = std::vector<std::vector<double>>;
 
-/** Pixels that the caller owns. Axis 0 is x: the linear index of a voxel grows fastest along it. */
+/** Describes an image whose pixels the caller owns. Axis 0 is x, along which the linear index of a voxel grows fastest.
+ * Use ConstView for an input and View for an output.
+ *
+ * \code
+ * std::vector<std::uint8_t> pixels(512 * 512 * 100);
+ * ConstView volume(pixels.data(), { 512, 512, 100 });
+ * volume.spacing = { 0.8, 0.8, 2.5 };
+ * \endcode */
 template <typename TVoid>
 struct BasicView
 {
   BasicView() = default;
 
-  /** A dense view, whose pixel type follows from the pointer's. */
+  /** Makes a view of a dense image, whose pixels follow each other in the order of their linear index.
+   * \param pixels The first pixel. Its C++ type gives the view's pixel type.
+   * \param sides The size along each axis, x first.
+   * \param where Whether the pixels are on the host or on a GPU. */
   template <typename T>
   BasicView(T * pixels, Extents sides, Memory where = Memory::Host)
     : data(pixels)
@@ -94,7 +104,7 @@ struct BasicView
   {
   }
 
-  /** A view that can be written can also be read. */
+  /** Converts a View to a ConstView. */
   template <typename TOther, typename = std::enable_if_t<std::is_convertible_v<TOther *, TVoid *>>>
   BasicView(const BasicView<TOther> & other)
     : data(other.data)
@@ -108,18 +118,19 @@ struct BasicView
   {
   }
 
-  /** The voxel whose index is 0 on every axis, at a multiple of the pixel's size. */
+  /** The address of the voxel whose index is 0 on every axis. It must be a multiple of the pixel's size. */
   TVoid * data = nullptr;
   PixelType type = PixelType::UInt8;
   Extents size;
-  /** Steps between neighbours, in pixels and of any sign. Empty for a dense image. */
+  /** The step between neighbours on each axis, in pixels and of any sign. An empty list means a dense image. */
   Extents stride;
-  /** Distances between neighbours. Empty for 1 on every axis. Only an input's spacing is read. */
+  /** The distance between neighbours on each axis. An empty list means 1. Only an input's spacing is read. */
   std::vector<double> spacing;
   Memory memory = Memory::Host;
-  /** Empty for perpendicular axes. Only an input's directions are read, and a sheared input gets a warning. */
+  /** An empty list means perpendicular axes. Only an input's directions are read, and a sheared input gets a
+   * warning. */
   Directions directions;
-  /** For a UInt8 input of a distance map, margin or metric: every byte other than 0 is the label 1. */
+  /** Whether every byte other than 0 counts as the label 1, in a UInt8 input of a distance map, margin or metric. */
   bool isBool = false;
 };
 

@@ -2,6 +2,7 @@
 #include "gpudistance/Buffer.h"
 #include "gpudistance/Margin.h"
 #include "gpudistance/Passes.h"
+#include "gpudistance/PixelTypes.h"
 #include "gpudistance/Pointwise.h"
 #include "gpudistance/Scan.h"
 #include "gpudistance/Surface.h"
@@ -82,7 +83,8 @@ TEST(EngineInterface, LabelOptionsKeepTheirOrderAndDefaults)
 TEST(EngineInterface, OtherStructsKeepTheirOrderAndDefaults)
 {
   const Context c;
-  EXPECT_TRUE(InOrder(c.backend, c.device, c.stream, c.threads, c.progress, c.gpuMemory, c.names));
+  EXPECT_TRUE(InOrder(c.backend, c.device, c.stream, c.threads, c.progress, c.gpuMemory, c.names, c.dryRun) &&
+              !c.dryRun);
   EXPECT_TRUE(!c.backend && !c.device && c.stream == nullptr && c.threads == 0 && !c.progress && c.gpuMemory == 0);
   const ScanOptions s;
   EXPECT_TRUE(InOrder(s.mode, s.axis, s.exclusive, s.totals));
@@ -99,6 +101,44 @@ TEST(EngineInterface, EnumsAreWrittenAndReadByName)
   EXPECT_EQ(text.str(), "cuda pooled Log1p Atan2");
   EXPECT_EQ(ParseBackend("Cpu"), Backend::CPU);
   EXPECT_THROW(ParseBackend("gpu"), InvalidArgument);
+}
+
+TEST(EngineInterface, PixelTypesAreDescribedAtRunTime)
+{
+  EXPECT_TRUE(VisitPixelType(PixelType::Float16, [](auto zero) { return std::is_same_v<decltype(zero), Half>; }));
+  EXPECT_EQ(PixelBytes(PixelType::Complex128), 16U);
+  EXPECT_STREQ(PixelTypeName(PixelType::UInt16), "uint16");
+  EXPECT_TRUE(IsInteger(PixelType::Int64) && IsSigned(PixelType::Float32) && IsComplex(PixelType::Complex64));
+  EXPECT_FALSE(IsInteger(PixelType::Float32) || IsSigned(PixelType::UInt8) || IsComplex(PixelType::Float16));
+  EXPECT_TRUE(Holds<std::uint8_t>(255));
+  EXPECT_FALSE(Holds<std::uint8_t>(256) || Holds<std::uint8_t>(0.5));
+}
+
+TEST(EngineInterface, FiguresKeepTheirNamesAndOrder)
+{
+  const auto text = [](const std::vector<NamedFigure> & figures)
+  {
+    std::ostringstream all;
+    for (const auto & [name, value] : figures)
+      all << name << '=' << value << ' ';
+    return all.str();
+  };
+  const SurfaceMetrics row{ {}, 0, 0, 1, 2, 3, 4, 5, 0, 99.5, { 6, 7, 8, 9, 10 }, {}, 0 };
+  EXPECT_EQ(text(NamedFigures(row)), "dice=1 hausdorff=2 hausdorff99.5=3 assd=4 surface_dice=5 ");
+  EXPECT_EQ(text(NamedFigures(row.referenceToPrediction)),
+            "maximum=6 mean=7 median=8 standard_deviation=9 percentile=10 ");
+}
+
+TEST(EngineInterface, ADryRunChecksAndCountsWithoutPixels)
+{
+  Context context;
+  context.dryRun = true;
+  const ConstView input(static_cast<const std::uint8_t *>(nullptr), { 64, 64 });
+  float * const noPixels = nullptr;
+  const Report report = Distance(input, View(noPixels, { 64, 64 }), {}, context);
+  EXPECT_EQ(report.backend, Backend::CPU);
+  EXPECT_GT(report.scratchBytes, 0U);
+  EXPECT_THROW(Distance(input, View(noPixels, { 64, 32 }), {}, context), InvalidArgument);
 }
 
 TEST(EngineInterface, TheRuntimeDescribesItself)
