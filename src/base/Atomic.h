@@ -1,4 +1,4 @@
-// Counters that many threads share, on either back end. They order nothing: a step's end does that.
+// Atomic counters for both back ends. The operations are relaxed: only the end of a step orders memory between threads.
 #ifndef gpudistance_base_Atomic_h
 #define gpudistance_base_Atomic_h
 
@@ -12,7 +12,6 @@ namespace gpudistance
 using Counter = unsigned long long;
 static_assert(sizeof(std::atomic<Counter>) == sizeof(Counter));
 
-/** A recent value. */
 GPUDISTANCE_SHARED_INLINE Counter
 AtomicLoad(const Counter & counter)
 {
@@ -23,7 +22,6 @@ AtomicLoad(const Counter & counter)
 #endif
 }
 
-/** Returns the value before. */
 GPUDISTANCE_SHARED_INLINE Counter
 AtomicAdd(Counter & counter, Counter more)
 {
@@ -34,7 +32,7 @@ AtomicAdd(Counter & counter, Counter more)
 #endif
 }
 
-/** Stores `value` if the counter is `expected`. Returns the value before. */
+/** Stores `value` if the counter is `expected`. Like AtomicAdd(), it returns the previous value. */
 GPUDISTANCE_SHARED_INLINE Counter
 AtomicReplace(Counter & counter, Counter expected, Counter value)
 {
@@ -46,7 +44,7 @@ AtomicReplace(Counter & counter, Counter expected, Counter value)
 #endif
 }
 
-/** Looks first, since most values raise nothing. */
+/** Raises the counter to at least `value`. It reads the counter first, because most values are no new maximum. */
 GPUDISTANCE_SHARED_INLINE void
 AtomicRaise(Counter & counter, Counter value)
 {

@@ -38,7 +38,7 @@ AxesFor(std::size_t count, const Extents & size)
   if (axes.size() > count || count > size.size())
     return std::nullopt;
 
-  // The list is for neighbouring axes, among which are all the long ones. Where there are none, any choice will do.
+  // The list must cover consecutive axes that include every long axis. If no axis is long, any choice will do.
   const int rank = static_cast<int>(size.size()), width = static_cast<int>(count);
   const int earliest = axes.empty() ? 0 : std::max(0, axes.back() + 1 - width);
   const int latest = axes.empty() ? 0 : std::min(axes.front(), rank - width);

@@ -7,18 +7,18 @@
 
 namespace gpudistance
 {
-/** Two directions count as perpendicular up to this cosine. Files round their directions to five or six digits, and a
- * gantry's least tilt, half a degree, gives 9e-3. */
+/** Two directions count as perpendicular up to this cosine. Files round their directions to five or six digits, which
+ * must pass, while the least tilt of a CT gantry, half a degree, gives 9e-3. */
 constexpr double LargestCosine = 1e-4;
 
 double
 Dot(const std::vector<double> & a, const std::vector<double> & b);
 
-/** Throws if more than three axes are left once those of length 1 at either end are dropped. */
+/** Throws if more than three axes are left once the axes of length 1 at either end are dropped. */
 void
 CheckSpatialAxes(const Extents & size, const OptionNames & names);
 
-/** Adds a warning if two axes that are measured along, and longer than 1, are not perpendicular. */
+/** Adds a warning if two axes are not perpendicular. Batch axes and axes of length 1 are ignored. */
 void
 WarnIfSheared(Directions directions, const Extents & size, const std::vector<int> & batchAxes, Report & report);
 } // namespace gpudistance

@@ -1,4 +1,4 @@
-// From one pixel type to another, alike on both back ends.
+// Conversions between pixel types, which give the same results on both back ends.
 #ifndef gpudistance_base_Cast_h
 #define gpudistance_base_Cast_h
 
@@ -17,7 +17,7 @@ RealToInteger(TReal value)
 {
   constexpr T lowest = std::numeric_limits<T>::lowest();
   constexpr T highest = std::numeric_limits<T>::max();
-  // Where `highest` rounds, it rounds up, to the first value that does not fit.
+  // If TReal cannot hold `highest`, the cast rounds up to the first value that does not fit in T.
   if (value >= static_cast<TReal>(highest))
     return highest;
   if (value > static_cast<TReal>(lowest))
@@ -35,7 +35,7 @@ Saturate(TInteger value)
   return static_cast<T>(Min(value, static_cast<TInteger>(highest)));
 }
 
-/** A pixel in a type that arithmetic is done in. */
+/** Converts a pixel to the type that arithmetic is done in. */
 template <typename TWork, typename T>
 GPUDISTANCE_SHARED_INLINE TWork
 Widen(T pixel)
@@ -55,7 +55,7 @@ GPUDISTANCE_SHARED_INLINE Half
 ToHalf(TWork value)
 {
 #ifdef __CUDA_ARCH__
-  // An integer that a float rounds is beyond every finite half.
+  // Going through float is safe for integers: any integer that float would round is too large for a half anyway.
   const auto real = static_cast<std::conditional_t<std::is_same_v<TWork, double>, double, float>>(value);
   const __half half(real);
   return Half::FromBits(__half_as_ushort(half) | (signbit(real) ? 0x8000 : 0));
@@ -64,7 +64,7 @@ ToHalf(TWork value)
 #endif
 }
 
-/** A value as a pixel, with one rounding at most. An integer that does not fit saturates if asked, and else wraps. */
+/** Converts a value to a pixel, rounding at most once. Between integers it wraps, unless `saturates` is set. */
 template <typename T, typename TWork>
 GPUDISTANCE_SHARED_INLINE T
 Narrow(TWork value, [[maybe_unused]] bool saturates)

@@ -1,4 +1,4 @@
-// A view as kernels can take it: a plain struct of fixed size, with explicit strides.
+// A Layout is a view in the form that a kernel can take as an argument: a plain struct of fixed size, with all strides.
 #ifndef gpudistance_base_Layout_h
 #define gpudistance_base_Layout_h
 
@@ -8,23 +8,23 @@ namespace gpudistance
 {
 struct Layout
 {
-  /** One more than an image's, for the components of an index. */
+  /** An index or offset output has one axis more than its image, for the components. */
   static constexpr int Capacity = MaximumRank + 1;
 
-  /** What errors call it. */
+  /** The image's name in error messages. */
   const char * name;
   void * data;
   PixelType type;
   Memory memory;
   bool dense;
-  /** Every byte other than 0 is the label 1. */
+  /** Whether every byte other than 0 is the label 1. */
   bool isBool;
   int rank;
   std::int64_t count;
   std::int64_t size[Capacity];
   std::int64_t stride[Capacity];
 
-  /** Where the pixel with this linear index is, in pixels from `data`. */
+  /** Returns the offset from `data`, in pixels, of the pixel with this linear index. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::int64_t
   Offset(std::int64_t index) const
   {
@@ -40,7 +40,7 @@ struct Layout
     return offset;
   }
 
-  /** In a dense image. */
+  /** Returns the address that is `index` pixels after `data`. */
   [[nodiscard]] void *
   DensePixel(std::int64_t index) const
   {
@@ -62,7 +62,7 @@ NoPixels();
 Layout
 MakeLayout(const ConstView & view);
 
-/** A dense image of `like`'s size. */
+/** Describes a dense image of the same size as `like`. */
 Layout
 DenseLayout(const Layout & like, const void * data, PixelType type, Memory memory);
 } // namespace gpudistance

@@ -1,4 +1,4 @@
-// The text of errors.
+// Helpers that build the text of errors and warnings.
 #ifndef gpudistance_base_Message_h
 #define gpudistance_base_Message_h
 

@@ -44,7 +44,6 @@ VisitPixelBits(PixelType type, TVisit && visit)
   }
   // clang-format on
 }
-
 } // namespace gpudistance
 
 #endif

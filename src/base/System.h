@@ -8,26 +8,26 @@
 
 namespace gpudistance
 {
-/** The cores that this process may run on. */
+/** Returns the number of cores that this process may run on. */
 unsigned int
 UsableCores();
 
 std::int64_t
 ProcessId();
 
-/** Empty if it is not set. */
+/** Returns an empty string if the variable is not set. */
 std::string
 EnvironmentVariable(const char * name);
 
-/** Aligned to a cache line, and unfilled. Throws OutOfMemory. */
+/** Returns uninitialised memory that is aligned to a cache line. Throws OutOfMemory. */
 void *
 AllocateOnHost(std::size_t bytes);
 
 void
 FreeOnHost(void * data) noexcept;
 
-/** Asks that memory which is about to be written whole be mapped in large pages, where the system has them. Page faults
- * otherwise cost more than the transform. */
+/** Asks the system to map memory in large pages, where it has them. Use this for memory that is about to be written in
+ * full, whose page faults would otherwise cost more than the transform. */
 void
 PreferLargePages(void * data, std::size_t bytes);
 } // namespace gpudistance

@@ -11,7 +11,7 @@ struct Unit
 {
   const char * name;
   double millimetres;
-  /** In lower case, each between spaces. A name may also take a plural `s`. */
+  /** Both lists are in lower case, with a space on each side of every entry. A word may also take a plural `s`. */
   std::string_view symbols;
   std::string_view words;
 };
@@ -32,7 +32,7 @@ constexpr Unit Units[] = {
 };
 
 bool
-Lists(std::string_view list, const std::string & word)
+ListHas(std::string_view list, const std::string & word)
 {
   return word.find(' ') == std::string::npos && list.find(' ' + word + ' ') != std::string_view::npos;
 }
@@ -44,7 +44,7 @@ MillimetresIn(std::string_view unit)
   const std::string word = LowerCase(unit);
   const std::string singular = !word.empty() && word.back() == 's' ? word.substr(0, word.size() - 1) : word;
   for (const Unit & known : Units)
-    if (Lists(known.symbols, word) || Lists(known.words, singular))
+    if (ListHas(known.symbols, word) || ListHas(known.words, singular))
       return known.millimetres;
   return std::nullopt;
 }

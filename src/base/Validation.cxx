@@ -11,7 +11,7 @@ namespace
 /** Keeps every count of bytes far inside 64 bits, or inside a smaller address space. */
 constexpr double MostVoxels = sizeof(void *) >= 8 ? 0x1p52 : 0x1p27;
 
-/** Within these, the square of a spacing and of the ratio of two is an ordinary double. */
+/** Within these limits, a double holds the square of a spacing and the square of the ratio of two spacings. */
 constexpr double FinestSpacing = 1e-60;
 constexpr double CoarsestSpacing = 1e60;
 

@@ -7,7 +7,7 @@
 
 namespace gpudistance
 {
-/** The grid that a job measures on. It is that of the whole image, even if a call gets only a piece of the image. */
+/** The grid that a job measures on. It describes the whole image, even if a call gets only a piece of the image. */
 struct Domain
 {
   Extents size;
@@ -27,7 +27,7 @@ CheckDomain(const Extents & size, const std::vector<double> & spacing, const std
 Layout
 CheckView(const ConstView & view, const Extents & size, const char * name);
 
-/** `user` is what cannot take a complex image, such as "a scan". */
+/** Refuses a complex image. `user` names the operation in the message, such as "a scan". */
 void
 CheckReal(const Layout & image, const char * user);
 

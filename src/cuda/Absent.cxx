@@ -1,4 +1,4 @@
-// The CUDA back end of a build without CUDA: it says so.
+// Replaces the CUDA back end in a build without CUDA. Every attempt to use a GPU throws an error that says so.
 #include "run/Backends.h"
 
 namespace gpudistance::cuda

@@ -1,4 +1,4 @@
-// An axis pass on the GPU. Each arithmetic is instantiated in a file of its own, so that they compile side by side.
+// A pass on the GPU. Each arithmetic is instantiated in a file of its own, so that they compile in parallel.
 #ifndef gpudistance_cuda_AxisPass_cuh
 #define gpudistance_cuda_AxisPass_cuh
 

@@ -1,9 +1,9 @@
 // The CUDA back end: it finds the GPU, queues each step's kernels, and moves the images that are on the host.
-#include "run/Backends.h"
 #include "base/Message.h"
 #include "cpu/Kernels.h"
 #include "cuda/Kernels.h"
 #include "cuda/Transfer.h"
+#include "run/Backends.h"
 
 namespace gpudistance::cuda
 {
@@ -26,7 +26,7 @@ public:
     return Memory::Device;
   }
 
-  /** A host image is packed where it is, so that only its bits cross the bus. */
+  /** A host image is packed on the host, so that only its bits are uploaded. */
   void
   PackBits(const Layout & input, const Selection & selection, const Rows & rows, std::uint32_t * selected) override
   {
@@ -153,7 +153,7 @@ private:
   Transfer m_Transfer;
 };
 
-/** The GPU that is named, or that holds the views, or else the current one. */
+/** Returns the GPU that is named, or that holds the views, or else the current one. */
 int
 ChooseDevice(const std::vector<const Layout *> & views, std::optional<int> device)
 {
@@ -204,7 +204,7 @@ MakeExecutor(const std::vector<const Layout *> & views, const Context & context,
 std::unique_ptr<Executor>
 MakeThreadExecutor(int device, ThreadPool & pool)
 {
-  // Going back to a new thread's default afterwards would start GPU 0 as well.
+  // The thread keeps this GPU current, because restoring a new thread's default would start GPU 0 as well.
   Check(cudaSetDevice(device), "starting the GPU");
   return std::make_unique<CudaExecutor>(device, cudaStreamPerThread, pool);
 }

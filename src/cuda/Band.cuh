@@ -1,7 +1,9 @@
-// The search along a column, on the GPU. A thread owns a band of 32 voxels of one column. Given the best j at the
-// band's two ends, it finds it at every eighth voxel, and then each eight voxels by brute force over their bracket.
-// Every comparison is strict and runs upwards, so the lowest j wins a tie, and reading a little past a bracket does no
-// harm.
+// The search along a column on the GPU. steps/PassTask.h defines f, g, cost, best j and bracket.
+//
+// A band is 32 consecutive voxels of a column, and one thread solves it. Given the best j at the band's two ends, the
+// thread finds the best j at every eighth voxel, and then solves each eight voxels by trying every j in their bracket.
+// The result is exact because the best j never decreases. Every search runs upwards with strict comparisons, so the
+// lowest j wins a tie, and trying a few j past the end of a bracket does no harm.
 #ifndef gpudistance_cuda_Band_cuh
 #define gpudistance_cuda_Band_cuh
 
@@ -10,13 +12,14 @@
 namespace gpudistance::cuda
 {
 constexpr int Band = WordBits;
+/** A thread solves this many voxels together, in registers. More would share each read of f, but widen the bracket. */
 constexpr int Eight = 8;
 
-/** Rows of NoSite after a column's last band, for the searches that read past their bracket. */
+/** This many NoSite values follow a column's last band, for the searches that read past their bracket. */
 constexpr int SpareRows = 4;
 static_assert(Band + SpareRows <= ColumnMargin);
 
-/** One of several interleaved columns. `TPitch` is an int, or a constant that folds into the addresses. */
+/** One of several columns that are interleaved `pitch` apart. `TPitch` is an int or a compile-time constant. */
 template <typename T, typename TPitch>
 struct Column
 {
@@ -30,11 +33,11 @@ struct Column
   }
 };
 
-/** Whether such columns are a long pass's, and not a tile's. */
+/** Whether the columns lie in global memory (LongPass.cuh) rather than in shared memory (TilePass.cuh). */
 template <typename TPitch>
 constexpr bool IsLong = std::is_same_v<TPitch, int>;
 
-/** Whether a warp has one band of 32 neighbouring columns. */
+/** Whether the 32 lanes (threads) of a warp have the same band of 32 neighbouring columns. */
 template <typename TPitch>
 constexpr bool IsWarpWide = std::is_same_v<TPitch, std::integral_constant<int, WordBits>>;
 
@@ -42,7 +45,7 @@ constexpr bool IsWarpWide = std::is_same_v<TPitch, std::integral_constant<int, W
 template <typename T>
 using Offset = std::conditional_t<std::is_integral_v<T>, int, T>;
 
-/** Never expanded into i^2 - 2ij + j^2, which cancels beside the sites. */
+/** Returns (j - i)^2 + f. The expanded form i^2 - 2ij + j^2 would lose its digits to cancellation near the sites. */
 template <typename T>
 __device__ T
 Cost(Offset<T> offset, T f)
@@ -53,8 +56,8 @@ Cost(Offset<T> offset, T f)
     return fma(offset, offset, f);
 }
 
-/** For costs, which are never negative or NaN. Such floats order like their bits, and Hopper has a three-way minimum
- * of integers. */
+/** Returns the least of three costs. Costs are never negative or NaN, so as floats they sort like their bits, and
+ * Hopper GPUs have one instruction for the minimum of three integers. */
 template <typename T>
 __device__ T
 Min3(T a, T b, T c)
@@ -67,7 +70,7 @@ Min3(T a, T b, T c)
     return min(a, min(b, c));
 }
 
-/** A cost that every site's is at most, and NoSite's is not. */
+/** Returns a bound that is at least the cost of any site, and less than NoSite. */
 template <typename T>
 __device__ constexpr T
 HighestCost()
@@ -75,9 +78,9 @@ HighestCost()
   return std::is_integral_v<T> ? NoSite<T>() - 1 : std::numeric_limits<T>::max();
 }
 
-/** Each band's least f. A float's sign marks a band that SolveNear() can take. */
+/** The least f of each band. For floats, a set sign bit marks a band that SolveNear() can solve. */
 template <typename T, typename TPitch>
-struct Lowest : Column<T, TPitch>
+struct BandMinima : Column<T, TPitch>
 {
   __device__ T
   Of(int band) const
@@ -89,7 +92,7 @@ struct Lowest : Column<T, TPitch>
   }
 };
 
-/** The search for one voxel's best j, through whichever bands its caller cannot rule out, taken upwards. */
+/** Searches for the best j of voxel `i`. The caller visits, in ascending order, each band that it cannot rule out. */
 template <typename T, typename TPitch>
 class BandScan
 {
@@ -101,7 +104,7 @@ public:
   {
   }
 
-  /** Tracks only the best group of eight; BestPosition() finds the place in it. */
+  /** Tries every j of a band, but records only the best group of eight. BestPosition() finds the j in that group. */
   __device__ void
   Visit(int band)
   {
@@ -125,7 +128,7 @@ public:
     return m_Best;
   }
 
-  /** 0 in a column without a site. */
+  /** Returns the best j, or 0 in a column without a site. */
   __device__ int
   BestPosition() const
   {
@@ -144,8 +147,8 @@ private:
   int m_Group = 0;
 };
 
-/** Calls `visit(j, offset)` for every `VGroup`th j of a bracket, where `offset(u)` is j + u - i. Several steps are
- * unrolled together, so that they share the offsets that they have in common. */
+/** Calls `visit(j, offset)` for every `VGroup`th j from `from` to `to`, where `offset(u)` is j + u - i. `VSteps` calls
+ * are unrolled together, so that they share the offsets which they have in common. */
 template <typename T, int VGroup, int VSteps, typename TVisit>
 __device__ void
 ForEachGroup(int from, int to, int i, TVisit visit)
@@ -161,13 +164,13 @@ ForEachGroup(int from, int to, int i, TVisit visit)
     }
 }
 
-/** ForEachGroup(), for the voxels `i` to `i + last`, without the bands inside a wide bracket that cannot win. Such a
- * bracket is mostly one jump from its first j to its last. A j between them that costs more than both at some voxel
- * loses to the first before that voxel, and to the last after it; and where the two cost the same, most do. Only long
- * columns skip: in a tile the mere choice slows the usual, narrow brackets. */
+/** Like ForEachGroup() for the voxels `i` to `i + last`, but skips the bands of a wide bracket that cannot win. In a
+ * wide bracket the best j mostly jumps from `from` straight to `to`. If a j between them costs more than both at some
+ * voxel, then it loses to `from` before that voxel and to `to` after it. The test uses the voxel where both ends cost
+ * the same, which rules out the most. Only long columns skip, since in a tile the test slows the narrow brackets. */
 template <typename T, int VGroup, typename TPitch, typename TVisit>
 __device__ void
-ForEachOpenGroup(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int from, int to, int i, int last, TVisit visit)
+ForEachOpenGroup(Column<T, TPitch> f, BandMinima<T, TPitch> minima, int from, int to, int i, int last, TVisit visit)
 {
   const bool isWide = IsLong<TPitch> && to - from > 2 * Band;
   ForEachGroup<T, VGroup, 4>(from, isWide ? from | (Band - 1) : to, i, visit);
@@ -180,18 +183,18 @@ ForEachOpenGroup(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int from, int to
 #pragma unroll 1
   for (int j = from / Band * Band + Band; j <= to; j += Band)
   {
-    // The lanes skip to their next bands first, and then scan them together.
+    // Each lane first skips to its next band, so that the warp then scans its bands without diverging.
     while (j + Band <= to &&
-           Cost(static_cast<Offset<T>>(max(0, max(j - even, even - j - (Band - 1)))), lowest.Of(j / Band)) > bound)
+           Cost(static_cast<Offset<T>>(max(0, max(j - even, even - j - (Band - 1)))), minima.Of(j / Band)) > bound)
       j += Band;
     ForEachGroup<T, VGroup, 2>(j, min(to, j + Band - 1), i, visit);
   }
 }
 
-/** The best j in a bracket for each of `VCount` voxels, eight apart from `i` on. */
+/** Writes to `at` the best j, within a bracket, for each of the `VCount` voxels i, i + 8, and so on. */
 template <int VCount, typename T, typename TPitch>
 __device__ void
-ProbeBracket(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int i, int from, int to, int * at)
+ProbeBracket(Column<T, TPitch> f, BandMinima<T, TPitch> minima, int i, int from, int to, int * at)
 {
   constexpr int group = SpareRows;
   T best[VCount];
@@ -204,7 +207,7 @@ ProbeBracket(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int i, int from, int
   if (to <= from)
     return;
   ForEachOpenGroup<T, group>(f,
-                             lowest,
+                             minima,
                              from,
                              to,
                              i,
@@ -232,10 +235,10 @@ ProbeBracket(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int i, int from, int
   }
 }
 
-/** The best j for voxel `i` in a bracket. A small f(i) narrows that further, since no j beyond its root can win. */
+/** Returns the best j for voxel `i` within a bracket. No j further than sqrt(f(i)) can win, which may narrow it. */
 template <typename T, typename TPitch>
 __device__ int
-Probe(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int i, int from, int to)
+Probe(Column<T, TPitch> f, BandMinima<T, TPitch> minima, int i, int from, int to)
 {
   constexpr float small = 1 << 20;
   if (const auto own = static_cast<float>(f[i]); own < small)
@@ -245,7 +248,7 @@ Probe(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int i, int from, int to)
     to = min(to, i + reach);
   }
   int at = 0;
-  ProbeBracket<1>(f, lowest, i, from, to, &at);
+  ProbeBracket<1>(f, minima, i, from, to, &at);
   return at;
 }
 
@@ -257,10 +260,10 @@ struct Solved
   int at[Eight];
 };
 
-/** Voxels i to i + 7, by brute force over their bracket. */
+/** Solves the voxels i to i + 7 by trying every j in their bracket. `VTracks` also finds their best j. */
 template <bool VTracks, typename T, typename TPitch>
 __device__ Solved<T>
-SolveEight(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int i, int from, int to)
+SolveEight(Column<T, TPitch> f, BandMinima<T, TPitch> minima, int i, int from, int to)
 {
   Solved<T> solved;
 #pragma unroll
@@ -270,7 +273,7 @@ SolveEight(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int i, int from, int t
     solved.at[k] = from;
   }
   ForEachOpenGroup<T, 2>(f,
-                         lowest,
+                         minima,
                          from,
                          to,
                          i,
@@ -287,7 +290,7 @@ SolveEight(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int i, int from, int t
                              solved.g[k] = least;
                            }
                          });
-  // Only the best pair has been tracked.
+  // The loop has recorded only the best pair of j. Move to its second j if the first costs more.
   if constexpr (VTracks)
 #pragma unroll
     for (int k = 0; k < Eight; ++k)
@@ -296,11 +299,11 @@ SolveEight(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int i, int from, int t
   return solved;
 }
 
-/** With one f as low as this among eight voxels, no j more than eight steps from any of them can win. */
+/** If one of eight neighbouring voxels has an f this low, no j more than eight steps from a voxel can beat it. */
 constexpr float NearCost = (Eight + 1) * (Eight + 1) - (Eight - 1) * (Eight - 1);
 
-/** Such eight voxels, from `i` on, without a bracket: outwards from each, until the offset alone costs too much in
- * every lane. The column's bands end at `end`. False if the voxels are all sites. */
+/** Solves eight voxels from `i` on that meet NearCost, without a bracket. The search goes outwards until the offset
+ * alone costs too much in every lane. The column's bands end at `end`. Returns false if all the voxels are sites. */
 template <typename TPitch>
 __device__ bool
 SolveNear(Column<float, TPitch> f, int i, int end, float (&g)[Eight])

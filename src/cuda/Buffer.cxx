@@ -1,6 +1,6 @@
-// The buffers of a GPU. Each has one event, which stands for all the work that has been queued on it.
-#include "run/Backends.h"
+// Buffers on a GPU. Each buffer has one event, which completes after all the work that has been queued on it.
 #include "cuda/Device.h"
+#include "run/Backends.h"
 
 #include <mutex>
 
@@ -27,7 +27,7 @@ public:
     try
     {
       const DeviceScope scope(*Device());
-      // Unchecked, so that the memory goes back whatever fails.
+      // Errors are ignored here, so that the memory is freed even if a call fails.
       if (m_OnDefaultStream && cudaStreamWaitEvent(nullptr, m_Work) == cudaSuccess)
         cudaEventRecord(m_Work, nullptr);
       if (m_Pool != nullptr)
@@ -38,7 +38,7 @@ public:
     }
     catch (const std::exception &) // NOLINT(bugprone-empty-catch)
     {
-      // The process is ending, and CUDA has gone first and taken the memory along.
+      // The process is ending, and CUDA has already shut down and freed the memory.
     }
   }
 
@@ -73,7 +73,7 @@ private:
   const cuda::Device * m_Pool;
   std::shared_ptr<void> m_Owner;
   cudaEvent_t m_Work = nullptr;
-  /** A program that keeps to the default stream need not tell us of its own work. */
+  /** Whether the last stream was the default one. If so, later work there is waited for even without OrderWith(). */
   mutable std::atomic<bool> m_OnDefaultStream{ false };
   mutable std::mutex m_Mutex;
 };

@@ -1,4 +1,5 @@
-// The two kinds of voxel along a column, which give a map its sign, and are each other's sites in a `between` map.
+// A voxel's kind is its selected bit. A pass reads the kinds along each column to give the results their sign, and
+// under SiteRule::OtherKind to find each voxel's nearest voxel of the other kind.
 #ifndef gpudistance_cuda_ColumnKinds_cuh
 #define gpudistance_cuda_ColumnKinds_cuh
 
@@ -6,7 +7,7 @@
 
 namespace gpudistance::cuda
 {
-/** For a whole warp: bit `u` of what `lane` gets is bit `lane` of what lane `u` gives. */
+/** Transposes a warp's 32 x 32 bits: bit `u` of the result in `lane` is bit `lane` of the argument in lane `u`. */
 __device__ inline std::uint32_t
 TransposeBits(std::uint32_t bits, int lane)
 {
@@ -20,7 +21,7 @@ TransposeBits(std::uint32_t bits, int lane)
   return bits;
 }
 
-/** Three arrays with a row for each band: its bits, and the nearest voxels of the other kind before and after it. */
+/** Holds three values for each band: its kinds, and the nearest voxels of the other kind before and after the band. */
 template <typename TPitch>
 class ColumnKinds
 {
@@ -32,14 +33,14 @@ public:
   {
   }
 
-  /** A bit for each voxel whose result is negative. */
+  /** The band's kinds, as a bit that is set for each voxel whose result is negative. */
   __device__ int &
   Bits(int band) const
   {
     return m_Arrays[band];
   }
 
-  /** The column begins at voxel `start`. Past its end the last voxel repeats. */
+  /** Reads a band's kinds. The column begins at voxel `start`, and its last voxel is repeated past its end. */
   template <typename TStep>
   __device__ void
   Read(const PassTask & task, std::int64_t start, TStep voxelStep, int band) const
@@ -61,7 +62,7 @@ public:
     Bits(band) = static_cast<int>(task.selectedIsNegative ? kinds : ~kinds);
   }
 
-  /** For one thread of the column, once all its bands are read. */
+  /** Finds the other kind before and after each band. One thread calls this, after all of its column has been read. */
   __device__ void
   Link() const
   {
@@ -87,17 +88,18 @@ public:
     }
   }
 
-  /** Lowers the costs of voxels i to i + 7 to those of the other kind's nearest. `kinds` are their band's bits. */
+  /** Limits the costs of voxels i to i + 7 to the cost of the other kind's nearest voxel. `kinds` is their band's. */
   template <typename T>
   __device__ void
   Limit(std::uint32_t kinds, int i, int length, T (&g)[Eight]) const
   {
-    // The gaps of the first and the last voxel are scanned for, and the others' counted from them.
+    // Bit scans find the gaps of the first and the last voxel. The gaps of the other voxels are counted from there.
     const Links links{ OtherBefore(i / Band), OtherAfter(i / Band) };
     const int bit = i % Band;
     const std::uint32_t changes = (kinds ^ kinds >> 1) >> bit;
     const auto start = [&](int gap)
     {
+      // The least gap whose square is at least the integer NoSite, 2^31.
       constexpr int pastNoSite = 46341;
       if constexpr (std::is_integral_v<T>)
         return min(gap, pastNoSite);

@@ -1,6 +1,6 @@
-// What a thread does with a band of its column before and after the search: it loads the band into the working arrays,
-// and stores the solved voxels as cells or results. The task's choices are the same in every thread, so most are
-// branches around unrolled loops, and not more kernels.
+// What a thread does with a band (see Band.cuh) before and after the search. It loads the band into the column's
+// working arrays, and stores the solved voxels as cells or results. The task's options are the same in every thread, so
+// most of them are branches around unrolled loops rather than separate kernels.
 #ifndef gpudistance_cuda_ColumnWork_cuh
 #define gpudistance_cuda_ColumnWork_cuh
 
@@ -9,13 +9,13 @@
 
 namespace gpudistance::cuda
 {
-/** How many rows a column's working arrays have. They lie in this order, the first two of `T` and the rest of int. */
+/** The lengths of a column's working arrays: first f and the minima as `T`, then the brackets and kinds as int. */
 struct WorkRows
 {
   int bands;
-  /** The least f of each band, and any coarser levels after them. */
-  int lowest;
-  /** Those of ColumnKinds that the task needs: 0, 1 or 3. */
+  /** The number of minima: one for each band, and in a long pass also the pyramid's higher levels. */
+  int minima;
+  /** How many of the arrays of ColumnKinds the task needs: 0, 1 or 3. */
   int kindArrays;
 
   static WorkRows
@@ -31,25 +31,25 @@ struct WorkRows
     return bands * Band + SpareRows;
   }
 
-  /** For one column. */
+  /** Returns the size of one column's arrays. */
   template <typename T>
   __host__ __device__ int
   Bytes() const
   {
-    return (Values() + lowest) * static_cast<int>(sizeof(T)) +
+    return (Values() + minima) * static_cast<int>(sizeof(T)) +
            (bands + 1 + kindArrays * bands) * static_cast<int>(sizeof(int));
   }
 };
 
-/** What a kernel stores. Choosing among all the kinds takes a fifth of a pass, so the usual ones have their own
- * kernels, for float arithmetic. */
+/** What a kernel stores. Choosing the output's form at run time takes a fifth of a pass, so the two usual forms in
+ * float arithmetic have kernels of their own. */
 enum class Stores : std::uint8_t
 {
   Anything,
-  /** The same, and the best j. */
+  /** Cells or results of any type, and also each voxel's best j. */
   Nearest,
   FloatCells,
-  /** Results that are not squared. */
+  /** Float results that are not squared. */
   FloatRoots
 };
 
@@ -57,15 +57,15 @@ template <typename T, typename TPitch, Stores VStores = Stores::Anything>
 class ColumnWork
 {
   static constexpr bool Tracks = VStores == Stores::Nearest;
-  static constexpr bool IsUsual = VStores == Stores::FloatCells || VStores == Stores::FloatRoots;
+  static constexpr bool IsFloatOnly = VStores == Stores::FloatCells || VStores == Stores::FloatRoots;
 
 public:
-  /** `arrays` holds `pitch` interleaved columns, of which this is `lane`. It is the task's column `column`. */
+  /** Works on the task's column `column`, which is number `lane` of the `pitch` interleaved columns in `arrays`. */
   __device__
   ColumnWork(const PassTask & task, std::int64_t column, WorkRows rows, void * arrays, int lane, TPitch pitch)
     : f{ static_cast<T *>(arrays) + lane, pitch }
-    , lowest{ { &f[rows.Values()], pitch } }
-    , bracket{ reinterpret_cast<int *>(&lowest[rows.lowest] - lane) + lane, pitch }
+    , minima{ { &f[rows.Values()], pitch } }
+    , bracket{ reinterpret_cast<int *>(&minima[rows.minima] - lane) + lane, pitch }
     , m_Task(task)
     , m_Column(column)
     , m_Start(task.columns.Start(column))
@@ -74,7 +74,7 @@ public:
   }
 
   Column<T, TPitch> f;
-  Lowest<T, TPitch> lowest;
+  BandMinima<T, TPitch> minima;
   /** The best j for each band's first voxel, and for the one after the last band. */
   Column<int, TPitch> bracket;
 
@@ -98,7 +98,8 @@ public:
         f[m_Bands * Band + j] = NoSite<T>();
   }
 
-  /** Stores what `solve(i, solved)` gives for each eight voxels of a band, upwards. It may return false for sites. */
+  /** Calls `solve(i, solved)` for each eight voxels of a band in ascending order, and stores them. `solve` may return
+   * false instead if all eight are sites. */
   template <typename TSolve>
   __device__ void
   StoreBand(int band, TSolve solve) const
@@ -127,9 +128,9 @@ public:
       if (measuresToOtherKind)
         Kinds().Limit(kinds, i, m_Task.columns.length, solved.g);
 
-      if (IsUsual ? VStores == Stores::FloatCells : !m_Task.finishes)
+      if (IsFloatOnly ? VStores == Stores::FloatCells : !m_Task.finishes)
         VisitCellType([&](auto zero) { this->template StoreCells<decltype(zero)>(voxel, end - i, solved.g); });
-      else if (IsUsual || m_Task.resultType == PixelType::Float32)
+      else if (IsFloatOnly || m_Task.resultType == PixelType::Float32)
         StoreResults(m_Task.finish32, voxel, end - i, solved.g, kinds >> i % Band);
       else
         StoreResults(m_Task.finish64, voxel, end - i, solved.g, kinds >> i % Band);
@@ -142,11 +143,11 @@ public:
   {
     int at[5] = { from, to, 0, 0, to };
     if (m_Task.columns.length > Eight)
-      ProbeBracket<3>(f, lowest, band * Band + Eight, from, to, at + 1);
+      ProbeBracket<3>(f, minima, band * Band + Eight, from, to, at + 1);
     StoreBand(band,
               [&](int i, Solved<T> & solved)
               {
-                solved = SolveEight<Tracks>(f, lowest, i, at[0], at[1]);
+                solved = SolveEight<Tracks>(f, minima, i, at[0], at[1]);
       // Shifting keeps the array in registers.
 #pragma unroll
                 for (int k = 0; k < 4; ++k)
@@ -155,12 +156,12 @@ public:
               });
   }
 
-  /** The same without brackets, if the sites are near in every lane. The results have the same bits. */
+  /** Solves and stores a band without brackets if sites are near in every lane. The results have the same bits. */
   __device__ bool
   TrySolveNear(int band) const
   {
-    if constexpr (IsUsual)
-      if (__all_sync(__activemask(), signbit(lowest[band])))
+    if constexpr (IsFloatOnly)
+      if (__all_sync(__activemask(), signbit(minima[band])))
       {
         StoreBand(band, [&](int i, Solved<T> & solved) { return SolveNear(f, i, m_Bands * Band, solved.g); });
         return true;
@@ -169,7 +170,7 @@ public:
   }
 
 private:
-  /** A tile's is an int, which makes each address one instruction. */
+  /** Returns the stride of a column's voxels. In a tile it is an int, so each address takes one instruction. */
   [[nodiscard]] __device__ auto
   Step() const
   {
@@ -182,12 +183,12 @@ private:
     return m_Start + std::int64_t{ band * Band } * Step();
   }
 
-  /** Four-byte arithmetic comes only with its own cells, or with doubles. */
+  /** Calls `visit` with a zero of the cell type. Four-byte arithmetic has only cells of its own type or of double. */
   template <typename TVisit>
   __device__ void
   VisitCellType(TVisit visit) const
   {
-    if constexpr (IsUsual)
+    if constexpr (IsFloatOnly)
       visit(float{});
     else if (m_Task.cellType == PixelType::Float64)
       visit(double{});
@@ -199,8 +200,8 @@ private:
       visit(std::uint32_t{});
   }
 
-  /** Fills a band with `read(u, isNext)`, upwards; past the column's end `u` repeats. A whole band has all its reads in
-   * flight at once. */
+  /** Fills a band's f with `read(u, isNext)` in ascending order, and writes the band's minimum. Past the column's end,
+   * `u` repeats and `isNext` is false. A whole band issues all its reads before it uses any, to hide their latency. */
   template <typename TRead>
   __device__ void
   Load(int band, TRead read) const
@@ -224,7 +225,7 @@ private:
         least = min(least, own);
         worst = max(worst, own);
       }
-      if constexpr (IsUsual)
+      if constexpr (IsFloatOnly)
         least = worst <= NearCost ? -least : least;
     }
     else
@@ -245,7 +246,7 @@ private:
           least = min(least, f[band * Band + first + u] = first + u < count ? values[u] : NoSite<T>());
       }
     }
-    lowest[band] = least;
+    minima[band] = least;
   }
 
   template <typename TCell>
@@ -261,9 +262,9 @@ private:
   LoadRowDistances(int band) const
   {
     const RowDistances rows(m_Task, m_Column, band * Band);
-    if constexpr (IsUsual && IsWarpWide<TPitch>)
+    if constexpr (IsFloatOnly && IsWarpWide<TPitch>)
       if (rows.AreOneWord() && (band + 1) * Band <= m_Task.columns.length)
-        return rows.FillBand(&f[band * Band], &lowest[band]);
+        return rows.FillBand(&f[band * Band], &minima[band]);
     Load(band, [&](int u, bool /*isNext*/) { return rows.At<T>(u); });
   }
 
@@ -312,9 +313,9 @@ private:
       each([&](int /*k*/) { return finish.Empty(m_Task.isSigned && (negative & 1) != 0); });
     else
     {
-      // Finish::Magnitude, without the steps that change nothing.
+      // This is Finish::Magnitude(), but skips the steps that would change nothing.
       each([&](int k) { return static_cast<TResult>(g[k]); });
-      if (IsUsual || !m_Task.squared)
+      if (IsFloatOnly || !m_Task.squared)
         each([&](int k) { return Root(results[k]); });
       if (finish.scale != 1 || finish.limit < NoSite<TResult>())
         each([&](int k) { return min(results[k] * finish.scale, finish.limit); });

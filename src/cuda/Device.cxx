@@ -1,9 +1,9 @@
 #include "cuda/Device.h"
 #include "base/Message.h"
 #include "base/System.h"
-#include "run/Backends.h"
 #include "cuda/Kernels.h"
 #include "gpudistance/Error.h"
+#include "run/Backends.h"
 
 #include <algorithm>
 #include <atomic>
@@ -16,7 +16,8 @@ namespace gpudistance::cuda
 {
 namespace
 {
-/** A device keeps at most this much between calls. More saves an allocation of some milliseconds on large images. */
+/** Between calls a GPU keeps at most this much, and at most this fraction of its memory. Keeping more would save some
+ * milliseconds of allocation on large images, and leave less for other programs. */
 constexpr std::uint64_t MostKeptBytes = std::uint64_t{ 1 } << 30;
 constexpr std::uint64_t MostKeptDivisor = 8;
 
@@ -50,24 +51,24 @@ Attribute(cudaDeviceAttr attribute, int device)
   return value;
 }
 
-/** While a stream is being captured into a graph, CUDA refuses calls such as the making of a memory pool, and spoils
- * the capture. They queue no work, so this thread may make them as long as this object lives. */
-class DespiteCapture
+/** While a stream is being captured into a graph, CUDA refuses calls such as making a memory pool, and invalidates the
+ * capture. Such calls queue no work, so this object allows them on this thread for as long as it lives. */
+class RelaxedCaptureScope
 {
 public:
-  DespiteCapture()
+  RelaxedCaptureScope()
   {
     Check(cudaThreadExchangeStreamCaptureMode(&m_Mode), "starting the GPU");
   }
 
-  ~DespiteCapture()
+  ~RelaxedCaptureScope()
   {
     cudaThreadExchangeStreamCaptureMode(&m_Mode);
   }
 
-  DespiteCapture(const DespiteCapture &) = delete;
-  DespiteCapture &
-  operator=(const DespiteCapture &) = delete;
+  RelaxedCaptureScope(const RelaxedCaptureScope &) = delete;
+  RelaxedCaptureScope &
+  operator=(const RelaxedCaptureScope &) = delete;
 
 private:
   cudaStreamCaptureMode m_Mode = cudaStreamCaptureModeRelaxed;
@@ -153,7 +154,7 @@ DeviceScope::~DeviceScope()
 Device::Device(int number)
   : m_Number(number)
 {
-  const DespiteCapture permission;
+  const RelaxedCaptureScope relaxed;
   const cudaError_t status = ProbeKernels();
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
       status == cudaErrorUnsupportedPtxVersion)
@@ -220,7 +221,7 @@ Device::TrimAll()
   for (const auto & [number, device] : started())
     if (device.m_Pool != nullptr)
     {
-      // A pool gives back only what it has seen the streams finish with.
+      // A memory pool releases memory only after a synchronisation has shown that the streams are done with it.
       const DeviceScope scope(number);
       Check(cudaDeviceSynchronize(), "waiting for the GPU");
       Check(cudaMemPoolTrimTo(device.m_Pool, 0), "freeing memory");

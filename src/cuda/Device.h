@@ -9,26 +9,26 @@
 
 namespace gpudistance::cuda
 {
-/** Throws BackendError or OutOfMemory, and leaves no error behind in the runtime. `doing` is like "copying". */
+/** Turns a failure into BackendError or OutOfMemory, and clears CUDA's error. `doing` is a phrase like "copying". */
 void
 Check(cudaError_t status, const char * doing);
 
-/** Why no GPU at all can be used, and the way out. Empty if there is one. */
+/** Returns why no GPU can be used and what to do about it, or an empty string if there is a usable GPU. */
 std::string
 DriverProblem();
 
-/** Throws that reason as a BackendError. */
+/** Throws DriverProblem() as a BackendError, unless it is empty. */
 void
 RequireDriver();
 
 void
 CheckDeviceNumber(int device);
 
-/** The GPU that holds this memory. Throws InvalidArgument, with `name`, if none does. */
+/** Returns the GPU that holds this memory. Throws InvalidArgument, with the image's `name`, if none does. */
 int
 DeviceOf(const void * data, const char * name);
 
-/** Makes a device current, and the caller's own again afterwards. */
+/** Makes a device current, and restores the previous one at the end of the scope. */
 class DeviceScope
 {
 public:
@@ -43,7 +43,7 @@ private:
   int m_Previous = 0;
 };
 
-/** In bytes: the shared memory, and the L2 cache. */
+/** The sizes in bytes of the shared memory of a block and of a multiprocessor, and of the L2 cache. */
 struct TileLimits
 {
   int perBlock;
@@ -61,25 +61,25 @@ public:
   static bool
   AnyHasStarted();
 
-  /** Gives the unused memory of every started device back. */
+  /** Returns the unused memory in every started device's pool to the driver. */
   static void
   TrimAll();
 
-  /** GPUDISTANCE_SHARED_MEMORY_KB lowers them, to try the choices that a smaller GPU would make. */
+  /** GPUDISTANCE_SHARED_MEMORY_KB lowers the shared memory, to test the choices that a smaller GPU would make. */
   [[nodiscard]] TileLimits
   Limits() const;
 
-  /** What is free, or unused in our pool. */
+  /** Returns the bytes that are free on the GPU or unused in the engine's memory pool. */
   [[nodiscard]] std::size_t
   AvailableBytes() const;
 
-  /** In the stream's order, so that neither waits. */
+  /** With a memory pool, these two take effect in the stream's order, so the host does not wait. */
   void *
   Allocate(std::size_t bytes, cudaStream_t stream) const;
   void
   Free(void * data, cudaStream_t stream) const noexcept;
 
-  /** For memory whose streams may be gone by now. The device must be current. */
+  /** Frees memory after an event, for memory whose streams may have been destroyed. The device must be current. */
   void
   FreeAfter(void * data, cudaEvent_t work) const noexcept;
 

@@ -2,8 +2,8 @@
 #ifndef gpudistance_cuda_Kernels_h
 #define gpudistance_cuda_Kernels_h
 
-#include "steps/Executor.h"
 #include "cuda/Device.h"
+#include "steps/Executor.h"
 
 namespace gpudistance::cuda
 {

@@ -10,8 +10,8 @@ namespace gpudistance::cuda
 {
 constexpr int WarpSize = 32;
 
-/** For the kernels whose threads work alone. */
-constexpr int PlainBlock = 256;
+/** The threads in a block, for every kernel that does not choose its own block shape. */
+constexpr int BlockThreads = 256;
 
 template <typename... TParameters, typename... TArguments>
 void
@@ -28,18 +28,18 @@ Launch(void (*kernel)(TParameters...),
   Check(cudaGetLastError(), "starting a kernel");
 }
 
-/** At least `count` threads, which find themselves with ThreadNumber(). */
+/** Launches at least `count` threads, each of which gets its index from ThreadNumber(). */
 template <typename TKernel, typename... TArguments>
 void
 LaunchThreads(TKernel kernel, std::int64_t count, cudaStream_t stream, const TArguments &... arguments)
 {
-  Launch(kernel, CeilDivide(count, PlainBlock), PlainBlock, 0, stream, arguments...);
+  Launch(kernel, CeilDivide(count, BlockThreads), BlockThreads, 0, stream, arguments...);
 }
 
 __device__ inline std::int64_t
 ThreadNumber()
 {
-  return std::int64_t{ blockIdx.x } * PlainBlock + threadIdx.x;
+  return std::int64_t{ blockIdx.x } * BlockThreads + threadIdx.x;
 }
 } // namespace gpudistance::cuda
 

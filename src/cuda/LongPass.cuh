@@ -1,6 +1,7 @@
-// An axis pass whose columns are too long for shared memory. The working arrays lie in scratch instead, for a batch of
-// columns at a time, and each stage of the tile kernel is a kernel of its own. A pyramid of least f over the bands
-// keeps a search short on axes of any length.
+// A pass whose columns are too long for shared memory. The working arrays lie in global scratch instead, for a batch of
+// columns at a time. A thread owns one band (see Band.cuh) of one column, and each phase of the tile kernel is a kernel
+// of its own. A pyramid of minima over the bands keeps a search short on an axis of any length. The search is exact
+// because it skips a node only if no j under that node can reach the least cost.
 #ifndef gpudistance_cuda_LongPass_cuh
 #define gpudistance_cuda_LongPass_cuh
 
@@ -9,8 +10,7 @@
 
 namespace gpudistance::cuda
 {
-/** Level 0 has a node a band, and each node above holds the least of eight. The levels follow each other in `lowest`.
- */
+/** Level 0 has each band's least f, and each higher node the least of eight below. `first` is each level's start. */
 struct Pyramid
 {
   static constexpr int FanOutBits = 3;
@@ -47,7 +47,7 @@ struct Batch
   int width;
 };
 
-/** A thread's column, and its item in it: a band or a node. */
+/** A thread's column in the batch (`lane`), and its band or pyramid node in that column (`item`). */
 template <typename T, Stores VStores = Stores::Anything>
 struct BatchThread
 {
@@ -63,10 +63,10 @@ struct BatchThread
   ColumnWork<T, int, VStores> work;
 };
 
-/** The best j for any voxel: depth first and upwards, into the nodes that can hold a cost within the bound. */
+/** Returns the best j for voxel `i`. It walks depth first, in ascending order, into nodes that can meet the bound. */
 template <typename T>
 __device__ __noinline__ int
-SearchPyramid(Column<T, int> f, Column<T, int> lowest, const Pyramid & pyramid, int i)
+SearchPyramid(Column<T, int> f, Column<T, int> minima, const Pyramid & pyramid, int i)
 {
   const int last = pyramid.Nodes(0) * Band - 1;
   const auto cost = [&](int level, int node, bool farthest)
@@ -74,7 +74,7 @@ SearchPyramid(Column<T, int> f, Column<T, int> lowest, const Pyramid & pyramid, 
     const int span = Band << Pyramid::FanOutBits * level;
     const int low = node * span - i, high = min(low + span - 1, last - i);
     return Cost(static_cast<Offset<T>>(farthest ? max(-low, high) : max(0, max(low, -high))),
-                lowest[pyramid.first[level] + node]);
+                minima[pyramid.first[level] + node]);
   };
 
   BandScan<T, int> scan(f, i);
@@ -122,8 +122,8 @@ PyramidKernel(const __grid_constant__ Batch batch, int level)
   const int first = pyramid.first[level - 1] + thread.item * Pyramid::FanOut;
   T least = NoSite<T>();
   for (int child = first; child < min(first + Pyramid::FanOut, pyramid.first[level]); ++child)
-    least = min(least, thread.work.lowest[child]);
-  thread.work.lowest[pyramid.first[level] + thread.item] = least;
+    least = min(least, thread.work.minima[child]);
+  thread.work.minima[pyramid.first[level] + thread.item] = least;
 }
 
 template <typename T>
@@ -134,7 +134,7 @@ LongSearchKernel(const __grid_constant__ Batch batch)
   const auto & work = thread.work;
   const int band = thread.item;
   if (band <= batch.rows.bands)
-    work.bracket[band] = SearchPyramid(work.f, work.lowest, batch.pyramid, band * Band);
+    work.bracket[band] = SearchPyramid(work.f, work.minima, batch.pyramid, band * Band);
   if (band == 0 && batch.task.MeasuresToOtherKind())
     work.Kinds().Link();
 }
@@ -160,7 +160,7 @@ LongSolveKernel(const __grid_constant__ Batch batch)
 #pragma unroll
                    for (int k = 0; k < Eight; ++k)
                    {
-                     solved.at[k] = SearchPyramid(work.f, work.lowest, batch.pyramid, i + k);
+                     solved.at[k] = SearchPyramid(work.f, work.minima, batch.pyramid, i + k);
                      solved.g[k] = Cost(static_cast<Offset<T>>(solved.at[k] - i - k), work.f[solved.at[k]]);
                    }
                    return true;
@@ -171,17 +171,17 @@ template <typename T>
 void
 LongPass(const PassTask & task, Executor & executor, cudaStream_t stream)
 {
-  // With the site bits this keeps the scratch under a byte a voxel. The upper limit keeps the arrays' indices in an
-  // int.
+  // Larger batches need fewer launches and more scratch. With the site bits, this size keeps the scratch under a byte a
+  // voxel. The upper limit keeps the arrays' indices within an int.
   constexpr double bytesPerVoxel = 0.45;
   constexpr double fewestBytes = 2 << 20;
   constexpr double mostBytes = 1 << 30;
-  // A few columns outgrow that byte anyway, and one at a time they would use little of each sector of memory.
+  // An image of few columns exceeds that budget anyway, and single columns would waste most of each memory sector.
   const double fewestColumns = task.columns.count <= 16 ? 8 : 1;
 
   Batch batch{ task, WorkRows::For(task), {}, nullptr, 0, 0 };
   batch.pyramid = Pyramid::Over(batch.rows.bands);
-  batch.rows.lowest = batch.pyramid.first[batch.pyramid.top + 1];
+  batch.rows.minima = batch.pyramid.first[batch.pyramid.top + 1];
 
   const std::int64_t columnBytes = batch.rows.Bytes<T>();
   const double budget =

@@ -1,4 +1,5 @@
-// The kernels that deliver outputs, a voxel a thread: the features, and copies that change strides.
+// The kernels that write features (see steps/NearestTask.h) and that copy between strides. A thread owns one voxel, or
+// four in the fast feature kernel, and the threads share nothing.
 #include "cuda/Launch.cuh"
 
 namespace gpudistance::cuda
@@ -20,7 +21,7 @@ FeatureKernel(const __grid_constant__ NearestTask task)
   WriteNearest<T>(task, voxel, row, own);
 }
 
-/** Divides 32-bit numbers by a fixed one above 1, with a multiplication. */
+/** Divides 32-bit numbers by a fixed divisor above 1, with a multiplication instead of a division. */
 struct Divisor
 {
   explicit Divisor(int divisor)
@@ -29,7 +30,7 @@ struct Divisor
   {
   }
 
-  /** Leaves the quotient, and returns the rest. */
+  /** Replaces `number` by the quotient, and returns the remainder. */
   __device__ int
   Divide(std::uint32_t & number) const
   {
@@ -42,13 +43,13 @@ struct Divisor
   std::uint64_t reciprocal;
 };
 
-/** Enough voxels for a thread to keep the memory busy while each waits for its three reads in turn. */
+/** Each voxel needs three reads in sequence. More voxels in a thread hide that latency, and need more registers. */
 constexpr int VoxelsInThread = 4;
 
-/** FeatureKernel, for a plane or a volume, or a batch of them, whose voxels lie at even steps and count in 32 bits. */
+/** A faster FeatureKernel for 2-D or 3-D images, or batches of them, with evenly spaced pixels and 32-bit indices. */
 template <typename T, int VAxes>
 __global__ void
-PlainFeatureKernel(const __grid_constant__ NearestTask task, std::uint32_t count, Divisor x, Divisor y, Divisor z)
+FastFeatureKernel(const __grid_constant__ NearestTask task, std::uint32_t count, Divisor x, Divisor y, Divisor z)
 {
   std::uint32_t voxel[VoxelsInThread], slice[VoxelsInThread];
   int own[VoxelsInThread][3], site[VoxelsInThread][3], gap[VoxelsInThread];
@@ -62,8 +63,8 @@ PlainFeatureKernel(const __grid_constant__ NearestTask task, std::uint32_t count
   each(
     [&](int k)
     {
-      // The threads past the end repeat the last voxel, but not with its best j, which its output may have replaced.
-      const std::uint32_t number = (blockIdx.x * VoxelsInThread + k) * PlainBlock + threadIdx.x;
+      // Threads past the end repeat the last voxel. They must not read its best j, which its output may have replaced.
+      const std::uint32_t number = (blockIdx.x * VoxelsInThread + k) * BlockThreads + threadIdx.x;
       exists[k] = number < count;
       slice[k] = voxel[k] = min(number, count - 1);
       own[k][0] = x.Divide(slice[k]);
@@ -109,16 +110,16 @@ PlainFeatureKernel(const __grid_constant__ NearestTask task, std::uint32_t count
         const std::int64_t shift = task.feature == Feature::Index ? task.startIndex[axis] : -own[k][axis];
         const auto value = static_cast<T>((found ? site[k][axis] : -1) + shift);
         T * const component = output + axis * task.output.stride[0];
-        // A component that holds its axis's best j is often right already.
+        // If the pass stored its best j in this component, the value is often right already and needs no write.
         if (static_cast<void *>(component) != task.nearest[axis] || value != static_cast<T>(site[k][axis]))
           component[voxel[k] * task.output.stride[1]] = value;
       }
     });
 }
 
-/** How many axes PlainFeatureKernel would take the task with, or 0 if it cannot. */
+/** Returns the number of axes that FastFeatureKernel would run the task with, or 0 if that kernel cannot run it. */
 int
-PlainAxes(const NearestTask & task)
+FastKernelAxes(const NearestTask & task)
 {
   const Rows & rows = task.bits.rows;
   const bool isLabel = task.feature == Feature::Label;
@@ -149,14 +150,14 @@ WriteFeature(const NearestTask & task, cudaStream_t stream)
 {
   const Rows & rows = task.bits.rows;
   const std::int64_t count = rows.count * rows.length;
-  const int axes = PlainAxes(task);
+  const int axes = FastKernelAxes(task);
   VisitPixelBits(task.output.type,
                  [&](auto zero)
                  {
                    using T = decltype(zero);
                    if (axes == 0)
                      return LaunchThreads(FeatureKernel<T>, count, stream, task);
-                   LaunchThreads(axes == 2 ? PlainFeatureKernel<T, 2> : PlainFeatureKernel<T, 3>,
+                   LaunchThreads(axes == 2 ? FastFeatureKernel<T, 2> : FastFeatureKernel<T, 3>,
                                  CeilDivide(count, VoxelsInThread),
                                  stream,
                                  task,

@@ -1,6 +1,7 @@
 // Math and casts. There is one kernel for each working type and number of operands. The pixel types and the function
-// are the same in every thread, so they are branches around unrolled code, and cost nothing beside the memory. A thread
-// has several wide loads in flight; an image's tail, and images with strides or an odd address, go pixel by pixel.
+// are the same in every thread, so they are branches around unrolled code, which cost little beside the memory traffic.
+// A block owns consecutive pixels, and a thread loads several quads of four pixels with wide accesses. An image's last
+// pixels, and strided or unaligned images, go pixel by pixel. Shared memory only reorders large pixels for storing.
 #ifndef gpudistance_cuda_PointwisePass_cuh
 #define gpudistance_cuda_PointwisePass_cuh
 
@@ -17,7 +18,7 @@ struct alignas(Min(WidestAccess, QuadPixels * sizeof(T))) Quad
   T pixel[QuadPixels];
 };
 
-/** A thread's quads lie a block's width apart. More hide latency better, and need more registers. */
+/** A thread's quads lie a block's width apart. More quads hide latency better, and need more registers. */
 template <typename TWork>
 constexpr int QuadsInThread = 16 / sizeof(TWork);
 
@@ -25,14 +26,14 @@ template <typename TWork>
 using Quads = Quad<TWork>[QuadsInThread<TWork>];
 
 template <typename TWork>
-constexpr int BlockPixels = PlainBlock * QuadsInThread<TWork> * QuadPixels;
+constexpr int BlockPixels = BlockThreads * QuadsInThread<TWork> * QuadPixels;
 
 /** The linear index of a thread's `k`th quad. */
 template <typename TWork>
 __device__ std::int64_t
 QuadStart(int k)
 {
-  return std::int64_t{ blockIdx.x } * BlockPixels<TWork> + (k * PlainBlock + threadIdx.x) * QuadPixels;
+  return std::int64_t{ blockIdx.x } * BlockPixels<TWork> + (k * BlockThreads + threadIdx.x) * QuadPixels;
 }
 
 template <typename TWork>
@@ -103,7 +104,8 @@ LoadQuads(const TaskOperand & operand, bool wide, Quads<TWork> & values)
       });
 }
 
-/** A quad of large pixels would be stored in half sectors. So a warp deals those out again, a pixel a lane. */
+/** Storing a quad of large pixels would write half memory sectors. So the warp exchanges such pixels first, and each
+ * lane stores one pixel at a time, next to its neighbour's. */
 template <typename T, typename TWork>
 __device__ void
 StoreQuad(T * pixels, Quad<TWork> values, bool saturates, Quad<TWork> * exchange)
@@ -138,7 +140,7 @@ StoreQuads(const PointwiseTask & task, bool wide, const Quads<TWork> & values)
 {
   if (!wide)
     return ForEachPixel<TWork>([&](int k, int p) { StorePixel(task, QuadStart<TWork>(k) + p, values[k].pixel[p]); });
-  __shared__ Quad<TWork> exchange[PlainBlock];
+  __shared__ Quad<TWork> exchange[BlockThreads];
   VisitAnyPixelType(
     task.output.type,
     [&](auto zero)
@@ -150,7 +152,7 @@ StoreQuads(const PointwiseTask & task, bool wide, const Quads<TWork> & values)
     });
 }
 
-// Not inlined, which keeps the kernel small, and leaves each form a function of its own in the PTX, for the tests.
+// The forms are not inlined, which keeps the kernel small, and lets the tests find each form in the PTX.
 template <typename TRow, typename TWork>
 __device__ __noinline__ Quad<TWork>
 PreciseForm(Quad<TWork> x, Quad<TWork> y)
@@ -173,7 +175,7 @@ FastForm(Quad<float> x, Quad<float> y)
 
 template <typename TWork, int VArity>
 __global__ void
-__launch_bounds__(PlainBlock, sizeof(TWork) == 4 ? 4 : 3)
+__launch_bounds__(BlockThreads, sizeof(TWork) == 4 ? 4 : 3)
   PointwiseKernel(const __grid_constant__ PointwiseTask task, std::int64_t wideBlocks)
 {
   const bool wide = blockIdx.x < wideBlocks;
@@ -220,7 +222,7 @@ RunPointwise(const PointwiseTask & task, cudaStream_t stream)
     wide = wide && (task.operands[k].isConstant || TakesWideAccess(task.operands[k].image));
   Launch(arity == 1 ? PointwiseKernel<TWork, 1> : PointwiseKernel<TWork, 2>,
          CeilDivide(task.output.count, BlockPixels<TWork>),
-         PlainBlock,
+         BlockThreads,
          0,
          stream,
          task,

@@ -1,4 +1,4 @@
-// The first pass's f: squared distances along the rows, from the site bits.
+// Computes the first pass's f, the squared distances along the rows, from the site bits (see steps/SiteBits.h).
 #ifndef gpudistance_cuda_RowDistances_cuh
 #define gpudistance_cuda_RowDistances_cuh
 
@@ -6,7 +6,7 @@
 
 namespace gpudistance::cuda
 {
-/** The site words and links of one column, which lie side by side, from its voxel `first` on. */
+/** Reads the site words and links of one column from its voxel `first` on. They are consecutive in memory. */
 class RowDistances
 {
 public:
@@ -32,22 +32,22 @@ public:
     const int2 link = __ldg(links + u);
     const std::uint32_t word = __ldg(sites + u);
     const int bit = m_X % WordBits;
-    // The two sides are folded onto each other, so one scan serves both.
+    // The bits after the voxel are mirrored onto the bits before it, so one bit scan serves both sides.
     const int gap = min(Gap(word << (WordBits - 1 - bit) | __brev(word) << bit, m_X - link.x), link.y - m_X);
     return FromRowDistance(gap + m_Task.bits.Bias(), m_Task.bits.Reach(), static_cast<T>(m_Task.scale));
   }
 
-  /** Whether FillBand() serves a warp that has 32 neighbouring columns. */
+  /** Returns whether 32 neighbouring columns lie in one word of a measured row, which FillBand() needs. */
   [[nodiscard]] __device__ bool
   AreOneWord() const
   {
     return m_Task.bits.rows.length % WordBits == 0 && m_Task.bits.Reach() > 0;
   }
 
-  /** For such a warp: fills 32 rows of 32 columns from `band`, and their `lowest`; both are the lane's own. A lane
-   * takes four columns in eight rows, scans for the outer two, and counts inwards. */
+  /** A whole warp fills f and the minima for one band of 32 columns. Both pointers are to the lane's own column. A lane
+   * takes four columns in eight rows. It scans the bits for the outer two columns, and counts for the inner two. */
   __device__ void
-  FillBand(float * band, float * lowest) const
+  FillBand(float * band, float * minima) const
   {
     constexpr int four = 4;
     const int lane = static_cast<unsigned int>(m_X) % WordBits, bit = lane % Eight * four, first = lane / Eight * Eight;
@@ -84,7 +84,7 @@ public:
       *reinterpret_cast<float4 *>(band + (first + u) * WordBits + bit - lane) = { g[0], g[1], g[2], g[3] };
     }
 
-    // Two exchanges leave each lane with the least of one column.
+    // Two rounds of shuffles leave each lane with the minimum of one column.
     const bool isNear = __all_sync(~0U, max(max(least[0], least[1]), max(least[2], least[3])) <= NearCost);
     const auto exchange = [&](float low, float high, int apart)
     {
@@ -93,11 +93,11 @@ public:
     };
     const float low = exchange(least[0], least[1], Eight), high = exchange(least[2], least[3], Eight);
     const float own = exchange(low, high, 2 * Eight);
-    lowest[bit + lane / Eight - lane] = isNear ? -own : own;
+    minima[bit + lane / Eight - lane] = isNear ? -own : own;
   }
 
 private:
-  /** The zeros above the highest bit, or `link` if that is less or there is no bit. */
+  /** Returns the number of leading zeros, or `link` if that is less or no bit is set. */
   __device__ static int
   Gap(std::uint32_t bits, int link)
   {

@@ -1,5 +1,6 @@
-// Prefix sums. No block waits for another, so the order of additions is fixed: a thread adds a few neighbours, CUB's
-// block scan adds the threads, and what is carried further along a line is carried in double.
+// Prefix sums. Along x, a block owns whole rows or one segment: each thread adds a few neighbours, and CUB's block scan
+// combines the threads in shared memory. Along other axes, a thread owns a segment. No block waits for another, so the
+// order of additions is fixed. A float sum that is carried further along a line is carried in double.
 #include "cuda/Launch.cuh"
 
 #include <cub/block/block_load.cuh>
@@ -10,7 +11,7 @@ namespace gpudistance::cuda
 {
 namespace
 {
-/** The voxels that a thread has in flight. More hide latency better, and need more registers. */
+/** The number of voxels that a thread loads at once. More voxels hide latency better, and need more registers. */
 template <typename T>
 constexpr int Items = 64 / sizeof(T);
 
@@ -32,14 +33,14 @@ struct AddRowSums
   }
 };
 
-/** For lines along x. A block owns as many whole rows as fit one tile, or else one segment, a tile at a time. */
+/** Scans lines along x. A tile is what the block loads at once: several whole rows, or a part of one segment. */
 template <typename T>
 __global__ void
-__launch_bounds__(PlainBlock) RowKernel(const __grid_constant__ ScanTask task, int runsInBlock)
+__launch_bounds__(BlockThreads) RowKernel(const __grid_constant__ ScanTask task, int runsInBlock)
 {
-  using Load = cub::BlockLoad<T, PlainBlock, Items<T>, cub::BLOCK_LOAD_WARP_TRANSPOSE>;
-  using Store = cub::BlockStore<T, PlainBlock, Items<T>, cub::BLOCK_STORE_WARP_TRANSPOSE>;
-  using BlockScan = cub::BlockScan<RowSum<T>, PlainBlock, cub::BLOCK_SCAN_WARP_SCANS>;
+  using Load = cub::BlockLoad<T, BlockThreads, Items<T>, cub::BLOCK_LOAD_WARP_TRANSPOSE>;
+  using Store = cub::BlockStore<T, BlockThreads, Items<T>, cub::BLOCK_STORE_WARP_TRANSPOSE>;
+  using BlockScan = cub::BlockScan<RowSum<T>, BlockThreads, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ union
   {
     typename Load::TempStorage load;
@@ -53,7 +54,7 @@ __launch_bounds__(PlainBlock) RowKernel(const __grid_constant__ ScanTask task, i
   const auto count = static_cast<int>(Min<std::int64_t>(runsInBlock, task.segments * task.lines.outer - run)) * length;
   T * const ends = task.Ends<T>(run);
   Carry<T> carry = task.starts != nullptr ? static_cast<const T *>(task.starts)[run] : 0;
-  for (int done = 0; done < count; done += PlainBlock * Items<T>)
+  for (int done = 0; done < count; done += BlockThreads * Items<T>)
   {
     T items[Items<T>];
     Load(exchange.load).Load(static_cast<const T *>(task.source) + begin + done, items, count - done, T{});
@@ -102,10 +103,10 @@ __launch_bounds__(PlainBlock) RowKernel(const __grid_constant__ ScanTask task, i
   }
 }
 
-/** For lines along the other axes. A thread owns a segment, and its neighbours own the lines beside it. */
+/** Scans lines along the other axes. Neighbouring threads own neighbouring lines, so their accesses coalesce. */
 template <typename T>
 __global__ void
-__launch_bounds__(PlainBlock, 4) ColumnKernel(const __grid_constant__ ScanTask task)
+__launch_bounds__(BlockThreads, 4) ColumnKernel(const __grid_constant__ ScanTask task)
 {
   const std::int64_t step = task.lines.inner;
   const std::int64_t run = ThreadNumber() / step;
@@ -166,8 +167,8 @@ RunScan(const ScanTask & task, cudaStream_t stream)
                  if (task.lines.inner > 1)
                    return LaunchThreads(ColumnKernel<T>, runs * task.lines.inner, stream, task);
                  const auto runsInBlock =
-                   static_cast<int>(Max<std::int64_t>(1, PlainBlock * Items<T> / task.segmentLength));
-                 Launch(RowKernel<T>, CeilDivide(runs, runsInBlock), PlainBlock, 0, stream, task, runsInBlock);
+                   static_cast<int>(Max<std::int64_t>(1, BlockThreads * Items<T> / task.segmentLength));
+                 Launch(RowKernel<T>, CeilDivide(runs, runsInBlock), BlockThreads, 0, stream, task, runsInBlock);
                });
 }
 } // namespace gpudistance::cuda

@@ -1,7 +1,9 @@
-// From the input to linked site bits. A thread makes one word of selected bits; then a thread marks and links a stretch
-// of one row, with the row's other stretches in the same block.
-#include "steps/Items.h"
+// The kernels that turn an image into linked site bits (see steps/SiteBits.h). In PackKernel, a thread makes one word
+// of selected bits. For a contour, ErodeKernel combines neighbouring rows. In SitesKernel, a block owns whole rows, and
+// a thread owns a stretch of consecutive words. The threads exchange each stretch's first and last site through shared
+// memory, so that every word is linked to the nearest sites in its whole row.
 #include "cuda/Launch.cuh"
+#include "steps/Items.h"
 
 #include <algorithm>
 
@@ -9,14 +11,14 @@ namespace gpudistance::cuda
 {
 namespace
 {
-/** A selection's keys, a few at a time, so that they travel as a kernel's argument. */
+/** A batch of a selection's keys, which is small enough to be a kernel's argument. */
 struct Keys
 {
   static constexpr int Capacity = 64;
 
   std::uint64_t key[Capacity];
   int count;
-  /** Whether earlier keys have left their matches in the words. */
+  /** Whether an earlier batch of keys has left its matches in the words. */
   bool adds;
   std::uint32_t flip;
 };
@@ -55,7 +57,7 @@ MatchOwnWord(const T * voxels, const Keys & keys)
   return word;
 }
 
-/** For all other images: the warp reads its threads' words in turn, a voxel a lane, and votes. */
+/** For strided or unaligned images: the warp reads each thread's word in turn, one voxel in each lane, and votes. */
 template <typename T>
 __device__ std::uint32_t
 MatchByVote(const T * voxels, std::int64_t first, int count, std::int64_t stride, const Keys & keys)
@@ -77,8 +79,8 @@ MatchByVote(const T * voxels, std::int64_t first, int count, std::int64_t stride
   return word;
 }
 
-/** For dense, aligned images with other rows. The warp matches the whole, aligned words that its threads' voxels lie
- * in, and each thread shifts its own out of two of them. */
+/** For dense, aligned images whose rows are not whole words. The warp matches aligned runs of 32 voxels, and each
+ * thread then shifts its own word out of two such runs. */
 template <typename T>
 __device__ std::uint32_t
 MatchShifted(const Layout & input, std::int64_t first, int count, const Keys & keys)
@@ -137,7 +139,7 @@ PackKernel(const __grid_constant__ Layout input,
     selected[number] = ((word | (keys.adds ? selected[number] : 0)) ^ keys.flip) & valid;
 }
 
-/** Finding the rows around a row takes longer than reading a word of each, so a thread takes several. */
+/** Finding a row's neighbours takes longer than reading a word of each, so a thread erodes several words. */
 constexpr int WordsToErode = 4;
 
 __global__ void
@@ -169,11 +171,11 @@ ErodeKernel(const __grid_constant__ SiteBits bits)
       bits.eroded[row * words + w[k]] = eroded[k];
 }
 
-/** Shorter stretches give few long rows more threads; longer ones have less to exchange. */
+/** Shorter stretches give more threads to an image of few long rows. Longer stretches leave less to exchange. */
 constexpr int WordsInStretch = 8;
 constexpr int LargestBlock = 1024;
 
-/** MarkSites() and LinkSites() for a stretch that fits in registers, with all its reads in flight at once. */
+/** Does MarkSites() and LinkSites() for a stretch that fits in registers, and issues all its reads at once. */
 class ShortStretch
 {
 public:
@@ -230,7 +232,7 @@ __global__ void
 __launch_bounds__(LargestBlock) SitesKernel(const __grid_constant__ SiteBits bits, int stretchWords)
 {
   __shared__ Links offered[LargestBlock];
-  // The lanes take the rows whose words lie side by side.
+  // Neighbouring lanes take the rows whose words are interleaved, so that their writes coalesce.
   const std::int64_t number = std::int64_t{ blockIdx.x } * blockDim.x + threadIdx.x;
   const std::int64_t bundle = number / bits.interleave;
   const std::int64_t block = bundle / bits.rowStep;
@@ -306,12 +308,12 @@ FindSites(const SiteBits & bits, cudaStream_t stream)
 {
   if (bits.rule == SiteRule::Contour)
     LaunchThreads(ErodeKernel, bits.rows.count * CeilDivide(bits.rows.words, WordsToErode), stream, bits);
-  // Eight rows a block fill whole sectors. But very long rows are few, and need all the threads that they can get.
+  // Eight rows in a block fill whole memory sectors. But very long rows are few, so each gets a whole block.
   const bool isLong = bits.rows.words >= WordsInStretch * LargestBlock;
   const int mostStretches =
-    isLong ? LargestBlock : PlainBlock / static_cast<int>(Min<std::int64_t>(8, bits.rows.count));
+    isLong ? LargestBlock : BlockThreads / static_cast<int>(Min<std::int64_t>(8, bits.rows.count));
   const int stretches = Min(mostStretches, CeilDivide(bits.rows.words, WordsInStretch));
-  const unsigned int rowsInBlock = Max(1, PlainBlock / stretches);
+  const unsigned int rowsInBlock = Max(1, BlockThreads / stretches);
   Launch(SitesKernel,
          CeilDivide(bits.rows.count, rowsInBlock),
          dim3(rowsInBlock, stretches),

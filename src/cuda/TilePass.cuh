@@ -1,6 +1,9 @@
-// An axis pass whose columns fit in shared memory. A block holds a tile of whole columns, one a lane, so the pass reads
-// and writes each voxel once and can run in place. It finds the best j at each band's first voxel by an exact search,
-// in which a band's least f bounds its costs from both sides and rules most bands out. Band.cuh does the rest.
+// A pass whose columns fit in shared memory. Band.cuh defines bands and solves them.
+//
+// A block owns a tile of up to 32 whole columns, one for each lane. Shared memory holds their f, each band's least f
+// and the brackets, so the pass reads and writes each voxel once and can run in place. After loading, the threads find
+// the best j at each band's first voxel, which gives every band its bracket. That search is exact: a band's least f
+// bounds the band's least cost from both sides, and a band is skipped only if it must cost more than another j.
 #ifndef gpudistance_cuda_TilePass_cuh
 #define gpudistance_cuda_TilePass_cuh
 
@@ -9,34 +12,34 @@
 
 namespace gpudistance::cuda
 {
-/** The threads that a multiprocessor runs. More hide latency better, and leave each fewer registers. */
+/** The threads that a multiprocessor runs at once. More threads hide latency better, and leave each fewer registers. */
 template <typename T>
 constexpr int ResidentThreads = sizeof(T) == 4 ? 1024 : 512;
 
-/** A row of a tile is at least one sector of memory. */
+/** With this many columns, a row of a tile still fills a 32-byte memory sector. */
 constexpr int NarrowestTile = 8;
 
-/** The best j for the first voxel of `band`, which may be the one after the last. */
+/** Returns the best j for the first voxel of `band`, which may be one past the last band. */
 template <typename T, typename TPitch>
 __device__ int
-SearchTile(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int bands, int band)
+SearchTile(Column<T, TPitch> f, BandMinima<T, TPitch> minima, int bands, int band)
 {
   const int i = band * Band;
   T bound = min(f[i], HighestCost<T>());
   if (__all_sync(__activemask(), bound < Band * Band))
-    return Probe(f, lowest, i, 0, bands * Band - 1);
+    return Probe(f, minima, i, 0, bands * Band - 1);
 
-  // Outwards, until the offset alone costs more than some voxel that has been passed.
+  // Go outwards band by band, until the offset alone costs more than some j that has been passed.
   int reach = 0;
   for (Offset<T> near = 0; reach < max(band, bands - band) && Cost(near, T{}) <= bound; ++reach)
   {
-    const T after = band + reach < bands ? lowest.Of(band + reach) : NoSite<T>();
-    const T before = band > reach ? lowest.Of(band - reach - 1) : NoSite<T>();
+    const T after = band + reach < bands ? minima.Of(band + reach) : NoSite<T>();
+    const T before = band > reach ? minima.Of(band - reach - 1) : NoSite<T>();
     near += Band;
     bound = min(bound, Cost(near, min(before, after)));
   }
 
-  // The open bands are listed first, so that the lanes scan theirs together, wherever those lie.
+  // The bands that can win are listed first, so that the lanes scan theirs together even if they lie apart.
   BandScan<T, TPitch> scan(f, i);
   const int end = min(bands, band + reach);
   for (int first = max(0, band - reach); first < end; first += WordBits)
@@ -44,7 +47,7 @@ SearchTile(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int bands, int band)
     std::uint32_t open = 0;
     auto start = static_cast<Offset<T>>(first * Band - i);
     for (int b = first; b < min(end, first + WordBits); ++b, start += Band)
-      if (Cost(max(start, -(Band - 1) - start), lowest.Of(b)) <= bound)
+      if (Cost(max(start, -(Band - 1) - start), minima.Of(b)) <= bound)
         open |= 1U << (b - first);
     for (; open != 0; open &= open - 1)
       scan.Visit(first + TrailingZeros(open));
@@ -52,7 +55,7 @@ SearchTile(Column<T, TPitch> f, Lowest<T, TPitch> lowest, int bands, int band)
   return scan.BestPosition();
 }
 
-/** Has the L2 cache fetch what the tile from `column` on will load. This is one of `threads` that share the work. */
+/** Prefetches into the L2 cache what the tile at `column` will load. `threads` threads share this work. */
 __device__ inline void
 Prefetch(const PassTask & task, std::int64_t column, int thread, int threads)
 {
@@ -73,8 +76,9 @@ Prefetch(const PassTask & task, std::int64_t column, int thread, int threads)
   }
 }
 
-/** x is the column in the tile, y takes `span` bands at a time, and z is the tile, where short columns allow several.
- * Between a thread's own two bands, a probe of their bracket is cheaper than a search. */
+/** threadIdx.x is the column in the tile, and y takes `span` bands at a time. z is the tile, because a block may hold
+ * several tiles of short columns. Between a thread's own two bands, Probe() is cheaper than SearchTile(). The block
+ * prefetches the tile that starts `ahead` columns later. */
 template <typename T, int VColumns, Stores VStores>
 __global__ void
 __launch_bounds__(ResidentThreads<T>)
@@ -86,19 +90,19 @@ __launch_bounds__(ResidentThreads<T>)
   void * const tile = reinterpret_cast<char *>(tiles) + threadIdx.z * VColumns * rows.Bytes<T>();
   const ColumnWork<T, Pitch, VStores> work(task, column, rows, tile, threadIdx.x, Pitch());
   const int bands = rows.bands;
-  // The threads past the last column only keep the barriers company.
+  // Threads past the last column do no work, but must still reach the barriers.
   const int first = column < task.columns.count ? threadIdx.y : bands + 2 + blockDim.y;
 
   for (int band = first; band < bands; band += blockDim.y)
     work.LoadBand(band);
   __syncthreads();
-  // For the narrowest tiles, that costs more than it saves.
+  // For the narrowest tiles, prefetching costs more than it saves.
   if (const std::int64_t later = column - threadIdx.x + ahead; VColumns > NarrowestTile && later < task.columns.count)
     Prefetch(task, later, threadIdx.y * VColumns + threadIdx.x, blockDim.y * VColumns);
   for (int start = first * span; start < bands + span; start += blockDim.y * span)
   {
     const int band = min(start, bands);
-    work.bracket[band] = bands > 1 ? SearchTile(work.f, work.lowest, bands, band) : band * (task.columns.length - 1);
+    work.bracket[band] = bands > 1 ? SearchTile(work.f, work.minima, bands, band) : band * (task.columns.length - 1);
   }
   if (task.MeasuresToOtherKind() && first == blockDim.y / 2)
     work.Kinds().Link();
@@ -111,7 +115,7 @@ __launch_bounds__(ResidentThreads<T>)
       if (work.TrySolveNear(band))
         continue;
       const int to =
-        band + 1 < end ? Probe(work.f, work.lowest, (band + 1) * Band, from, work.bracket[end]) : work.bracket[end];
+        band + 1 < end ? Probe(work.f, work.minima, (band + 1) * Band, from, work.bracket[end]) : work.bracket[end];
       work.SolveBand(band, from, to);
       from = to;
     }
@@ -135,17 +139,18 @@ TileKernelFor(const PassTask & task)
   return TileKernel<T, VColumns, Stores::Anything>;
 }
 
-/** Launches the pass with the widest tiles that leave a multiprocessor several blocks. False if no tile fits at all. */
+/** Launches the pass with the widest tiles that let a multiprocessor run several blocks. Returns false if none fits. */
 template <typename T, int VColumns = WarpSize>
 bool
 TryTilePass(const PassTask & task, TileLimits limits, cudaStream_t stream)
 {
   // While one block waits for memory or at a barrier, another works.
   constexpr int fewestBlocks = 2;
-  // Beyond this, the threads are better spent on finishing a tile in one round.
+  // Beyond this many blocks, the threads are better spent on finishing a tile in one round.
   constexpr int enoughBlocks = 4;
+  // CUDA itself reserves up to this much shared memory for each block.
   constexpr int reservedBytes = 1024;
-  // What is fetched ahead must outlast the results that pass through the cache meanwhile.
+  // Prefetch only this fraction of the cache ahead, or the results that pass through would evict the data too soon.
   constexpr int cacheDivisor = 6;
 
   const WorkRows rows = WorkRows::For(task);
@@ -157,17 +162,17 @@ TryTilePass(const PassTask & task, TileLimits limits, cudaStream_t stream)
   if (tileBytes > min(limits.perBlock, limits.perMultiprocessor) || task.columns.step > INT_MAX)
     return false;
 
-  // As few rounds over the bands as the threads allow, in whole warps.
+  // Choose whole warps, for as few rounds over the bands as the threads allow.
   constexpr int bandsInWarp = WarpSize / VColumns;
   const int mostWarps = ResidentThreads<T> / WarpSize / max(1, min(blocks, enoughBlocks));
   const int span = rows.bands >= mostWarps * bandsInWarp ? 2 : 1;
-  // The search at the column's end gets a thread of its own, where the others have two bands.
+  // If each thread has two bands, the search at the column's end gets a thread of its own.
   const int warpsForAll = CeilDivide(CeilDivide(rows.bands, span) + span - 1, bandsInWarp);
   const int warps = CeilDivide(warpsForAll, CeilDivide(warpsForAll, mostWarps));
   const int tiles = max(1, min(4 / warps, blocks / 4));
 
   const auto kernel = TileKernelFor<T, VColumns>(task);
-  // Always the device's limit, so that calls from other threads cannot lower it in between.
+  // This is always set to the device's limit, so that a call on another thread cannot lower it before the launch.
   Check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limits.perBlock), "sizing a kernel");
   Launch(kernel,
          CeilDivide(task.columns.count, VColumns * tiles),

@@ -11,10 +11,10 @@ namespace
 /** Larger chunks hide the latency of a copy better; smaller ones are quicker to pin, and stay in the cache. */
 constexpr std::size_t ChunkBytes = std::size_t{ 1 } << 20;
 
-/** A thread takes up to this many chunks in a row, which keeps it off the fresh large pages of the others. */
+/** A thread takes up to this many chunks in a row, so that threads seldom fault on the same large page of an output. */
 constexpr std::int64_t MostChunksInShare = 16;
 
-/** One for each thread, which bounds the pinned memory that is kept. */
+/** Each copying thread has one buffer, and no more than this are kept between calls. */
 constexpr std::size_t MostBuffers = MostCopyingThreads;
 
 std::atomic<std::uint64_t> uploadCount{ 0 };
@@ -77,7 +77,7 @@ public:
     return buffer;
   }
 
-  /** Freeing pinned memory may wait for the GPU, so these two do it after they have unlocked. */
+  /** Freeing pinned memory may wait for the GPU, so Return() and Clear() free it after they have unlocked the mutex. */
   void
   Return(BufferPointer buffer)
   {
@@ -115,7 +115,7 @@ Transfer::Run(cudaMemcpyKind direction,
 {
   Check(cudaStreamSynchronize(m_Stream), "running the kernels");
   const auto chunk = static_cast<std::int64_t>(ChunkBytes / elementBytes);
-  // Even shares, unless they are long: then several for each thread balance better.
+  // Each thread gets one equal share. Long shares are cut in four, which balances the threads better.
   const std::int64_t even = CeilDivide(count, m_Pool.Workers(MostBuffers, 1));
   const auto share = std::clamp<std::int64_t>(
     even > 8 * chunk / effort ? even / 4 : even, chunk / effort, chunk * MostChunksInShare / effort);
@@ -124,7 +124,7 @@ Transfer::Run(cudaMemcpyKind direction,
     share,
     [&](std::int64_t begin, std::int64_t end, unsigned int /*worker*/)
     {
-      // The pool's own threads keep the device: going back to their default would start GPU 0 as well.
+      // The pool's threads keep this GPU current, because restoring their default would start GPU 0 as well.
       Check(cudaSetDevice(m_Device), "starting the GPU");
       BufferPointer buffer = PinnedBufferPool::Get().Take(m_Device);
       const auto half = [&](std::int64_t at)
@@ -143,7 +143,7 @@ Transfer::Run(cudaMemcpyKind direction,
       };
       const auto finishCopy = [&] { Check(cudaStreamSynchronize(buffer->stream), "copying"); };
 
-      // One half of the buffer is on the bus while the thread works on the other.
+      // One half of the buffer is being copied while the thread works on the other half.
       if (!uploads)
         startCopy(begin);
       for (std::int64_t at = begin; at < end; at += chunk)

@@ -9,10 +9,10 @@ namespace gpudistance
 struct LabelImage
 {
   Layout pixels;
-  /** The bits of a float's -0, which counts as 0. For an integer, 0. */
+  /** The bits of -0 in a float image, where -0 counts as 0. In an integer image this is 0. */
   std::uint64_t minusZero;
 
-  /** `T` is the unsigned type of the pixel's size, and `offset` is in pixels. */
+  /** Returns a pixel's bits, which are equal for equal labels. `T` is the unsigned type of the pixel's size. */
   template <typename T>
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE T
   Key(std::int64_t offset) const

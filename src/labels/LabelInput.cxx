@@ -1,9 +1,9 @@
 #include "labels/LabelInput.h"
-#include "labels/RoundingTasks.h"
-#include "run/Run.h"
 #include "base/Message.h"
 #include "base/Validation.h"
 #include "gpudistance/Labels.h"
+#include "labels/RoundingTasks.h"
+#include "run/Run.h"
 
 #include <iomanip>
 #include <map>
@@ -57,7 +57,7 @@ CheckSpreads(Executor & executor, const Layout & pixels, const char * name)
                                 "probability map, threshold it first"));
 }
 
-/** Throws unless the pixels, which the back end can reach, are labels. `name` is the image's. */
+/** Returns whether some pixels are not whole numbers. Throws, with the image's `name`, unless all are labels. */
 bool
 NeedsRounding(Executor & executor, const Layout & pixels, const char * name)
 {

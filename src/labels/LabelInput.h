@@ -7,12 +7,12 @@
 
 namespace gpudistance
 {
-/** The image where the back end can read it, as a rounded copy if it needs that. Throws if a float image does not hold
- * labels, and waits for the GPU to check that. */
+/** Returns the image in memory that the back end can read, as a rounded copy if its values need rounding. For a float
+ * image, this waits for the GPU, and throws if the values are not labels. */
 LabelImage
 ReadLabels(Executor & executor, Workspace & workspace, const Layout & image, bool needsDense = false);
 
-/** The same options, with the background and the labels as RoundLabel() reads them. */
+/** Returns the options with RoundLabel() applied to the background and the labels. */
 MapOptions
 WithRoundedLabels(MapOptions options);
 } // namespace gpudistance

@@ -1,6 +1,6 @@
 #include "labels/LabelStatistics.h"
-#include "labels/LabelInput.h"
 #include "base/Message.h"
+#include "labels/LabelInput.h"
 #include "transform/Plan.h"
 
 namespace gpudistance

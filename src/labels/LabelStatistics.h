@@ -14,7 +14,7 @@ struct LabelCount
   std::uint64_t key = 0;
   std::int64_t voxels = 0;
   std::int64_t surfaceVoxels = 0;
-  /** The bounding box. */
+  /** The bounding box, from its first index to one past its last. */
   Extents first, end;
 };
 
@@ -24,7 +24,7 @@ struct LabelStatistics
   std::map<std::int64_t, LabelCount> labels;
 };
 
-/** Finds every label but the background. The image's bits stay in the workspace. */
+/** Counts every label but the background. The result's foreground and surface bits belong to `workspace`. */
 LabelStatistics
 CountLabels(Executor & executor, Workspace & workspace, const Layout & image, const Value & background);
 } // namespace gpudistance

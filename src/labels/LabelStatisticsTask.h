@@ -1,4 +1,4 @@
-// Finds an image's labels, in one sweep: each one's voxels, surface voxels and bounding box, in a hash table.
+// Finds an image's labels in one sweep. A hash table collects each label's voxels, surface voxels and bounding box.
 #ifndef gpudistance_labels_LabelStatisticsTask_h
 #define gpudistance_labels_LabelStatisticsTask_h
 
@@ -12,11 +12,11 @@ struct LabelImageWithBits : LabelImage
 {
   Rows rows;
   std::uint32_t * foreground;
-  /** The foreground voxels that have another value, or the outside, across a face. */
+  /** The foreground voxels that share a face with another value or with the outside of the image. */
   std::uint32_t * surface;
 };
 
-/** An item is a word, in which each run of one label is counted at once. Also writes the surface bits. */
+/** Fills the table and writes the surface bits. An item is a word, and each run of one label updates the table once. */
 struct LabelStatisticsTask
 {
   static constexpr int Lanes = 1;

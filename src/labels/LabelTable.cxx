@@ -3,7 +3,7 @@
 
 namespace gpudistance
 {
-/** A small table is quick to send and fetch. One that overflows costs another sweep with a larger one. */
+/** A small table is quick to upload and download, but an overflow costs another sweep with a larger table. */
 constexpr int FirstSlotBits = 10;
 constexpr int MoreSlotBits = 2;
 

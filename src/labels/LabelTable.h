@@ -7,11 +7,11 @@
 
 namespace gpudistance
 {
-/** It starts as zeros. */
+/** The table uses linear probing. All its counters start as 0. */
 struct LabelTable
 {
-  /** A slot's counters. The key is the label's bits xor the background's, so 0 is free. On each axis the box has how
-   * far its first voxel is from the image's end, and its own end; both only grow. */
+  /** The counters of a slot. A key of 0 marks a free slot, so callers map their labels to other keys. The box has two
+   * counters for each axis: the image's size minus the first index, and one past the last index. Both only grow. */
   enum Field : std::uint8_t
   {
     Key,
@@ -20,7 +20,7 @@ struct LabelTable
     Box
   };
 
-  /** The first says that some label found no slot. */
+  /** The first counter is set if some key found no slot. The slots follow it. */
   Counter * counters;
   int rank;
   int slotBits;
@@ -37,7 +37,7 @@ struct LabelTable
     return AtomicLoad(counters[0]) != 0;
   }
 
-  /** Null if the table is too full. */
+  /** Returns the key's slot, and claims one if the key is new. Returns null if the table is too full. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE Counter *
   Find(Counter key) const
   {

@@ -1,18 +1,18 @@
-// The steps that turn the passes into per-label distances. Along each axis, a voxel's kind flips wherever the value
-// changes. The nearest voxel of the other kind is then the nearest of another value, which is what a `between` map
-// measures to.
+// The steps that turn the passes into per-label distances. Before each pass, every voxel gets a bit, its kind, which
+// flips along the pass's axis wherever the value changes. In a column, the nearest voxel of the other kind is then the
+// nearest voxel of another value, and SiteRule::OtherKind measures to that voxel.
 #ifndef gpudistance_labels_PerLabelTasks_h
 #define gpudistance_labels_PerLabelTasks_h
 
+#include "labels/LabelImage.h"
 #include "steps/Items.h"
 #include "steps/PassTask.h"
-#include "labels/LabelImage.h"
 
 #include <cstring>
 
 namespace gpudistance
 {
-/** Sets the bit of each voxel whose value is not that of the one before it on an axis. An item is a word. */
+/** Sets the bit of each voxel whose value differs from the previous voxel's on an axis. An item is a word. */
 struct MarkChangesTask
 {
   static constexpr int Lanes = 1;
@@ -20,7 +20,7 @@ struct MarkChangesTask
   LabelImage input;
   Rows rows;
   int axis;
-  /** How many voxels lie between neighbours on that axis in a dense image. */
+  /** The stride of `axis` in a dense image. */
   std::int64_t step;
   std::uint32_t * bits;
 
@@ -41,7 +41,7 @@ struct MarkChangesTask
   {
     const std::int64_t along = input.pixels.stride[rows.axis], back = input.pixels.stride[axis];
 #ifndef __CUDA_ARCH__
-    // Most words have no change, which the library finds with vectors.
+    // Most words have no change, and memcmp finds that out with vector instructions.
     const T * const own = static_cast<const T *>(input.pixels.data) + offset + first;
     if (along == 1 && first < count && std::memcmp(own, own - back, (count - first) * sizeof(T)) == 0)
       return 0;
@@ -53,14 +53,14 @@ struct MarkChangesTask
   }
 };
 
-/** Turns those bits into kinds: whether the changes so far on the axis are odd. An item is a line of words. */
+/** Turns changes into kinds: a kind is 1 after an odd number of changes on the axis. An item is a line of words. */
 struct FlipKindsTask
 {
   static constexpr int Lanes = 1;
 
   Rows rows;
   bool alongRows;
-  /** Counted in words. */
+  /** The lines along the axis, with their length and step counted in words. */
   Columns lines;
   std::uint32_t * bits;
 

@@ -70,7 +70,7 @@ struct FindFraction
   };
 
   Layout image;
-  /** For each finding, the largest bits of such a value as a double, which are never 0. */
+  /** For each finding, the bits of one such value as a double, or 0 if there is none. The largest bits are kept. */
   Counter * found;
 
   template <typename T>
@@ -90,12 +90,12 @@ struct FindFraction
 /** Finds the highest and the lowest value that round to each label. All values must be near a label. */
 struct FindSpreads
 {
-  /** A slot's counters hold 1 plus and 1 minus the error, as the bits of doubles, which grow as the numbers do. */
+  /** These counters hold the largest 1 + error and 1 - error. The bits of positive doubles sort as the numbers do. */
   static constexpr int Above = LabelTable::Box;
   static constexpr int Below = LabelTable::Box + 1;
 
   Layout image;
-  /** Of rank 1. A key is the label's bits as a double, inverted so that it is never 0. */
+  /** The table has rank 1. A key is the label's bits as a double, inverted so that the key is never 0. */
   LabelTable table;
 
   template <typename T>

@@ -32,8 +32,8 @@ struct AutoChoice
 inline AutoChoice
 ChooseForAuto(const AutoSituation & situation)
 {
-  // A rough model of the times in nanoseconds, fitted on the machine of docs/performance.md. The threads share the work
-  // of the first two.
+  // A rough model of the times in nanoseconds, fitted on the machine of docs/performance.md. The first two costs are
+  // divided among the threads.
   constexpr double cpuPerVoxel = 8;
   constexpr double gpuHostWorkPerVoxel = 1.8;
   constexpr double busPerVoxel = 0.1;

@@ -3,10 +3,10 @@
 #ifndef gpudistance_run_Backends_h
 #define gpudistance_run_Backends_h
 
-#include "steps/Executor.h"
-#include "run/ThreadPool.h"
 #include "gpudistance/Buffer.h"
 #include "gpudistance/Runtime.h"
+#include "run/ThreadPool.h"
+#include "steps/Executor.h"
 
 namespace gpudistance::cpu
 {
@@ -25,29 +25,29 @@ MakeDryExecutor(ThreadPool & pool);
 
 namespace gpudistance::cuda
 {
-/** A GPU's number that this machine does not have. */
+/** Thrown for the number of a GPU that the machine does not have. */
 class NoSuchGpu : public InvalidArgument
 {
 public:
   using InvalidArgument::InvalidArgument;
 };
 
-/** More threads than this gain nothing on the bus. */
+/** More copying threads than this do not make transfers between the host and the GPU faster. */
 constexpr unsigned int MostCopyingThreads = 16;
 
-/** An executor on the GPU that the context names, or that holds the views. Throws BackendError, with the reason. */
+/** Makes an executor on the GPU that the context names, or that holds the views. Throws BackendError if CUDA fails. */
 std::unique_ptr<Executor>
 MakeExecutor(const std::vector<const Layout *> & views, const Context & context, ThreadPool & pool);
 
-/** For one of a pool's threads, on a stream of its own. The thread keeps `device` as its current one. */
+/** Makes an executor on the calling thread's own stream. `device` stays that thread's current GPU afterwards. */
 std::unique_ptr<Executor>
 MakeThreadExecutor(int device, ThreadPool & pool);
 
-/** What the current GPU has free, or keeps from our earlier calls. */
+/** Returns the current GPU's free memory, including what the engine keeps from earlier calls. */
 std::size_t
 AvailableBytes();
 
-/** Starts the GPU that is named, or else the current one, and returns its number. Throws likewise. */
+/** Starts the named GPU, or else the current one, and returns its number. Throws BackendError if CUDA fails. */
 int
 StartDevice(std::optional<int> device);
 

@@ -1,4 +1,4 @@
-// Where a buffer lives, and the buffers of the host.
+// Chooses where a Buffer is allocated, and implements buffers on the host.
 #include "gpudistance/Buffer.h"
 #include "base/Message.h"
 #include "base/System.h"
@@ -35,7 +35,7 @@ public:
   }
 };
 
-/** The GPU for a context's buffers, or nothing for the host. */
+/** Returns the GPU that a context's buffers go to, or nothing if they go to the host. */
 std::optional<int>
 PlaceFor(const Context & context)
 {

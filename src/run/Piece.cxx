@@ -11,18 +11,18 @@ TargetType(const PassTask & task)
 }
 
 bool
-WritesApart(const PassTask & task)
+HasSeparateTarget(const PassTask & task)
 {
   return task.target != nullptr && task.target != task.source;
 }
 } // namespace
 
-Load
-Load::Of(const std::vector<PassTask> & passes)
+Footprint
+Footprint::Of(const std::vector<PassTask> & passes)
 {
   const PassTask &first = passes.front(), &last = passes.back();
   return { (last.source != nullptr ? PixelBytes(last.cellType) : 0) +
-             (WritesApart(last) ? PixelBytes(TargetType(last)) : 0) +
+             (HasSeparateTarget(last) ? PixelBytes(TargetType(last)) : 0) +
              (last.nearest != nullptr ? sizeof(*last.nearest) : 0),
            (first.source == nullptr ? sizeof(Links) + sizeof(*first.bits.sites) : 0) +
              (last.NeedsKinds() ? sizeof(*last.bits.selected) : 0) };
@@ -54,7 +54,7 @@ Piece::PartOf(const void * image, PixelType type) const
   view.type = type;
   view.size = { columns.step, columns.length, m_Size.blocks };
   view.stride = { 1, m_Whole.step, m_Whole.step * columns.length };
-  // Rows of the whole width follow each other, and are one run.
+  // Rows that span the whole width are contiguous. Narrower rows need an axis of their own.
   if (m_Size.rows > 1 && m_Size.width < m_WholeWidth)
   {
     view.size.front() = m_Size.rows;
@@ -95,7 +95,7 @@ Piece::UploadBits(const SiteBits & whole, bool withSites, bool withKinds)
   bits.rowStep = m_Size.rows;
   bits.interleave = columns.length;
 
-  // One buffer for the links, the sites and the kinds.
+  // The links, the sites and the kinds (the selected bits) share one buffer, and so one upload.
   const std::int64_t words = bits.rows.count * bits.rows.words;
   const std::int64_t sitesAt = withSites ? 2 * words : 0, kindsAt = sitesAt + sitesAt / 2;
   const std::int64_t count = kindsAt + (withKinds ? words : 0);
@@ -103,7 +103,7 @@ Piece::UploadBits(const SiteBits & whole, bool withSites, bool withKinds)
 
   const auto x = static_cast<int>(m_First.width);
   const std::int64_t wholeRows = m_Whole.step / m_WholeWidth;
-  // The words of a row of the piece, from and to these places.
+  // Copies one row's words. `from` is its first word in the whole image, and `to` its first word in the piece.
   const auto cutRow = [&](std::int64_t row, std::int64_t from, std::int64_t to)
   {
     const int shift = x % WordBits;
@@ -123,7 +123,7 @@ Piece::UploadBits(const SiteBits & whole, bool withSites, bool withKinds)
   };
   const auto cutLayers = [&](std::int64_t begin, std::int64_t end, unsigned int /*worker*/)
   {
-    // Counted, since dividing would take longer than the rest.
+    // `block` and `j` are counted up, because dividing for each layer would take longer than the copying.
     std::int64_t block = begin / columns.length, j = begin % columns.length;
     for (std::int64_t layer = begin; layer < end; ++layer)
     {
@@ -150,17 +150,17 @@ Piece::UploadBits(const SiteBits & whole, bool withSites, bool withKinds)
   return bits;
 }
 
-/** What the last pass needs, every pass has room for. */
 void
 Piece::RunPasses(const std::vector<PassTask> & passes)
 {
   const PassTask &first = passes.front(), &last = passes.back();
-  const SiteBits bits =
-    Load::Of(passes).wordBytes > 0 ? UploadBits(first.bits, first.source == nullptr, last.NeedsKinds()) : first.bits;
+  const SiteBits bits = Footprint::Of(passes).wordBytes > 0
+                          ? UploadBits(first.bits, first.source == nullptr, last.NeedsKinds())
+                          : first.bits;
   void * cells = nullptr;
   if (last.source != nullptr)
     cells = first.source != nullptr ? Upload(first.source, first.cellType) : Keep(first.cellType);
-  void * const values = WritesApart(last) ? Keep(TargetType(last)) : last.target != nullptr ? cells : nullptr;
+  void * const values = HasSeparateTarget(last) ? Keep(TargetType(last)) : last.target != nullptr ? cells : nullptr;
   auto * const nearest = static_cast<std::int32_t *>(last.nearest != nullptr ? Keep(PixelType::Int32) : nullptr);
 
   for (const PassTask & task : passes)

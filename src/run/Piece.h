@@ -1,4 +1,4 @@
-// A box of whole columns of the host's images, on its way through the GPU.
+// A piece is a box of whole columns that is cut out of images on the host, solved on the GPU, and copied back.
 #ifndef gpudistance_run_Piece_h
 #define gpudistance_run_Piece_h
 
@@ -7,8 +7,8 @@
 
 namespace gpudistance
 {
-/** A dense image's columns, in three directions: along `width` neighbours, over the `rows` of those that follow them
- * in memory, and over the `blocks` that lie a whole column apart. A box is counted alike. */
+/** Counts columns in three directions. `width` columns are neighbours in memory and make one row, `rows` rows follow
+ * each other and make one block, and the `blocks` start a whole column's span apart. */
 struct ColumnCounts
 {
   std::int64_t width;
@@ -16,14 +16,14 @@ struct ColumnCounts
   std::int64_t blocks;
 };
 
-/** What a piece holds on the GPU for each voxel, and for each word of a row's bits. */
-struct Load
+/** The GPU memory that a piece needs for each voxel, and for each word of site bits. */
+struct Footprint
 {
   std::size_t voxelBytes;
   std::size_t wordBytes;
 
-  /** For Piece::RunPasses(). */
-  static Load
+  /** Returns what Piece::RunPasses() needs for these passes. */
+  static Footprint
   Of(const std::vector<PassTask> & passes);
 
   [[nodiscard]] std::size_t
@@ -33,11 +33,12 @@ struct Load
   }
 };
 
-/** On the GPU, its part of each image is dense. Where it has bits, it must not cut a word unless it lies within it. */
+/** On the GPU, a piece's part of each image is dense. If the passes read site bits, the piece must start at the start
+ * of a word, or lie within one word. */
 class Piece
 {
 public:
-  /** `pool` is the executor's. */
+  /** The piece has `size` columns from `first` on. `pool` must be the pool that `gpu` uses. */
   Piece(Executor & gpu,
         ThreadPool & pool,
         const Columns & whole,
@@ -45,19 +46,19 @@ public:
         ColumnCounts first,
         ColumnCounts size);
 
-  /** Room on the GPU for its part of an image. */
+  /** Allocates the piece's part of an image on the GPU. */
   void *
   Keep(PixelType type);
 
-  /** The same, with that part of a dense image on the host in it. */
+  /** Like Keep(), and fills the memory from a dense image on the host. */
   void *
   Upload(const void * image, PixelType type);
 
   void
   Download(const void * part, void * image, PixelType type);
 
-  /** Their pointers are to the host, and the first has this piece's columns. Several need all the rows and blocks, and
-   * their cells then stay on the GPU. */
+  /** Runs passes whose pointers are to the host. The first pass must have this piece's columns. For several passes the
+   * piece must span all rows and blocks, and the cells then stay on the GPU between the passes. */
   void
   RunPasses(const std::vector<PassTask> & passes);
 
@@ -68,7 +69,7 @@ private:
   [[nodiscard]] Layout
   PartOf(const void * image, PixelType type) const;
 
-  /** Its links still lead to the sites outside the piece. */
+  /** Uploads the piece's part of the bits. The links still lead to the sites outside the piece. */
   SiteBits
   UploadBits(const SiteBits & whole, bool withSites, bool withKinds);
 

@@ -1,4 +1,4 @@
-// A call's progress, as steps of known weight. For the calling thread only.
+// Tracks a call's progress as steps of known weight. Only the calling thread may use it.
 #ifndef gpudistance_run_Progress_h
 #define gpudistance_run_Progress_h
 
@@ -12,7 +12,7 @@ namespace gpudistance
 {
 class Progress
 {
-  /** The stretch of the whole call that the current steps fill, and how far they have come in their own weights. */
+  /** A stretch is the interval of the call's progress, within 0 to 1, that the current steps fill. */
   struct Stretch
   {
     double from = 0;

@@ -83,17 +83,17 @@ private:
   Report
   OnGpu(bool mayStream)
   {
-    // Another thread's call may take memory that a stream has counted on. The next stream plans with what is left.
-    constexpr int mostStreams = 3;
-    for (int streams = 0;; ++streams)
+    // Another thread's call may take memory that the streamer has counted on. A new attempt plans with what is left.
+    constexpr int mostRetries = 3;
+    for (int retries = 0;; ++retries)
       try
       {
         ThreadPool pool(m_Threads, m_Progress);
-        return { Backend::CUDA, streams == 0 ? Attempt(*LimitedGpu(pool)) : Stream(pool) };
+        return { Backend::CUDA, retries == 0 ? Attempt(*LimitedGpu(pool)) : Stream(pool) };
       }
       catch (const OutOfMemory &)
       {
-        if (!mayStream || streams == mostStreams)
+        if (!mayStream || retries == mostRetries)
           throw;
       }
   }
@@ -147,7 +147,7 @@ private:
   const Context & m_Context;
   const Steps & m_Steps;
   const unsigned int m_Threads;
-  /** All the attempts share it, so that it never goes back. */
+  /** All the attempts share this object, so that the reported progress never goes back. */
   Progress m_Progress;
 };
 } // namespace

@@ -1,10 +1,10 @@
-// The one way from a job to a back end.
+// Every job reaches a back end through Run(), which chooses the back end and handles a lack of GPU memory.
 #ifndef gpudistance_run_Run_h
 #define gpudistance_run_Run_h
 
-#include "steps/Executor.h"
-#include "run/Progress.h"
 #include "gpudistance/Context.h"
+#include "run/Progress.h"
+#include "steps/Executor.h"
 
 namespace gpudistance
 {

@@ -7,27 +7,28 @@ namespace gpudistance
 {
 namespace
 {
-/** A column that is too long for a tile has working arrays of at most this size a voxel, over this much more than its
- * length. No job's images and bits take more than the last figure besides. */
+/** A column that is too long for shared memory needs working arrays of at most WorkingBytes a voxel, for its length
+ * plus WorkingMargin voxels. No job needs more than MostImageBytes a voxel for its images and bits. */
 constexpr std::size_t WorkingBytes = 9;
 constexpr std::size_t WorkingMargin = 64;
 constexpr std::size_t MostImageBytes = 31;
 
-/** A smaller piece spends its time on starting copies and kernels. A larger one gains nothing, once it has enough
- * columns for their rows to be quick to gather. */
+/** A smaller piece would spend its time on starting copies and kernels. A larger piece gains nothing, provided that it
+ * has UsefulColumns columns, which make its rows long enough to gather quickly. */
 constexpr std::size_t SmallestUsefulBytes = std::size_t{ 1 } << 18;
 constexpr std::size_t LargestUsefulBytes = std::size_t{ 1 } << 24;
 constexpr std::size_t UsefulColumns = 256;
 
-/** A larger strip would pass what the GPU keeps between calls, and gains nothing once its rows are quick to scatter. */
+/** A larger strip would need more memory than the GPU keeps between calls. It gains nothing, provided that it is
+ * UsefulWords wide, which makes its rows long enough to scatter quickly. */
 constexpr std::size_t LargestUsefulStrip = std::size_t{ 1 } << 29;
 constexpr std::size_t UsefulWords = 8;
 
-/** The largest box whose rows of one voxel's height take at most `bytes`. */
+/** Returns the largest box of columns that needs at most `bytes` for each voxel of the columns' length. */
 ColumnCounts
-LargestBox(ColumnCounts whole, Load load, std::size_t bytes)
+LargestBox(ColumnCounts whole, Footprint footprint, std::size_t bytes)
 {
-  const auto times = [&](std::int64_t width) { return static_cast<std::int64_t>(bytes / load.RowBytes(width)); };
+  const auto times = [&](std::int64_t width) { return static_cast<std::int64_t>(bytes / footprint.RowBytes(width)); };
   if (const std::int64_t rows = times(whole.width); rows > 0)
     return { whole.width, Min(rows, whole.rows), std::clamp<std::int64_t>(rows / whole.rows, 1, whole.blocks) };
   std::int64_t width = WordBits;
@@ -41,7 +42,7 @@ Streamer::Streamer(PieceBackend backend, ThreadPool & pool, std::size_t limit)
   : m_Backend(std::move(backend))
   , m_Pool(pool)
   , m_Limit(limit)
-  // The memory pool rounds up, and other programs may be growing.
+  // Only half of the free memory is used, because CUDA's pool rounds up, and other programs may be growing.
   , m_Budget(Min(limit > 0 ? limit : SIZE_MAX, m_Backend.availableBytes / 2))
 {
 }
@@ -59,21 +60,24 @@ Streamer::CheckLimit(std::size_t limit, std::int64_t length)
 }
 
 void
-Streamer::ForPieces(const Columns & columns, std::int64_t width, Load load, const std::function<void(Piece &)> & work)
+Streamer::ForPieces(const Columns & columns,
+                    std::int64_t width,
+                    Footprint footprint,
+                    const std::function<void(Piece &)> & work)
 {
   CheckLimit(m_Limit, columns.length);
-  const std::size_t columnBytes = columns.length * load.RowBytes(1);
+  const std::size_t columnBytes = columns.length * footprint.RowBytes(1);
   const std::size_t least = columnBytes + (columns.length + WorkingMargin) * WorkingBytes;
   const auto workers = static_cast<unsigned int>(std::clamp<std::size_t>(
     m_Budget / Max(SmallestUsefulBytes, WordBits * least), 1, m_Pool.Workers(m_Backend.mostThreads, 1)));
   const std::size_t each = std::clamp(m_Budget / workers, least, Max(LargestUsefulBytes, UsefulColumns * least));
 
-  // What the images leave of that is for the working arrays.
+  // The images get three quarters of a worker's spare memory, and the working arrays get the rest.
   const ColumnCounts whole{ width, columns.step / width, columns.count / columns.step };
-  const ColumnCounts box = LargestBox(whole, load, (columnBytes + (each - least) / 4 * 3) / columns.length);
+  const ColumnCounts box = LargestBox(whole, footprint, (columnBytes + (each - least) / 4 * 3) / columns.length);
   const std::int64_t across = CeilDivide(whole.width, box.width), down = CeilDivide(whole.rows, box.rows);
   const std::int64_t count = across * down * CeilDivide(whole.blocks, box.blocks);
-  // A thread takes several small pieces in a row, which keeps it off the fresh large pages of the others.
+  // A thread takes several small pieces in a row, so that threads seldom fault on the same large page of an output.
   const auto share =
     std::clamp<std::int64_t>(count / 8 / workers, 1, static_cast<std::int64_t>(CeilDivide(LargestUsefulBytes, each)));
 
@@ -83,9 +87,9 @@ Streamer::ForPieces(const Columns & columns, std::int64_t width, Load load, cons
     share,
     [&](std::int64_t begin, std::int64_t end, unsigned int worker)
     {
-      const Progress silent;
-      ThreadPool alone(1, silent);
-      const std::unique_ptr<Executor> gpu = m_Backend.makeExecutor(alone);
+      const Progress noProgress;
+      ThreadPool oneThread(1, noProgress);
+      const std::unique_ptr<Executor> gpu = m_Backend.makeExecutor(oneThread);
       gpu->Limit(each);
       for (std::int64_t number = begin; number < end; ++number)
       {
@@ -95,7 +99,7 @@ Streamer::ForPieces(const Columns & columns, std::int64_t width, Load load, cons
         const ColumnCounts size{ Min(box.width, whole.width - first.width),
                                  Min(box.rows, whole.rows - first.rows),
                                  Min(box.blocks, whole.blocks - first.blocks) };
-        Piece piece(*gpu, alone, columns, width, first, size);
+        Piece piece(*gpu, oneThread, columns, width, first, size);
         work(piece);
       }
       peaks[worker] = Max(peaks[worker], gpu->PeakBytes());
@@ -108,10 +112,10 @@ void
 Streamer::RunPass(const PassTask & task)
 {
   const std::vector<PassTask> passes{ task };
-  const Load load = Load::Of(passes);
+  const Footprint footprint = Footprint::Of(passes);
   ForPieces(task.columns,
-            load.wordBytes > 0 ? task.bits.rows.length : task.columns.step,
-            load,
+            footprint.wordBytes > 0 ? task.bits.rows.length : task.columns.step,
+            footprint,
             [&](Piece & piece) { piece.RunPasses(passes); });
 }
 
@@ -120,8 +124,8 @@ Streamer::TryStrips(const std::vector<PassTask> & passes, Progress & progress, d
 {
   const PassTask & first = passes.front();
   const Rows & rows = first.bits.rows;
-  const std::size_t wordBytes = rows.count * Load::Of(passes).RowBytes(WordBits);
-  // An eighth is left for the working arrays. A column has at most half the rows, so that holds one.
+  const std::size_t wordBytes = rows.count * Footprint::Of(passes).RowBytes(WordBits);
+  // An eighth is left for the working arrays. That is enough for one column, whose length is at most half the rows.
   const std::size_t room = m_Budget / 8 * 7;
   if (passes.size() < 2 || first.source != nullptr || wordBytes + WorkingMargin * WorkingBytes > room)
     return false;

@@ -5,11 +5,12 @@ namespace gpudistance
 {
 namespace
 {
-/** A share is long enough to be worth waking a thread for, and short enough for a prompt cancel. */
+/** A share is the run of items that a thread takes at once. It must be long enough to be worth waking a thread for, and
+ * short enough for a prompt cancel. */
 constexpr std::int64_t FewestVoxelsInShare = 1 << 15;
 constexpr std::int64_t MostVoxelsInShare = 1 << 20;
 
-/** More shares even out the threads; fewer keep them off each other's fresh pages. */
+/** More shares balance the threads better. With fewer, threads fault less often on the same page of a new output. */
 constexpr std::int64_t SharesPerThread = 4;
 } // namespace
 
@@ -64,7 +65,7 @@ ThreadPool::Run(std::int64_t count, std::int64_t grain, const Work & work, unsig
   }
   catch (const std::exception &)
   {
-    // The system has no more threads to give. Those that there are do all the work.
+    // The system cannot start another thread, so the existing threads do all the work.
     m_Limit = static_cast<unsigned int>(m_Threads.size() + 1);
   }
 

@@ -1,5 +1,5 @@
-// The threads of one call. They start when first needed and end with the call, so nothing of ours runs between calls,
-// and a process may fork there.
+// The threads of one call. They start when first needed and end with the call, so the engine has no thread between
+// calls, and a process may fork safely then.
 #ifndef gpudistance_run_ThreadPool_h
 #define gpudistance_run_ThreadPool_h
 
@@ -21,7 +21,7 @@ public:
   /** Does the items from `begin` up to `end`. No two calls with the same `worker` run at once. */
   using Work = std::function<void(std::int64_t begin, std::int64_t end, unsigned int worker)>;
 
-  /** `threads` counts the caller's. */
+  /** `threads` includes the calling thread, which is worker 0. */
   ThreadPool(unsigned int threads, const Progress & progress);
   ~ThreadPool();
   ThreadPool(const ThreadPool &) = delete;
@@ -32,12 +32,12 @@ public:
   [[nodiscard]] unsigned int
   Workers(std::int64_t count, std::int64_t grain) const;
 
-  /** A grain that balances the threads without waking one for a trifle, for items of `voxels` voxels each. */
+  /** Returns a grain for items of `voxels` voxels each. It balances the threads, but wakes none for little work. */
   [[nodiscard]] std::int64_t
   Grain(std::int64_t count, std::int64_t voxels) const;
 
-  /** Does `count` items, `grain` at a time, and reports progress between the caller's shares. Rethrows the first
-   * exception once all the threads have stopped. */
+  /** Does `count` items, `grain` at a time. The calling thread reports progress between its own items. The first
+   * exception is rethrown once all the threads have stopped. */
   void
   Run(std::int64_t count, std::int64_t grain, const Work & work, unsigned int mostWorkers = ~0U);
 
@@ -55,7 +55,7 @@ private:
   std::mutex m_Mutex;
   std::condition_variable m_Wake;
   std::condition_variable m_Idle;
-  /** The workers below this number may join the round in hand. */
+  /** The workers below this number may join the current Run(). */
   unsigned int m_Invited = 0;
   unsigned int m_Busy = 0;
   bool m_Ending = false;

@@ -1,9 +1,9 @@
-// A call's scratch, and its copies of the images that the back end cannot reach where they are.
+// A workspace owns scratch memory, including copies of the images that the back end cannot reach where they are.
 #ifndef gpudistance_run_Workspace_h
 #define gpudistance_run_Workspace_h
 
-#include "steps/Executor.h"
 #include "base/System.h"
+#include "steps/Executor.h"
 
 namespace gpudistance
 {
@@ -15,7 +15,6 @@ public:
   {
   }
 
-  /** Scratch that lasts as long as the workspace. */
   template <typename T>
   T *
   Keep(std::int64_t count)
@@ -31,7 +30,7 @@ public:
     return DenseLayout(like, pixels, type, m_Executor.OwnMemory());
   }
 
-  /** A copy of some plain structs, in such scratch. */
+  /** Copies plain structs from the host into such scratch. */
   template <typename T>
   T *
   Upload(const std::vector<T> & values)
@@ -41,7 +40,6 @@ public:
     return copy;
   }
 
-  /** The reverse. */
   template <typename T>
   std::vector<T>
   Download(const T * from, std::size_t count)
@@ -51,13 +49,14 @@ public:
     return values;
   }
 
+  /** Returns whether the back end can use the image where it is. */
   [[nodiscard]] bool
   Reaches(const Layout & image, bool needsDense) const
   {
     return image.memory == m_Executor.OwnMemory() && (image.dense || !needsDense);
   }
 
-  /** The image where the back end can read it. */
+  /** Returns the image itself if the back end can read it, and otherwise a dense copy. */
   Layout
   Input(const Layout & image, bool needsDense)
   {
@@ -68,7 +67,7 @@ public:
     return copy;
   }
 
-  /** Spares a fresh output most of its page faults. */
+  /** Asks for large pages, which spares a newly allocated output most of its page faults. */
   static void
   Prepare(const Layout & output)
   {
@@ -76,7 +75,7 @@ public:
       PreferLargePages(output.data, output.DenseBytes());
   }
 
-  /** Where the back end can write the image. Deliver() then brings it to its place. */
+  /** Returns the image if the back end can write it, and otherwise scratch that Deliver() copies to the image. */
   Layout
   Output(const Layout & image, bool needsDense)
   {

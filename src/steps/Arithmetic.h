@@ -1,4 +1,4 @@
-// The arithmetic that C lacks, or leaves undefined. On integers all of it wraps, and none of it traps.
+// The arithmetic that C lacks or leaves undefined. Integer results wrap, and no operation traps.
 #ifndef gpudistance_steps_Arithmetic_h
 #define gpudistance_steps_Arithmetic_h
 
@@ -9,7 +9,7 @@
 
 namespace gpudistance::math
 {
-/** For sums and products, which wrap only in an unsigned type. */
+/** Converts an integer to uint64, because sums and products are defined to wrap only in an unsigned type. */
 GPUDISTANCE_SHARED_INLINE std::uint64_t
 Bits(std::uint64_t value)
 {
@@ -69,7 +69,7 @@ Modulo(T x, T y)
   return rest != 0 && IsNegative(rest) != IsNegative(y) ? rest + y : rest;
 }
 
-/** What is left when the quotient is rounded to nearest, with ties to even. */
+/** Returns the remainder of a division whose quotient is rounded to nearest, with ties to even. */
 template <typename T>
 GPUDISTANCE_SHARED_INLINE std::uint64_t
 NearestRest(T x, T y)
@@ -111,7 +111,7 @@ Fraction(T x)
   return std::copysign(std::isinf(x) ? T{} : x - std::trunc(x), x);
 }
 
-/** In double, since CUDA's float version loses its relative accuracy beside the negative roots. */
+/** Computes in double, because CUDA's float version loses its relative accuracy near the function's negative roots. */
 GPUDISTANCE_SHARED_INLINE double
 LogGamma(double x)
 {

@@ -3,13 +3,13 @@
 #define gpudistance_steps_Executor_h
 
 #include "base/Message.h"
+#include "gpudistance/Error.h"
 #include "steps/Items.h"
 #include "steps/NearestTask.h"
 #include "steps/PassTask.h"
 #include "steps/PointwiseTask.h"
 #include "steps/ScanTask.h"
 #include "steps/Selection.h"
-#include "gpudistance/Error.h"
 
 #include <functional>
 #include <memory>
@@ -23,11 +23,12 @@ struct ListedDistance
   std::int64_t list;
 };
 
-/** Serves one call. Unless a step says otherwise, its pointers are to the back end's own memory. */
+/** An executor runs the steps of one call on one back end, and counts the call's scratch memory. Pointers are to the
+ * back end's own memory, unless a step says otherwise. */
 class Executor
 {
 public:
-  /** It must not outlive its executor. */
+  /** Owns scratch memory, and must not outlive the executor that allocated it. */
   using Scratch = std::unique_ptr<void, std::function<void(void *)>>;
 
   Executor() = default;
@@ -54,14 +55,14 @@ public:
     return buffer;
   }
 
-  /** The most bytes to hold at once. For a GPU's executor, before it allocates. */
+  /** Sets the most bytes that a GPU's executor may hold at once. Call this before the first allocation. */
   void
   Limit(std::size_t bytes)
   {
     m_Limit = bytes;
   }
 
-  /** How much more it may allocate. */
+  /** Returns how many more bytes the limit allows. */
   [[nodiscard]] std::size_t
   Room() const
   {
@@ -77,11 +78,11 @@ public:
   [[nodiscard]] virtual Memory
   OwnMemory() const = 0;
 
-  /** Fills `selected` from an input on the host, or in its own memory. */
+  /** Writes one bit for each voxel, which is set if the voxel is selected. The input may also be on the host. */
   virtual void
   PackBits(const Layout & input, const Selection & selection, const Rows & rows, std::uint32_t * selected) = 0;
 
-  /** Fills the sites and links from the selected bits. */
+  /** Computes `bits.sites` and `bits.links` from `bits.selected`. */
   virtual void
   FindSites(SiteBits bits) = 0;
 
@@ -94,7 +95,7 @@ public:
   virtual void
   RunPointwise(const PointwiseTask & task) = 0;
 
-  /** How much of such a line to scan in one piece. */
+  /** Returns the length of the segments that this back end wants such lines cut into. */
   [[nodiscard]] virtual std::int64_t
   SegmentLength(const Lines & lines) const = 0;
 
@@ -117,15 +118,15 @@ public:
   virtual void
   SortLists(ListedDistance * entries, const Extents & starts) = 0;
 
-  /** Copies what is no image between the host and its own memory, and waits for that. */
+  /** Copies a small array in either direction between the host and the back end's memory, and waits for the copy. */
   virtual void
   CopyTable(const void * from, void * to, std::size_t bytes) = 0;
 
-  /** Makes a dense copy of an image in either memory. */
+  /** Copies an image, from the host or from a GPU, to a dense array in the back end's memory. */
   virtual void
   Import(const Layout & from, void * to) = 0;
 
-  /** The reverse. `type` is the target's own, or Float64, which is then narrowed. */
+  /** Copies a dense array of `type` to an image in any memory. `type` is the image's, or Float64, which is cast. */
   virtual void
   Export(const void * from, PixelType type, const Layout & to) = 0;
 

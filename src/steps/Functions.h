@@ -64,7 +64,7 @@
   ROW(Greater,      x > y,                x > y,                                   None())               \
   ROW(GreaterEqual, x >= y,               x >= y,                                  None())
 
-/** A cast is one of these between its load and its store. */
+/** A cast loads a pixel, applies one of these functions, and stores the result in the output's type. */
 #define GPUDISTANCE_CAST_FUNCTIONS(ROW)                                                                  \
   ROW(Identity,     x,                    x,                                       None())               \
   ROW(Round,        std::rint(x),         x,                                       None())
@@ -74,7 +74,7 @@ namespace gpudistance::math
 {
 constexpr double Pi = 3.14159265358979323846;
 
-/** In place of a form that a function lacks. */
+/** Stands in the table where a function has no integer form or no fast form. */
 struct None
 {
 };
@@ -112,7 +112,7 @@ Arity(Function function)
     GPUDISTANCE_FORM(GPUDISTANCE_SHARED_INLINE, Integer, integer) \
     GPUDISTANCE_FAST_FORM(fast)                                   \
   };
-/** A struct for each row. */
+/** Holds one struct for each row of the table. */
 namespace row
 {
 GPUDISTANCE_CAST_FUNCTIONS(GPUDISTANCE_DEFINITION)
@@ -126,7 +126,7 @@ GPUDISTANCE_BINARY_FUNCTIONS(GPUDISTANCE_DEFINITION)
 template <typename TRow>
 constexpr bool HasIntegerForm = !std::is_same_v<decltype(TRow::Integer(std::int64_t{}, std::int64_t{})), None>;
 
-/** Whether it gives 0 or 1. */
+/** Whether the function is a predicate, such as a comparison, whose result is 0 or 1. */
 template <typename TRow>
 constexpr bool IsTest = std::is_same_v<decltype(TRow::Real(0.0, 0.0)), bool>;
 

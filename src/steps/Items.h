@@ -1,6 +1,6 @@
-// The light steps around the passes are written once for both back ends, as tasks over independent items. An item is
-// often a word of 32 voxels. A task is a plain struct with a constant `Lanes` and an `operator()(item, lane)`. On a
-// GPU, `Lanes` threads share each item, and on the CPU one thread has it alone.
+// The cheap steps around the passes are written once for both back ends, as tasks over independent items. An item is
+// often a word of 32 voxels (see SiteBits.h). A task is a plain struct with a constant `Lanes` and an `operator()(item,
+// lane)`. On a GPU, `Lanes` threads share each item. On the CPU, one thread does a whole item.
 //
 // A job runs its task with Executor::ForEach(), and names the task in its Tasks.cu, which compiles it for the GPU.
 #ifndef gpudistance_steps_Items_h
@@ -23,7 +23,7 @@ template <typename TTask>
 void
 LaunchItems(const void * task, std::int64_t count, void * stream);
 
-/** A task of any type, with the code that runs it on each back end. The task must outlive this. */
+/** Points to a task of any type, with the code that runs it on each back end. The task must outlive this object. */
 struct ItemTask
 {
   template <typename TTask>
@@ -61,7 +61,7 @@ struct WordOfRow
   }
 
   std::int64_t row;
-  /** The first voxel's place in the row, how many there are, and its linear index. */
+  /** The word's first position in its row, its number of voxels, and the linear index of its first voxel. */
   int x;
   int count;
   std::int64_t voxel;

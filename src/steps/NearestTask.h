@@ -1,5 +1,6 @@
-// The feature transform's last step. Each pass has left every voxel's best position along its axis. Following those
-// from the last axis back to the row leads to the nearest site, and to the one with the lowest linear index in a tie.
+// The feature transform's last step. Each pass has recorded every voxel's best position along the pass's axis.
+// Following these positions from the last axis back to the row leads to the nearest site. In a tie, they lead to the
+// site with the lowest linear index.
 #ifndef gpudistance_steps_NearestTask_h
 #define gpudistance_steps_NearestTask_h
 
@@ -18,20 +19,21 @@ enum class Feature : std::uint8_t
 struct NearestTask
 {
   SiteBits bits;
-  /** By axis. Null for the axes that had no pass. */
+  /** For each axis, the image of best positions that its pass recorded, or null if the axis had no pass. */
   const std::int32_t * nearest[MaximumRank];
-  /** How many rows apart the neighbours along those axes are. */
+  /** For each axis that had a pass, how many rows apart two neighbours on that axis are. */
   std::int64_t rowStride[MaximumRank];
   std::int64_t startIndex[MaximumRank];
 
   Feature feature;
   Layout output;
-  /** For labels. */
+  /** The image that labels are read from. Only Feature::Label uses this member and the next. */
   Layout input;
   std::uint64_t backgroundBits;
 };
 
-/** Finds the nearest site of the voxel with the linear index `voxel` in `row`, at `own`. False if there is none. */
+/** Writes the position of a voxel's nearest site to `site`, or returns false if there is no site. The voxel has the
+ * linear index `voxel` and the position `own`, and lies in the row `row`. */
 GPUDISTANCE_SHARED_INLINE bool
 FindNearest(const NearestTask & task, std::int64_t voxel, std::int64_t row, const int * own, int * site)
 {

@@ -1,6 +1,7 @@
-// One axis pass, as a back end gets it. Along each column it computes g(i) = min over j of f(j) + (i - j)^2, with f in
-// units of the axis's squared spacing, and keeps the lowest best j. That j never decreases as i grows, so a few exact
-// answers bracket all the others: both back ends build on this.
+// A pass extends the squared distances by one axis. A column is a line of voxels along that axis. In each column the
+// pass computes g(i) = min over j of f(j) + (i - j)^2, where f is the previous result in units of the axis's squared
+// spacing. The sum is called the cost of j, and the lowest j of least cost is the voxel's best j. The best j never
+// decreases as i grows, so two solved voxels give a bracket: a range that holds the best j of all voxels between them.
 #ifndef gpudistance_steps_PassTask_h
 #define gpudistance_steps_PassTask_h
 
@@ -17,10 +18,11 @@ enum class Arithmetic : std::uint8_t
   Float64
 };
 
-/** A back end may evaluate costs this far past a column's end. */
+/** A back end may evaluate costs this many voxels past a column's end, so the arithmetic must hold those costs too. */
 constexpr int ColumnMargin = 40;
 
-/** The columns of a dense image along one axis. Neighbouring columns are neighbours in memory, `step` in a run. */
+/** The columns of a dense image along one axis. The voxels of a column lie `step` apart, and each group of `step`
+ * consecutive columns starts at consecutive addresses. */
 struct Columns
 {
   int length;
@@ -39,31 +41,31 @@ struct PassTask
 {
   Columns columns;
   Arithmetic arithmetic;
-  /** Takes what is read to this axis's unit. */
+  /** The factor that converts the values which the pass reads into units of this axis's squared spacing. */
   double scale;
 
   SiteBits bits;
-  /** The cells to read. Null in the first pass, which reads the distances along the rows from `bits`. */
+  /** The previous pass's cells (see Values.h). Null in the first pass, which computes f from `bits`. */
   const void * source;
   /** Float32, UInt32 or Float64. */
   PixelType cellType;
 
-  /** Cells, or results if `finishes`. It may be `source`. Null if only `nearest` is wanted. */
+  /** Receives results if `finishes` is set, and otherwise cells. May equal `source`, or be null if `nearest` is set. */
   void * target;
-  /** Each voxel's best j, if not null. Somewhere in the column even where there is no site. */
+  /** If not null, receives each voxel's best j. That j lies inside the column even if there is no site. */
   std::int32_t * nearest;
 
   bool finishes;
   bool squared;
-  /** Whether results get a sign, and the value of the bit in `bits.selected` that makes it a minus. */
+  /** Whether results get a sign, and whether the selected voxels or the other voxels are the negative ones. */
   bool isSigned;
   bool selectedIsNegative;
   PixelType resultType;
   Finish<float> finish32;
   Finish<double> finish64;
 
-  /** After the pass, g(i) is also at most the squared distance to the nearest voxel of the other kind in the column.
-   * No j beyond that voxel can beat it, so one pass serves both kinds. */
+  /** A voxel's kind is its selected bit. If this is true, the pass also limits g(i) to the squared distance to the
+   * column's nearest voxel of the other kind. No j beyond that voxel can cost less, so one pass serves both kinds. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE bool
   MeasuresToOtherKind() const
   {

@@ -5,9 +5,9 @@
 #define gpudistance_steps_PointwiseTask_h
 
 #include "base/Cast.h"
-#include "steps/Functions.h"
 #include "base/Layout.h"
 #include "gpudistance/Value.h"
+#include "steps/Functions.h"
 
 namespace gpudistance
 {
@@ -15,7 +15,7 @@ struct TaskOperand
 {
   bool isConstant;
   Layout image;
-  /** The constant, for each kind of working type. */
+  /** The constant, converted to each working type. Both integer types share the last member. */
   float float32;
   double float64;
   std::uint64_t integer;
@@ -81,7 +81,7 @@ VisitWorkType(PixelType type, const TVisit & visit)
   // clang-format on
 }
 
-/** Whether a task can have these operands. Loads of the others are not compiled. */
+/** Whether a task that works in `TWork` can have an operand of `TPixel`. Loads of other pairs are not compiled. */
 template <typename TWork, typename TPixel>
 constexpr bool CanLoad = std::is_integral_v<TWork> ? std::is_integral_v<TPixel> : sizeof(TPixel) <= sizeof(TWork);
 } // namespace gpudistance

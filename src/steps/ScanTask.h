@@ -1,6 +1,5 @@
-// Prefix sums along the lines of a dense image, as a back end gets them. Where lines are too few to keep it busy, they
-// are cut into segments that are summed apart. The cuts follow from the shape alone, and so does the order of
-// additions.
+// Prefix sums along the lines of a dense image. If the lines are too few to keep a back end busy, they are cut into
+// segments that are summed separately. The cuts depend only on the image's shape, which fixes the order of additions.
 #ifndef gpudistance_steps_ScanTask_h
 #define gpudistance_steps_ScanTask_h
 
@@ -8,7 +7,7 @@
 
 namespace gpudistance
 {
-/** The image as three axes, of which the lines run along the middle one. */
+/** The image reshaped to three axes. The lines run along the middle axis. */
 struct Lines
 {
   std::int64_t inner;
@@ -25,14 +24,14 @@ struct ScanTask
   bool exclusive;
 
   const void * source;
-  /** It may be `source`, or null. */
+  /** Receives the sums. It may equal `source`, or be null if only `ends` is wanted. */
   void * target;
-  /** What each segment starts from, as an image of inner x segments x outer. Null for 0. */
+  /** The sum that each segment starts from, as an image of inner x segments x outer. Null means 0. */
   const void * starts;
-  /** Null, or gets the last inclusive sums: each line's if there is a target, and else each segment's. */
+  /** If not null, receives the last inclusive sum of each line or, if `target` is null, of each segment. */
   void * ends;
 
-  /** Where segment `run`, counted through all the lines of one `inner` position, begins. */
+  /** Returns the index at which a segment begins. `run` counts the segments of all lines at one `inner` position. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::int64_t
   Begin(std::int64_t run) const
   {
@@ -45,7 +44,7 @@ struct ScanTask
     return Min(segmentLength, lines.length - run % segments * segmentLength);
   }
 
-  /** Where the last sums of that segment go, or null. */
+  /** Returns where the last sums of segment `run` go, or null if they are not wanted. */
   template <typename T>
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE T *
   Ends(std::int64_t run) const
@@ -56,7 +55,7 @@ struct ScanTask
   }
 };
 
-/** What a long running sum is carried in. A float's rounding would grow with the length of the line. */
+/** The type of a long running sum. In float, the rounding error would grow with the length of the line. */
 template <typename T>
 using Carry = std::conditional_t<std::is_integral_v<T>, T, double>;
 

@@ -1,5 +1,5 @@
-// Which voxels count, as a test on their bits. That keeps the comparison in the input's own type, and one packing
-// routine serves all the types of a size.
+// A selection picks voxels by comparing their bit patterns with keys. So values are compared in the input's own type,
+// and one packing routine serves all the pixel types of one size.
 #ifndef gpudistance_steps_Selection_h
 #define gpudistance_steps_Selection_h
 
@@ -15,11 +15,11 @@ struct Selection
   bool inverted = false;
 };
 
-/** The bits of `value` as a pixel. Throws, and calls it `role`, if the type cannot hold it. */
+/** Returns the bits of `value` as a pixel. Throws if the type cannot hold the value, which the message calls `role`. */
 std::uint64_t
 PixelBits(const Value & value, PixelType type, const char * role);
 
-/** The same bits, but a float's -0 as 0: what LabelImage::Key() gives for that value. */
+/** Like PixelBits(), but returns 0 for a float's -0, as LabelImage::Key() does. */
 std::uint64_t
 LabelKey(const Value & value, const Layout & image, const char * role);
 

@@ -1,5 +1,6 @@
-// The sites, at one bit a voxel. Each row is cut into words of 32 voxels, and each word is linked to the nearest sites
-// before and after it. Any voxel's distance along its row is then two bit scans away, so that pass is never stored.
+// The sites are the voxels that distances are measured to. They are stored at one bit a voxel, and each row of the
+// image is cut into words of 32 bits. Each word has links: the positions of the row's nearest sites before and after
+// the word. Two bit scans then give any voxel's distance along its row, so the rows need no pass of their own.
 #ifndef gpudistance_steps_SiteBits_h
 #define gpudistance_steps_SiteBits_h
 
@@ -10,10 +11,10 @@ namespace gpudistance
 {
 constexpr int WordBits = 32;
 
-/** A position so far outside every image that a distance to it is known for no distance. */
+/** Stands for a missing site. It lies so far outside every image that a distance to it exceeds any real distance. */
 constexpr int Nowhere = 1 << 29;
 
-/** The image as rows. They run along the first axis that is longer than 1. */
+/** The image as `count` rows of `length` voxels, or `words` words. Rows run along the first axis longer than 1. */
 struct Rows
 {
   int axis;
@@ -24,7 +25,7 @@ struct Rows
   int size[MaximumRank];
   bool measured[MaximumRank];
 
-  /** The bits of word `w` that are voxels. */
+  /** Returns a mask of the bits in word `w` that lie inside the row. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint32_t
   Valid(int w) const
   {
@@ -48,20 +49,21 @@ struct Rows
 enum class SiteRule : std::uint8_t
 {
   Selected,
-  /** The selected voxels that have another kind among their neighbours. */
+  /** The sites are the selected voxels that have a neighbour which is not selected. */
   Contour,
-  /** Each voxel measures to the other kind. Along a row that is 1 further than the nearest voxel beside a change. */
+  /** Selected and unselected voxels are two kinds, and each voxel measures to the other kind. The sites are the voxels
+   * beside a change of kind in their row, and the other kind is one step further than the nearest such site. */
   OtherKind
 };
 
-/** The positions in its row of the nearest sites outside a word, or -Nowhere and Nowhere. */
+/** The positions in the row of the nearest sites before and after a word, or -Nowhere and Nowhere if there are none. */
 struct alignas(8) Links
 {
   int before;
   int after;
 };
 
-/** How far the voxel at `position` is from the nearest site on each side, itself included. */
+/** The number of steps from a voxel to the nearest site on each side in its row. Both are 0 at a site. */
 struct Gaps
 {
   int before;
@@ -82,11 +84,11 @@ struct SiteBits
 {
   Rows rows;
   SiteRule rule;
-  /** Row after row. Bits past a row's end are 0. */
+  /** The selected bits, row after row. Bits past the end of a row are 0. */
   std::uint32_t * selected;
-  /** For a contour, laid out alike: the voxels that are selected in their own row and in all the rows around it. */
+  /** Only for a contour, in the same order: the voxels that are selected in their row and in all neighbouring rows. */
   std::uint32_t * eroded;
-  /** Word `w` of a row is at `FirstWord(row) + w * interleave` in both. */
+  /** In both of these arrays, word `w` of a row is at `FirstWord(row) + w * interleave`. */
   std::uint32_t * sites;
   Links * links;
   /** This many rows, `rowStep` apart, have their words side by side, so that a GPU thread reads a column in order. */
@@ -103,14 +105,14 @@ struct SiteBits
     return (block * rowStep + row - step * rowStep) * rows.words * interleave + step - block * interleave;
   }
 
-  /** What to add to a gap. */
+  /** Returns what must be added to a gap to get the distance along the row. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE int
   Bias() const
   {
     return rule == SiteRule::OtherKind ? 1 : 0;
   }
 
-  /** A distance beyond this means that the row has no site. A batch axis reaches no neighbour. */
+  /** Returns the longest distance along a row that means a real site. That is 0 if the rows lie on a batch axis. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE int
   Reach() const
   {
@@ -118,7 +120,8 @@ struct SiteBits
   }
 };
 
-/** Calls `visit(words)` with the selected bits of each row around `row`, along the measured axes and in the image. */
+/** Calls `visit(words)` with the selected bits of `row` and of each row that touches it along the measured axes. A row
+ * may be visited more than once. */
 GPUDISTANCE_VISITOR
 template <typename TVisit>
 GPUDISTANCE_SHARED_INLINE void
@@ -136,7 +139,7 @@ ForEachRowAround(const SiteBits & bits, std::int64_t row, TVisit visit)
     hasUpper |= rows.measured[axis] && position + 1 < rows.size[axis] ? 1U << axis : 0;
   }
 
-  // Three rows at a time along the next axis. The further ones are an odometer whose wheels go 0, -1, +1.
+  // Visit three rows at a time along the next axis. The higher axes count like an odometer, through 0, -1 and +1.
   const int next = Min(rows.axis + 1, rows.rank - 1);
   const int down = (hasLower >> next & 1) != 0 ? rows.words : 0, up = (hasUpper >> next & 1) != 0 ? rows.words : 0;
   std::uint32_t atLower = 0, atUpper = 0;
@@ -160,15 +163,15 @@ ForEachRowAround(const SiteBits & bits, std::int64_t row, TVisit visit)
   }
 }
 
-/** The bits that a row's contour or changes are found from. */
+/** Returns the bits in which SiteWord() looks for a voxel's neighbours along the row. */
 GPUDISTANCE_SHARED_INLINE const std::uint32_t *
 WordsAround(const SiteBits & bits, std::int64_t row)
 {
   return (bits.rule == SiteRule::Contour ? bits.eroded : bits.selected) + row * bits.rows.words;
 }
 
-/** Word `w` of a row's sites, by a rule other than Selected. The last three are words w - 1 to w + 1 of WordsAround(),
- * or anything outside the row. */
+/** Computes word `w` of a row's sites, for a rule other than Selected. `previous`, `own` and `following` are words w -
+ * 1 to w + 1 of WordsAround(). A word outside the row may have any value. */
 GPUDISTANCE_SHARED_INLINE std::uint32_t
 SiteWord(const SiteBits & bits,
          int w,
@@ -179,7 +182,7 @@ SiteWord(const SiteBits & bits,
 {
   const Rows & rows = bits.rows;
   const std::uint32_t valid = rows.Valid(w);
-  // The voxels that are, or are beside in their row, a set bit; with `flip`, a clear one.
+  // Marks each voxel whose own bit, or a neighbour's in the row, is set. With `flip`, it looks for clear bits instead.
   const auto beside = [&](std::uint32_t flip)
   {
     const std::uint32_t here = (own ^ flip) & valid;
@@ -190,7 +193,8 @@ SiteWord(const SiteBits & bits,
   return (selected & beside(~0U)) | (bits.rule == SiteRule::OtherKind ? ~selected & beside(0) & valid : 0);
 }
 
-/** The links that word `w` and the words before it, which gave `earlier`, give to the words outside them. */
+/** Adds word `w` to a run of words. The result holds the run's last site as `before` and its first as `after`, which
+ * are the links for the words that follow and precede the run. `earlier` is the result for the run so far. */
 GPUDISTANCE_SHARED_INLINE Links
 OfferLinks(Links earlier, int w, std::uint32_t sites)
 {
@@ -199,8 +203,8 @@ OfferLinks(Links earlier, int w, std::uint32_t sites)
   return { (w + 1) * WordBits - 1 - LeadingZeros(sites), Min(earlier.after, w * WordBits + TrailingZeros(sites)) };
 }
 
-/** Stores the site words `begin` to `end` of a row. Returns the links that they give to the words outside them.
- * For a whole row, the sites may take the place of the eroded bits. */
+/** Stores the site words `begin` to `end` of a row, and returns their last and first site as OfferLinks() does. If the
+ * range is the whole row, the sites may overwrite the eroded bits. */
 GPUDISTANCE_SHARED_INLINE Links
 MarkSites(const SiteBits & bits, std::int64_t row, int begin, int end)
 {
@@ -224,7 +228,7 @@ MarkSites(const SiteBits & bits, std::int64_t row, int begin, int end)
   return offered;
 }
 
-/** Links the marked words `begin` to `end` of a row, given the nearest sites outside them. */
+/** Writes the links of the words `begin` to `end` of a row, given the nearest sites outside that range. */
 GPUDISTANCE_SHARED_INLINE void
 LinkSites(const SiteBits & bits, std::int64_t row, int begin, int end, Links outside)
 {

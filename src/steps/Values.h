@@ -1,4 +1,5 @@
-// A squared distance on its way: as a pass works on it, as it is stored between passes (a cell), and as a result.
+// Conversions between the three forms of a squared distance: the value that a pass computes with (`TWork`), the cell
+// that is stored for each voxel between passes, and the finished result.
 #ifndef gpudistance_steps_Values_h
 #define gpudistance_steps_Values_h
 
@@ -10,7 +11,7 @@
 
 namespace gpudistance
 {
-/** What a pass holds where no site has been seen. An integer's leaves room to add a squared offset. */
+/** The value of a voxel that has found no site yet. The integer value leaves room to add a squared offset. */
 template <typename TWork>
 GPUDISTANCE_SHARED_INLINE constexpr TWork
 NoSite()
@@ -33,7 +34,7 @@ ToCell(TWork value)
     return static_cast<TCell>(value);
 }
 
-/** `scale` changes the unit to the pass's own spacing. Integers serve only where it is 1. */
+/** `scale` converts the cell to the pass's own unit. Integer types are chosen only where `scale` is 1. */
 template <typename TWork, typename TCell>
 GPUDISTANCE_SHARED_INLINE TWork
 FromCell(TCell cell, [[maybe_unused]] TWork scale)
@@ -65,7 +66,7 @@ Root(T value)
 #ifdef __CUDA_ARCH__
   if constexpr (std::is_same_v<T, float>)
   {
-    // CUDA's own sqrtf is these steps behind a branch that 0 takes, and masks are full of zeros.
+    // CUDA's sqrtf runs these same steps, but branches to a slow path for 0, and distance maps are full of zeros.
     float reciprocal;
     asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(fmaxf(value, 1e-30f)));
     const float guess = value * reciprocal;
@@ -76,7 +77,7 @@ Root(T value)
     return std::sqrt(value);
 }
 
-/** The last step: from a squared distance in the last axis's unit to the result. */
+/** Turns a squared distance, in units of the last axis's squared spacing, into the result. */
 template <typename T>
 struct Finish
 {
@@ -96,7 +97,7 @@ struct Finish
     return Min(magnitude, limit);
   }
 
-  /** A subtraction, so that 0 stays +0. */
+  /** Negates by subtracting, so that 0 stays +0. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE static T
   Signed(T magnitude, bool negative)
   {

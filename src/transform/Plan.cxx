@@ -6,14 +6,14 @@ namespace gpudistance
 {
 namespace
 {
-/** Every integer below these is exact in its arithmetic. */
+/** Each arithmetic holds every integer cost below its limit exactly. */
 constexpr double ExactInFloat32 = 0x1p24;
 constexpr double ExactInUInt32 = 0x1p31;
 
-/** With unequal spacing the costs are rounded. A bracket taken from a rounded cost at a voxel `k` steps away is still
- * right if the rounding is under `2 k`. Below this cost, that holds for all but the nearest level of brackets, which
- * leaves about five roundings a pass: within 1e-6 for up to four axes. At four times that cost it fails for the three
- * nearest levels, which leaves nine: within 1e-6 for up to three, once the root has halved it. */
+/** With unequal spacing the costs are rounded. A bracket that comes from a voxel `k` steps away is still right if the
+ * rounding error is under `2 k`. Below the first limit, only the finest level of brackets can be wrong. That leaves
+ * about five roundings a pass, which stays within 1e-6 for up to four axes. Below the second limit, the three finest
+ * levels can be wrong. That leaves nine roundings, which stays within 1e-6 for three axes once the root halves it. */
 constexpr double RoundedInFloat32 = 0x1p27;
 constexpr double RoundedInFloat32For3Axes = 0x1p29;
 constexpr std::size_t MostAxesInFloat32 = 4;
@@ -21,7 +21,7 @@ constexpr std::size_t MostAxesInFloat32 = 4;
 /** Squared distances stay far from the ends of float32's range up to this ratio of spacings. */
 constexpr double WidestRatioInFloat32 = 1e9;
 
-/** The measured axes that are longer than 1. The others change no distance, whatever their spacing. */
+/** Returns the measured axes that are longer than 1. Other axes change no distance, whatever their spacing. */
 std::vector<int>
 ActiveAxes(const Domain & domain)
 {
@@ -32,7 +32,7 @@ ActiveAxes(const Domain & domain)
   return axes;
 }
 
-/** The spacing in whose square the values stand once the axes before `end` have been run. */
+/** After the axes before `end` have been run, the values are in units of the square of the spacing returned here. */
 double
 UnitBefore(const Domain & domain, int end)
 {
@@ -102,10 +102,11 @@ ChooseNumberTypes(const TransformSpec & spec)
   const std::vector<int> axes = ActiveAxes(domain);
   const int rank = static_cast<int>(domain.size.size());
   const double lastSpacing = UnitBefore(domain, rank);
-  // Any stage may be the one that hands its values over, but the one with the image's last axis.
+  // Every active axis but the last stores cells. In stages, the last active axis may do so too, if any axis follows it.
   const int lastUnstored = spec.stage || axes.empty() ? rank - 1 : axes.back();
 
   double finest = lastSpacing, coarsest = lastSpacing;
+  // `extent` bounds the costs of each pass in turn, in units of that pass's squared spacing.
   double extent = 0, largestCost = 0, largestCell = 0;
   for (std::size_t k = 0; k < axes.size(); ++k)
   {

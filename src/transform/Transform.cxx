@@ -11,7 +11,7 @@ constexpr double SitesWeight = 0.5;
 constexpr double PassWeight = 4;
 constexpr double CopyWeight = 2;
 
-/** One component of an image of vectors, or null unless it is a dense image of int32 in this memory. */
+/** Returns one component of an image of vectors, or null unless the component is a dense int32 image in `memory`. */
 std::int32_t *
 SpareComponent(const std::optional<Layout> & vectors, std::size_t number, Memory memory)
 {

@@ -7,14 +7,15 @@
 
 namespace gpudistance
 {
-/** Clears the background, and may limit the rest by the distance out of the image. An item is a word. */
+/** Sets the background to 0. With a black border, also limits each foreground voxel to its distance from the outside of
+ * the image. An item is a word. */
 struct FinishLabelsTask
 {
   static constexpr int Lanes = WordBits;
 
   Rows rows;
   const std::uint32_t * foreground;
-  /** Dense, and Float32 or Float64. */
+  /** The distances, as a dense image of Float32 or Float64. */
   void * values;
   PixelType type;
   bool blackBorder;

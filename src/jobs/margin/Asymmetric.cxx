@@ -11,7 +11,7 @@ void
 RunLevels(AsymmetricPassTask task, const LabelImage & labels, bool grows, Executor & executor, Progress & progress)
 {
   const Columns & columns = task.columns;
-  // The first level searches its whole reach, which at this stride is a few candidates for each voxel of the image.
+  // The first level searches its whole reach. A stride near that reach keeps it to a few candidates per image voxel.
   int levels = 1;
   for (; 2 * task.stride <= task.before.reach + task.after.reach; task.stride *= 2)
     ++levels;

@@ -8,7 +8,7 @@
 
 namespace gpudistance
 {
-/** The costs before any pass: 0 where the selected bit is `siteBit`. An item is a word. */
+/** Writes the first costs: 0 where the selected bit equals `siteBit`, and infinity elsewhere. An item is a word. */
 struct SeedCostsTask
 {
   static constexpr int Lanes = WordBits;
@@ -27,16 +27,17 @@ struct SeedCostsTask
   }
 };
 
-/** What a squared step to one side costs, and how many steps can be within the margin. */
+/** For one direction along an axis: the cost of a single step, and the most steps that can be within the margin. */
 struct Side
 {
   double weight;
   int reach;
 };
 
-/** One level of an axis pass in which the two sides weigh differently. The cost is still convex in the step, so the
- * best j never decreases: each level solves the voxels halfway between those that are known, within their bracket. A
- * voxel with no site in reach takes itself as its j, which parts its neighbours' sites as well. An item is a voxel. */
+/** One level of a pass (see PassTask.h) in which steps in the two directions have different weights. The cost is still
+ * convex in the step, so the best j never decreases. Each level solves the voxels halfway between solved voxels,
+ * within their bracket. A voxel with no site in reach takes itself as its best j, which is a valid bound because it
+ * separates the sites that its neighbours can reach. An item is a voxel. */
 struct AsymmetricPassTask
 {
   static constexpr int Lanes = 1;
@@ -44,7 +45,7 @@ struct AsymmetricPassTask
   Columns columns;
   Side before;
   Side after;
-  /** The first level solves every multiple of its stride, and the others the odd ones. */
+  /** The first level solves every multiple of its stride. Later levels solve only the odd multiples. */
   int stride;
   bool isFirst;
   const double * f;
@@ -87,12 +88,12 @@ struct AsymmetricPassTask
   }
 };
 
-/** After such a pass, limits each cost by that of the nearest other value in the column. An item is a column. */
+/** Limits each cost of a pass to the cost of the column's nearest voxel of another value. An item is a column. */
 struct AsymmetricEdgesTask
 {
   static constexpr int Lanes = 1;
 
-  /** Dense. */
+  /** The labels, which must be dense. */
   LabelImage input;
   Columns columns;
   Side before;
@@ -105,7 +106,7 @@ struct AsymmetricEdgesTask
     VisitPixelBits(input.pixels.type, [&](auto zero) { this->template Limit<decltype(zero)>(columns.Start(item)); });
   }
 
-  /** Each change of value reaches back to the one before it, and on to the next. */
+  /** Each change of value limits the two runs of equal values that meet there. */
   template <typename T>
   GPUDISTANCE_SHARED_INLINE void
   Limit(std::int64_t start) const

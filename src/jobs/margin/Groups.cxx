@@ -1,9 +1,9 @@
 #include "jobs/margin/Groups.h"
 #include "base/Axes.h"
-#include "labels/LabelInput.h"
 #include "base/Message.h"
 #include "base/Validation.h"
 #include "gpudistance/Labels.h"
+#include "labels/LabelInput.h"
 
 #include <algorithm>
 #include <iomanip>
@@ -13,7 +13,8 @@ namespace gpudistance
 {
 namespace
 {
-/** A step in units of the margin. Any that is longer than the margin does as well as another, so 0 needs no case. */
+/** The limits of a step, in units of the margin. All steps longer than the margin have the same effect, so LongestStep
+ * stands for them all, and for a margin of 0. */
 constexpr double ShortestStep = 1e-60;
 constexpr double LongestStep = 2;
 
@@ -23,7 +24,7 @@ Moves(double margin, double spacing)
   return std::abs(margin) * MarginSlack >= spacing;
 }
 
-/** The margins of the axes that are measured. */
+/** Returns the margins of the measured axes. */
 std::vector<double>
 UsedMargins(const Margins & margins, const Domain & domain)
 {
@@ -50,7 +51,7 @@ ChooseSteps(MarginGroup & group)
       const bool moves = domain.measured[axis] && Moves(margin, domain.spacing[axis]);
       return moves ? std::max(ShortestStep, domain.spacing[axis] / std::abs(margin)) : LongestStep;
     };
-    // The high side grows over the voxels that have the object before them, and shrinks from those with an edge after.
+    // The high side grows over voxels whose site lies before them, and shrinks from voxels whose site lies after them.
     group.stepBefore.push_back(step((group.grows ? margins.high : margins.low)[axis]));
     group.stepAfter.push_back(step((group.grows ? margins.low : margins.high)[axis]));
     domain.spacing[axis] = std::min(group.stepBefore[axis], group.stepAfter[axis]);
@@ -84,7 +85,7 @@ SelectLabels(MarginGroup & group, const Layout & image)
       throw InvalidArgument("the background value is among the labels; to move it, name another background");
 }
 
-/** Copies of `common` with the labels and their margins, in the order in which the margins are first listed. */
+/** Returns a copy of `common` for each distinct set of margins, with its labels, in the order of first mention. */
 std::vector<MarginGroup>
 GroupLabels(const MarginGroup & common, const MarginOptions & options)
 {
@@ -171,7 +172,7 @@ WarnOfMargins(const std::vector<MarginGroup> & groups,
   if (const std::string & oblique = groups.front().margins.warning; !oblique.empty())
     report.warnings.push_back(oblique);
 
-  std::vector<std::string> still;
+  std::vector<std::string> tooSmall;
   for (std::size_t axis = 0; axis < input.size.size(); ++axis)
   {
     if (input.size[axis] <= 1 || std::count(options.batchAxes.begin(), options.batchAxes.end(), axis) > 0)
@@ -182,11 +183,11 @@ WarnOfMargins(const std::vector<MarginGroup> & groups,
       margins.insert({ group.margins.low[axis], group.margins.high[axis] });
     for (const double margin : margins)
       if (margin != 0 && !Moves(margin, spacing))
-        still.push_back(
+        tooSmall.push_back(
           Message(std::setprecision(6), margin, " along ", NameOf(axis, options), " (spacing ", spacing, ')'));
   }
-  if (!still.empty())
-    report.warnings.push_back("a margin under the spacing moves nothing: " + Join(still, ", "));
+  if (!tooSmall.empty())
+    report.warnings.push_back("a margin under the spacing moves nothing: " + Join(tooSmall, ", "));
 }
 
 void

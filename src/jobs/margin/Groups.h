@@ -2,26 +2,25 @@
 #ifndef gpudistance_jobs_margin_Groups_h
 #define gpudistance_jobs_margin_Groups_h
 
+#include "gpudistance/Margin.h"
 #include "steps/Selection.h"
 #include "transform/Plan.h"
-#include "gpudistance/Margin.h"
 
 namespace gpudistance
 {
 struct MarginGroup
 {
   Margins margins;
-  /** The labels that move, or none if all of them do; and the background. */
+  /** The background, and the labels that move. An empty list means that all labels move. */
   MapOptions values;
-  /** The voxels of those labels. */
+  /** Selects the voxels of the labels that move. */
   Selection selection;
   /** A transform of the input whose squared distances are in units of the margin. */
   TransformSpec spec;
-  /** For each axis: the length of a step towards a site at a lower index, and at a higher one, in units of the margin.
-   */
+  /** For each axis, the length of one step in units of the margin, towards a site at a lower or a higher index. */
   std::vector<double> stepBefore, stepAfter;
   bool grows = true;
-  /** Whether those two steps differ on a measured axis. Such a margin has passes of its own. */
+  /** Whether `stepBefore` and `stepAfter` differ on a measured axis. Such a group uses the passes of Asymmetric.h. */
   bool isAsymmetric = false;
 
   /** Whether a voxel that is grown over must look up the label of its nearest site. */

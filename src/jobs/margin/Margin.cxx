@@ -1,5 +1,5 @@
-// A margin is a distance map in units of the margin, cut off at 1. To grow labels, it measures to them. To shrink
-// labels, it measures from each voxel to the nearest voxel of another value.
+// A margin is a distance map in units of the margin, cut off at 1. To grow labels, the map measures to their voxels. To
+// shrink labels, it measures from each voxel to the nearest voxel of another value.
 #include "jobs/margin/Asymmetric.h"
 #include "jobs/margin/Tasks.h"
 #include "labels/LabelInput.h"

@@ -15,7 +15,7 @@ namespace
 constexpr std::array<std::string_view, 3> AxisNames{ "x", "y", "z" };
 constexpr std::array<std::string_view, 6> SideNames{ "left", "right", "anterior", "posterior", "inferior", "superior" };
 
-/** The place of a name in the list, in any case; or the list's length. */
+/** Returns the index of a name in the list, ignoring case, or the list's length if the name is missing. */
 template <typename TNames>
 std::size_t
 PlaceOf(std::string_view name, const TNames & names)
@@ -23,7 +23,7 @@ PlaceOf(std::string_view name, const TNames & names)
   return std::find(names.begin(), names.end(), LowerCase(name)) - names.begin();
 }
 
-/** For each of the patient's three axes, the image's axis that is nearest, with no two the same. */
+/** Assigns a different axis of the image to each of the patient's three axes, so that they agree best overall. */
 std::array<int, 3>
 NearestAxes(const Directions & directions)
 {

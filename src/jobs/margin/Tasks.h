@@ -3,39 +3,39 @@
 #define gpudistance_jobs_margin_Tasks_h
 
 #include "base/Atomic.h"
+#include "gpudistance/Margin.h"
 #include "steps/Items.h"
 #include "steps/NearestTask.h"
 #include "steps/Values.h"
-#include "gpudistance/Margin.h"
 
 namespace gpudistance
 {
 constexpr double HighestMarginCost = MarginSlack * MarginSlack;
 
-/** Costs that differ only by rounding are a tie, which the earlier group of labels wins. */
+/** A later group of labels takes a voxel only below this share of the earlier cost, so rounding cannot break a tie. */
 constexpr double ShareToBeat = 1 - 1e-6;
 
-/** Writes the labels. An item is a word. */
+/** Writes one group's result to the output. An item is a word. */
 struct ApplyMarginTask
 {
   static constexpr int Lanes = WordBits;
 
-  /** Has the input, the output, the background and, as its selected bits, the chosen voxels. */
+  /** Holds the input, the output and the background. Its selected bits are the voxels of the group's labels. */
   NearestTask nearest;
   std::uint64_t minusZero;
-  /** Dense, and Float32 or Float64: to the chosen voxels when growing, and to another value when shrinking. */
+  /** A dense Float32 or Float64 image of costs: to the group's voxels when growing, and else to another value. */
   const void * costs;
   PixelType costType;
   bool grows;
   bool overwrite;
   bool shell;
-  /** Then no site needs to be found. */
+  /** If the group has only one label, a voxel that is grown over gets `label` without looking up its nearest site. */
   bool hasOneLabel;
   std::uint64_t label;
-  /** Null, unless labels have different margins, and each group of them is written in turn. Then it is dense, and holds
-   * the cost that a later group must beat to take a voxel. */
+  /** If there are several groups, they are written in turn, and this dense image holds the cost that a later group must
+   * beat to take a voxel. With one group it is null. */
   float * costsToBeat;
-  /** Only the first group writes the voxels that it leaves as they are. */
+  /** Only the first group copies the unchanged voxels to the output. */
   bool isFirstGroup;
 
   GPUDISTANCE_SHARED_INLINE void
@@ -61,7 +61,7 @@ struct ApplyMarginTask
     return SiteLabel<T>(nearest, site);
   }
 
-  /** `InGroups` is known when compiling, so that a single group does not pay for the others. */
+  /** `InGroups` is a template parameter, so that a call with one group runs none of the code for several. */
   template <typename T, bool InGroups>
   GPUDISTANCE_SHARED_INLINE void
   Write(std::int64_t item, Lane lane) const
@@ -105,7 +105,7 @@ struct FindBoxTask
 
   Rows rows;
   const std::uint32_t * selected;
-  /** It starts as zeros. On each axis: how far the box's first voxel is from the image's end, and the box's own end. */
+  /** Starts as zeros. For each axis, receives the image's size minus the first index, and one past the last index. */
   Counter * box;
 
   GPUDISTANCE_SHARED_INLINE void

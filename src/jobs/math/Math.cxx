@@ -1,8 +1,8 @@
 // The entry points of math and casts: they choose the working type, and bring the images to the back end.
 #include "gpudistance/Pointwise.h"
-#include "run/Run.h"
 #include "base/Message.h"
 #include "base/Validation.h"
+#include "run/Run.h"
 #include "run/Workspace.h"
 
 namespace gpudistance
@@ -55,8 +55,8 @@ TraitsOf(Function function)
   return traits;
 }
 
-/** Whether float32 will do for a constant beside an image of type `type`. Beside a float image it may be rounded, as
- * the image's own pixels were, but not out of float32's range. */
+/** Returns whether float32 is precise enough for a constant whose other operand is an image of `type`. With a float
+ * image the constant may be rounded, as the image's pixels were, but it must stay within float32's range. */
 bool
 ConstantFitsFloat32(const Value & constant, PixelType type)
 {
@@ -82,12 +82,12 @@ public:
     m_HasFloatImage = m_HasFloatImage || !IsInteger(image.type);
     m_NeedsDouble = m_NeedsDouble || !FitsFloat32(image.type);
     if (image.type == PixelType::UInt64)
-      m_Huge = Message("the ", image.name, " is uint64");
+      m_WhyNotInt64 = Message("the ", image.name, " is uint64");
     else if (IsInteger(image.type) && IsSigned(image.type))
-      m_Negative = Message("the ", image.name, " is ", PixelTypeName(image.type));
+      m_WhyNotUInt64 = Message("the ", image.name, " is ", PixelTypeName(image.type));
   }
 
-  /** `type` is the other operand's. Returns the constant as the function should get it. */
+  /** Returns the constant as the function should get it. `type` is the type of the other operand. */
   TaskOperand
   AddConstant(const Value & constant, PixelType type)
   {
@@ -95,11 +95,11 @@ public:
     m_HasFloatConstant = std::holds_alternative<double>(number);
     m_NeedsDouble = m_NeedsDouble || !ConstantFitsFloat32(constant, type);
     if (const auto * value = std::get_if<std::int64_t>(&number); value != nullptr && *value < 0)
-      m_Negative = Message("the constant is ", *value);
+      m_WhyNotUInt64 = Message("the constant is ", *value);
     if (const auto * value = std::get_if<std::uint64_t>(&number); value != nullptr && *value > INT64_MAX)
-      m_Huge = Message("the constant is ", *value);
+      m_WhyNotInt64 = Message("the constant is ", *value);
 
-    // So that a float16 0.1 equals the constant 0.1, as a float32 one does.
+    // A comparison rounds the constant, so that a float16 pixel of 0.1 equals the constant 0.1, as a float32 one does.
     const Half rounded(TaskOperand::Of(constant).float64);
     const bool rounds = m_Traits.isTest && type == PixelType::Float16 && std::isnormal(static_cast<float>(rounded));
     return TaskOperand::Of(rounds ? Value(rounded) : constant);
@@ -123,10 +123,14 @@ public:
                                     "; give it a float type, and convert that"));
     if (real)
       return m_HasFloatImage && !m_NeedsDouble ? PixelType::Float32 : PixelType::Float64;
-    if (!m_Huge.empty() && !m_Negative.empty())
-      throw InvalidArgument(Message(
-        m_Traits.name, " has no integer type for both operands: ", m_Huge, ", and ", m_Negative, "; convert one"));
-    return m_Huge.empty() ? PixelType::Int64 : PixelType::UInt64;
+    if (!m_WhyNotInt64.empty() && !m_WhyNotUInt64.empty())
+      throw InvalidArgument(Message(m_Traits.name,
+                                    " has no integer type for both operands: ",
+                                    m_WhyNotInt64,
+                                    ", and ",
+                                    m_WhyNotUInt64,
+                                    "; convert one"));
+    return m_WhyNotInt64.empty() ? PixelType::Int64 : PixelType::UInt64;
   }
 
 private:
@@ -135,9 +139,9 @@ private:
   bool m_HasFloatImage = false;
   bool m_HasFloatConstant = false;
   bool m_NeedsDouble = false;
-  /** What rules out Int64, and what rules out UInt64. */
-  std::string m_Huge;
-  std::string m_Negative;
+  /** The reasons against each integer working type, for the error message. Each is empty if its type will do. */
+  std::string m_WhyNotInt64;
+  std::string m_WhyNotUInt64;
 };
 
 PointwiseTask
@@ -171,7 +175,7 @@ MathTask(Function function,
   return task;
 }
 
-/** The tasks share their operands. */
+/** Runs tasks that all have the same operands. */
 Report
 RunTasks(std::vector<PointwiseTask> tasks, const Context & context)
 {
@@ -210,7 +214,7 @@ RunTasks(std::vector<PointwiseTask> tasks, const Context & context)
   return Run(views, context, steps);
 }
 
-/** Copies between images of one type, without a copy in between if the back end can reach either where it is. */
+/** Copies between images of one type. No temporary copy is needed if either is dense in the back end's memory. */
 Report
 Copy(const Layout & from, const Layout & to, const Context & context)
 {
@@ -254,7 +258,7 @@ Apply(UnaryFunction function,
   std::vector tasks{ MathTask(RowOf(function), { input }, output, "output", options) };
   if (options.integralPart && function != UnaryFunction::Modf)
     throw InvalidArgument(Message(function, " has no integral part; only Modf has"));
-  // First, since the fraction may overwrite the input.
+  // The integral part is written first, because the fraction may overwrite the input.
   if (options.integralPart)
     tasks.insert(tasks.begin(), MathTask(Function::Trunc, { input }, *options.integralPart, "integral part", options));
   return RunTasks(std::move(tasks), context);

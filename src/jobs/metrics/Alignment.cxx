@@ -1,7 +1,7 @@
 #include "jobs/metrics/Alignment.h"
-#include "jobs/metrics/Grid.h"
 #include "base/Message.h"
 #include "base/Validation.h"
+#include "jobs/metrics/Grid.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,21 +12,21 @@ namespace
 {
 using Vector = Grid::Vector;
 
-/** In voxels. */
-constexpr double WidestGap = 0.01;
+/** Two grids line up if no voxel centre is off by more than this share of a voxel. */
+constexpr double LargestMisalignment = 0.01;
 
-/** Two small images can span a box that no memory holds. That of a whole CT, which crops can span, is below this. */
+/** Two small images that lie far apart can span a box that no memory holds. Crops of one CT span less than this. */
 constexpr double MostVoxelsSpanned = 0x1p28;
 
 /** Where the voxels of one grid lie among those of another. */
 struct Match
 {
-  /** For each axis of the fixed grid: the moving one's that runs along it, or -1, and whether it runs the other way. */
+  /** For each axis of the fixed grid: the moving grid's axis that runs along it, or -1, and whether it is reversed. */
   std::vector<int> axis;
   std::vector<bool> flipped;
-  /** The index of the moving grid's first voxel. */
+  /** The index in the fixed grid of the moving grid's first voxel. */
   Extents origin;
-  /** Empty if the voxels line up. Otherwise what differs, such as `origins`, and the rest is incomplete. */
+  /** Empty if the voxels line up. Otherwise it names what differs, such as `origins`, and nothing else is set. */
   std::string differing;
 };
 
@@ -73,11 +73,12 @@ MatchGrids(const Grid & fixed, const Grid & moving)
       (step[k] < 0 ? lowest : highest)[k] += step[k] * static_cast<double>(moving.size[axis] - 1);
   }
   for (std::size_t k = 0; k < rank; ++k)
-    if (!(lowest[k] >= -WidestGap && highest[k] <= WidestGap))
-      return mismatch(highest[k] - lowest[k] < WidestGap / 2 ? "origins" : "spacings or directions");
+    if (!(lowest[k] >= -LargestMisalignment && highest[k] <= LargestMisalignment))
+      return mismatch(highest[k] - lowest[k] < LargestMisalignment / 2 ? "origins" : "spacings or directions");
   return match;
 }
 
+/** Returns whether two images do not overlap, and span a box far larger than they are. */
 bool
 LieFarApart(const Aligned & moved)
 {
@@ -139,7 +140,7 @@ MatchSizes(const Extents & fixed, const Extents & moving)
   return next == moving.end() ? std::optional(match) : std::nullopt;
 }
 
-/** For images without a place in space, or whose places are to be ignored. */
+/** Aligns images voxel by voxel, if they have no placements or their placements are to be ignored. */
 void
 AlignByIndex(Aligned & aligned, const Grid & fixed, const Grid & moving, bool ignoresGeometry)
 {
@@ -165,7 +166,7 @@ AlignByIndex(Aligned & aligned, const Grid & fixed, const Grid & moving, bool ig
   Rearrange(*match, aligned);
 }
 
-/** Appends axes of length 1 until the view has the grid's. */
+/** Appends axes of length 1 until the view has as many axes as the grid. */
 void
 Extend(ConstView & view, const Grid & grid)
 {

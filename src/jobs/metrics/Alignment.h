@@ -8,17 +8,17 @@ namespace gpudistance
 /** Two images with the same number of axes, which run the same way. */
 struct Aligned
 {
-  /** If the prediction has more axes, the reference gains some of length 1 after its own. */
+  /** If the prediction has more axes, the reference gains axes of length 1 after its own. */
   ConstView reference;
   /** Flipped and transposed to run along the reference's axes. */
   ConstView prediction;
-  /** The reference's index of the prediction's first voxel. */
+  /** The index in the reference of the prediction's first voxel. */
   Extents start;
-  /** What to measure with, along the reference's axes. */
+  /** The spacing to measure with, along the reference's axes. */
   std::vector<double> spacing;
 };
 
-/** The views need no pixels. Throws, and shows both grids, unless their voxels line up. */
+/** Lines the images up, without reading pixels. If their voxels do not line up, it throws an error that shows why. */
 Aligned
 Align(const ConstView & reference,
       const ConstView & prediction,

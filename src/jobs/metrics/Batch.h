@@ -2,25 +2,25 @@
 #ifndef gpudistance_jobs_metrics_Batch_h
 #define gpudistance_jobs_metrics_Batch_h
 
-#include "jobs/metrics/Alignment.h"
 #include "base/Axes.h"
 #include "base/Validation.h"
+#include "jobs/metrics/Alignment.h"
 
 #include <algorithm>
 
 namespace gpudistance
 {
-/** Two images without their batch axes, and without the axes along which both together are one voxel thick. Of each
- * two, the reference comes first. */
+/** Two images without their batch axes, and without the axes along which both together are one voxel thick. In each
+ * array, the reference comes first. */
 struct ImagePair
 {
   Layout images[2];
-  /** The reference's index of each image's first voxel. */
+  /** The index in the reference of each image's first voxel. */
   Extents starts[2];
   std::vector<double> spacing;
 };
 
-/** The aligned images must outlive it. */
+/** The `Aligned` object must outlive the batch. */
 class SurfaceBatch
 {
 public:

@@ -13,7 +13,7 @@ namespace
 {
 using Vector = Grid::Vector;
 
-/** As a file's float32 was meant, and without -0. */
+/** Formats numbers with the 7 digits of a file's float32, and writes -0 as 0. */
 std::string
 Rounded(const Vector & numbers, const char * between)
 {
@@ -39,8 +39,8 @@ AddMultiple(Vector & sum, double factor, const Vector & more)
     sum[k] += factor * more[k];
 }
 
-/** The directions in which the coordinates inside a plane run: the first ones of space if the plane lies in those, as
- * for an axial slice that was saved as a 2-D file; otherwise the plane's own axes. */
+/** Returns the directions of the coordinates inside a plane. These are the first axes of space if the plane lies in
+ * them, as for an axial slice that was saved as a 2-D file. Otherwise they are the plane's own axes. */
 Directions
 BasisOf(const Directions & plane)
 {

@@ -17,7 +17,7 @@ struct Grid
   [[nodiscard]] Vector
   Step(std::size_t axis) const;
 
-  /** A displacement in voxels. Not finite if the axes are not independent. */
+  /** Converts a displacement in space to voxels along each axis. The result is not finite if the axes are dependent. */
   [[nodiscard]] Vector
   InVoxels(const Vector & displacement) const;
 
@@ -29,7 +29,7 @@ struct Grid
   bool
   LiftInto(const Grid & higher);
 
-  /** For messages. */
+  /** Describes the grid for an error message. */
   [[nodiscard]] std::string
   Text() const;
 

@@ -2,25 +2,25 @@
 #ifndef gpudistance_jobs_metrics_LabelPairing_h
 #define gpudistance_jobs_metrics_LabelPairing_h
 
-#include "labels/LabelStatistics.h"
 #include "gpudistance/Surface.h"
+#include "labels/LabelStatistics.h"
 
 namespace gpudistance
 {
-/** The censuses of both images. Side 0 is the reference. */
+/** Holds the label statistics of both images. Side 0 is the reference, and side 1 is the prediction. */
 struct LabelPairing
 {
   LabelStatistics statistics[2];
 
-  /** Each label of either image with itself, but a mask of 255 with the other image's 1. */
+  /** Pairs each label of either image with itself. A mask whose only label is 255 may pair with the other's 1. */
   [[nodiscard]] std::vector<LabelPair>
   AllPairs() const;
 
-  /** The voxels that one side of a pair stands for. It counts none for a label that is absent. */
+  /** Returns the statistics of one side's label in a pair. They count no voxels if the image lacks the label. */
   [[nodiscard]] const LabelCount &
   CountOf(const LabelPair & labels, int side) const;
 
-  /** The tolerance for a label of the reference. A mask of 255 takes that of label 1, unless it has its own. */
+  /** Returns the tolerance for a label of the reference. A mask of 255 takes label 1's, unless 255 has its own. */
   [[nodiscard]] double
   ToleranceOf(std::int64_t label, const SurfaceOptions & options) const;
 };

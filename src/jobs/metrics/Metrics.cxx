@@ -11,7 +11,7 @@ namespace gpudistance
 {
 namespace
 {
-/** In millimetres: the default tolerance, and the finest spacing for which it says anything. */
+/** The default tolerance, and the finest spacing at which that tolerance is meaningful, both in millimetres. */
 constexpr double DefaultTolerance = 1;
 constexpr double FinestForDefault = 0.05;
 
@@ -49,7 +49,7 @@ CheckLabels(const ConstView & view, const char * name)
   return layout;
 }
 
-/** In the spacing's unit, which holds `unit` millimetres. NaN for voxels so small that the user must choose. */
+/** Returns the default tolerance in a unit of `unit` millimetres, or NaN if the voxels are too small for a default. */
 double
 DefaultToleranceFor(const std::vector<double> & spacing, double unit)
 {
@@ -126,7 +126,7 @@ SurfaceDistances(const ConstView & reference,
     }
     metrics = std::move(rows);
   };
-  // The boxes are mostly a small part of the image, and both images cross the bus whole.
+  // Auto gets a fraction of the voxels: the labels' boxes are mostly small, but both images must be uploaded whole.
   constexpr int boxesInImage = 4;
   Report report = Run(batch.Views(), context, steps, { CeilDivide(voxels, boxesInImage), batch.LongestSide() });
 

@@ -1,27 +1,27 @@
-// The steps around the transform that compares two labels: cut their surfaces out of the images, collect the distances
-// from each to the other and, once those are sorted, sum them up in a fixed order.
+// The steps around the transform that compares two labels. They cut both surfaces out of the images, and collect the
+// samples: the distances from each surface's voxels to the other surface. The sorted samples are summed in fixed order.
 #ifndef gpudistance_jobs_metrics_Tasks_h
 #define gpudistance_jobs_metrics_Tasks_h
 
-#include "labels/LabelStatisticsTask.h"
-#include "steps/Values.h"
 #include "gpudistance/Margin.h"
 #include "gpudistance/Surface.h"
+#include "labels/LabelStatisticsTask.h"
+#include "steps/Values.h"
 
 namespace gpudistance
 {
-/** What the steps know and find of a pair. Of each two, the reference comes first. */
+/** The state of one pair of labels. In each array, the reference comes first. */
 struct PairTally
 {
   std::int64_t first[2];
-  /** The samples so far. */
+  /** Each list of samples starts at `first`, and has `count` samples so far. */
   Counter count[2];
   Counter overlap;
   double tolerance;
 };
 
-/** Writes both surfaces, in the pair's box, as the bits of a batch of two. Also counts the overlap. An item is a word.
- */
+/** Writes both surfaces inside the pair's bounding box as the bits of a batch of two images, and counts the voxels that
+ * both labels cover. An item is a word. */
 struct CutSurfacesTask
 {
   static constexpr int Lanes = 1;
@@ -30,7 +30,7 @@ struct CutSurfacesTask
   std::uint64_t keys[2];
   /** The index in each image of the box's first voxel. */
   int corner[2][MaximumRank];
-  /** Of the batch. */
+  /** The rows of the batch, whose last axis chooses between the two surfaces. */
   Rows rows;
   std::uint32_t * bits;
   PairTally * tally;
@@ -44,16 +44,16 @@ struct CutSurfacesTask
     position[0] = word.x;
     const int side = position[rows.rank - 1];
     const std::uint32_t inBox = ~0U >> (WordBits - word.count);
-    bits[item] = Own(side, images[side].surface, position, inBox);
+    bits[item] = LabelBits(side, images[side].surface, position, inBox);
     if (side == 0)
       if (const std::uint32_t both =
-            Own(1, images[1].foreground, position, Own(0, images[0].foreground, position, inBox)))
+            LabelBits(1, images[1].foreground, position, LabelBits(0, images[0].foreground, position, inBox)))
         AtomicAdd(tally->overlap, CountBits(both));
   }
 
-  /** Those of the `wanted` voxels, from `position` in the box on, that have a bit in `from` and the side's label. */
+  /** Of the `wanted` voxels from `position` in the box on, returns those that are set in `from` and have the label. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint32_t
-  Own(int side, const std::uint32_t * from, const int * position, std::uint32_t wanted) const
+  LabelBits(int side, const std::uint32_t * from, const int * position, std::uint32_t wanted) const
   {
     const LabelImageWithBits & image = images[side];
     const int x = position[0] + corner[side][0];
@@ -85,7 +85,7 @@ struct CutSurfacesTask
   }
 };
 
-/** Appends each surface voxel's distance in the other's map to its list, in any order. An item is a word. */
+/** Appends each surface voxel's distance to the other surface to its list, in any order. An item is a word. */
 struct CollectSamplesTask
 {
   static constexpr int Lanes = 1;
@@ -122,7 +122,7 @@ struct SortedList
     return k < count ? samples[k].distance : NoSite<double>();
   }
 
-  /** Sums are taken around this, so that the variance does not cancel. */
+  /** Sums are taken relative to this middle sample, so that computing the variance does not cancel digits. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE double
   Middle() const
   {
@@ -142,13 +142,13 @@ struct SortedList
   }
 };
 
-/** Of two lists together, interpolated linearly between the ranks. */
+/** Returns a percentile of two lists taken together, interpolated linearly between ranks. */
 GPUDISTANCE_SHARED_INLINE double
 Percentile(double percent, SortedList a, SortedList b = {})
 {
   const auto ranked = [&](std::int64_t rank)
   {
-    // How many of the smaller ones are from `a`.
+    // A binary search finds how many of the `rank` smallest samples are in `a`.
     std::int64_t low = Max<std::int64_t>(0, rank - b.count);
     for (std::int64_t high = Min(rank, a.count); low < high;)
       if (const std::int64_t k = (low + high) / 2; a[k] < b[rank - k - 1])
@@ -187,7 +187,7 @@ struct SortedLists
   }
 };
 
-/** An item is a slice. */
+/** Sums the samples and their squares. An item is one slice of a list. */
 struct SumSlicesTask : SortedLists
 {
   static constexpr int Lanes = 1;
@@ -207,7 +207,7 @@ struct SumSlicesTask : SortedLists
   }
 };
 
-/** Fills all that follows from the distances. An item is a pair. */
+/** Computes the metrics from the sorted samples and their sums. An item is a pair of labels. */
 struct SummariseTask : SortedLists
 {
   static constexpr int Lanes = 1;

@@ -1,8 +1,8 @@
 // The entry point of the scans. It composes every kind of scan from one step: prefix sums along segments of lines.
 #include "gpudistance/Scan.h"
-#include "run/Run.h"
 #include "base/Message.h"
 #include "base/Validation.h"
+#include "run/Run.h"
 #include "run/Workspace.h"
 
 namespace gpudistance
@@ -54,7 +54,7 @@ private:
     return passes;
   }
 
-  /** The input, dense and in the sums' type: where it is, or else in the sums' place. */
+  /** Returns the input as a dense array of the sums' type. If that needs a copy, the copy is made in `sums`. */
   const void *
   Addends(const Layout & input, const Layout & sums)
   {
@@ -80,7 +80,7 @@ private:
   void
   RunPasses(const std::vector<Lines> & passes, const void * source, const Layout & sums, void * totals)
   {
-    // A table's total is that of the first pass's totals: an exclusive pass leaves voxels out of the later ones.
+    // A summed-area table's total is the sum of the first pass's totals, because exclusive passes leave voxels out.
     const std::int64_t rows = passes.front().outer;
     void * ends = totals;
     if (totals != nullptr && passes.size() > 1)
@@ -94,7 +94,7 @@ private:
       ScanLines({ 1, rows, 1 }, false, ends, ends, totals, 0);
   }
 
-  /** Scans whole lines. `totals` may be null, and `weight` is its share of the progress. */
+  /** Scans whole lines, in segments if the back end wants that. `totals` may be null. `weight` is for the progress. */
   void
   ScanLines(const Lines & lines, bool exclusive, const void * source, void * target, void * totals, double weight)
   {
