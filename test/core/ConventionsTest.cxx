@@ -271,6 +271,12 @@ TEST_P(Conventions, AMaskOf255IsLabelOne)
   options.labelTolerances[1] = 2;
   EXPECT_EQ(Compare(Line({ 255, 0, 0 }), Line({ 0, 0, 1 }), options).at(0).surfaceDice, 1);
   EXPECT_EQ(only({ 2, 255 }, { 2, 1 }, { { 1, 1 } }), 0);
+  // The 255 is not scored twice where the other image has both labels.
+  EXPECT_EQ(Compare(Line({ 1, 255 }), Line({ 0, 255 })).at(0).hausdorff, Infinity);
+  EXPECT_EQ(Compare(Line({ 0, 255 }), Line({ 1, 255 })).at(0).hausdorff, Infinity);
+  // A mask of 1 against an empty mask is a miss, by either name.
+  EXPECT_EQ(only({ 0, 0 }, { 0, 1 }, { { 255, 255 } }), 0);
+  EXPECT_EQ(only({ 0, 1 }, { 0, 0 }, { { 255, 255 } }), 0);
   EXPECT_EQ(only({ 0, 254 }, { 0, 1 }, {}), -1);
   EXPECT_TRUE(Warned("only the reference has label 254, and only the prediction has label 1"));
 }

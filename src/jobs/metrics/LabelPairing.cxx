@@ -49,12 +49,18 @@ const LabelCount &
 LabelPairing::CountOf(const LabelPair & labels, int side) const
 {
   static const LabelCount absent;
-  const auto & own = statistics[side].labels;
+  const auto &own = statistics[side].labels, &other = statistics[1 - side].labels;
   std::int64_t label = side == 0 ? labels.reference : labels.prediction;
+  const bool isPairedWithItself = labels.reference == labels.prediction;
   if (label == 1 && IsWhiteMask(statistics[side]))
-    label = White;
-  else if (labels.reference == White && labels.prediction == White && own.count(White) == 0 &&
-           IsWhiteMask(statistics[1 - side]))
+  {
+    // Where the other image tells 1 from 255, so does this one. Its 255 must not be scored twice.
+    if (!isPairedWithItself || other.count(1) == 0 || other.count(White) == 0)
+      label = White;
+  }
+  // An empty image may be a mask of 255 too. The other mask's 1 is then a false positive, and must not go unnoticed.
+  else if (label == White && isPairedWithItself && own.count(White) == 0 &&
+           (IsWhiteMask(statistics[1 - side]) || (other.empty() && own.size() == 1)))
     label = 1;
   const auto found = own.find(label);
   return found != own.end() ? found->second : absent;

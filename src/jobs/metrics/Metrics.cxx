@@ -131,6 +131,8 @@ SurfaceDistances(const ConstView & reference,
   Report report = Run(batch.Views(), context, steps, { CeilDivide(voxels, boxesInImage), batch.LongestSide() });
 
   WarnIfSheared(aligned.reference.directions, aligned.reference.size, options.batchAxes, report);
+  if (context.dryRun)
+    return report;
   if (options.pairs.empty() && batch.Count() == 1)
     if (std::string unpaired = DescribeUnpaired(metrics, context.names); !unpaired.empty())
       report.warnings.push_back(std::move(unpaired));
