@@ -50,7 +50,7 @@ conda_package() {
   case $1 in
     compiler) echo c-compiler cxx-compiler ;;
     cmake) echo 'cmake>=3.22' ;;
-    ITK) echo libitk-devel=5.4 libtiff ;;
+    ITK) echo libitk-devel=5.4 expat libtiff ;;
     hwy) echo 'libhwy>=1.0.3,<2' ;;
     CLI11) echo 'cli11>=2.1,<3' ;;
     fmt) echo 'fmt>=9' ;;
@@ -68,7 +68,7 @@ debian_package() {
   case $1 in
     compiler) echo g++ ;;
     ninja) echo ninja-build ;;
-    ITK) echo libinsighttoolkit5-dev libfftw3-dev libpng-dev libtiff-dev ;; # ITK links these, but does not bring them.
+    ITK) echo libinsighttoolkit5-dev libexpat1-dev libfftw3-dev libpng-dev libtiff-dev ;; # ITK links these, but does not bring them.
     hwy) echo libhwy-dev ;;
     CLI11) echo libcli11-dev ;;
     fmt) echo libfmt-dev ;;

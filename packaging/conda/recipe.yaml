@@ -27,6 +27,7 @@ requirements:
       then: cuda-nvcc ${{ cuda }}.*
   host:
     - cli11 >=2.1,<3
+    - expat
     - fmt >=9
     - libhwy >=1.0.3,<2
     - libitk-devel 5.4.*

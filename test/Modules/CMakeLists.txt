@@ -17,7 +17,7 @@ add_executable(gpudistance_cli_test
   TiffTest.cxx
 )
 # The tests write and read with ITK, also where the program does not.
-itk_module_config(TestFormatsITK ITKIONIFTI ITKIOTIFF)
+itk_module_config(TestFormatsITK ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOPNG ITKIOTIFF)
 target_include_directories(gpudistance_cli_test SYSTEM PRIVATE ${TestFormatsITK_INCLUDE_DIRS})
 target_link_libraries(gpudistance_cli_test PRIVATE gpudistance_commands GTest::gtest_main ${TestFormatsITK_LIBRARIES})
 gtest_discover_tests(gpudistance_cli_test TEST_PREFIX CommandLine. ${discovery})

@@ -19,7 +19,7 @@ CheckedHeader(const Reader & reader, const Scoring & scoring)
 {
   CheckShape(reader, scoring, ", or add --channels if each channel is one label");
   Segmentation side{ reader.GetPath(), reader.GetHeader(), SegmentsOf(reader), {} };
-  side.otherGeometry = reader.GetOtherGeometry();
+  side.otherGeometry = reader.GetInspection().otherGeometry;
   CheckMemory(reader, PixelBytes(side.volume) + PixelBytes(PaintedHeader(side.volume, side.segments)));
   try
   {

@@ -1,18 +1,18 @@
-# Only the formats that we read and write, and the libraries under them. Many builds of ITK lack MINC or MGH.
+# The ITK modules of the formats that we read and write, and the libraries under them. Many builds lack MINC or MGH.
 set(formatModules
-  ITKIOBMP ITKIOGIPL ITKIOMeta ITKIOMRC ITKIONRRD ITKIOPNG ITKIOVTK
-  ITKNIFTI ITKNrrdIO ITKPNG ITKTIFF ITKZLIB
+  ITKIOBMP ITKIOGIPL ITKIOMRC ITKIOVTK
+  ITKExpat ITKMetaIO ITKNIFTI ITKNrrdIO ITKPNG ITKTIFF ITKZLIB
 )
 foreach(module ITKIOMINC MGHIO)
   if(module IN_LIST ITK_MODULES_ENABLED)
     list(APPEND formatModules ${module})
-    set_property(SOURCE Itk/InspectWithItk.cxx TARGET_DIRECTORY gpudistance_app
+    set_property(SOURCE Itk/ReadWithItk.cxx TARGET_DIRECTORY gpudistance_app
       APPEND PROPERTY COMPILE_DEFINITIONS GPUDISTANCE_HAS_${module})
   endif()
 endforeach()
 itk_module_config(FormatsITK ${formatModules})
 
-# An installed ITK mostly lacks the headers of its libtiff. Its own copy has other symbols, so a second may stand by.
+# An installed ITK usually lacks the headers of its libtiff. That copy's symbols are renamed, so a second can be linked.
 find_path(GPUDistance_ITK_TIFF_DIR itk_tiff.h PATHS ${ITKTIFF_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
 if(GPUDistance_ITK_TIFF_DIR)
   target_compile_definitions(gpudistance_app PRIVATE GPUDISTANCE_ITK_HAS_TIFF)

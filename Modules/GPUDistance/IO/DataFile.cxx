@@ -1,20 +1,19 @@
+// Chooses and checks the name of a detached header's data file. The user did not choose that name, so the file must
+// never replace one that belongs to another image.
+
 #include "IO/Reader.h"
 #include "IO/Staging.h"
 #include "Support/Errors.h"
-#include "Support/Text.h"
 
 #include "itksys/RegularExpression.hxx"
 
 #include <algorithm>
 
-// A detached header has a second file, whose name the user did not choose. That file must not replace one that
-// belongs to another image.
-
 namespace gpudistance::app
 {
 namespace
 {
-/** False too if `image` cannot be read. */
+/** Whether `file` is one of the files of `image`. False if `image` cannot be read. */
 bool
 Uses(const Path & image, const Path & file)
 {
@@ -61,13 +60,12 @@ FreeFilesFor(const Path & path, bool compress)
   for (int number = 2; files.size() > 1 && !IsFree(files.front(), path); ++number)
   {
     if (format.family == Family::Nifti)
-      throw Failure(Text("writing ",
-                         path,
-                         " would destroy ",
-                         files.front(),
-                         ", which is not a part of that image alone; choose another name, or use .nii"));
+      throw Failure(
+        "writing {} would destroy {}, which is not a part of that image alone; choose another name, or use .nii",
+        path,
+        files.front());
     files.front() =
-      WithSuffix(FollowLinks(path), Text('.', number, compress ? format.compressedCompanion : format.companion));
+      WithSuffix(FollowLinks(path), Message(".{}{}", number, compress ? format.compressedCompanion : format.companion));
   }
   return files;
 }
@@ -81,7 +79,7 @@ CheckHeaderCanName(const Path & path)
     FreeFilesFor(path, false);
     return;
   }
-  // What the libraries take for a list, a pattern or an absolute path, or drop from the line.
+  // These match what each library would take for a list, a pattern or an absolute path, or would drop from the line.
   itksys::RegularExpression special(family == Family::Nrrd ? "^(LIST|[ \t]|.:)|%[0-9]*d|[\r\n]"
                                                            : "^(LIST|[ \t=:~])|[\\\r\n]");
   const std::string name = path.filename().string();
@@ -89,12 +87,10 @@ CheckHeaderCanName(const Path & path)
   if (family == Family::Meta && path.string().find('%') != std::string::npos) // even in a folder's name
     part = "%";
   if (!part.empty())
-    throw UsageError(Text("cannot write ",
-                          path,
-                          ": ",
-                          FamilyName(family),
-                          " gives ",
-                          Path(part),
-                          " in a data file's name a special meaning; choose another name, or use .nrrd or .mha"));
+    throw UsageError(
+      "cannot write {}: {} gives {} in a data file's name a special meaning; choose another name, or use .nrrd or .mha",
+      path,
+      FamilyName(family),
+      Path(part));
 }
 } // namespace gpudistance::app

@@ -1,7 +1,6 @@
 #include "IO/Format.h"
 
 #include "Support/Errors.h"
-#include "Support/Text.h"
 
 #include "gpudistance/Units.h"
 #include "itksys/SystemTools.hxx"
@@ -45,13 +44,7 @@ constexpr const char * WrittenFormats = "NRRD (.nrrd, .nhdr), NIfTI (.nii, .nii.
 constexpr std::size_t LongestNiftiSide = 32767;
 constexpr std::size_t MostTiffPages = 65535;
 
-bool
-EndsWith(std::string_view text, std::string_view end)
-{
-  return text.size() >= end.size() && text.substr(text.size() - end.size()) == end;
-}
-
-/** What the format of a file cannot hold of a volume, in words. Empty if it holds it. */
+/** Describes what the format of `path` cannot hold of a volume. Empty if it can hold the volume. */
 std::string
 Obstacle(const Path & path, const Volume & header)
 {
@@ -59,8 +52,9 @@ Obstacle(const Path & path, const Volume & header)
   const auto & size = header.geometry.size;
   const std::size_t longest = *std::max_element(size.begin(), size.end());
   if (family == Family::Nifti && longest > LongestNiftiSide)
-    return Text("a side of ", longest, " voxels");
-  // The header could be in another unit, but real numbers may be distances, and must then be in that of the header.
+    return Message("a side of {} voxels", longest);
+  // The spacing could be converted to a unit that NIfTI has. But real values may be distances, which would then no
+  // longer be in the header's unit.
   if (const double unit = header.geometry.unit;
       family == Family::Nifti && unit != 0 && unit != 1e-3 && unit != 1 && unit != 1000 &&
       (header.type == PixelType::Float32 || header.type == PixelType::Float64))
@@ -71,12 +65,12 @@ Obstacle(const Path & path, const Volume & header)
   if (header.components > 1)
     return "a vector in each voxel";
   if (size[2] > (family == Family::Tiff ? MostTiffPages : 1))
-    return Text(size[2], " slices");
+    return Message("{} slices", size[2]);
   if (family == Family::Png && longest > LongestPngSide)
-    return Text("a side of ", longest, " voxels");
+    return Message("a side of {} voxels", longest);
   const bool isInPng = header.type == PixelType::UInt8 || header.type == PixelType::UInt16;
   const bool holdsType = family == Family::Png ? isInPng : !NamesOme(path) || OmeHolds(header.type);
-  return holdsType ? "" : Text(PixelTypeName(header.type), " values");
+  return holdsType ? "" : Message("{} values", PixelTypeName(header.type));
 }
 } // namespace
 
@@ -85,7 +79,7 @@ FindFormat(const Path & path)
 {
   const std::string name = itksys::SystemTools::LowerCase(path.filename().string());
   for (const Format & format : Formats)
-    if (EndsWith(name, format.suffix))
+    if (itksys::SystemTools::StringEndsWith(name, std::string(format.suffix).c_str()))
       return &format;
   return nullptr;
 }
@@ -96,7 +90,7 @@ FormatOf(const Path & path)
   if (const Format * format = FindFormat(path))
     return *format;
   throw Failure(
-    Text(path, " names no known format; use ", WrittenFormats, ", or as input .bmp, .gipl, .mgz, .mnc, .mrc or .vtk"));
+    "{} names no known format; use {}, or as input .bmp, .gipl, .mgz, .mnc, .mrc or .vtk", path, WrittenFormats);
 }
 
 const char *
@@ -124,14 +118,14 @@ FilesWritten(const Path & path, bool compress)
 {
   const Format & format = FormatOf(path);
   if (format.family > Family::Png)
-    throw Failure(Text("cannot write ", path, ": ", FamilyName(format.family), " is only read; use ", WrittenFormats));
-  if (compress && format.family == Family::Nifti && !EndsWith(format.suffix, ".gz"))
-    throw UsageError(Text("--compress cannot apply to ", path, ": NIfTI goes by its name, so end that in .nii.gz"));
+    throw Failure("cannot write {}: {} is only read; use {}", path, FamilyName(format.family), WrittenFormats);
+  if (compress && format.family == Family::Nifti && Path(format.suffix).extension() != ".gz")
+    throw UsageError("--compress cannot apply to {}: NIfTI goes by its name, so end that in .nii.gz", path);
   if (format.companion.empty())
     return { path };
   std::string companion(compress ? format.compressedCompanion : format.companion);
-  // No header names a NIfTI pair's other file. Readers look for it in the case of the name that they were given.
-  if (format.family == Family::Nifti && !EndsWith(path.string(), format.suffix))
+  // A NIfTI header does not name its data file. Readers look for a suffix in the same letter case as the header's.
+  if (format.family == Family::Nifti && WithSuffix(path, format.suffix) != path)
     companion = itksys::SystemTools::UpperCase(companion);
   return { WithSuffix(path, companion), path };
 }
@@ -141,7 +135,7 @@ CheckFormatHolds(const Path & path, const Volume & header)
 {
   const char * format = NamesOme(path) ? "OME-TIFF" : FamilyName(FormatOf(path).family);
   if (const std::string obstacle = Obstacle(path, header); !obstacle.empty())
-    throw Failure(Text("cannot write ", path, ": ", format, " cannot hold ", obstacle, "; use .nrrd or .mha"));
+    throw Failure("cannot write {}: {} cannot hold {}; use .nrrd or .mha", path, format, obstacle);
 }
 
 std::string

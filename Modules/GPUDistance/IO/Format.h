@@ -6,6 +6,10 @@
 #include <filesystem>
 #include <string_view>
 
+/** \file
+ * The file formats, which are recognised by the ends of file names, and what each can hold. A detached header is one
+ * whose voxels are in a second file, the data file. */
+
 namespace gpudistance::app
 {
 using Path = std::filesystem::path;
@@ -17,7 +21,7 @@ enum class Family : std::uint8_t
   Meta,
   Tiff,
   Png,
-  // These are only read, by ITK's own readers.
+  // The formats from here on are only read.
   Bmp,
   Gipl,
   Mgh,
@@ -29,36 +33,36 @@ enum class Family : std::uint8_t
 /** The limit that libpng sets. */
 constexpr std::size_t LongestPngSide = 1000000;
 
-/** What the end of a file's name says. */
+/** A suffix, and the format that it stands for. */
 struct Format
 {
   std::string_view suffix;
   Family family;
-  /** The suffix of the second file that is written beside a detached header, without and with compression. */
+  /** The suffix of the second file of a pair, without and with compression. Empty for a single file. */
   std::string_view companion{};
   std::string_view compressedCompanion{};
 };
 
-/** The format that a name ends in, in any case. Null if it is none of ours. */
+/** Returns the format that a name ends in, in upper or lower case. Null if it is not supported. */
 const Format *
 FindFormat(const Path & path);
 
-/** The same, but throws if there is none. */
+/** Works as FindFormat() does, but throws if the format is not supported. */
 const Format &
 FormatOf(const Path & path);
 
-/** Such as `NIfTI`. */
+/** Returns a name for messages, such as `NIfTI`. */
 const char *
 FamilyName(Family family);
 
-/** Whether its files say where the image lies. */
+/** Whether the format stores an origin and directions. */
 constexpr bool
 KeepsPlace(Family family)
 {
   return family != Family::Tiff && family != Family::Png && family != Family::Bmp;
 }
 
-/** Whether a TIFF's name promises an OME description. */
+/** Whether the name ends in `.ome.tif` or `.ome.tiff`, and so promises an OME description. */
 bool
 NamesOme(const Path & path);
 
@@ -68,22 +72,21 @@ OmeHolds(PixelType type)
   return type != PixelType::Int64 && type != PixelType::UInt64;
 }
 
-/** `path` with its format's suffix exchanged for another. */
+/** Returns `path` with another suffix in place of its format's. */
 Path
 WithSuffix(const Path & path, std::string_view suffix);
 
-/** The files that writing `path` makes under their usual names, itself last. Throws if the name does not allow what is
- * asked. */
+/** Returns the usual names of the files that writing `path` makes, with `path` last. Throws if the format cannot be
+ * written, or cannot be compressed under that name. */
 std::vector<Path>
 FilesWritten(const Path & path, bool compress);
 
-/** Throws if the detached header at `path` would misname its data file, or if that file can have only a name that
- * another image uses. */
+/** Throws if a detached header at `path` could not name its data file, or if the only possible name of that file
+ * belongs to another image. */
 void
 CheckHeaderCanName(const Path & path);
 
-/** The same as FilesWritten(), but the data file gets another name if a file that is not the output's own has the
- * usual one. */
+/** Works as FilesWritten() does, but the data file gets another name if its usual one belongs to another image. */
 std::vector<Path>
 FreeFilesFor(const Path & path, bool compress);
 
@@ -91,7 +94,7 @@ FreeFilesFor(const Path & path, bool compress);
 void
 CheckFormatHolds(const Path & path, const Volume & header);
 
-/** What the format of `path` cannot keep of the geometry, in words. Empty if it keeps all. */
+/** Lists what the format of `path` cannot keep of the geometry, such as `origin, direction`. Empty if it keeps all. */
 std::string
 GeometryLost(const Path & path, const Geometry & geometry);
 } // namespace gpudistance::app

@@ -1,45 +1,72 @@
 #include "IO/Inspection.h"
 
 #include "Support/Errors.h"
-#include "Support/Text.h"
 
 #include "gpudistance/Units.h"
 #include "itksys/RegularExpression.hxx"
 #include "itksys/SystemTools.hxx"
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <fstream>
-#include <iomanip>
+#include <sstream>
 #include <utility>
 
 namespace gpudistance::app
 {
+Volume
+ReadVoxels(const Inspection & inspection, std::string & backgroundDoubt)
+{
+  Volume stored = inspection.header;
+  if (inspection.decode)
+    inspection.decode(stored, backgroundDoubt);
+  else
+    ReadPayloads(inspection.payloads, inspection.swapBytes, stored);
+  const std::size_t stride = inspection.componentStride;
+  if (stride == 1)
+    return stored;
+
+  Volume volume = stored;
+  Allocate(volume);
+  const std::size_t bytes = PixelBytes(volume.type);
+  const auto * from = static_cast<const char *>(stored.pixels.get());
+  auto * to = static_cast<char *>(volume.pixels.get());
+  for (std::size_t first = 0; first < VoxelCount(volume.geometry); first += stride)
+    for (std::size_t voxel = 0; voxel < stride; ++voxel)
+      for (std::size_t component = 0; component < volume.components; ++component, to += bytes)
+        std::memcpy(to, from + (first * volume.components + component * stride + voxel) * bytes, bytes);
+  return volume;
+}
+
+PixelType
+PixelTypeFor(const char * kind, std::size_t bytes)
+{
+  for (int code = 0; code <= static_cast<int>(PixelType::Float64); ++code)
+    if (const auto type = static_cast<PixelType>(code); PixelTypeName(type) == kind + std::to_string(8 * bytes))
+      return type;
+  ThrowBadPixelType();
+}
+
 void
 SetSides(Geometry & geometry, const std::vector<double> & sides)
 {
   const std::size_t axes = std::min(sides.size(), geometry.size.size());
   if (axes == 0)
     throw Failure("none of its axes lies in space; give a 2-D or 3-D image");
-  const auto whole = [](double side) { return Text(std::fixed, std::setprecision(0), side); };
   if (std::any_of(sides.begin() + static_cast<int>(axes), sides.end(), [](double side) { return side != 1; }))
-  {
-    std::string all;
-    for (const double side : sides)
-      all += (all.empty() ? "" : " x ") + whole(side);
-    throw Failure(Text("it has ",
-                       sides.size(),
-                       " dimensions, ",
-                       all,
-                       ", as a time series or an image of several channels does; save one of its volumes"));
-  }
+    throw Failure(
+      "it has {} dimensions, {:.0f}, as a time series or an image of several channels does; save one of its volumes",
+      sides.size(),
+      fmt::join(sides, " x "));
 
   geometry.dimension = axes == 3 ? 3 : 2;
   for (std::size_t axis = 0; axis < axes; ++axis)
   {
     if (sides[axis] < 1 || sides[axis] > static_cast<double>(MaximumSide))
-      throw Failure(Text(
-        "it claims ", whole(sides[axis]), " voxels along ", AxisNames[axis], "; a side must be 1 to ", MaximumSide));
+      throw Failure(
+        "it claims {:.0f} voxels along {}; a side must be 1 to {}", sides[axis], AxisNames[axis], MaximumSide);
     geometry.size[axis] = static_cast<std::size_t>(sides[axis]);
   }
 }
@@ -50,14 +77,13 @@ SetSidesAndChannels(Inspection & inspection, std::vector<double> sides)
   Volume & header = inspection.header;
   const auto isLong = [](double side) { return side > 1; };
   const auto further = sides.begin() + std::min(static_cast<int>(sides.size()), 3);
-  if (const auto channels = std::find_if(further, sides.end(), isLong);
-      header.components == 1 && std::count_if(further, sides.end(), isLong) == 1 &&
-      *channels <= static_cast<double>(MaximumSide))
-  {
+  const auto channels = std::find_if(further, sides.end(), isLong);
+  const bool hasChannels = header.components == 1 && std::count_if(further, sides.end(), isLong) == 1 &&
+                           *channels <= static_cast<double>(MaximumSide);
+  if (hasChannels)
     header.components = static_cast<unsigned int>(std::exchange(*channels, 1));
-    inspection.hasImagePerComponent = true;
-  }
   SetSides(header.geometry, sides);
+  inspection.componentStride = hasChannels ? VoxelCount(header.geometry) : 1;
 }
 
 void
@@ -76,36 +102,10 @@ SetAxis(Inspection & inspection, unsigned int axis, double spacing, const Triple
 double
 WithoutFloatNoise(double number)
 {
-  std::istringstream sixDigits(Text(number));
+  std::istringstream sixDigits(Message("{:g}", number));
   sixDigits.imbue(std::locale::classic());
   double rounded = 0;
   return sixDigits >> rounded && std::abs(rounded - number) <= 1.2e-7 * std::abs(number) ? rounded : number;
-}
-
-std::vector<Payload>
-NumberedPayloads(const Payload & whole,
-                 const std::string & pattern,
-                 std::int64_t first,
-                 std::int64_t step,
-                 std::int64_t count)
-{
-  itksys::RegularExpression parts("^([^%]*)%(0?)([0-9]?[0-9]?)[diu]([^%]*)$");
-  if (!parts.find(pattern))
-    throw Failure(Text("its format takes the % in the data file's name ",
-                       Path(pattern),
-                       " for a pattern; rename that file, also in the header"));
-  const char fill = parts.match(2).empty() ? ' ' : '0';
-  const int width = std::stoi('0' + parts.match(3));
-  std::vector<Payload> payloads;
-  // A missing file ends the list, however long the header would have it, and is reported when that is checked.
-  for (std::int64_t at = 0; at < count && (at == 0 || exists(payloads.back().file)); ++at)
-  {
-    const std::string number = Text(std::internal, std::setfill(fill), std::setw(width), first + at * step);
-    Payload & payload = payloads.emplace_back(whole);
-    payload.file = whole.file.parent_path() / (parts.match(1) + number + parts.match(4));
-    payload.length /= static_cast<double>(count);
-  }
-  return payloads;
 }
 
 double
@@ -115,7 +115,7 @@ UnitOf(const std::string & name, Inspection & inspection)
     return *millimetres;
   if (!itksys::RegularExpression("^(|pixels?|px|voxels?)$").find(itksys::SystemTools::LowerCase(name)))
     inspection.spacingDoubt =
-      Text("has its spacing in the unknown unit \"", name, "\", so distances and margins are in that unit");
+      Message("has its spacing in the unknown unit \"{}\", so distances and margins are in that unit", name);
   return 0;
 }
 
@@ -123,14 +123,13 @@ void
 CheckDecimalPoints(const std::string & header, const std::string & field)
 {
   if (itksys::RegularExpression("\n" + field + " *[:=][^\n]*[0-9],[0-9]").find('\n' + header))
-    throw Failure(Text("its header has a comma in \"", field, "\"; write decimals there with a point"));
+    throw Failure("its header has a comma in \"{}\"; write decimals there with a point", field);
 }
 
 void
 CheckNoByteOrderMark(const Path & header)
 {
-  std::string start(3, '\0');
-  if (std::ifstream(header, std::ios::binary).read(start.data(), 3) && start == "\xEF\xBB\xBF")
+  if (itksys::SystemTools::FileHasSignature(header.string().c_str(), "\xEF\xBB\xBF"))
     throw Failure("its header starts with a byte order mark (BOM); save it as UTF-8 without one");
 }
 
@@ -142,7 +141,7 @@ IsDetached(const Inspection & inspection, const Path & header)
 }
 
 std::vector<std::string>
-LateFields(std::istream & rest)
+FindLateFields(Inspection & inspection, const Path & header, std::istream & rest, const char * end)
 {
   constexpr std::streamsize mostBytes = 1 << 16;
   std::string lines(mostBytes, '\n');
@@ -152,38 +151,9 @@ LateFields(std::istream & rest)
   itksys::RegularExpression field("[\r\n][ \t]*([A-Za-z][-A-Za-z0-9_. ]*)(=|:[= ])");
   for (const char * next = lines.c_str(); field.find(next); next += field.end())
     keys.push_back(Trim(field.match(1)));
+  if (!keys.empty() && IsDetached(inspection, header))
+    inspection.warnings.push_back(
+      Message("has the field {} after {}, which ends its header; move it up to make it count", keys.front(), end));
   return keys;
-}
-
-void
-RemarkOnLateFields(Inspection & inspection, const std::vector<std::string> & keys, const char * end)
-{
-  if (!keys.empty())
-    inspection.remarks.push_back(
-      Text("has the field ", keys.front(), " after ", end, ", which ends its header; move it up to make it count"));
-}
-
-void
-ThrowCutOff(const std::string & evidence)
-{
-  throw Failure("it is cut off, or its header is wrong: " + evidence + "; copy or export it again");
-}
-
-void
-ThrowDamaged(const std::string & evidence)
-{
-  throw Failure("it is damaged: " + evidence + "; copy or export it again");
-}
-
-void
-ThrowBadPixelType()
-{
-  throw Failure("its pixels are not integers, float32 or float64; save it with one of those");
-}
-
-void
-ThrowChanged()
-{
-  throw Failure("it changed while it was read; try again");
 }
 } // namespace gpudistance::app

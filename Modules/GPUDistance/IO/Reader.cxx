@@ -1,8 +1,8 @@
 #include "IO/Reader.h"
 
+#include "IO/Formats.h"
 #include "Support/Errors.h"
 #include "Support/System.h"
-#include "Support/Text.h"
 
 #include "itkMacro.h"
 #include "itksys/RegularExpression.hxx"
@@ -15,27 +15,27 @@ namespace gpudistance::app
 {
 namespace
 {
-/** Runs a step of reading with the libraries kept quiet, and puts the file's name before whatever goes wrong. */
+/** Runs a step of reading while the libraries are kept quiet, and puts the file's name before any error. */
 template <typename TStep>
-void
+auto
 Reading(const Path & path, const TStep & step)
 {
   const ErrorCapture quiet;
   try
   {
-    step();
+    return step();
   }
   catch (const itk::ExceptionObject & error)
   {
-    throw Failure(Text("cannot read ", path, ": ", CauseOf(error.GetDescription())));
+    throw Failure("cannot read {}: {}", path, CauseOf(error.GetDescription()));
   }
   catch (const std::filesystem::filesystem_error & error)
   {
-    throw Failure(Text("cannot read ", path, ": ", error.code().message()));
+    throw Failure("cannot read {}: {}", path, error.code().message());
   }
   catch (const Failure & failure)
   {
-    throw Failure(Text("cannot read ", path, ": ", failure.what()));
+    throw Failure("cannot read {}: {}", path, failure.what());
   }
 }
 
@@ -46,15 +46,15 @@ CheckOpens(const Path & path)
   if (!std::filesystem::exists(status))
     throw Failure("there is no such file");
   if (!std::filesystem::is_regular_file(status))
-    throw Failure(
-      Text("it is ", std::filesystem::is_directory(status) ? "a folder" : "not a plain file", "; name an image file"));
+    throw Failure("it is {}; name an image file",
+                  std::filesystem::is_directory(status) ? "a folder" : "not a plain file");
   if (!File(std::fopen(path.string().c_str(), "rb")))
     throw Failure(std::generic_category().message(errno));
   if (std::filesystem::file_size(path) == 0)
     throw Failure("it is empty");
 }
 
-/** DICOM files have any name, often none that ends in `.dcm`. A TIFF may be a DICOM file as well. */
+/** A DICOM file may have any name, so look for its mark too. A TIFF can have that mark and still be a valid TIFF. */
 void
 CheckIsNoDicom(const Path & path)
 {
@@ -66,7 +66,7 @@ CheckIsNoDicom(const Path & path)
                   "structures with plastimatch convert, or either with 3D Slicer");
 }
 
-/** 3D Slicer saves such a segmentation as `.seg.vtm`, but hands it to a module under a NRRD's name. */
+/** 3D Slicer saves a segmentation of surfaces as `.seg.vtm`, but hands it to a module under a NRRD's name. */
 void
 CheckIsNoSurface(const Path & path)
 {
@@ -96,31 +96,6 @@ Inspect(const Path & path, Family family, bool withChannels)
       return InspectWithItk(path);
   }
 }
-
-void
-CheckDirections(const Geometry & geometry)
-{
-  if (Determinant(geometry.axes) == 0)
-    throw Failure("the directions of its axes do not span a space; correct them in its header");
-}
-
-/** Brings each voxel's components together, from one whole image after the other. */
-void
-Interleave(Volume & volume)
-{
-  const std::shared_ptr<void> images = volume.pixels;
-  Allocate(volume);
-  const std::size_t voxels = VoxelCount(volume.geometry);
-  WithPixelType(volume.type,
-                [&](auto zero)
-                {
-                  const auto * from = static_cast<const decltype(zero) *>(images.get());
-                  auto * to = static_cast<decltype(zero) *>(volume.pixels.get());
-                  for (std::size_t voxel = 0; voxel < voxels; ++voxel)
-                    for (std::size_t component = 0; component < volume.components; ++component)
-                      *to++ = from[component * voxels + voxel];
-                });
-}
 } // namespace
 
 Reader::Reader(Path path, bool withChannels)
@@ -130,8 +105,9 @@ Reader::Reader(Path path, bool withChannels)
   Reading(m_Path, [this] { CheckIsNoDicom(m_Path); });
   Reading(m_Path, [this] { CheckIsNoSurface(m_Path); });
   const Family family = FormatOf(m_Path).family;
-  Reading(m_Path, [&] { m_Inspection = Inspect(m_Path, family, withChannels); });
-  Reading(m_Path, [this] { CheckDirections(GetHeader().geometry); });
+  m_Inspection = Reading(m_Path, [&] { return Inspect(m_Path, family, withChannels); });
+  if (Determinant(GetHeader().geometry.axes) == 0)
+    throw Failure("cannot read {}: the directions of its axes do not span a space; correct them in its header", m_Path);
 }
 
 Fields
@@ -154,27 +130,10 @@ Reader::GetFiles() const
   return files;
 }
 
-void
-Reader::CheckWhole() const
-{
-  Reading(m_Path,
-          [this]
-          {
-            for (const Payload & payload : m_Inspection.payloads)
-              CheckPayload(payload);
-          });
-}
-
 Volume
-Reader::Read() const
+Reader::Read(std::string * backgroundDoubt) const
 {
-  CheckWhole();
-  Volume volume = GetHeader();
-  Remarks doubts;
-  Reading(m_Path, [&] { m_Inspection.decode(volume, doubts); });
-  m_BackgroundDoubt = doubts.empty() ? "" : doubts.front();
-  if (m_Inspection.hasImagePerComponent)
-    Interleave(volume);
-  return volume;
+  std::string unused;
+  return Reading(m_Path, [&] { return ReadVoxels(m_Inspection, backgroundDoubt ? *backgroundDoubt : unused); });
 }
 } // namespace gpudistance::app

@@ -2,7 +2,6 @@
 
 #include "Support/Errors.h"
 #include "Support/System.h"
-#include "Support/Text.h"
 
 #include <atomic>
 #include <cerrno>
@@ -13,7 +12,8 @@ namespace gpudistance::app
 {
 namespace
 {
-// A handler may not touch files, and a writer cannot be interrupted. So a thread looks at this, that often.
+// A signal handler may not touch files, and a library that is writing cannot be interrupted. So the handler only sets
+// this variable, and a thread polls it.
 std::atomic<int> pendingSignal{ 0 };
 constexpr std::chrono::milliseconds WatchInterval{ 20 };
 
@@ -36,7 +36,7 @@ FollowLinks(const Path & path)
   // This fails for links that form a loop, or that the system would not follow.
   std::error_code error;
   if (!status_known(std::filesystem::status(path, error)))
-    throw Failure(Text("cannot write ", path, ": ", error.message(), "; choose another name"));
+    throw Failure("cannot write {}: {}; choose another name", path, error.message());
   Path target = path;
   while (std::filesystem::is_symlink(target, error))
     target = target.parent_path() / std::filesystem::read_symlink(target);
@@ -50,14 +50,14 @@ Staging::Staging()
     {
       std::unique_lock lock(m_Mutex);
       while (!m_Wake.wait_for(lock, WatchInterval, [this] { return m_Finished; }))
-        ObeySignal();
+        HandlePendingSignal();
     });
   const std::lock_guard lock(m_Mutex);
   for (const int number : StopSignals())
   {
     const auto earlier = std::signal(number, NoteSignal);
     m_EarlierHandlers.emplace_back(number, earlier);
-    if (earlier == SIG_IGN) // as under nohup
+    if (earlier == SIG_IGN) // An ignored signal, as under nohup, stays ignored.
       std::signal(number, SIG_IGN);
   }
 }
@@ -66,9 +66,8 @@ Staging::~Staging()
 {
   {
     const std::lock_guard lock(m_Mutex);
-    RemoveFolders();
-    RestoreSignals();
-    ObeySignal();
+    CleanUp();
+    HandlePendingSignal();
     m_Finished = true;
   }
   m_Wake.notify_one();
@@ -82,34 +81,33 @@ Staging::Add(const std::vector<Path> & files)
   const Path parent = FolderOf(FollowLinks(output));
   std::error_code error;
   if (!std::filesystem::is_directory(parent, error))
-    throw Failure(Text("cannot write ", output, ": there is no folder ", parent, "; make it first"));
+    throw Failure("cannot write {}: there is no folder {}; make it first", output, parent);
   for (const Path & file : files)
   {
     if (const auto status = std::filesystem::status(file, error); exists(status) && !is_regular_file(status))
-      throw Failure(Text("cannot write ", file, ": a folder or a device has that name; choose another"));
+      throw Failure("cannot write {}: a folder or a device has that name; choose another", file);
     // Renaming would replace even a file that is protected from writing.
     if (exists(file, error) && !File(std::fopen(file.string().c_str(), "ab")))
-      throw Failure(Text("cannot write ", file, ": ", std::generic_category().message(errno), "; choose another name"));
+      throw Failure("cannot write {}: {}; choose another name", file, std::generic_category().message(errno));
     // The files of a pair find each other by name.
     if (const Path target = FollowLinks(file);
         files.size() > 1 && (target.filename() != file.filename() || !equivalent(FolderOf(target), parent, error)))
-      throw Failure(
-        Text("cannot write ", output, ": a symbolic link would part its two files; name the link's target"));
+      throw Failure("cannot write {}: a symbolic link would part its two files; name the link's target", output);
   }
 
   const std::lock_guard lock(m_Mutex);
   Path folder;
   do
   {
-    folder = parent / Text(".gpudistance-", std::hex, std::random_device()());
+    folder = parent / Message(".gpudistance-{:x}", std::random_device()());
   } while (!std::filesystem::create_directory(folder, error) && !error);
   if (error)
-    throw Failure(Text("cannot write ", output, ": ", error.message(), "; choose another folder"));
+    throw Failure("cannot write {}: {}; choose another folder", output, error.message());
   m_Folders.push_back(folder);
 
   for (const Path & file : files)
     m_Moves.push_back({ folder / file.filename(), FollowLinks(file) });
-  // ITK's writers know their suffixes in lower case only.
+  // The libraries recognise their suffixes only in lower case.
   if (const Format * format = FindFormat(output))
     m_Moves.back().from = WithSuffix(m_Moves.back().from, format->suffix);
   return m_Moves.back().from;
@@ -119,17 +117,17 @@ void
 Staging::Commit()
 {
   const std::lock_guard lock(m_Mutex);
-  ObeySignal();
+  HandlePendingSignal();
   std::vector<Move> undoing;
   for (const Move & move : m_Moves)
   {
-    // A second name keeps the earlier file until all are in place. Where there are no such names, it moves aside.
+    // A hard link keeps the earlier file until all the moves are done. Without hard links, that file is moved aside.
     std::error_code error;
     Move back{ {}, move.to };
     if (const auto earlier = std::filesystem::status(move.to, error); exists(earlier))
     {
       std::filesystem::permissions(move.from, earlier.permissions(), error);
-      back.from = move.from.parent_path() / Text(".earlier-", undoing.size());
+      back.from = move.from.parent_path() / Message(".earlier-{}", undoing.size());
       std::filesystem::create_hard_link(move.to, back.from, error);
       if (error && is_regular_file(earlier))
         std::filesystem::rename(move.to, back.from, error);
@@ -138,54 +136,42 @@ Staging::Commit()
     std::filesystem::rename(move.from, move.to, error);
     if (error)
     {
-      Undo(undoing);
-      throw Failure(Text("cannot write ", move.to, ": ", error.message()));
+      std::error_code ignored;
+      for (const Move & undo : undoing)
+        if (undo.from.empty()) // There was no earlier file.
+          std::filesystem::remove(undo.to, ignored);
+        else
+          std::filesystem::rename(undo.from, undo.to, ignored);
+      throw Failure("cannot write {}: {}", move.to, error.message());
     }
   }
   m_Moves.clear();
 }
 
 void
-Staging::Undo(const std::vector<Move> & moves)
-{
-  std::error_code error;
-  for (const Move & move : moves)
-    if (move.from.empty())
-      std::filesystem::remove(move.to, error);
-    else
-      std::filesystem::rename(move.from, move.to, error);
-}
-
-void
-Staging::RemoveFolders()
+Staging::CleanUp()
 {
   for (const Path & folder : m_Folders)
   {
-    // A writer that still runs may add its second file meanwhile.
+    // Try twice, since a writer that is still running may add its second file during the first try.
     std::error_code error;
     std::filesystem::remove_all(folder, error);
     if (error)
       std::filesystem::remove_all(folder, error);
   }
   m_Folders.clear();
-}
-
-void
-Staging::ObeySignal()
-{
-  if (const int number = pendingSignal.exchange(0); number != 0)
-  {
-    RemoveFolders();
-    RestoreSignals();
-    std::raise(number);
-  }
-}
-
-void
-Staging::RestoreSignals()
-{
   for (const auto & [number, handler] : m_EarlierHandlers)
     std::signal(number, handler);
   m_EarlierHandlers.clear();
+}
+
+void
+Staging::HandlePendingSignal()
+{
+  if (const int number = pendingSignal.exchange(0); number != 0)
+  {
+    CleanUp();
+    std::raise(number);
+  }
 }
 } // namespace gpudistance::app

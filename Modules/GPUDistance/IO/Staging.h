@@ -9,15 +9,16 @@
 
 namespace gpudistance::app
 {
-/** Where writing to `path` leads: itself, or the end of its symbolic links, which need not exist yet. */
+/** Returns the file that writing to `path` changes: `path`, or the end of its symbolic links, which need not exist yet.
+ */
 Path
 FollowLinks(const Path & path);
 
-/** Output that is written beside its place, and moved there only when all of it is whole.
+/** Holds outputs while they are written, and moves them to their destinations only when all of them are complete.
  *
- * Each output gets a hidden folder, where it has its final name, so a detached header names its data file rightly.
- * The place of a symbolic link is that of its target.
- * The folders go when the staging does, and also when a signal such as Ctrl-C ends the process. One at a time. */
+ * Each output is written under its final name in a hidden folder beside its destination, so a detached header names its
+ * data file correctly. The destination of a symbolic link is its target. The folders are removed when the staging is
+ * destroyed, and also when a signal such as Ctrl-C ends the process. Only one staging may exist at a time. */
 class Staging
 {
 public:
@@ -27,12 +28,12 @@ public:
   operator=(const Staging &) = delete;
   ~Staging();
 
-  /** Takes one output's files, as FilesWritten() lists them, and returns where to write it for now.
-   * Throws if they cannot be made. */
+  /** Takes one output's files, as FilesWritten() lists them, and returns the temporary path to write it to. Throws if
+   * the files cannot be made. */
   Path
   Add(const std::vector<Path> & files);
 
-  /** Moves every output to its place, or none. */
+  /** Moves all the outputs to their destinations or, if one move fails, none of them. */
   void
   Commit();
 
@@ -43,19 +44,13 @@ private:
     Path to;
   };
 
-  /** A move from nowhere removes its target. */
-  static void
-  Undo(const std::vector<Move> & moves);
-
+  /** Removes the hidden folders, and restores the signal handlers. */
   void
-  RemoveFolders();
+  CleanUp();
 
-  /** If a signal has come, tidies up and lets it take its course. The mutex must be held. */
+  /** If a signal is pending, removes the folders and raises the signal again. The mutex must be held. */
   void
-  ObeySignal();
-
-  void
-  RestoreSignals();
+  HandlePendingSignal();
 
   std::vector<Path> m_Folders;
   std::vector<Move> m_Moves;

@@ -1,14 +1,14 @@
 #ifndef gpudistance_app_Writer_h
 #define gpudistance_app_Writer_h
 
+#include "IO/Inspection.h"
 #include "IO/Staging.h"
-#include "IO/StoredGeometry.h"
 
 namespace gpudistance::app
 {
-/** Writes a volume in the format that `path` names, and checks that all of it arrived. It reaches `path` when the
- * staging is committed. Several components make a vector, or in a PNG a colour. With `segments`, a NRRD file is a
- * 3D Slicer segmentation, and they are its layers. */
+/** Writes a volume in the format that `path` names, and checks that all of it reached the disk. The file gets to `path`
+ * when the staging is committed. Several components make a vector or, in a PNG, a colour. With the fields `segments`, a
+ * NRRD file is a 3D Slicer segmentation, and the components are its layers. `stored` comes from the input file. */
 void
 Write(const Volume & volume,
       const Path & path,

@@ -79,14 +79,14 @@ CheckShape(const Reader & reader, const Settings & settings, const char * channe
     throw UsageError(Text(reader.GetPath(), " is a segmentation, which holds labels already; leave --level out"));
 
   const std::size_t given = settings.sampling.size();
-  if (!reader.GetSlicesAre().empty() && given != 3)
+  if (!reader.GetInspection().pageMeaning.empty() && given != 3)
     throw Failure(Text(reader.GetPath(),
                        " calls its ",
                        header.geometry.size[2],
                        " pages ",
-                       reader.GetSlicesAre(),
+                       reader.GetInspection().pageMeaning,
                        "; save one of them or, if they are slices in space, say so with --sampling X,Y,Z",
-                       reader.GetSlicesAre() == "channels" ? channelAdvice : ""));
+                       reader.GetInspection().pageMeaning == "channels" ? channelAdvice : ""));
   if (given > 1 && !AxesFor(given, SizeOf(header.geometry)))
     throw UsageError(Text("--sampling has ",
                           given,
@@ -114,9 +114,10 @@ CheckMemory(const Reader & reader, double needed)
 Volume
 ReadLabels(const Reader & reader, const Settings & settings)
 {
-  Volume volume = reader.Read();
+  std::string doubt;
+  Volume volume = reader.Read(&doubt);
   const bool isSettled = settings.isBackgroundSettled || settings.level || !settings.foreground.labels.empty();
-  if (const std::string & doubt = reader.GetBackgroundDoubt(); !doubt.empty() && !isSettled)
+  if (!doubt.empty() && !isSettled)
     throw Failure(Text(reader.GetPath(),
                        ' ',
                        doubt,
@@ -130,13 +131,13 @@ ReadLabels(const Reader & reader, const Settings & settings)
 void
 WarnOfInput(const Reader & reader, bool usesItsSpacing, Reporter & reporter)
 {
-  for (const std::string & remark : reader.GetRemarks())
+  for (const std::string & remark : reader.GetInspection().warnings)
     reporter.Warn(Text(reader.GetPath(), ' ', remark));
   if (!usesItsSpacing)
     return;
   const Geometry & geometry = reader.GetHeader().geometry;
   for (unsigned int axis = 0; axis < geometry.dimension; ++axis)
-    if (const auto stored = reader.GetBadSpacing(axis); stored && geometry.size[axis] > 1)
+    if (const auto stored = reader.GetInspection().badSpacing[axis]; stored && geometry.size[axis] > 1)
       reporter.Warn(Text("the spacing along ",
                          AxisNames[axis],
                          " in ",
@@ -146,7 +147,7 @@ WarnOfInput(const Reader & reader, bool usesItsSpacing, Reporter & reporter)
                          ", so ",
                          geometry.spacing[axis],
                          " was used; give the right one with --sampling"));
-  if (const std::string & doubt = reader.GetSpacingDoubt(); !doubt.empty())
+  if (const std::string & doubt = reader.GetInspection().spacingDoubt; !doubt.empty())
     reporter.Warn(Text(reader.GetPath(), ' ', doubt, "; --sampling sets another spacing"));
 }
 } // namespace gpudistance::app

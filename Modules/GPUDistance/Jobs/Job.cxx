@@ -207,7 +207,7 @@ RunJob(const Job & job, Reporter & reporter)
         job.compress,
         staging,
         subject.GetFieldsFor(measured.result),
-        reader.GetStoredGeometry(),
+        reader.GetInspection().stored,
         job.measurement.threads > 0 ? job.measurement.threads : QueryCpu().threads);
   staging.Commit();
   WarnOfNamesakes(job, reporter);

@@ -4,39 +4,40 @@
 #include "Segments/Runs.h"
 
 /** \file
- * Between the layers of a segmentation and images with one label a voxel. A value that is no segment's counts as 0, as
- * it does in 3D Slicer. */
+ * Converts between the layers of a segmentation and a painted image, which has one label a voxel. A value that belongs
+ * to no segment counts as 0, as it does in 3D Slicer. */
 
 namespace gpudistance::app
 {
-/** What Paint() gives, without pixels: of the same type, unless the segments' numbers need a wider one. */
+/** Returns the header of the painted image. It has the layers' pixel type, unless the segments' numbers need a wider
+ * one. */
 Volume
 PaintedHeader(const Volume & layers, const Segments & segments);
 
-/** An image like `header` with the numbers of these segments. Where they overlap, the later one shows. */
+/** Returns an image like `header` that holds these segments' numbers. Where they overlap, the later one shows. */
 Volume
 Paint(Volume header, const Volume & layers, const Segments & segments);
 
 Segments
 SegmentsIn(const Segments & segments, unsigned int layer);
 
-/** The reverse of painting one layer's segments. */
+/** Replaces one layer with a painted image of its segments, turning their numbers back into their values. */
 void
 SetLayer(const Volume & layers, unsigned int layer, const Volume & painted, const Segments & segments);
 
-/** The whole numbers in an image with one value a voxel. */
+/** Returns the labels in an image with one value a voxel. A value that is not a whole number counts as 0. */
 std::set<std::int64_t>
 LabelsIn(const Volume & volume);
 
-/** The runs of each value but 0 in one layer. */
+/** Returns the runs of each value except 0 in one layer. */
 std::map<std::int64_t, Runs>
 RunsIn(const Volume & volume, unsigned int layer);
 
-/** The runs of each segment, in their order. */
+/** Returns the runs of each segment, in the segments' order. */
 std::vector<Runs>
 RunsOf(const Volume & layers, const Segments & segments);
 
-/** The fields for labels that were made from these segments, painted or in their own layers. */
+/** Updates a segmentation's header fields for a result, which is either painted or has the segments in their layers. */
 Fields
 FieldsFor(const Volume & labels, const Segments & segments, Fields fields);
 } // namespace gpudistance::app

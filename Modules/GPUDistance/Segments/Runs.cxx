@@ -74,6 +74,18 @@ BoxOf(const Run & run, const Geometry & image)
   return { IndexOf(run.start, whole), IndexOf(run.start + run.length - 1, whole) };
 }
 
+void
+Fill(const Volume & volume, unsigned int layer, const Run & run, std::int64_t value)
+{
+  WithPixelType(volume.type,
+                [&](auto zero)
+                {
+                  auto * pixels = static_cast<decltype(zero) *>(volume.pixels.get()) + layer;
+                  for (std::size_t voxel = run.start; voxel < run.start + run.length; ++voxel)
+                    pixels[voxel * volume.components] = static_cast<decltype(zero)>(value);
+                });
+}
+
 Runs
 Reframed(Runs runs, const Box & from, const Box & to)
 {
@@ -91,16 +103,9 @@ Draw(Volume header, const Segments & segments, const std::vector<Runs> & runs)
 {
   Allocate(header);
   std::memset(header.pixels.get(), 0, static_cast<std::size_t>(PixelBytes(header)));
-  WithPixelType(header.type,
-                [&](auto zero)
-                {
-                  auto * pixels = static_cast<decltype(zero) *>(header.pixels.get());
-                  for (std::size_t at = 0; at < segments.size(); ++at)
-                    for (const Run & run : runs[at])
-                      for (std::size_t voxel = run.start; voxel < run.start + run.length; ++voxel)
-                        pixels[voxel * header.components + segments[at].layer] =
-                          static_cast<decltype(zero)>(segments[at].value);
-                });
+  for (std::size_t at = 0; at < segments.size(); ++at)
+    for (const Run & run : runs[at])
+      Fill(header, segments[at].layer, run, segments[at].value);
   return header;
 }
 

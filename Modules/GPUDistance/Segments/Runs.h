@@ -5,11 +5,11 @@
 #include "Support/Box.h"
 
 /** \file
- * Segments as runs of voxels, which take little memory and belong to no layer. */
+ * Holds segments as runs of voxels. Runs take little memory, and may overlap without needing layers. */
 
 namespace gpudistance::app
 {
-/** Neighbours in one row. `start` is the first one's place among all the voxels of an image. */
+/** Consecutive voxels in one row. `start` is the linear index of the first. */
 struct Run
 {
   std::size_t start = 0;
@@ -21,20 +21,25 @@ using Runs = std::vector<Run>;
 Box
 BoxOf(const Run & run, const Geometry & image);
 
-/** The runs in an image of the box `to` that are the same voxels as these in an image of the box `from`. */
+/** Sets the voxels of a run in one layer. */
+void
+Fill(const Volume & volume, unsigned int layer, const Run & run, std::int64_t value);
+
+/** Converts runs from the indices of an image of the box `from` to those of an image of the box `to`. */
 Runs
 Reframed(Runs runs, const Box & from, const Box & to);
 
-/** An image like `header` that is 0 but for the runs of each segment, which are in the same order. */
+/** Returns an image like `header` in which `runs[i]` has the layer and value of `segments[i]`, and the rest is 0. Where
+ * segments of one layer overlap, the later one shows. */
 Volume
 Draw(Volume header, const Segments & segments, const std::vector<Runs> & runs);
 
-/** Takes the voxels of the segments that are `chosen` from all the others. */
+/** Removes the voxels of the `chosen` segments from all the other segments. */
 void
 Overwrite(std::vector<Runs> & runs, const std::vector<bool> & chosen, const Geometry & image);
 
-/** Moves a `chosen` segment that overlaps another in its layer to the first layer with room for it and for its value,
- * which may be a new one. Returns the number of layers. */
+/** Moves each `chosen` segment that overlaps another in its layer. It goes to the first layer where its voxels and its
+ * value are free, which may be a new layer. Returns the number of layers. */
 unsigned int
 SeparateLayers(Segments & segments,
                const std::vector<Runs> & runs,

@@ -1,7 +1,6 @@
 #include "Segments/Segments.h"
 
 #include "Support/Errors.h"
-#include "Support/Text.h"
 
 #include "itksys/RegularExpression.hxx"
 #include "itksys/SystemTools.hxx"
@@ -14,16 +13,17 @@ namespace gpudistance::app
 {
 namespace
 {
-/** The whole number in a field, which must be from `least` to `most`; or `otherwise` if there is no such field. */
+/** Returns the whole number in a field, or `otherwise` if the field is missing. Throws if the number is out of range.
+ */
 std::int64_t
 NumberIn(const Fields & fields, const std::string & key, std::int64_t otherwise, std::int64_t least, std::int64_t most)
 {
   const auto field = fields.find(key);
-  const std::string text = field == fields.end() ? Text(otherwise) : Trim(field->second);
+  const std::string text = field == fields.end() ? std::to_string(otherwise) : Trim(field->second);
   std::int64_t number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || end != text.data() + text.size() || number < least || number > most)
-    throw Failure(Text(key, " is \"", text, "\", and must be a whole number from ", least, " to ", most));
+    throw Failure("{} is \"{}\", and must be a whole number from {} to {}", key, text, least, most);
   return number;
 }
 
@@ -40,7 +40,8 @@ ParseSegments(const Fields & fields, const Volume & header)
     if (segmentsKey.find(field.first) && segmentsKey.match(1).size() < 10)
       prefixes.emplace(std::stoll(segmentsKey.match(1)), segmentsKey.match(0));
 
-  // 3D Slicer holds a label in an int. Before version 4.11 it gave each segment a layer, and wrote neither field.
+  // 3D Slicer holds a label in an int. Before version 4.11 it gave each segment a layer, and wrote neither
+  // `Layer` nor `LabelValue`.
   using Limits = std::numeric_limits<std::int32_t>;
   const std::int64_t layers = header.components;
   Segments segments;
@@ -55,19 +56,15 @@ ParseSegments(const Fields & fields, const Volume & header)
       static_cast<unsigned int>(NumberIn(fields, prefix + "Layer", layers > 1 ? index : 0, 0, layers - 1));
     segment.value = segment.number = NumberIn(fields, prefix + "LabelValue", 1, Limits::min(), Limits::max());
     if (const auto [other, isNew] = places.try_emplace({ segment.layer, segment.value }, segment.name); !isNew)
-      throw Failure(Text("its segments \"",
-                         other->second,
-                         "\" and \"",
-                         segment.name,
-                         "\" are both label ",
-                         segment.value,
-                         " of one layer"));
+      throw Failure(
+        "its segments \"{}\" and \"{}\" are both label {} of one layer", other->second, segment.name, segment.value);
   }
   return segments;
 }
 
+/** Gives a new number to each segment whose value an earlier segment also has. */
 void
-NumberApart(Segments & segments)
+MakeNumbersUnique(Segments & segments)
 {
   std::int64_t highest = 0;
   for (const Segment & segment : segments)
@@ -85,12 +82,12 @@ SegmentsOf(const Reader & reader)
   try
   {
     Segments segments = ParseSegments(reader.GetSegmentFields(), reader.GetHeader());
-    NumberApart(segments);
+    MakeNumbersUnique(segments);
     return segments;
   }
   catch (const Failure & failure)
   {
-    throw Failure(Text("cannot read ", reader.GetPath(), ": ", failure.what(), "; save it again from 3D Slicer"));
+    throw Failure("cannot read {}: {}; save it again from 3D Slicer", reader.GetPath(), failure.what());
   }
 }
 
@@ -126,7 +123,7 @@ NamesText(const Segments & segments)
   std::string text;
   for (const Segment & segment : segments)
     if (left.erase(segment.name) > 0)
-      text += Text(text.empty() ? "\"" : ", \"", segment.name, '"');
+      text += Message("{}{}\"", text.empty() ? "\"" : ", \"", segment.name);
   return text.empty() ? "no names" : text;
 }
 

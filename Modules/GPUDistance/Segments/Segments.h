@@ -6,27 +6,28 @@
 #include <set>
 
 /** \file
- * What the header of a 3D Slicer segmentation says of its segments. Those that overlap lie in different layers, which
- * are a voxel's components. */
+ * The segments that the header of a 3D Slicer segmentation lists. Segments that overlap are stored in different layers,
+ * and the layers are the image's components. */
 
 namespace gpudistance::app
 {
 struct Segment
 {
-  /** What the keys of its fields start with, such as `Segment3_`. */
+  /** The start of the keys of its header fields, such as `Segment3_`. */
   std::string prefix;
   std::string name;
   unsigned int layer = 0;
-  /** What its voxels hold in its layer. */
+  /** The value of its voxels in its layer. */
   std::int64_t value = 1;
-  /** What users know it by: its value or, if an earlier segment has that too, the next number above all others. */
+  /** The label that users see. It is the value or, if an earlier segment has that value too, a new and higher number.
+   */
   std::int64_t number = 1;
 };
 
-/** In the file's order. */
+/** The segments of a file, in the order of its header. */
 using Segments = std::vector<Segment>;
 
-/** Empty for an image that is no segmentation. Throws if the header contradicts itself. */
+/** Parses a file's segments. Empty if the image is not a segmentation. Throws if the header contradicts itself. */
 Segments
 SegmentsOf(const Reader & reader);
 
@@ -35,19 +36,19 @@ SegmentsOf(const Reader & reader);
 bool
 IsNamedAsSegmentation(const Path & path);
 
-/** Null if there is none. */
+/** Returns the segment that has this number, or null. */
 const Segment *
 FindSegment(const Segments & segments, std::int64_t number);
 
-/** The names that are not empty. */
+/** Returns the segments' names, except empty ones. */
 std::set<std::string>
 NamesOf(const Segments & segments);
 
-/** Each name once and in quotes, for a message. */
+/** Lists each name once and in quotes, for a message. */
 std::string
 NamesText(const Segments & segments);
 
-/** The names in texts such as `liver, lung`, each once. A comma stays where it is a part of a `known` name. */
+/** Splits texts such as `liver, lung` into distinct names. A comma that is part of a `known` name does not split it. */
 std::vector<std::string>
 SplitNames(const std::vector<std::string> & texts, const std::set<std::string> & known);
 } // namespace gpudistance::app

@@ -130,10 +130,11 @@ def test_a_failure_keeps_an_earlier_output():
     assert Path("out.nii").read_bytes() == before
 
 
-def test_tiff_pages_that_all_list_the_same_strips():
-    strips, pages, page_bytes = 20_000, 2_000, 2 + 4 * 12 + 4
+@pytest.mark.parametrize("rows_per_strip", [[], [(278, 4, 1, 1)]], ids=["one strip", "a strip a row"])
+def test_tiff_pages_that_all_list_the_same_strips(rows_per_strip):
+    strips, pages, page_bytes = 20_000, 2_000, 2 + (4 + len(rows_per_strip)) * 12 + 4
     first = 8 + 4 * strips
-    entries = [(256, 4, 1, 1), (257, 4, 1, strips), (273, 4, strips, 8), (279, 4, strips, 8)]
+    entries = [(256, 4, 1, 1), (257, 4, 1, strips), (273, 4, strips, 8), *rows_per_strip, (279, 4, strips, 8)]
     page = struct.pack("<H", len(entries)) + b"".join(struct.pack("<HHII", *entry) for entry in entries)
     links = [first + page_bytes * number for number in range(1, pages)] + [0]
     start = b"II*\0" + struct.pack("<I", first) + struct.pack("<I", 1) * strips

@@ -10,7 +10,7 @@ import pytest
 import SimpleITK as sitk
 from images import LPS_TO_RAS, SPACING, assert_reads_as, load_nrrd, phantom, placement, unit_of
 from PIL import Image
-from programs import call, refuse
+from programs import call, refuse, succeed
 
 LABELS = phantom()
 PIXELS = np.ascontiguousarray(LABELS[:, :, 2].T)
@@ -105,3 +105,11 @@ def test_dicom_is_refused_with_a_converter(name):
     sitk.WriteImage(sitk.GetImageFromArray(PIXELS), "a.dcm")
     Path("a.dcm").rename(name)
     refuse("distance", name, "out.nrrd", error=[name, "DICOM", "segimage2itkimage", "plastimatch"])
+
+
+def test_the_frames_of_an_mgh_file_are_channels():
+    labels = save("in.mgh")
+    one_hot = np.stack([np.equal(LABELS, label) for label in range(4)], -1).astype("i2")
+    nibabel.MGHImage(one_hot, LPS_TO_RAS @ placement()).to_filename("frames.mgz")
+    table = succeed("compare", "frames.mgz", labels, "--channels", "--format", "csv")
+    assert table == succeed("compare", labels, labels, "--format", "csv")

@@ -1,6 +1,9 @@
 """PNG and TIFF masks as Pillow and tifffile write them, and our outputs as they read them."""
 
 import shutil
+import struct
+import zlib
+from pathlib import Path
 
 import nrrd
 import numpy as np
@@ -264,3 +267,21 @@ def test_tifffile_reads_a_map(kind):
         assert file.asarray().dtype == kind
         assert_close(file.asarray().T, distance_to(LABELS != 0, (0.5, 0.25, 1)))
         np.testing.assert_allclose(file.pages[0].get_resolution("MILLIMETER"), (2, 4))
+
+
+def test_an_interlaced_png():
+    def chunk(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    passes = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2)]
+    rows = b"".join(b"\0" + row.tobytes() for x, y, across, down in passes for row in PIXELS[y::down, x::across])
+    chunks = [b"IHDR" + struct.pack(">2I5B", *PLANE.shape, 8, 0, 0, 0, 1), b"IDAT" + zlib.compress(rows), b"IEND"]
+    Path("in.png").write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks)))
+    with Image.open("in.png") as image:
+        assert np.array_equal(image, PIXELS)
+    assert_reads_as("in.png", PLANE, 1)
+
+
+def test_an_animated_png_is_refused():
+    Image.fromarray(PIXELS).save("in.png", save_all=True, append_images=[Image.fromarray(~PIXELS)])
+    refuse("distance", "in.png", "out.nrrd", error=["animation of 2 frames"])

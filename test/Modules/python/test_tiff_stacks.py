@@ -133,3 +133,29 @@ def test_a_bad_spacing_in_a_json_file(value):
     tifffile.imwrite("in.tif", STACK)
     Path("in.json").write_text(f'{{"spacing": {value}}}')
     refuse("distance", "in.tif", "out.nrrd", error=['"spacing"', "z, y"])
+
+
+def test_nan_in_json_hides_no_other_field():
+    tifffile.imwrite("in.tif", np.stack([STACK, STACK]), metadata={"gain": np.nan})
+    refuse("distance", "in.tif", "out.nrrd", error=["hyperstack"])
+    tifffile.imwrite("in.tif", STACK)
+    Path("in.json").write_text(json.dumps({"gain": np.nan, "limit": -np.inf, "spacing": SPACING[::-1]}))
+    assert_reads_as("in.tif", LABELS)
+
+
+def save_with_description(text):
+    tifffile.imwrite("in.tif", STACK[2], description=text, metadata=None)
+    return "in.tif"
+
+
+@pytest.mark.parametrize("unit", [b"\xb5m", b"\xc2\xb5m"], ids=["Latin-1", "UTF-8"])
+def test_a_micro_sign_in_a_description(unit):
+    sizes = b'PhysicalSizeX="1" PhysicalSizeY="1" PhysicalSizeXUnit="%b" PhysicalSizeYUnit="%b"' % (unit, unit)
+    for text in (b"ImageJ=1\nunit=%b\n" % unit, b"<ome:OME><ome:Image><ome:Pixels %b/></ome:Image></ome:OME>" % sizes):
+        assert_reads_as(save_with_description(text), LABELS[..., 2], 1)
+        assert unit_of("read.nrrd") == "um"
+
+
+def test_an_ome_description_that_is_not_xml():
+    save_with_description('<OME><Image Name="a & b"><Pixels PhysicalSizeX="2"/></Image></OME>')
+    refuse("distance", "in.tif", "out.nrrd", error=["OME description", "XML"])

@@ -312,3 +312,20 @@ def test_indices_are_nifti_vectors():
     offsets = load("out.nii")[0]
     assert offsets.shape == (*LABELS.shape, 1, 3)
     assert_close(np.linalg.norm(offsets[..., 0, :] * SPACING, axis=-1), EXPECTED)
+
+
+@pytest.mark.parametrize("skip", [7, -1])
+def test_voxels_behind_other_bytes(skip):
+    data = b"skip me" + LABELS.astype(">i2").tobytes("F")
+    Path("plain").write_bytes(data)
+    Path("zipped").write_bytes(gzip.compress(data))
+    Path("in.nhdr").write_text(
+        "NRRD0004\ntype: short\ndimension: 3\nsizes: 13 10 6\nendian: big\n"
+        f"encoding: gzip\nbyte skip: {skip}\ndata file: zipped\n"
+    )
+    Path("in.mhd").write_text(
+        "NDims = 3\nDimSize = 13 10 6\nElementType = MET_SHORT\nBinaryData = True\nBinaryDataByteOrderMSB = True\n"
+        f"HeaderSize = {skip}\nElementDataFile = plain\n"
+    )
+    for name in ("in.nhdr", "in.mhd"):
+        assert_reads_as(name, LABELS, 1)

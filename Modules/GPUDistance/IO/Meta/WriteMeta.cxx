@@ -1,5 +1,7 @@
-#include "IO/Writers.h"
+#include "IO/Formats.h"
+#include "Support/Errors.h"
 
+#include "gpudistance/Units.h"
 #include "metaImage.h"
 
 #include <algorithm>
@@ -9,25 +11,11 @@ namespace gpudistance::app
 {
 namespace
 {
-MET_ValueEnumType
-MetaTypeOf(PixelType type)
-{
-  constexpr std::array<std::pair<PixelType, MET_ValueEnumType>, 9> types{ { { PixelType::UInt8, MET_UCHAR },
-                                                                            { PixelType::Int8, MET_CHAR },
-                                                                            { PixelType::UInt16, MET_USHORT },
-                                                                            { PixelType::Int16, MET_SHORT },
-                                                                            { PixelType::UInt32, MET_UINT },
-                                                                            { PixelType::Int32, MET_INT },
-                                                                            { PixelType::UInt64, MET_ULONG_LONG },
-                                                                            { PixelType::Int64, MET_LONG_LONG },
-                                                                            { PixelType::Float32, MET_FLOAT } } };
-  for (const auto & [ours, theirs] : types)
-    if (ours == type)
-      return theirs;
-  return MET_DOUBLE;
-}
+/** MetaImage's code for each pixel type, in the order of PixelType. */
+constexpr std::array MetaTypes{ MET_UCHAR, MET_CHAR,       MET_USHORT,    MET_SHORT, MET_UINT,
+                                MET_INT,   MET_ULONG_LONG, MET_LONG_LONG, MET_FLOAT, MET_DOUBLE };
 
-/** For each axis, the letter of the patient's side that it starts at. */
+/** Returns, for each axis, the letter of the patient's side at which it starts. */
 std::string
 OrientationOf(const Geometry & geometry)
 {
@@ -41,7 +29,7 @@ OrientationOf(const Geometry & geometry)
   return letters;
 }
 
-/** The library's own field for the unit knows only three. */
+/** Writes `DistanceUnits` as any text, since the library's own field knows only three units. */
 class MetaImageWithUnit : public MetaImage
 {
 public:
@@ -54,14 +42,14 @@ protected:
   M_SetupWriteFields() override
   {
     MetaImage::M_SetupWriteFields();
-    // The last field must be the one that names the data. The library deletes them all.
+    // The last field must be the one that names the data. The library owns and deletes every field.
     MET_FieldRecordType * field = *m_Fields.insert(m_Fields.end() - 1, new MET_FieldRecordType);
     MET_InitWriteField(field, "DistanceUnits", MET_STRING, unit.size(), unit.c_str());
   }
 };
 } // namespace
 
-std::string
+void
 WriteMeta(const Volume & volume, const std::vector<Path> & files, bool compress)
 {
   const Geometry & geometry = volume.geometry;
@@ -70,7 +58,7 @@ WriteMeta(const Volume & volume, const std::vector<Path> & files, bool compress)
   MetaImageWithUnit image(axes,
                           size.data(),
                           geometry.spacing.data(),
-                          MetaTypeOf(volume.type),
+                          MetaTypes.at(static_cast<std::size_t>(volume.type)),
                           static_cast<int>(volume.components),
                           volume.pixels.get());
   image.SetDoublePrecision(std::numeric_limits<double>::max_digits10);
@@ -80,10 +68,11 @@ WriteMeta(const Volume & volume, const std::vector<Path> & files, bool compress)
       image.TransformMatrix(axis, component, geometry.axes[axis][component]);
   if (axes == 3 && geometry.whyNoSides.empty())
     image.AnatomicalOrientation(OrientationOf(geometry).c_str());
-  image.unit = UnitInHeader(geometry);
+  image.unit = geometry.unit == 0 ? "pixel" : UnitName(geometry.unit);
   image.CompressedData(compress);
   image.CompressionLevel(QuickCompression);
   const std::string data = files.size() > 1 ? files.front().filename().string() : "LOCAL";
-  return image.Write(files.back().string().c_str(), data.c_str()) ? "" : "the MetaImage library failed";
+  if (!image.Write(files.back().string().c_str(), data.c_str()))
+    throw Failure("the MetaImage library failed");
 }
 } // namespace gpudistance::app

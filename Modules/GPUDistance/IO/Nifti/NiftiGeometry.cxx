@@ -1,22 +1,24 @@
+// Converts between a NIfTI header and a Geometry. A header states its geometry three times: as the spacings in pixdim,
+// as a rotation of those (the qform), and as any affine matrix (the sform). NIfTI's coordinates run right, anterior and
+// superior (RAS), and ITK's run left, posterior and superior (LPS).
+
 #include "IO/Nifti/Nifti.h"
 #include "Support/Text.h"
 
 #include "gpudistance/Margin.h"
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
-
-// A header has three statements of its geometry: the spacings in pixdim, a rotation of those (the qform), and any
-// affine matrix (the sform). They run right, anterior and superior, and ITK's space runs left, posterior and superior.
 
 namespace gpudistance::app
 {
 namespace
 {
-/** How far an sform may be from a rotation of pixdim by rounding alone: that of three decimals, at 0.5 mm. */
+/** How far rounding alone can take an sform from a rotation of pixdim: three decimals, at a spacing of 0.5 mm. */
 constexpr double Rounding = 2e-3;
 
-/** How far ITK lets two transforms be from each other, or one from right angles. */
+/** How far ITK allows two transforms to differ, or the axes of one to be from right angles. */
 constexpr double ItkTolerance = 1e-4;
 
 constexpr std::array<std::pair<int, double>, 3> NiftiUnits{
@@ -27,7 +29,7 @@ using Axes = std::array<Triple, 3>;
 
 struct Transform
 {
-  /** From a voxel to the next, along each axis. */
+  /** The vector from a voxel to the next along each axis, in LPS. */
   Axes steps = Geometry().axes;
   Triple origin{};
 };
@@ -59,7 +61,7 @@ SformOf(const nifti_1_header & header, const Geometry & geometry)
   return IfValid(sform);
 }
 
-/** With steps of length 1. */
+/** The steps of the result have length 1, since the spacing is in pixdim. */
 std::optional<Transform>
 QformOf(const nifti_1_header & header)
 {
@@ -109,13 +111,14 @@ ItkTakesSform(const nifti_1_header & header, const Transform & sform)
   return header.sform_code == NIFTI_XFORM_SCANNER_ANAT && ShearOf(sform.steps) <= ItkTolerance;
 }
 
-/** Sets directions that rounding has tilted at right angles again, moving all three alike. A real shear stays. */
+/** Restores the right angles between directions that rounding has tilted, moving all three alike. A real shear stays.
+ */
 void
 Straighten(Axes & axes)
 {
   if (ShearOf(axes) > Rounding)
     return;
-  // Newton's steps toward the nearest orthonormal matrix. Each squares the error.
+  // Newton's method converges on the nearest orthonormal matrix. Each step squares the error.
   for (int step = 0; step < 3; ++step)
   {
     const Axes before = axes;
@@ -129,25 +132,9 @@ Straighten(Axes & axes)
   }
 }
 
-double
-MillimetresInUnit(const nifti_1_header & header)
-{
-  for (const auto & [code, millimetres] : NiftiUnits)
-    if (code == XYZT_TO_SPACE(header.xyzt_units))
-      return millimetres;
-  return 1;
-}
-
-std::string
-SpacingText(const Triple & spacing, unsigned int dimension)
-{
-  const std::string plane = Text(spacing[0], ',', spacing[1]);
-  return dimension == 2 ? plane : Text(plane, ',', spacing[2]);
-}
-
-/** A 2-D image stays one where it lies in a plane of x and y. Any other is a volume of one slice. */
+/** A 2-D image stays 2-D if it lies in a plane of x and y. Otherwise it becomes a volume of one slice. */
 void
-SettlePlane(Geometry & geometry)
+ChooseDimension(Geometry & geometry)
 {
   Axes & axes = geometry.axes;
   if (std::abs(axes[0][2]) > 1e-6 || std::abs(axes[1][2]) > 1e-6)
@@ -161,7 +148,7 @@ SettlePlane(Geometry & geometry)
 }
 
 void
-Place(Inspection & inspection, const Transform & transform, const Triple & spacing)
+ApplyTransform(Inspection & inspection, const Transform & transform, const Triple & spacing)
 {
   Geometry & geometry = inspection.header.geometry;
   for (unsigned int axis = 0; axis < 3; ++axis)
@@ -169,10 +156,10 @@ Place(Inspection & inspection, const Transform & transform, const Triple & spaci
   geometry.origin = transform.origin;
   Straighten(geometry.axes);
   if (geometry.dimension == 2)
-    SettlePlane(geometry);
+    ChooseDimension(geometry);
 }
 
-/** Completes the spacing of pixdim from the sform. Returns the sform's own spacing if it contradicts that. */
+/** Fills in from the sform the spacings that pixdim lacks. Returns the sform's spacing if it contradicts pixdim. */
 std::optional<Triple>
 Reconcile(Triple & spacing, const Transform & sform, const Geometry & geometry)
 {
@@ -202,7 +189,7 @@ DirectionsOf(const Transform & transform)
   return directions;
 }
 
-/** Moves both transforms of a header to start at another voxel. */
+/** Moves both transforms of a header from the first voxel of `from` to that of `to`, as after padding. */
 void
 MoveFirstVoxel(nifti_1_header & header, const Geometry & from, const Geometry & to)
 {
@@ -224,34 +211,15 @@ MoveFirstVoxel(nifti_1_header & header, const Geometry & from, const Geometry & 
 }
 
 void
-CopyPlace(const nifti_1_header & like, nifti_1_header & header)
+StoreGeometry(nifti_1_header & header, const Geometry & geometry)
 {
-  using Header = nifti_1_header;
-  std::copy_n(like.pixdim, 4, header.pixdim);
-  header.xyzt_units = XYZT_TO_SPACE(like.xyzt_units);
-  header.qform_code = like.qform_code;
-  header.sform_code = like.sform_code;
-  for (const auto field : { &Header::quatern_b,
-                            &Header::quatern_c,
-                            &Header::quatern_d,
-                            &Header::qoffset_x,
-                            &Header::qoffset_y,
-                            &Header::qoffset_z })
-    header.*field = like.*field;
-  for (const auto row : { &Header::srow_x, &Header::srow_y, &Header::srow_z })
-    std::copy_n(like.*row, 4, header.*row);
-}
-
-void
-SetPlace(nifti_1_header & header, const Geometry & geometry)
-{
-  // The unit stays where NIfTI has it. Smaller ones become microns, and the others millimetres.
+  // A unit that NIfTI has is kept. Smaller units become microns, and the others millimetres.
   const auto [code, unit] = NiftiUnits[geometry.unit >= 1000 ? 2 : geometry.unit <= 1e-3 ? 1 : 0];
   const double scale = geometry.unit == 0 ? 1 : geometry.unit / unit;
   header.xyzt_units = static_cast<char>(geometry.unit == 0 ? NIFTI_UNITS_UNKNOWN : code);
   for (unsigned int axis = 0; axis < 3; ++axis)
     header.pixdim[axis + 1] = static_cast<float>(geometry.spacing[axis] * scale);
-  // A transform would claim an orientation that the image does not have. Only an image that needs one gets one.
+  // A transform claims an orientation. An image without one gets a transform only if its origin or axes need it.
   if (const Geometry plain;
       !geometry.whyNoSides.empty() && geometry.origin == plain.origin && geometry.axes == plain.axes)
     return;
@@ -282,52 +250,57 @@ SetPlace(nifti_1_header & header, const Geometry & geometry)
 } // namespace
 
 void
-PlaceAsNifti(Inspection & inspection, const nifti_1_header & header)
+ReadNiftiGeometry(Inspection & inspection, const nifti_1_header & header)
 {
   Geometry & geometry = inspection.header.geometry;
-  geometry.unit = MillimetresInUnit(header);
+  for (const auto & [code, millimetres] : NiftiUnits)
+    if (code == XYZT_TO_SPACE(header.xyzt_units))
+      geometry.unit = millimetres;
   const std::optional<Transform> sform = SformOf(header, geometry);
   const std::optional<Transform> qform = QformOf(header);
   Triple spacing{ std::abs(header.pixdim[1]), std::abs(header.pixdim[2]), std::abs(header.pixdim[3]) };
   const std::optional<Triple> otherSpacing = sform ? Reconcile(spacing, *sform, geometry) : std::nullopt;
-  // Beside a qform, such an sform is mostly a registration to a template. Alone, it is all that was set.
+  // Beside a qform, an sform with another spacing is usually a registration to a template, so pixdim is used. Without a
+  // qform, the sform is all that the writer set.
   if (otherSpacing)
-    inspection.spacingDoubt = Text("states two spacings, ",
-                                   SpacingText(spacing, geometry.dimension),
-                                   " in pixdim and ",
-                                   SpacingText(*otherSpacing, geometry.dimension),
-                                   " in its sform, and the ",
-                                   qform ? "first" : "second",
-                                   " was used");
+    inspection.spacingDoubt = Message("states two spacings, {:g} in pixdim and {:g} in its sform, and the {} was used",
+                                      fmt::join(spacing.begin(), spacing.begin() + geometry.dimension, ","),
+                                      fmt::join(otherSpacing->begin(), otherSpacing->begin() + geometry.dimension, ","),
+                                      qform ? "first" : "second");
   if (!sform && !qform)
   {
     geometry.whyNoSides = "has no qform or sform to give its orientation";
     if (header.sform_code > 0 || header.qform_code > 0)
-      inspection.remarks.emplace_back("has no valid sform or qform, so its place and orientation are unknown");
+      inspection.warnings.emplace_back("has no valid sform or qform, so its place and orientation are unknown");
   }
   if (!sform || !qform || (!otherSpacing && AreAlike(*sform, *qform)))
-    return Place(inspection, sform.value_or(qform.value_or(Transform())), otherSpacing.value_or(spacing));
+    return ApplyTransform(inspection, sform.value_or(qform.value_or(Transform())), otherSpacing.value_or(spacing));
 
-  // ITK's choice, except that a shear, as from a tilted gantry, is not dropped: no qform can state it.
+  // Choose as ITK does, but keep a sheared sform, as from a tilted gantry, since no qform can state a shear.
   const bool takesSform = ItkTakesSform(header, *sform) || (!otherSpacing && ShearOf(sform->steps) > Rounding);
   if (!AgreeOnSides(DirectionsOf(*sform), DirectionsOf(*qform)))
     geometry.whyNoSides = "has two orientations that disagree, a qform and an sform";
   Inspection other = inspection;
-  Place(inspection, takesSform ? *sform : *qform, spacing);
-  Place(other, takesSform && !otherSpacing ? *qform : *sform, otherSpacing.value_or(spacing));
+  ApplyTransform(inspection, takesSform ? *sform : *qform, spacing);
+  ApplyTransform(other, takesSform && !otherSpacing ? *qform : *sform, otherSpacing.value_or(spacing));
   inspection.otherGeometry = other.header.geometry;
 }
 
 void
-PlaceNifti(nifti_1_header & header, const Geometry & geometry, const StoredGeometry & stored)
+WriteNiftiGeometry(nifti_1_header & header, const Geometry & geometry, const StoredGeometry & stored)
 {
   const Geometry & read = stored.geometry;
-  const nifti_1_header * like = stored.nifti.get();
+  const nifti_1_header * input = stored.nifti.get();
   const bool isMoved = geometry.origin != read.origin;
-  if (like == nullptr || geometry.spacing != read.spacing || geometry.axes != read.axes || geometry.unit != read.unit ||
-      (isMoved && like->qform_code <= 0 && like->sform_code <= 0))
-    return SetPlace(header, geometry);
-  CopyPlace(*like, header);
+  if (input == nullptr || geometry.spacing != read.spacing || geometry.axes != read.axes ||
+      geometry.unit != read.unit || (isMoved && input->qform_code <= 0 && input->sform_code <= 0))
+    return StoreGeometry(header, geometry);
+  std::copy_n(input->pixdim, 4, header.pixdim);
+  header.xyzt_units = XYZT_TO_SPACE(input->xyzt_units);
+  // The fields of both transforms are consecutive, from their codes to the last row of the sform.
+  constexpr std::size_t begin = offsetof(nifti_1_header, qform_code);
+  constexpr std::size_t end = offsetof(nifti_1_header, intent_name);
+  std::copy_n(reinterpret_cast<const char *>(input) + begin, end - begin, reinterpret_cast<char *>(&header) + begin);
   if (isMoved)
     MoveFirstVoxel(header, read, geometry);
 }

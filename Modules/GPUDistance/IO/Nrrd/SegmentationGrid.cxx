@@ -1,28 +1,28 @@
 #include "IO/Nrrd/SegmentationGrid.h"
 
 #include "Support/Errors.h"
-#include "Support/Text.h"
 
 #include "itksys/RegularExpression.hxx"
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 namespace gpudistance::app
 {
 namespace
 {
-constexpr const char * OldExtentKey = "Segmentation_Extent";
+
 /** The index that the file's first voxel has in Slicer. */
 constexpr const char * OffsetKey = "Segmentation_ReferenceImageExtentOffset";
 
-/** In voxels. Two grids line up if no voxel of one is further than this from a voxel of the other. */
+/** Two grids line up if no voxel of one is further than this, in voxels, from a voxel of the other. */
 constexpr double Misalignment = 0.01;
 
 /** Slicer holds an index in an int. */
 constexpr double HighestIndex = 0x1p31;
 
-/** The numbers that a text starts with, which have spaces or semicolons between them. */
+/** Returns the numbers at the start of a text. Spaces or semicolons separate them. */
 template <typename TNumber>
 std::vector<TNumber>
 NumbersIn(std::string text)
@@ -43,15 +43,15 @@ UpdateOldLayout(Inspection & inspection)
   const std::string text = inspection.fields.extract(OldExtentKey).mapped();
   const std::vector<std::int32_t> extent = NumbersIn<std::int32_t>(text);
   if (extent.size() != 6)
-    throw Failure(
-      Text("its ", OldExtentKey, " is \"", text, "\", and must be six whole numbers; save it again from 3D Slicer"));
+    throw Failure("its {} is \"{}\", and must be six whole numbers; save it again from 3D Slicer", OldExtentKey, text);
   const Index first{ extent[0], extent[2], extent[4] };
   geometry.origin = GeometryOf({ first, first }, geometry).origin;
   inspection.fields.erase(OffsetKey);
   MoveFirstVoxel(inspection.fields, first);
 }
 
-/** The field lists the rows of a 4 x 4 matrix from indices to RAS, and then each axis's first and last index. */
+/** Parses the reference geometry: the rows of a 4 x 4 matrix from indices to RAS, then each axis's first and last
+ * index. */
 std::optional<Geometry>
 ReferenceGeometryIn(const Fields & fields)
 {
@@ -83,7 +83,7 @@ ReferenceGeometryIn(const Fields & fields)
   return IsEmpty(extent) ? std::nullopt : std::optional(GeometryOf(extent, geometry));
 }
 
-/** A vector in space as steps along the image's axes, by Cramer's rule. */
+/** Expresses a vector in space as steps along the image's axes, by Cramer's rule. */
 Triple
 StepsAlong(const Geometry & image, const Triple & vector)
 {
@@ -97,7 +97,7 @@ StepsAlong(const Geometry & image, const Triple & vector)
   return steps;
 }
 
-/** The box of the image's voxels that `other` covers, if their grids line up. Its axes may be flipped or swapped. */
+/** Returns the box of the image's indices that `other` covers, if the grids line up. Axes may be flipped or swapped. */
 std::optional<Box>
 BoxCoveredBy(const Geometry & other, const Geometry & image)
 {
@@ -127,25 +127,24 @@ BoxCoveredBy(const Geometry & other, const Geometry & image)
   return box;
 }
 
-/** Slicer saves a segmentation without any voxel as one voxel of 0, which lies nowhere in particular. */
+/** Slicer saves an empty segmentation as one voxel of 0, whose position means nothing. */
 bool
 IsPlaceholder(const Inspection & inspection)
 {
   if (VoxelCount(inspection.header.geometry) != 1)
     return false;
-  for (const Payload & payload : inspection.payloads)
-    CheckPayload(payload);
-  Volume voxel = inspection.header;
-  Remarks remarks;
-  inspection.decode(voxel, remarks);
+  std::string unused;
+  const Volume voxel = ReadVoxels(inspection, unused);
   const auto * bytes = static_cast<const char *>(voxel.pixels.get());
   return std::all_of(bytes, bytes + static_cast<std::size_t>(PixelBytes(voxel)), [](char byte) { return byte == 0; });
 }
 
+/** Extends the image to cover its reference geometry too. The new voxels are 0. */
 void
 Uncrop(Inspection & inspection, const Geometry & reference)
 {
-  Volume stored = inspection.header;
+  Inspection cropped = inspection;
+  Volume & stored = cropped.header;
   if (IsPlaceholder(inspection))
   {
     stored.geometry = GeometryOf({ {}, {} }, reference);
@@ -157,35 +156,25 @@ Uncrop(Inspection & inspection, const Geometry & reference)
   const Box whole = Union(*covered, BoxOf(stored.geometry));
   const Geometry geometry = GeometryOf(whole, stored.geometry);
   if (*std::max_element(geometry.size.begin(), geometry.size.end()) > MaximumSide)
-    throw Failure(Text("with its reference geometry it has ",
-                       SizeText(geometry),
-                       " voxels, and a side must be 1 to ",
-                       MaximumSide,
-                       "; give it another geometry in 3D Slicer"));
+    throw Failure(
+      "with its reference geometry it has {} voxels, and a side must be 1 to {}; give it another geometry in 3D Slicer",
+      SizeText(geometry),
+      MaximumSide);
 
   inspection.header.geometry = geometry;
   if (geometry.size == stored.geometry.size)
     return;
   MoveFirstVoxel(inspection.fields, whole.first);
-  inspection.decode = [stored, whole, decode = inspection.decode](Volume & volume, Remarks & remarks)
-  {
-    Volume cropped = stored;
-    decode(cropped, remarks);
-    volume.pixels = CutOut(cropped, whole).pixels;
-  };
+  inspection.componentStride = 1;
+  inspection.decode = [cropped, whole](Volume & volume, std::string & doubt)
+  { volume.pixels = CutOut(ReadVoxels(cropped, doubt), whole).pixels; };
 }
 } // namespace
 
-bool
-HasOldLayout(const Fields & fields)
-{
-  return fields.count(OldExtentKey) > 0;
-}
-
 void
-PlaceSegmentation(Inspection & inspection)
+ApplySegmentationGrid(Inspection & inspection)
 {
-  if (HasOldLayout(inspection.fields))
+  if (inspection.fields.count(OldExtentKey) > 0)
     UpdateOldLayout(inspection);
   if (const auto reference = ReferenceGeometryIn(inspection.fields);
       reference && inspection.header.geometry.dimension == 3)
@@ -197,6 +186,6 @@ MoveFirstVoxel(Fields & fields, const Index & first)
 {
   std::vector<std::int32_t> offset = NumbersIn<std::int32_t>(fields[OffsetKey]);
   offset.resize(3);
-  fields[OffsetKey] = Text(offset[0] + first[0], ' ', offset[1] + first[1], ' ', offset[2] + first[2]);
+  fields[OffsetKey] = Message("{} {} {}", offset[0] + first[0], offset[1] + first[1], offset[2] + first[2]);
 }
 } // namespace gpudistance::app

@@ -10,17 +10,16 @@
 
 namespace gpudistance::app
 {
-/** Whether a NRRD is in the layout of Slicer 4.5. Its coordinates are RAS whatever its header says, its origin is that
- * of the uncropped image, and a fourth axis lists its segments. */
-bool
-HasOldLayout(const Fields & fields);
+/** This field marks the layout of Slicer 4.5. In that layout the coordinates are RAS whatever the header says, the
+ * origin is that of the uncropped image, and a fourth axis lists the segments. */
+constexpr const char * OldExtentKey = "Segmentation_Extent";
 
-/** Turns the inspection of a NRRD into that of the uncropped image in today's layout. Any file that is no segmentation
- * stays as it is. */
+/** Changes the inspection of a segmentation so that it reads as the uncropped image, in the current layout. Any other
+ * NRRD is left alone. */
 void
-PlaceSegmentation(Inspection & inspection);
+ApplySegmentationGrid(Inspection & inspection);
 
-/** Notes in a segmentation's fields that its image now starts at this index of the image as it was. */
+/** Records in a segmentation's fields that the image now starts at the voxel that had the index `first`. */
 void
 MoveFirstVoxel(Fields & fields, const Index & first);
 } // namespace gpudistance::app

@@ -1,30 +1,23 @@
-#include "IO/Writers.h"
-#include "Support/Text.h"
+#include "IO/Formats.h"
+#include "Support/Errors.h"
 
 #include "NrrdIO.h"
-
-#include <cstdlib>
+#include "gpudistance/Units.h"
 
 namespace gpudistance::app
 {
 namespace
 {
-int
-NrrdTypeOf(PixelType type)
-{
-  const char * real = type == PixelType::Float32 ? "float" : "double";
-  return airEnumVal(nrrdType, type == PixelType::Float32 || type == PixelType::Float64 ? real : PixelTypeName(type));
-}
-
 void
 Describe(const Volume & volume, int kindOfComponents, Nrrd & nrrd)
 {
   const Geometry & geometry = volume.geometry;
   const unsigned int first = volume.components > 1 ? 1 : 0;
   const bool isAnatomical = geometry.dimension == 3 && geometry.whyNoSides.empty();
-  const std::string unit = UnitInHeader(geometry);
+  const std::string unit = geometry.unit == 0 ? "pixel" : UnitName(geometry.unit);
   nrrd.data = volume.pixels.get();
-  nrrd.type = NrrdTypeOf(volume.type);
+  const char * real = volume.type == PixelType::Float32 ? "float" : "double";
+  nrrd.type = airEnumVal(nrrdType, IsInteger(volume.type) ? PixelTypeName(volume.type) : real);
   nrrd.dim = first + geometry.dimension;
   nrrd.space = isAnatomical ? nrrdSpaceLeftPosteriorSuperior : nrrdSpaceUnknown;
   nrrd.spaceDim = geometry.dimension;
@@ -43,7 +36,7 @@ Describe(const Volume & volume, int kindOfComponents, Nrrd & nrrd)
 }
 } // namespace
 
-std::string
+void
 WriteNrrd(const Volume & volume, const Fields & segments, const std::vector<Path> & files, bool compress)
 {
   const std::unique_ptr<Nrrd, Nrrd * (*)(Nrrd *)> nrrd(nrrdNew(), nrrdNix);
@@ -62,9 +55,7 @@ WriteNrrd(const Volume & volume, const Fields & segments, const std::vector<Path
     airArrayLenIncr(state->dataFNArr, 1);
     state->dataFN[0] = airStrdup(files.front().filename().string().c_str());
   }
-  if (nrrdSave(files.back().string().c_str(), nrrd.get(), state.get()) == 0)
-    return {};
-  const std::unique_ptr<char, void (*)(void *)> message(biffGetDone(NRRD), std::free);
-  return CauseOf(message.get());
+  if (nrrdSave(files.back().string().c_str(), nrrd.get(), state.get()) != 0)
+    throw Failure(CauseOf(std::shared_ptr<char>(biffGetDone(NRRD), std::free).get()));
 }
 } // namespace gpudistance::app

@@ -1,12 +1,12 @@
-#include "IO/Channels.h"
+// Decodes the pixels of a TIFF's pages into a volume.
+
+#include "IO/Picture.h"
 #include "IO/Tiff/Tiff.h"
 #include "Support/Errors.h"
-#include "Support/Text.h"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <fstream>
 
 namespace gpudistance::app
 {
@@ -14,7 +14,7 @@ namespace
 {
 using Bytes = std::vector<std::uint8_t>;
 
-/** Gives each of `count` samples, which are packed with their highest bit first, a `T` of its own. */
+/** Widens `count` samples, which are packed with their highest bit first, to one `T` each. */
 template <typename T>
 const std::uint8_t *
 Unpack(const std::uint8_t * packed, unsigned int bits, std::size_t count, Bytes & unpacked)
@@ -33,122 +33,82 @@ Unpack(const std::uint8_t * packed, unsigned int bits, std::size_t count, Bytes 
   return unpacked.data();
 }
 
-/** Decodes a page by its strips or tiles. One of those is a block, with a plane for each channel or one for all. */
-class PageDecoder
+/** Fills `block` from the strip or tile that starts at this pixel. */
+void
+ReadBlock(const TiffFile & file, std::uint32_t left, std::uint32_t top, std::uint16_t plane, Bytes & block)
 {
-public:
-  PageDecoder(const TiffFile & file, const TiffLayout & page)
-    : m_File(file)
-    , m_Page(page)
-    , m_IsTiled(TIFFIsTiled(file) != 0)
-    , m_Planes(IsPlanar(file) ? page.samples : 1)
-    , m_Width(m_IsTiled ? file.Get<std::uint32_t>(TIFFTAG_TILEWIDTH, 0) : page.width)
-    , m_Height(m_IsTiled ? file.Get<std::uint32_t>(TIFFTAG_TILELENGTH, 0)
-                         : std::min(file.Get(TIFFTAG_ROWSPERSTRIP, page.height), page.height))
-    , m_RowBytes((std::size_t{ m_Width } * (page.samples / m_Planes) * page.bits + 7) / 8)
-    , m_Blocks(m_Planes)
-    , m_Rows(m_Planes)
-  {
-    // A tile may overhang a small page, but no real one is larger than both the page and this.
-    constexpr double largestTile = 4096.0 * 4096;
-    const double pixels = static_cast<double>(m_Width) * m_Height;
-    if (pixels == 0 || pixels > std::max((page.width + 16.0) * (page.height + 16.0), largestTile))
-      ThrowDamaged(Text("it claims tiles or strips of ", m_Width, " x ", m_Height, " pixels"));
-  }
+  const auto size = static_cast<tmsize_t>(block.size());
+  TiffFile::TakeMessages();
+  const tmsize_t read = TIFFIsTiled(file) != 0
+                          ? TIFFReadEncodedTile(file, TIFFComputeTile(file, left, top, 0, plane), block.data(), size)
+                          : TIFFReadEncodedStrip(file, TIFFComputeStrip(file, top, plane), block.data(), size);
+  // Some decoders only warn of bad data, and fill in the rest. The LZW decoder warns of an old style that it reads
+  // well.
+  const std::string message = Split(TiffFile::TakeMessages(), '\n').front();
+  if (read != size || (!message.empty() && message.rfind("Old-style", 0) != 0))
+    ThrowDamaged(Message("its pixels do not decode ({})", message));
+}
 
-  /** `first` is the page's first voxel. If `apart` is not 0, each sample is a voxel, that far from the one before. */
-  void
-  Decode(Channels & channels, std::size_t first, std::size_t apart)
-  {
-    const std::size_t sampleBytes = (m_Page.bits + 7U) / 8;
-    const unsigned int inPlane = m_Page.samples / m_Planes;
-    std::vector<const std::uint8_t *> starts(m_Page.samples);
-    const std::size_t together = apart == 0 ? starts.size() : 1;
-    Channels::Run run;
-    run.step = inPlane * sampleBytes;
-    for (std::uint32_t top = 0; top < m_Page.height; top += m_Height)
-      for (std::uint32_t left = 0; left < m_Page.width; left += m_Width)
+/** Decodes the current page. The samples of each pixel end up together, unless `keepsPlanes` and the page is planar. */
+void
+DecodePage(const TiffFile & file, const TiffLayout & page, bool keepsPlanes, std::uint8_t * pixels)
+{
+  const bool isTiled = TIFFIsTiled(file) != 0;
+  const std::uint32_t width = isTiled ? file.Get<std::uint32_t>(TIFFTAG_TILEWIDTH, 0) : page.width;
+  const std::uint32_t height = isTiled ? file.Get<std::uint32_t>(TIFFTAG_TILELENGTH, 0)
+                                       : std::min(file.Get(TIFFTAG_ROWSPERSTRIP, page.height), page.height);
+  // A tile may overhang a small page, but no real tile is larger than both the page and this.
+  constexpr double largestTile = 4096.0 * 4096;
+  const double area = static_cast<double>(width) * height;
+  if (area == 0 || area > std::max((page.width + 16.0) * (page.height + 16.0), largestTile))
+    ThrowDamaged(Message("it claims tiles or strips of {} x {} pixels", width, height));
+
+  const std::uint16_t planes = file.IsPlanar() ? page.samples : 1;
+  const std::size_t samplesInPlane = page.samples / planes;
+  const std::size_t rowBytes = (width * samplesInPlane * page.bits + 7) / 8;
+  const std::size_t sampleBytes = (page.bits + 7U) / 8;
+  const std::size_t fromStep = samplesInPlane * sampleBytes;
+  const std::size_t toStep = keepsPlanes ? fromStep : page.samples * sampleBytes;
+  const std::size_t planeStep = keepsPlanes ? fromStep * page.width * page.height : sampleBytes;
+  const auto unpack = page.bits < 8 ? Unpack<std::uint8_t> : Unpack<std::uint16_t>;
+  Bytes block;
+  Bytes unpacked;
+  for (std::uint16_t plane = 0; plane < planes; ++plane)
+    for (std::uint32_t top = 0; top < page.height; top += height)
+      for (std::uint32_t left = 0; left < page.width; left += width)
       {
-        const std::uint32_t rows = std::min(m_Height, m_Page.height - top);
-        for (unsigned int plane = 0; plane < m_Planes; ++plane)
-          ReadBlock(left, top, plane, m_IsTiled ? m_Height : rows);
-        run.count = std::min(m_Width, m_Page.width - left);
+        const std::size_t rows = std::min(height, page.height - top);
+        const std::size_t columns = std::min(width, page.width - left);
+        block.resize((isTiled ? height : rows) * rowBytes);
+        ReadBlock(file, left, top, plane, block);
         for (std::size_t row = 0; row < rows; ++row)
         {
-          for (unsigned int plane = 0; plane < m_Planes; ++plane)
-          {
-            const std::uint8_t * samples = RowOf(plane, row, run.count * inPlane);
-            for (unsigned int sample = 0; sample < inPlane; ++sample)
-              starts[plane + sample] = samples + sample * sampleBytes;
-          }
-          for (std::size_t sample = 0; sample < starts.size(); sample += together)
-          {
-            std::copy_n(&starts[sample], together, run.samples.begin());
-            run.voxel = first + sample * apart + (top + row) * m_Page.width + left;
-            channels.Take(run);
-          }
+          const std::uint8_t * from = &block[row * rowBytes];
+          if (page.bits % 8 != 0)
+            from = unpack(from, page.bits, columns * samplesInPlane, unpacked);
+          std::uint8_t * to = pixels + plane * planeStep + ((top + row) * page.width + left) * toStep;
+          if (fromStep == toStep)
+            std::memcpy(to, from, columns * fromStep);
+          else
+            for (std::size_t column = 0; column < columns; ++column)
+              std::memcpy(to + column * toStep, from + column * fromStep, fromStep);
         }
       }
-  }
+}
 
-private:
-  void
-  ReadBlock(std::uint32_t left, std::uint32_t top, unsigned int plane, std::size_t rows)
-  {
-    Bytes & block = m_Blocks[plane];
-    block.resize(rows * m_RowBytes);
-    const auto size = static_cast<tmsize_t>(block.size());
-    const auto sample = static_cast<std::uint16_t>(plane);
-    TiffFile::TakeComplaint();
-    const tmsize_t read =
-      m_IsTiled ? TIFFReadEncodedTile(m_File, TIFFComputeTile(m_File, left, top, 0, sample), block.data(), size)
-                : TIFFReadEncodedStrip(m_File, TIFFComputeStrip(m_File, top, sample), block.data(), size);
-    // Some decoders only warn of bad data, and fill in the rest. LZW's warns of an old style, which it reads well.
-    const std::string complaint = TiffFile::TakeComplaint();
-    if (read != size || (!complaint.empty() && complaint.rfind("Old-style", 0) != 0))
-      ThrowDamaged("its pixels do not decode (" + complaint + ")");
-  }
-
-  const std::uint8_t *
-  RowOf(unsigned int plane, std::size_t row, std::size_t samples)
-  {
-    const std::uint8_t * stored = &m_Blocks[plane][row * m_RowBytes];
-    if (m_Page.bits % 8 == 0)
-      return stored;
-    return (m_Page.bits < 8 ? Unpack<std::uint8_t>
-                            : Unpack<std::uint16_t>)(stored, m_Page.bits, samples, m_Rows[plane]);
-  }
-
-  const TiffFile & m_File;
-  TiffLayout m_Page;
-  bool m_IsTiled;
-  unsigned int m_Planes;
-  std::uint32_t m_Width;
-  std::uint32_t m_Height;
-  std::size_t m_RowBytes;
-  std::vector<Bytes> m_Blocks;
-  std::vector<Bytes> m_Rows;
-};
-
-Channels
-ChannelsOf(const TiffFile & file, const TiffLayout & page, const TiffStack & stack, const Volume & volume)
+bool
+HasAlpha(const TiffFile & file, const TiffLayout & page)
 {
-  if (stack.separatesSamples)
-    return { volume, 1, false };
-  // Unless it is told otherwise, tifffile saves an array with a side of 3 or 4 as colours.
-  const bool isRgb = page.photometric == PHOTOMETRIC_RGB;
-  const bool mayBeStack = isRgb && IsWrittenBy(file, "tifffile");
-  const char * hint = mayBeStack ? " (if it is a stack, give tifffile photometric='minisblack')" : "";
+  if (page.photometric == PHOTOMETRIC_RGB) // tifffile stores four slices as four planes of colours.
+    return page.samples == 4 && !(file.IsWrittenBy("tifffile") && file.IsPlanar());
   std::uint16_t extras = 0;
   const std::uint16_t * kinds = nullptr;
   TIFFGetField(file, TIFFTAG_EXTRASAMPLES, &extras, &kinds);
-  const bool hasAlpha = isRgb ? page.samples == 4 && !(mayBeStack && IsPlanar(file))
-                              : page.samples > 1 && extras > 0 && kinds[extras - 1] != EXTRASAMPLE_UNSPECIFIED;
-  return { volume, page.samples - (hasAlpha ? 1U : 0U), hasAlpha, hint };
+  return extras > 0 && kinds[extras - 1] != EXTRASAMPLE_UNSPECIFIED;
 }
 
-/** Empty for a page whose pixels are no indices of up to 8 bits. */
-std::vector<Shade>
+/** Empty unless the pixels are indices of up to 8 bits. */
+std::vector<PaletteEntry>
 PaletteOf(const TiffFile & file, const TiffLayout & page)
 {
   const std::uint16_t * red = nullptr;
@@ -157,9 +117,9 @@ PaletteOf(const TiffFile & file, const TiffLayout & page)
   if (page.photometric != PHOTOMETRIC_PALETTE || page.bits > 8 ||
       TIFFGetField(file, TIFFTAG_COLORMAP, &red, &green, &blue) == 0)
     return {};
-  std::vector<Shade> palette(std::size_t{ 1 } << page.bits);
+  std::vector<PaletteEntry> palette(std::size_t{ 1 } << page.bits);
   for (std::size_t at = 0; at < palette.size(); ++at)
-    palette[at] = ShadeOf(red[at], green[at], blue[at]);
+    palette[at].isBlack = red[at] + green[at] + blue[at] == 0;
   return palette;
 }
 } // namespace
@@ -167,54 +127,41 @@ PaletteOf(const TiffFile & file, const TiffLayout & page)
 std::string
 DecodeTiff(const Path & path, const TiffStack & stack, Volume & volume)
 {
-  const TiffFile file(path, "rm");
-  const auto & size = volume.geometry.size;
-  const auto pages = static_cast<std::size_t>(
-    std::count_if(stack.places.begin(), stack.places.end(), [](const auto & place) { return place.has_value(); }));
+  const TiffLayout & page = stack.layout;
+  const bool hasColours = stack.samples == TiffStack::Samples::OneLabel && page.samples > 1;
+  if (hasColours)
+    volume.components = page.samples;
   Allocate(volume);
-  std::optional<Channels> channels;
-  TiffLayout first;
-  std::vector<Shade> palette;
-  for (std::size_t at = 0, done = 0; done < pages; ++at)
+  const std::size_t pageBytes = PixelBytes(volume.type) * page.width * page.height * page.samples;
+
+  TiffFile file(path, "rm");
+  std::optional<bool> hasAlpha; // The first slice decides this, the hint and the palette.
+  const char * hint = "";
+  std::vector<PaletteEntry> palette;
+  for (std::size_t at = 0; at < stack.planes.size(); ++at)
   {
-    if (at > 0 && TIFFReadDirectory(file) == 0)
+    if ((at > 0 && !file.NextPage()) || (stack.planes[at] && file.GetLayout() != page))
       ThrowChanged();
-    if (!stack.places[at])
+    if (!stack.planes[at])
       continue;
-    const TiffLayout page = LayoutOf(file);
-    if (done++ == 0)
+    if (!hasAlpha)
     {
-      first = page;
-      channels = ChannelsOf(file, page, stack, volume);
+      hasAlpha = HasAlpha(file, page);
       palette = PaletteOf(file, page);
+      // Unless it is told otherwise, tifffile saves an array with a side of 3 or 4 as colours.
+      if (page.photometric == PHOTOMETRIC_RGB && file.IsWrittenBy("tifffile"))
+        hint = " (if it is a stack, give tifffile photometric='minisblack')";
     }
-    const bool samplesFit =
-      stack.separatesSamples ? pages * page.samples == size[2] * volume.components : page.samples <= Channels::Most;
-    if (!samplesFit || page != first || page.width != size[0] || page.height != size[1] ||
-        (page.bits + 7U) / 8 != PixelBytes(volume.type))
-      ThrowChanged();
-    const std::size_t area = size[0] * size[1];
-    PageDecoder(file, page).Decode(*channels, *stack.places[at] * area, stack.separatesSamples ? pages * area : 0);
+    auto * pixels = static_cast<std::uint8_t *>(volume.pixels.get()) + *stack.planes[at] * pageBytes;
+    DecodePage(file, page, stack.samples == TiffStack::Samples::Slices, pixels);
   }
-  channels->Finish();
+
+  if (hasColours)
+    volume = LabelsOfPicture(volume, hasAlpha == true, hint);
   if (stack.isScientific)
     return {};
-  if (first.photometric == PHOTOMETRIC_MINISWHITE)
-    return Text("shows 0 as white and ", std::exp2(first.bits) - 1, " as black, so either may be the background");
+  if (page.photometric == PHOTOMETRIC_MINISWHITE)
+    return Message("shows 0 as white and {:g} as black, so either may be the background", std::exp2(page.bits) - 1);
   return PaletteDoubt(volume, palette);
-}
-
-void
-DecodeRawTiff(const Payload & payload, bool isSwapped, Volume & volume)
-{
-  Allocate(volume);
-  auto * bytes = static_cast<char *>(volume.pixels.get());
-  const auto length = static_cast<std::size_t>(payload.length);
-  std::ifstream file(payload.file, std::ios::binary);
-  if (!file.seekg(static_cast<std::streamoff>(payload.offset)).read(bytes, static_cast<std::streamsize>(length)))
-    ThrowChanged();
-  if (const std::size_t sampleBytes = PixelBytes(volume.type); isSwapped && sampleBytes > 1)
-    for (std::size_t at = 0; at < length; at += sampleBytes)
-      std::reverse(bytes + at, bytes + at + sampleBytes);
 }
 } // namespace gpudistance::app

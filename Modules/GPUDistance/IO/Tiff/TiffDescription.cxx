@@ -1,24 +1,42 @@
-#include "IO/Tiff/Tiff.h"
-#include "Support/Text.h"
+// Parses the texts that describe a TIFF: ImageJ's lines, OME's XML, tifffile's JSON, and nnU-Net's JSON file.
 
+#include "IO/Tiff/Tiff.h"
+#include "Support/Errors.h"
+
+#include "expat.h"
 #include "itksys/RegularExpression.hxx"
+#include "itksys/SystemTools.hxx"
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 namespace gpudistance::app
 {
 namespace
 {
+using Json = nlohmann::json;
 using Writer = TiffDescription::Writer;
 
-/** What the group in `pattern` matches, or nothing. */
-std::string
-Find(const std::string & text, const std::string & pattern)
+/** Parses JSON as Python writes it, which may hold NaN and Infinity. Those become 0. Bad text gives a discarded value.
+ */
+Json
+ParseJson(std::string text)
 {
-  itksys::RegularExpression expression(pattern);
-  return expression.find(text) ? expression.match(1) : "";
+  for (const char * word : { "NaN", "Infinity" })
+    itksys::SystemTools::ReplaceString(text, word, "0");
+  return Json::parse(text, nullptr, false);
+}
+
+/** Returns the list of numbers that an object has under a key. Empty if there is no such list. */
+std::vector<double>
+NumbersOf(const Json & object, const char * key)
+{
+  const auto list = object.find(key);
+  if (list == object.end() || !list->is_array() ||
+      !std::all_of(list->begin(), list->end(), std::mem_fn(&Json::is_number)))
+    return {};
+  return list->get<std::vector<double>>();
 }
 
 std::optional<double>
@@ -31,28 +49,6 @@ NumberOf(const std::string & text)
   return std::nullopt;
 }
 
-/** ImageJ and XML spell letters past ASCII, such as the micro sign, by their numbers. Old writers use Latin-1. */
-std::string
-Unescaped(const std::string & unit)
-{
-  itksys::RegularExpression escape(R"(^(\\u|&#x|&#)([0-9A-Fa-f][0-9A-Fa-f][0-9A-Fa-f]?[0-9A-Fa-f]?);?)");
-  unsigned long letter = unit.empty() ? 0 : static_cast<unsigned char>(unit.front());
-  std::size_t length = 1;
-  if (escape.find(unit))
-  {
-    letter = std::strtoul(escape.match(2).c_str(), nullptr, escape.match(1) == "&#" ? 10 : 16);
-    length = escape.end();
-  }
-  else if (letter < 0x80 || (unit.size() > 1 && static_cast<unsigned char>(unit[1]) >= 0x80))
-  {
-    return unit;
-  }
-  const auto sixBits = [&](int shift) { return static_cast<char>(0x80 | (letter >> shift & 0x3f)); };
-  const std::string start = letter < 0x800 ? std::string{ static_cast<char>(0xc0 | letter >> 6) }
-                                           : std::string{ static_cast<char>(0xe0 | letter >> 12), sixBits(6) };
-  return start + sixBits(0) + unit.substr(length);
-}
-
 void
 AddAxis(TiffDescription & description, char letter, double side)
 {
@@ -63,85 +59,120 @@ AddAxis(TiffDescription & description, char letter, double side)
   description.planes *= side;
 }
 
+/** Returns ImageJ's unit in UTF-8. ImageJ escapes a letter such as the micro sign as JSON does, and old writers use
+ * Latin-1. */
+std::string
+DecodeUnit(const std::string & unit)
+{
+  Json text = ParseJson('"' + unit + '"');
+  if (text.is_discarded())
+    text = ParseJson(Message(R"("\u{:04x}{}")", unit.front() & 0xff, unit.substr(1)));
+  return text.is_string() ? text.get<std::string>() : unit;
+}
+
 TiffDescription
 ParseImageJ(const std::string & text)
 {
-  const auto value = [&](const std::string & key) { return Trim(Find(text, "\n" + key + "=([^\n]*)")); };
+  Fields values;
+  for (const std::string & line : Split(text, '\n'))
+    if (const std::size_t equals = line.find('='); equals != std::string::npos)
+      values.emplace(line.substr(0, equals), Trim(line.substr(equals + 1)));
+
   TiffDescription description;
   description.writer = Writer::ImageJ;
   for (const auto & [letter, key] : { std::pair{ 'T', "frames" }, { 'Z', "slices" }, { 'C', "channels" } })
-    AddAxis(description, letter, NumberOf(value(key)).value_or(1));
+    AddAxis(description, letter, NumberOf(values[key]).value_or(1));
   if (description.axes.empty())
-    AddAxis(description, 'Q', NumberOf(value("images")).value_or(1));
-  description.describesChannels = value("mode") == "composite" || value("mode") == "color";
+    AddAxis(description, 'Q', NumberOf(values["images"]).value_or(1));
+  description.describesChannels = values["mode"] == "composite" || values["mode"] == "color";
 
-  if (const std::string unit = value("unit"); unit.rfind("pixel", 0) != 0)
-    description.units = { Unescaped(unit), Unescaped(value("yunit")), Unescaped(value("zunit")) };
+  if (values["unit"].rfind("pixel", 0) != 0)
+    description.units = { values["unit"], values["yunit"], values["zunit"] };
   for (std::string & unit : description.units)
-    unit = unit.empty() ? description.units[0] : unit;
-  description.voxelSize[2] = NumberOf(value("spacing"));
+    unit = unit.empty() ? description.units[0] : DecodeUnit(unit);
+  description.voxelSize[2] = NumberOf(values["spacing"]);
   return description;
 }
 
-/** The value of an attribute in the text of an XML tag, or nothing. */
-std::string
-Attribute(const std::string & tag, const std::string & name)
+/** The attributes of the XML elements up to the end of the first image's `Pixels`, by the elements' names. */
+struct OmeElements
 {
-  return Find(tag, "[ \t\r\n]" + name + "[ \t\r\n]*=[ \t\r\n]*[\"']([^\"']*)");
-}
+  std::map<std::string, std::vector<Fields>> byName;
+  bool isComplete = false;
+};
 
-/** `pixels` is the XML of one image. */
-void
-AddRuns(TiffDescription & description, const std::string & pixels)
+OmeElements
+ParseOmeXml(const std::string & xml, const char * encoding)
 {
-  itksys::RegularExpression element("<([A-Za-z]+:)?TiffData([^>]*)");
-  for (const char * rest = pixels.c_str(); element.find(rest); rest += element.end())
+  static constexpr auto withoutPrefix = [](const std::string & name) { return name.substr(name.find(':') + 1); };
+  const auto onStart = [](void * data, const XML_Char * name, const XML_Char ** pairs)
   {
-    const auto number = [&](const std::string & name) { return NumberOf(Attribute(element.match(2), name)); };
-    double plane = 0;
-    for (const auto & [letter, side] : description.axes)
-      plane = plane * side + number(Text("First", letter)).value_or(0);
-    const std::optional<double> page = number("IFD");
-    const double usualCount = number("NumPlanes").value_or(page ? 1 : description.planes - plane);
-    description.runs.push_back({ plane, page.value_or(0), number("PlaneCount").value_or(usualCount) });
-  }
+    if (auto & elements = *static_cast<OmeElements *>(data); !elements.isComplete)
+      for (Fields & attributes = elements.byName[withoutPrefix(name)].emplace_back(); *pairs != nullptr; pairs += 2)
+        attributes[pairs[0]] = pairs[1];
+  };
+  const auto onEnd = [](void * data, const XML_Char * name)
+  { static_cast<OmeElements *>(data)->isComplete |= withoutPrefix(name) == "Pixels" || withoutPrefix(name) == "OME"; };
+
+  const std::shared_ptr<std::remove_pointer_t<XML_Parser>> parser(XML_ParserCreate(encoding), XML_ParserFree);
+  if (!parser)
+    throw std::bad_alloc();
+  OmeElements elements;
+  XML_SetUserData(parser.get(), &elements);
+  XML_SetElementHandler(parser.get(), onStart, onEnd);
+  XML_Parse(parser.get(), xml.data(), static_cast<int>(xml.size()), 1);
+  return elements;
 }
 
 TiffDescription
-ParseOme(const std::string & text, const TiffLayout & page)
+ParseOme(const std::string & xml, const TiffLayout & page)
 {
-  const std::string pixels = Find(text, "[<:]Pixels([ \t\r\n][^>]*)");
-  const auto value = [&](const std::string & name) { return Attribute(pixels, name); };
+  OmeElements elements = ParseOmeXml(xml, "UTF-8");
+  if (!elements.isComplete) // Old writers use Latin-1, whatever encoding they declare.
+    elements = ParseOmeXml(xml, "ISO-8859-1");
+  if (!elements.isComplete)
+    ThrowDamaged("its OME description is not valid XML");
+  const auto first = [&](const char * name)
+  { return elements.byName.count(name) > 0 ? elements.byName[name][0] : Fields(); };
+  Fields pixels = first("Pixels");
+
   TiffDescription description;
   description.writer = Writer::Ome;
-  const std::string order = value("DimensionOrder");
+  description.describesChannels = !first("Channel")["Name"].empty();
+  const std::string order = pixels["DimensionOrder"];
   std::string letters = "TCZ";
   std::stable_sort(letters.begin(), letters.end(), [&](char a, char b) { return order.find(a) > order.find(b); });
-  // A page's samples count as channels too.
-  for (const char letter : letters)
-    AddAxis(
-      description, letter, NumberOf(value(Text("Size", letter))).value_or(1) / (letter == 'C' ? page.samples : 1));
+  for (const char letter : letters) // SizeC also counts the samples within a page.
+    AddAxis(description,
+            letter,
+            NumberOf(pixels[Message("Size{}", letter)]).value_or(1) / (letter == 'C' ? page.samples : 1));
   for (unsigned int axis = 0; axis < 3; ++axis)
   {
-    const std::string key = Text("PhysicalSize", "XYZ"[axis]);
-    description.voxelSize[axis] = NumberOf(value(key));
-    if (const std::string unit = value(key + "Unit"); description.voxelSize[axis])
-      description.units[axis] = unit.empty() ? "um" : Unescaped(unit);
+    const std::string key = Message("PhysicalSize{}", "XYZ"[axis]);
+    description.voxelSize[axis] = NumberOf(pixels[key]);
+    if (const std::string & unit = pixels[key + "Unit"]; description.voxelSize[axis])
+      description.units[axis] = unit.empty() ? "um" : unit;
   }
 
-  const std::string firstImage = text.substr(0, text.find("Pixels>"));
-  description.describesChannels = !Attribute(Find(firstImage, "[<:]Channel([ \t\r\n][^>]*)"), "Name").empty();
-  AddRuns(description, firstImage);
+  for (Fields & run : elements.byName["TiffData"])
+  {
+    double plane = 0;
+    for (const auto & [letter, side] : description.axes)
+      plane = plane * side + NumberOf(run[Message("First{}", letter)]).value_or(0);
+    const std::optional<double> firstPage = NumberOf(run["IFD"]);
+    const double defaultCount = NumberOf(run["NumPlanes"]).value_or(firstPage ? 1 : description.planes - plane);
+    description.runs.push_back({ plane, firstPage.value_or(0), NumberOf(run["PlaneCount"]).value_or(defaultCount) });
+  }
   return description;
 }
 
 TiffDescription
-ParseShape(const std::string & text, const std::string & shape, const TiffLayout & page)
+ParseTifffile(const Json & json, const TiffLayout & page)
 {
-  std::vector<double> sides;
-  for (const std::string & side : Split(shape, ','))
-    sides.push_back(NumberOf(side).value_or(1));
-  std::string letters = Find(text, R"re("axes": *"([A-Z]*)")re");
+  std::vector<double> sides = NumbersOf(json, "shape");
+  if (sides.empty())
+    return {};
+  std::string letters = json.contains("axes") && json["axes"].is_string() ? json["axes"].get<std::string>() : "";
   if (letters.size() != sides.size())
     letters.assign(sides.size(), 'Q');
   TiffDescription description;
@@ -149,7 +180,7 @@ ParseShape(const std::string & text, const std::string & shape, const TiffLayout
   if (const std::size_t rank = sides.size(); rank >= 3 && page.samples > 1 && sides[rank - 3] == page.samples &&
                                              sides[rank - 2] == page.height && sides[rank - 1] == page.width)
     description.samplesAxis = letters[rank - 3];
-  // The last ones lie within a page.
+  // The last axes of the shape lie within a page.
   const double inPage = static_cast<double>(page.width) * page.height * page.samples;
   for (double values = 1; !sides.empty() && values < inPage; sides.pop_back())
     values *= sides.back();
@@ -164,10 +195,30 @@ ParseTiffDescription(const std::string & text, const TiffLayout & page)
 {
   if (text.rfind("ImageJ=", 0) == 0 || text.rfind("SCIFIO=", 0) == 0)
     return ParseImageJ(text);
-  if (!Find(text, "[<:](OME)[ \t\r\n>]").empty())
-    return ParseOme(text, page);
-  if (const std::string shape = Find(text, R"(^{.*"shape": *\[([0-9, ]+))"); !shape.empty())
-    return ParseShape(text, shape, page);
-  return {};
+  if (itksys::RegularExpression("<([A-Za-z0-9]+:)?OME[ \t\r\n>]").find(text))
+    return ParseOme(text.substr(text.find('<')), page);
+  return ParseTifffile(ParseJson(text), page);
+}
+
+std::vector<double>
+ReadSidecarSpacing(const Path & image)
+{
+  const Path path = Path(image).replace_extension(".json");
+  if (!is_regular_file(path))
+    return {};
+  std::ifstream file(path);
+  if (!file)
+    throw Failure("{}, which may hold its spacing, cannot be opened", path);
+  const std::string text(std::istreambuf_iterator<char>(file), {});
+  const Json json = ParseJson(text);
+  // A file that is not valid JSON is an error only if it seems to give a spacing.
+  if (json.is_discarded() ? text.find("\"spacing\"") == std::string::npos : !json.contains("spacing"))
+    return {};
+  const std::vector<double> spacing = NumbersOf(json, "spacing");
+  if (spacing.size() < 2 || spacing.size() > 3 || *std::min_element(spacing.begin(), spacing.end()) <= 0)
+    throw Failure("the \"spacing\" in {} is no list of positive numbers for z, y and x{}; correct it",
+                  path,
+                  json.is_discarded() ? ", or that file is not valid JSON" : "");
+  return { spacing.rbegin(), spacing.rend() };
 }
 } // namespace gpudistance::app

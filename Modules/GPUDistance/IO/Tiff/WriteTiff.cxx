@@ -1,22 +1,23 @@
+// Writes a volume as a TIFF with one page a slice, and chooses the description that states its spacing.
+
 #include "IO/Tiff/Tiff.h"
 #include "Support/Errors.h"
-#include "Support/Text.h"
 
 #include "gpudistance/Units.h"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 namespace gpudistance::app
 {
 namespace
 {
-/** The fields that state a file's spacing and unit. */
+/** The tags that state a file's spacing and unit. */
 struct Calibration
 {
   std::string description;
   int resolutionUnit = RESUNIT_NONE;
-  /** The length that the resolution counts pixels in, in the image's unit. */
+  /** The resolution counts the pixels in this length, which is in the image's unit. */
   double resolutionLength = 1;
 };
 
@@ -30,11 +31,11 @@ ForImageJ(const Geometry & geometry)
   // With `images=`, ImageJ would expect nothing between one slice's pixels and the next one's.
   std::string text = "ImageJ=1.11a\n";
   if (geometry.size[2] > 1)
-    text += Text("slices=", geometry.size[2], "\nspacing=", RealText(WithoutFloatNoise(geometry.spacing[2])), '\n');
-  return { unit.empty() ? text : Text(text, "unit=", unit == "um" ? "micron" : unit, '\n') };
+    text += Message("slices={}\nspacing={}\n", geometry.size[2], RealText(WithoutFloatNoise(geometry.spacing[2])));
+  return { unit.empty() ? text : Message("{}unit={}\n", text, unit == "um" ? "micron" : unit) };
 }
 
-/** ITK reads the resolution of such a file only if that is in centimetres, and ImageJ's unit must then be the same. */
+/** ITK reads the resolution of an ImageJ file only in centimetres, and the description must then have the same unit. */
 Calibration
 ForImageJAndItk(Geometry geometry)
 {
@@ -44,7 +45,7 @@ ForImageJAndItk(Geometry geometry)
   return { ForImageJ(geometry).description, RESUNIT_CENTIMETER, length };
 }
 
-/** OME leaves the resolution free, so it is in centimetres, which ITK reads. */
+/** OME does not use the resolution, so that is written in centimetres for ITK to read. */
 Calibration
 ForOme(const Volume & volume)
 {
@@ -57,25 +58,28 @@ ForOme(const Volume & volume)
   for (unsigned int axis = 0; axis < 3; ++axis)
   {
     const char letter = "XYZ"[axis];
-    sizes += Text(" Size", letter, "=\"", geometry.size[axis], '"');
+    sizes += Message(" Size{}=\"{}\"", letter, geometry.size[axis]);
     if ((axis < 2 || geometry.size[2] > 1) && (geometry.unit != 0 || geometry.spacing != Geometry().spacing))
-      sizes += Text(" PhysicalSize", letter, "=\"", RealText(WithoutFloatNoise(geometry.spacing[axis])), '"') +
-               Text(" PhysicalSize", letter, "Unit=\"", spelled(UnitName(geometry.unit)), '"');
+      sizes += Message(R"( PhysicalSize{0}="{1}" PhysicalSize{0}Unit="{2}")",
+                       letter,
+                       RealText(WithoutFloatNoise(geometry.spacing[axis])),
+                       spelled(UnitName(geometry.unit)));
   }
-  const std::string xml = Text(R"(<?xml version="1.0" encoding="UTF-8"?>)",
-                               R"(<OME xmlns="http://www.openmicroscopy.org/Schemas/OME/2016-06"><Image ID="Image:0">)",
-                               R"(<Pixels ID="Pixels:0" DimensionOrder="XYZCT" SizeC="1" SizeT="1" Type=")",
-                               spelled(PixelTypeName(volume.type)),
-                               '"',
-                               sizes,
-                               R"(><Channel ID="Channel:0:0" SamplesPerPixel="1"/><TiffData/></Pixels></Image></OME>)");
+  const std::string xml =
+    Message(R"(<?xml version="1.0" encoding="UTF-8"?>)"
+            R"(<OME xmlns="http://www.openmicroscopy.org/Schemas/OME/2016-06"><Image ID="Image:0">)"
+            R"(<Pixels ID="Pixels:0" DimensionOrder="XYZCT" SizeC="1" SizeT="1" Type="{}"{}>)"
+            R"(<Channel ID="Channel:0:0" SamplesPerPixel="1"/><TiffData/></Pixels></Image></OME>)",
+            spelled(PixelTypeName(volume.type)),
+            sizes);
   // A resolution is a fraction of two 32-bit numbers.
   const bool fits = geometry.unit * std::min(geometry.spacing[0], geometry.spacing[1]) > 1e-8;
   return fits ? Calibration{ xml, RESUNIT_CENTIMETER, 10 / geometry.unit } : Calibration{ xml };
 }
 
-/** ITK and ImageJ should both find the spacing of an image in millimetres, unless it came from ImageJ. With OME, ImageJ
- * itself reads none along z. Centimetres suit both, but only for labels: a distance must be in its header's unit. */
+/** Chooses a description from which both ITK and ImageJ can read a spacing in millimetres, unless the image came from
+ * ImageJ. ImageJ reads no spacing along z from OME. Centimetres suit both programs, but only for labels, since a
+ * distance must be in the unit of its header. */
 Calibration
 CalibrationOf(const Volume & volume, const StoredGeometry & stored, const Path & path)
 {
@@ -87,27 +91,16 @@ CalibrationOf(const Volume & volume, const StoredGeometry & stored, const Path &
   return isForItk && IsInteger(volume.type) ? ForImageJAndItk(geometry) : ForImageJ(geometry);
 }
 
-int
-SampleFormatOf(PixelType type)
-{
-  return WithPixelType(type,
-                       [](auto zero)
-                       {
-                         using T = decltype(zero);
-                         const int integer = std::is_signed_v<T> ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
-                         return std::is_floating_point_v<T> ? SAMPLEFORMAT_IEEEFP : integer;
-                       });
-}
-
 void
 DescribePage(const TiffFile & file, const Volume & volume, const Calibration & calibration, bool compress)
 {
   const Geometry & geometry = volume.geometry;
+  const int integerFormat = PixelTypeName(volume.type)[0] == 'u' ? SAMPLEFORMAT_UINT : SAMPLEFORMAT_INT;
   TIFFSetField(file, TIFFTAG_IMAGEWIDTH, static_cast<std::uint32_t>(geometry.size[0]));
   TIFFSetField(file, TIFFTAG_IMAGELENGTH, static_cast<std::uint32_t>(geometry.size[1]));
   TIFFSetField(file, TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * PixelBytes(volume.type)));
   TIFFSetField(file, TIFFTAG_SAMPLESPERPIXEL, 1);
-  TIFFSetField(file, TIFFTAG_SAMPLEFORMAT, SampleFormatOf(volume.type));
+  TIFFSetField(file, TIFFTAG_SAMPLEFORMAT, IsInteger(volume.type) ? integerFormat : SAMPLEFORMAT_IEEEFP);
   TIFFSetField(file, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
   TIFFSetField(file, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
   TIFFSetField(file, TIFFTAG_COMPRESSION, compress ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE);
@@ -115,10 +108,16 @@ DescribePage(const TiffFile & file, const Volume & volume, const Calibration & c
   TIFFSetField(file, TIFFTAG_XRESOLUTION, calibration.resolutionLength / geometry.spacing[0]);
   TIFFSetField(file, TIFFTAG_YRESOLUTION, calibration.resolutionLength / geometry.spacing[1]);
 }
+} // namespace
 
-bool
-WritePages(const TiffFile & file, const Volume & volume, const Calibration & calibration, bool compress)
+void
+WriteTiff(const Volume & volume, const StoredGeometry & stored, const Path & path, bool compress)
 {
+  // A classic TIFF ends at 4 GiB. This leaves room for the pages' tags, and for what compression may add.
+  constexpr double mostInClassic = 4e9;
+  const TiffFile file(path, PixelBytes(volume) > mostInClassic ? "w8" : "w");
+  const Calibration calibration = CalibrationOf(volume, stored, path);
+
   constexpr std::size_t stripBytes = std::size_t{ 1 } << 18;
   const auto & size = volume.geometry.size;
   const std::size_t rowBytes = size[0] * PixelBytes(volume.type);
@@ -134,30 +133,11 @@ WritePages(const TiffFile & file, const Volume & volume, const Calibration & cal
     {
       const auto bytes = static_cast<tmsize_t>(std::min(rows, size[1] - top) * rowBytes);
       if (TIFFWriteEncodedStrip(file, static_cast<std::uint32_t>(top / rows), next, bytes) != bytes)
-        return false;
+        throw Failure("libtiff failed: {}", OneLine(TiffFile::TakeMessages()));
       next += bytes;
     }
     if (TIFFWriteDirectory(file) == 0)
-      return false;
-  }
-  return true;
-}
-} // namespace
-
-std::string
-WriteTiff(const Volume & volume, const StoredGeometry & stored, const Path & path, bool compress)
-{
-  // A classic TIFF ends at 4 GiB. This leaves room for the pages' fields, and for what compression may add.
-  constexpr double mostInClassic = 4e9;
-  try
-  {
-    const Calibration calibration = CalibrationOf(volume, stored, path);
-    const TiffFile file(path, PixelBytes(volume) > mostInClassic ? "w8" : "w");
-    return WritePages(file, volume, calibration, compress) ? "" : "libtiff failed: " + TiffFile::TakeComplaint();
-  }
-  catch (const Failure & failure)
-  {
-    return failure.what();
+      throw Failure("libtiff failed: {}", OneLine(TiffFile::TakeMessages()));
   }
 }
 } // namespace gpudistance::app

@@ -1,14 +1,16 @@
-#include "IO/Channels.h"
-#include "IO/ImageIO.h"
+// Reads BMP, GIPL, MGH, MINC, MRC and VTK files with ITK's ImageIO classes. Those take a cut-off file for a whole one,
+// so this adds where each format's voxels start. It also adds the unit, and whether the file has an orientation.
+
+#include "IO/Formats.h"
+#include "IO/Picture.h"
 #include "Support/Errors.h"
-#include "Support/Text.h"
 
 #include "itkBMPImageIO.h"
+#include "itkByteSwapper.h"
 #include "itkGiplImageIO.h"
 #include "itkMRCImageIO.h"
 #include "itkMetaDataObject.h"
 #include "itkVTKImageIO.h"
-#include "itksys/SystemTools.hxx"
 #ifdef GPUDISTANCE_HAS_ITKIOMINC
 #  include "itkMINCImageIO.h"
 #endif
@@ -18,9 +20,6 @@
 
 #include <algorithm>
 #include <fstream>
-
-// The formats that ITK's own readers read. Those readers take a cut-off file for a whole one, so this adds where each
-// format's voxels start. It also adds what ITK has no words for: the unit, and whether there is an orientation.
 
 namespace gpudistance::app
 {
@@ -48,15 +47,13 @@ ReaderOf(Family family)
       return itk::MGHImageIO::New();
 #endif
     default:
-      throw Failure(Text("this program's ITK has no reader of ",
-                         FamilyName(family),
-                         "; convert it to NIfTI, with ",
-                         family == Family::Mgh ? "FreeSurfer's mri_convert" : "mnc2nii",
-                         " or nibabel"));
+      throw Failure("this program's ITK has no reader of {}; convert it to NIfTI, with {} or nibabel",
+                    FamilyName(family),
+                    family == Family::Mgh ? "FreeSurfer's mri_convert" : "mnc2nii");
   }
 }
 
-/** Opens up a member that ITK's readers of MRC and VTK have, and keep to themselves. */
+/** Gives access to a protected member of ITK's readers of MRC and VTK. */
 struct HeaderSize : itk::StreamingImageIOBase
 {
   static std::uint64_t
@@ -69,7 +66,7 @@ struct HeaderSize : itk::StreamingImageIOBase
 Payload
 BmpPayload(const Path & path, const itk::BMPImageIO & io)
 {
-  if (io.GetBMPCompression() == 1) // ITK's decoder of runs checks no bounds.
+  if (io.GetBMPCompression() == 1) // ITK's run-length decoder checks no bounds.
     throw Failure("it is a compressed BMP; save it as PNG, or without compression");
   std::ifstream file(path, std::ios::binary);
   file.seekg(10);
@@ -87,22 +84,22 @@ PayloadsOf(const Path & path, const itk::ImageIOBase & io, const Volume & header
   constexpr std::uint64_t mghHeaderBytes = 284;
   const Family family = FormatOf(path).family;
   const double bytes = PixelBytes(header);
-  if (family == Family::Minc) // HDF5 knows the length that its file should have.
+  if (family == Family::Minc) // HDF5 checks the length of its file itself.
     return {};
   if (family == Family::Bmp)
     return { BmpPayload(path, dynamic_cast<const itk::BMPImageIO &>(io)) };
   if (family == Family::Vtk && io.GetFileType() == itk::IOFileEnum::ASCII)
-    return { { path, HeaderSize::Of(io), bytes / static_cast<double>(PixelBytes(header.type)), Encoding::Words } };
+    return { { path, HeaderSize::Of(io), bytes / static_cast<double>(PixelBytes(header.type)), Encoding::Text } };
   if (family == Family::Vtk || family == Family::Mrc)
     return { { path, HeaderSize::Of(io), bytes } };
   const std::uint64_t offset = family == Family::Gipl ? giplHeaderBytes : mghHeaderBytes;
-  if (itksys::SystemTools::FileHasSignature(path.string().c_str(), "\x1f\x8b") && FormatOf(path).suffix.back() == 'z')
-    return { { path, 0, static_cast<double>(offset) + bytes, Encoding::Deflate } };
+  if (IsGzip(path) && FormatOf(path).suffix.back() == 'z')
+    return { { path, 0, bytes, Encoding::Deflate, static_cast<double>(offset) } };
   return { { path, offset, bytes } };
 }
 
-/** MRC is in angstroms, and lists its cell's sides in another order than its voxels may run in. ITK ignores both, and
- * its own files, which are the ones without a title, hold millimetres. */
+/** MRC is in angstroms, and may list its cell's sides in another order than the axes of its voxels. ITK ignores both
+ * facts. ITK's own files, which have no title, are in millimetres. */
 void
 CalibrateMrc(Geometry & geometry, const itk::ImageIOBase & io)
 {
@@ -115,36 +112,17 @@ CalibrateMrc(Geometry & geometry, const itk::ImageIOBase & io)
   geometry.spacing = { along(header.mapc), along(header.mapr), along(header.maps) };
 }
 
-/** Makes labels of the colours or the palette of a picture. */
-std::string
-DecodeBmp(itk::BMPImageIO & io, Volume & volume)
-{
-  Volume colours = volume;
-  colours.components = io.GetNumberOfComponents();
-  Allocate(colours);
-  io.Read(colours.pixels.get());
-  Channels channels(volume, std::min(colours.components, 3U), colours.components == 4);
-  Channels::Run run{ {}, colours.components, VoxelCount(volume.geometry) };
-  for (unsigned int sample = 0; sample < colours.components; ++sample)
-    run.samples[sample] = static_cast<const std::uint8_t *>(colours.pixels.get()) + sample;
-  channels.Take(run);
-  channels.Finish();
-  std::vector<Shade> palette;
-  for (const auto & colour : io.GetColorPalette())
-    palette.push_back(ShadeOf(colour[0], colour[1], colour[2]));
-  return PaletteDoubt(volume, palette);
-}
-
-/** A reader that has read the header. Some keep their place in the file, and so can read its voxels only once. */
+/** Returns an ImageIO that has read the header. Some keep their position in the file, and so can read the voxels only
+ * once. */
 itk::ImageIOBase::Pointer
 Open(const Path & path)
 {
   const Family family = FormatOf(path).family;
   const itk::ImageIOBase::Pointer io = ReaderOf(family);
   if (!io->CanReadFile(path.string().c_str()))
-    throw Failure(Text("ITK takes it for no ",
-                       FamilyName(family),
-                       " image that it can read; end its name in lower case, or convert it to NRRD, NIfTI or PNG"));
+    throw Failure(
+      "ITK takes it for no {} image that it can read; end its name in lower case, or convert it to NRRD, NIfTI or PNG",
+      FamilyName(family));
   io->SetFileName(path.string());
   io->SetExpandRGBPalette(false);
   try
@@ -153,25 +131,36 @@ Open(const Path & path)
   }
   catch (const itk::ExceptionObject & error)
   {
-    throw Failure(Text("ITK says \"", CauseOf(error.GetDescription()), "\"; convert it to NRRD, NIfTI or PNG"));
+    throw Failure("ITK says \"{}\"; convert it to NRRD, NIfTI or PNG", CauseOf(error.GetDescription()));
   }
-  SelectWholeImage(*io);
+
   return io;
 }
 
 void
-Decode(const Path & path, Volume & volume, Remarks & doubts)
+Decode(const Path & path, Volume & volume, std::string & backgroundDoubt)
 {
   const itk::ImageIOBase::Pointer io = Open(path);
-  auto * bmp = dynamic_cast<itk::BMPImageIO *>(io.GetPointer());
-  if (static_cast<double>(bmp != nullptr ? io->GetImageSizeInPixels() : io->GetImageSizeInBytes()) !=
-      PixelBytes(volume))
-    ThrowChanged();
-  Allocate(volume);
+  const auto * bmp = dynamic_cast<itk::BMPImageIO *>(io.GetPointer());
   if (bmp != nullptr)
-    doubts = { DecodeBmp(*bmp, volume) };
-  else
-    io->Read(volume.pixels.get());
+    volume.components = io->GetNumberOfComponents();
+  if (static_cast<double>(io->GetImageSizeInBytes()) != PixelBytes(volume))
+    ThrowChanged();
+  CheckPayloads(PayloadsOf(path, *io, volume));
+  Allocate(volume);
+  itk::ImageIORegion region(io->GetNumberOfDimensions());
+  for (unsigned int axis = 0; axis < io->GetNumberOfDimensions(); ++axis)
+    region.SetSize(axis, io->GetDimensions(axis));
+  io->SetIORegion(region);
+  io->Read(volume.pixels.get());
+  if (bmp == nullptr)
+    return;
+
+  volume = LabelsOfPicture(volume, volume.components == 4);
+  std::vector<PaletteEntry> palette;
+  for (const auto & colour : bmp->GetColorPalette())
+    palette.push_back({ colour[0] + colour[1] + colour[2] == 0 });
+  backgroundDoubt = PaletteDoubt(volume, palette);
 }
 } // namespace
 
@@ -181,18 +170,25 @@ InspectWithItk(const Path & path)
   const Family family = FormatOf(path).family;
   const itk::ImageIOBase::Pointer io = Open(path);
   std::vector<double> sides;
-  std::vector<double> spacing;
   for (unsigned int axis = 0; axis < io->GetNumberOfDimensions(); ++axis)
-  {
     sides.push_back(static_cast<double>(io->GetDimensions(axis)));
-    spacing.push_back(io->GetSpacing(axis));
-  }
 
   Inspection inspection;
   Geometry & geometry = inspection.header.geometry;
   inspection.header.components = family == Family::Bmp ? 1 : io->GetNumberOfComponents();
   SetSidesAndChannels(inspection, sides);
-  TakeTypeAndPlace(inspection, *io, spacing);
+  const std::string type = itk::ImageIOBase::GetComponentTypeAsString(io->GetComponentType());
+  const char * kind = type == "float" || type == "double" ? "float" : type.rfind("unsigned", 0) == 0 ? "uint" : "int";
+  inspection.header.type = PixelTypeFor(kind, type == "unknown" ? 0 : io->GetComponentSize());
+  const unsigned int axes = std::min(io->GetNumberOfDimensions(), 3U);
+  for (unsigned int axis = 0; axis < axes; ++axis)
+  {
+    Triple direction{};
+    std::copy_n(io->GetDirection(axis).begin(), axes, direction.begin());
+    SetAxis(inspection, axis, io->GetSpacing(axis), direction);
+    geometry.origin[axis] = io->GetOrigin(axis);
+  }
+
   if (family == Family::Bmp)
     geometry.unit = 0;
   if (family == Family::Mrc)
@@ -200,9 +196,15 @@ InspectWithItk(const Path & path)
   if (family == Family::Minc)
     geometry.whyNoSides = "is a MINC file, whose left and front ITK takes the other way round than MINC's own tools";
   else if (family != Family::Mgh)
-    geometry.whyNoSides = Text("is in the format ", FamilyName(family), ", which has no orientation");
+    geometry.whyNoSides = Message("is in the format {}, which has no orientation", FamilyName(family));
   inspection.payloads = PayloadsOf(path, *io, inspection.header);
-  inspection.decode = [path](Volume & volume, Remarks & doubts) { Decode(path, volume, doubts); };
+
+  // GIPL and MGH may be compressed, so ReadPayloads() reads them. Both are big-endian, with one frame after the other.
+  inspection.swapBytes = itk::ByteSwapper<int>::SystemIsLittleEndian();
+  if (family == Family::Mgh && inspection.header.components > 1)
+    inspection.componentStride = VoxelCount(geometry);
+  if (family != Family::Gipl && family != Family::Mgh)
+    inspection.decode = [path](Volume & volume, std::string & doubt) { Decode(path, volume, doubt); };
   return inspection;
 }
 } // namespace gpudistance::app

@@ -1,13 +1,15 @@
-#include "IO/Inspection.h"
-#include "IO/Nrrd/NrrdHeader.h"
+// Reads NRRD files. The NRRD library parses the header, and decodes all data but gzip, whose checksum it would skip.
+
+#include "IO/Formats.h"
 #include "IO/Nrrd/SegmentationGrid.h"
 #include "Support/Errors.h"
 #include "Support/System.h"
-#include "Support/Text.h"
+
+#include "NrrdIO.h"
+#include "itksys/RegularExpression.hxx"
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <fstream>
 #include <utility>
 
@@ -16,22 +18,71 @@ namespace gpudistance::app
 namespace
 {
 using Axes = std::vector<unsigned int>;
+using NrrdState = std::unique_ptr<NrrdIoState, NrrdIoState * (*)(NrrdIoState *)>;
 
-using State = std::unique_ptr<NrrdIoState, NrrdIoState * (*)(NrrdIoState *)>;
+/** Reads a header, including the empty line that ends it. */
+std::string
+ReadHeaderText(std::istream & file)
+{
+  std::string text;
+  bool isLineEmpty = true;
+  for (char character = 0; file.get(character);)
+  {
+    text += character;
+    if (character == '\r' && file.peek() == '\n')
+      continue;
+    const bool endsLine = character == '\r' || character == '\n';
+    if (endsLine && isLineEmpty)
+      break;
+    isLineEmpty = endsLine;
+  }
+  return text;
+}
+
+/** Removes blank lines, and the white space and end-of-file marks that an editor may leave at the ends of lines. */
+std::string
+Tidied(std::string text)
+{
+  std::replace(text.begin(), text.end(), '\r', '\n');
+  std::string tidy;
+  for (const std::string & line : Split(text, '\n'))
+    if (const std::size_t last = line.find_last_not_of(" \t\x1a"); last != std::string::npos)
+      tidy += line.substr(0, last + 1) + '\n';
+  return tidy;
+}
+
+/** Works as the library's nrrdLoad() does, but a detached header may have spaces at the ends of its lines, and need not
+ * end in a line break. Returns the cause of a failure, or nothing. */
+std::string
+LoadNrrd(const Path & path, Nrrd & nrrd, NrrdIoState & state)
+{
+  const auto takeError = [] { return CauseOf(std::shared_ptr<char>(biffGetDone(NRRD), std::free).get()); };
+  std::ifstream file(path, std::ios::binary);
+  const std::string text = ReadHeaderText(file);
+  const std::string tidy = Tidied(text);
+  if (tidy == text || !itksys::RegularExpression("\ndata ?file: ").find(tidy))
+    return nrrdLoad(&nrrd, path.string().c_str(), &state) == 0 ? "" : takeError();
+
+  // The library can parse a header from a string, but then it does not read the voxels.
+  const File copy(std::tmpfile());
+  if (!copy || std::fwrite(tidy.data(), 1, tidy.size(), copy.get()) != tidy.size() ||
+      std::fseek(copy.get(), 0, SEEK_SET) != 0)
+    return "it needs tidying, and no temporary file can be written; end each line with a bare line feed";
+  state.path = airStrdup(path.has_parent_path() ? path.parent_path().string().c_str() : ".");
+  return nrrdRead(&nrrd, copy.get(), &state) == 0 ? "" : takeError();
+}
 
 PixelType
 TypeOf(const Nrrd & nrrd)
 {
-  // In the order of the library's codes.
-  constexpr std::array types{ PixelType::Int8,    PixelType::UInt8,  PixelType::Int16, PixelType::UInt16,
-                              PixelType::Int32,   PixelType::UInt32, PixelType::Int64, PixelType::UInt64,
-                              PixelType::Float32, PixelType::Float64 };
   if (nrrd.type < nrrdTypeChar || nrrd.type > nrrdTypeDouble)
     ThrowBadPixelType();
-  return types[static_cast<std::size_t>(nrrd.type - nrrdTypeChar)];
+  // The library's codes for integers alternate between signed and unsigned.
+  const char * integer = (nrrd.type - nrrdTypeChar) % 2 == 0 ? "int" : "uint";
+  return PixelTypeFor(nrrd.type >= nrrdTypeFloat ? "float" : integer, nrrdElementSize(&nrrd));
 }
 
-/** The axes that lie in space. The others hold a voxel's components, or its values over time. */
+/** Returns the axes that lie in space. Any other axis holds a voxel's components. */
 Axes
 SpatialAxes(const Nrrd & nrrd, bool hasDirections)
 {
@@ -40,34 +91,33 @@ SpatialAxes(const Nrrd & nrrd, bool hasDirections)
   {
     const NrrdAxisInfo & info = nrrd.axis[axis];
     if (info.kind == nrrdKindTime && info.size > 1)
-      throw Failure(Text("it is a time series of ", info.size, " images; save one of them"));
+      throw Failure("it is a time series of {} images; save one of them", info.size);
     const bool mayBeSpace = info.kind == nrrdKindUnknown || info.kind == nrrdKindDomain || info.kind == nrrdKindSpace;
     if (mayBeSpace && (!hasDirections || !std::isnan(info.spaceDirection[0])))
       axes.push_back(axis);
   }
-  // A bare array may have its one channel at either end.
+  // An array that was saved without directions may have a channel axis of length 1 at either end.
   while (!hasDirections && axes.size() > 3 && nrrd.axis[axes.front()].size == 1 && nrrd.axis[axes.back()].size > 1)
     axes.erase(axes.begin());
   if (axes.size() != 4)
     return axes;
 
-  // A fourth axis holds channels. ITK writes them last, and a bare array may have them first.
+  // A fourth axis holds channels. ITK writes that axis last, but an array without directions may have it first.
   if (const std::size_t first = nrrd.axis[axes.front()].size, last = nrrd.axis[axes.back()].size;
       !hasDirections && first < last)
-    throw Failure(Text("it has 4 dimensions, and does not say whether the first, of ",
-                       first,
-                       ", or the last, of ",
-                       last,
-                       ", holds channels; save one volume, or give that axis the kind \"list\""));
+    throw Failure("it has 4 dimensions, and does not say whether the first, of {}, or the last, of {}, holds channels; "
+                  "save one volume, or give that axis the kind \"list\"",
+                  first,
+                  last);
   axes.pop_back();
   return axes;
 }
 
-/** Sets the number of components, and returns how many values lie between two of a voxel's in the file. */
-std::size_t
-SetComponents(Volume & header, const Nrrd & nrrd, const Axes & spatial)
+/** Sets the number of components, and their stride in the file. */
+void
+SetComponents(Inspection & inspection, const Nrrd & nrrd, const Axes & spatial)
 {
-  std::size_t apart = 1;
+  Volume & header = inspection.header;
   std::size_t stride = 1;
   for (unsigned int axis = 0; axis < nrrd.dim; stride *= nrrd.axis[axis++].size)
   {
@@ -75,14 +125,13 @@ SetComponents(Volume & header, const Nrrd & nrrd, const Axes & spatial)
     if (side == 1 || std::count(spatial.begin(), spatial.end(), axis) != 0)
       continue;
     if (header.components > 1 || side > MaximumSide)
-      throw Failure(Text("it has ", nrrd.dim, " dimensions, with a table of values in each voxel; save one volume"));
+      throw Failure("it has {} dimensions, with a table of values in each voxel; save one volume", nrrd.dim);
     header.components = static_cast<unsigned int>(side);
-    apart = stride;
+    inspection.componentStride = stride;
   }
-  return apart;
 }
 
-/** A vector of the file's space in ITK's, which runs left, posterior and superior. */
+/** Converts a vector from the file's space to ITK's, which runs left, posterior and superior. */
 Triple
 InLps(const Nrrd & nrrd, const double * vector)
 {
@@ -97,7 +146,7 @@ InLps(const Nrrd & nrrd, const double * vector)
   return lps;
 }
 
-/** Sets the image's unit to the first of these, and returns how many of it are in each. An empty one is not stated. */
+/** Sets the image's unit to the first one that is named. Returns the factor that converts each axis to that unit. */
 Triple
 SetUnit(Inspection & inspection, const std::vector<const char *> & names)
 {
@@ -125,21 +174,15 @@ Scaled(const Triple & vector, const Triple & scales)
   return { vector[0] * scales[0], vector[1] * scales[1], vector[2] * scales[2] };
 }
 
-/** The other spaces are those of a scanner, or have no meaning at all. */
-bool
-IsAnatomical(int space)
-{
-  return space >= nrrdSpaceRightAnteriorSuperior && space <= nrrdSpaceLeftPosteriorSuperiorTime;
-}
-
 void
-Place(Inspection & inspection, const Nrrd & nrrd, const NrrdIoState & state, Axes spatial)
+SetGeometry(Inspection & inspection, const Nrrd & nrrd, const NrrdIoState & state, Axes spatial)
 {
   Geometry & geometry = inspection.header.geometry;
   spatial.resize(std::min(spatial.size(), geometry.size.size()));
   const auto count = static_cast<unsigned int>(spatial.size());
   const bool hasDirections = state.seen[nrrdField_space_directions] != 0;
-  if (!IsAnatomical(nrrd.space) || !hasDirections)
+  // Only the spaces in this range name the patient's sides. The others are a scanner's, or have no meaning.
+  if (nrrd.space < nrrdSpaceRightAnteriorSuperior || nrrd.space > nrrdSpaceLeftPosteriorSuperiorTime || !hasDirections)
     geometry.whyNoSides = "has no anatomical \"space\" in its header";
 
   // `space units` are those of the coordinates, and `units` those of the axes.
@@ -186,15 +229,15 @@ PayloadsOf(const Nrrd & nrrd, const NrrdIoState & state, const Path & path, std:
   const unsigned int detached = state.dataFNArr->len;
   const std::int64_t numbered =
     state.dataFNFormat != nullptr ? (std::int64_t{ state.dataFNMax } - state.dataFNMin) / state.dataFNStep + 1 : 0;
-  // With `byte skip: -1` the library counts back from the end of the file, into the header if that is cut off.
+  // With `byte skip: -1` the library counts back from the end of the file, which leads into the header if it is cut
+  // off.
   if (detached == 0 && numbered == 0 && state.byteSkip < 0)
     payload.offset = headerBytes;
   payload.length /= std::max(detached, 1U);
   if (state.encoding == nrrdEncodingGzip)
   {
     payload.encoding = Encoding::Deflate;
-    payload.length +=
-      static_cast<double>(std::max(state.byteSkip, 0L)) * static_cast<double>(std::max<std::int64_t>(numbered, 1));
+    payload.skipped = static_cast<double>(std::max(state.byteSkip, 0L));
   }
   if (numbered > 0)
     return NumberedPayloads(payload, state.dataFNFormat, state.dataFNMin, state.dataFNStep, numbered);
@@ -204,37 +247,20 @@ PayloadsOf(const Nrrd & nrrd, const NrrdIoState & state, const Path & path, std:
   return payloads;
 }
 
-/** Copies values whose components lie `apart`, so that each voxel's are together. */
 void
-Interleave(const char * from, std::size_t apart, std::size_t bytes, const Volume & volume)
+DecodeWithLibrary(const Path & path, const std::vector<Payload> & payloads, Volume & volume)
 {
-  auto * to = static_cast<char *>(volume.pixels.get());
-  for (std::size_t run = 0; run < VoxelCount(volume.geometry); run += apart)
-    for (std::size_t component = 0; component < volume.components; ++component)
-      for (std::size_t voxel = run; voxel < run + apart; ++voxel, from += bytes)
-        std::memcpy(to + (voxel * volume.components + component) * bytes, from, bytes);
-}
-
-void
-Decode(const Path & path, std::size_t apart, Volume & volume)
-{
+  CheckPayloads(payloads);
   const std::shared_ptr<Nrrd> nrrd(nrrdNew(), nrrdNuke);
-  if (const std::string cause = LoadNrrd(path, *nrrd, *State(nrrdIoStateNew(), nrrdIoStateNix)); !cause.empty())
+  if (const std::string cause = LoadNrrd(path, *nrrd, *NrrdState(nrrdIoStateNew(), nrrdIoStateNix)); !cause.empty())
   {
     if (cause.find("alloc") != std::string::npos)
       throw std::bad_alloc();
     ThrowCutOff(cause);
   }
-  const std::size_t bytes = nrrdElementSize(nrrd.get());
-  if (static_cast<double>(nrrdElementNumber(nrrd.get()) * bytes) != PixelBytes(volume))
+  if (static_cast<double>(nrrdElementNumber(nrrd.get()) * nrrdElementSize(nrrd.get())) != PixelBytes(volume))
     ThrowChanged();
-  if (apart == 1)
-  {
-    volume.pixels = { nrrd, nrrd->data };
-    return;
-  }
-  Allocate(volume);
-  Interleave(static_cast<const char *>(nrrd->data), apart, bytes, volume);
+  volume.pixels = { nrrd, nrrd->data };
 }
 } // namespace
 
@@ -243,17 +269,17 @@ InspectNrrd(const Path & path)
 {
   CheckNoByteOrderMark(path);
   const std::unique_ptr<Nrrd, Nrrd * (*)(Nrrd *)> nrrd(nrrdNew(), nrrdNuke);
-  const State state(nrrdIoStateNew(), nrrdIoStateNix);
+  const NrrdState state(nrrdIoStateNew(), nrrdIoStateNix);
   state->skipData = 1;
   state->keepNrrdDataFileOpen = 1;
   if (const std::string cause = LoadNrrd(path, *nrrd, *state); !cause.empty())
     throw Failure("its NRRD header is cut off or invalid: " + cause);
   const File data(state->dataFile);
   if (state->encoding->available() == 0)
-    throw Failure(Text("ITK cannot decode its ", state->encoding->name, " data; save it with gzip, or raw"));
+    throw Failure("ITK cannot decode its {} data; save it with gzip, or raw", state->encoding->name);
 
   std::ifstream file(path, std::ios::binary);
-  const std::string text = NrrdHeaderText(file);
+  const std::string text = ReadHeaderText(file);
   CheckDecimalPoints(text, "spacings");
 
   Inspection inspection;
@@ -263,21 +289,22 @@ InspectNrrd(const Path & path)
     sides.push_back(static_cast<double>(nrrd->axis[axis].size));
   SetSides(inspection.header.geometry, sides);
   inspection.header.type = TypeOf(*nrrd);
-  const std::size_t apart = SetComponents(inspection.header, *nrrd, spatial);
+  SetComponents(inspection, *nrrd, spatial);
   for (std::size_t pair = 0; pair < nrrdKeyValueSize(nrrd.get()); ++pair)
     inspection.fields[nrrd->kvp[2 * pair]] = nrrd->kvp[2 * pair + 1];
-  if (HasOldLayout(inspection.fields))
+  if (inspection.fields.count(OldExtentKey) > 0)
     nrrd->space = nrrdSpaceRightAnteriorSuperior;
-  Place(inspection, *nrrd, *state, spatial);
+  SetGeometry(inspection, *nrrd, *state, spatial);
   inspection.payloads = PayloadsOf(*nrrd, *state, path, text.size());
-  const std::vector<std::string> late = LateFields(file);
-  if (IsDetached(inspection, path))
-    RemarkOnLateFields(inspection, late, "an empty line");
-  else if (std::any_of(
-             late.begin(), late.end(), [](const auto & key) { return key == "data file" || key == "datafile"; }))
-    throw Failure("an empty line ends its header before the data file is named; remove that line");
-  inspection.decode = [path, apart](Volume & volume, Remarks &) { Decode(path, apart, volume); };
-  PlaceSegmentation(inspection);
+  for (const std::string & key : FindLateFields(inspection, path, file, "an empty line"))
+    if ((key == "data file" || key == "datafile") && !IsDetached(inspection, path))
+      throw Failure("an empty line ends its header before the data file is named; remove that line");
+  inspection.swapBytes = state->endian != airEndianUnknown && state->endian != airMyEndian();
+  // A negative skip counts from the end of the decoded data, which only the library can do.
+  if (state->encoding != nrrdEncodingGzip || state->byteSkip < 0)
+    inspection.decode = [path, payloads = inspection.payloads](Volume & volume, std::string &)
+    { DecodeWithLibrary(path, payloads, volume); };
+  ApplySegmentationGrid(inspection);
   return inspection;
 }
 } // namespace gpudistance::app

@@ -1,22 +1,22 @@
-#include "IO/ImageIO.h"
-#include "IO/Inspection.h"
+// Reads MetaImage files. The MetaIO library parses the header, after checks for what would crash or mislead it.
+
+#include "IO/Formats.h"
 #include "Support/Errors.h"
 #include "Support/System.h"
-#include "Support/Text.h"
 
-#include "itkMetaImageIO.h"
 #include "itksys/RegularExpression.hxx"
 #include "itksys/SystemTools.hxx"
 #include "metaImage.h"
 
 #include <algorithm>
 #include <fstream>
+#include <sstream>
 
 namespace gpudistance::app
 {
 namespace
 {
-/** The shares of `whole` in the files whose names follow `ElementDataFile = LIST`, or `LIST 2D`. */
+/** Divides `whole` among the files whose names follow `ElementDataFile = LIST`, or for example `LIST 2D`. */
 std::vector<Payload>
 ListedPayloads(const MetaImage & image, std::istream & names, const Payload & whole)
 {
@@ -32,16 +32,17 @@ ListedPayloads(const MetaImage & image, std::istream & names, const Payload & wh
   std::vector<Payload> payloads;
   for (std::string name; static_cast<double>(payloads.size()) < files;)
   {
-    // The library passes over a last line that has no end.
+    // ITK would ignore a last line that has no line break.
     if (!std::getline(names, name).good())
-      ThrowCutOff(Text("it lists ", payloads.size(), " of ", files, " data files on whole lines"));
+      ThrowCutOff(Message("it lists {} of {:g} data files on whole lines", payloads.size(), files));
     name.erase(name.find_last_not_of(" \t\r") + 1);
     payloads.push_back({ whole.file.parent_path() / name, whole.offset, whole.length / files, whole.encoding });
   }
   return payloads;
 }
 
-/** For `ElementDataFile = PATTERN [FIRST [LAST [STEP]]]`, with the library's defaults. */
+/** Divides `whole` among the files of `ElementDataFile = PATTERN [FIRST [LAST [STEP]]]`, with the library's defaults.
+ */
 std::vector<Payload>
 SlicePayloads(const MetaImage & image, const Payload & whole)
 {
@@ -59,8 +60,8 @@ SlicePayloads(const MetaImage & image, const Payload & whole)
   const std::int64_t step = numbers.size() == 3 ? numbers[2] : numbers.size() == 2 ? span / slices : 1;
   std::vector<Payload> payloads = NumberedPayloads(whole, pattern, first, step, slices);
   if (step < 1 || span < (slices - 1) * step || (numbers.size() < 3 && pattern.find(' ') != std::string::npos))
-    throw Failure(Text(
-      "its ElementDataFile does not name ", slices, " files; give a pattern, the first number, the last and the step"));
+    throw Failure("its ElementDataFile does not name {} files; give a pattern, the first number, the last and the step",
+                  slices);
   return payloads;
 }
 
@@ -71,7 +72,7 @@ HeaderText(const Path & path)
   std::string text;
   for (std::string line; std::getline(file, line) && Trim(line).rfind("ElementDataFile", 0) != 0;)
     text += line + '\n';
-  std::replace(text.begin(), text.end(), '\0', ' '); // It would end the searches early.
+  std::replace(text.begin(), text.end(), '\0', ' '); // A null byte would end the regular expressions' searches early.
   return text;
 }
 
@@ -86,7 +87,7 @@ CheckAxisCount(const std::string & text)
       throw Failure("its NDims is no number from 1 to 10; correct its header");
 }
 
-/** It also copies these texts, whatever their length, into arrays that lie before the image's geometry. */
+/** The library copies these fields, whatever their length, into fixed arrays that lie before the image's geometry. */
 void
 CheckNameLengths(const std::string & text)
 {
@@ -95,11 +96,11 @@ CheckNameLengths(const std::string & text)
   const std::string lines = '\n' + text;
   for (const char * rest = lines.c_str(); field.find(rest); rest += field.end())
     if (Trim(field.match(2)).size() > longest)
-      throw Failure(Text("its ", field.match(1), " has over ", longest, " characters; shorten it in its header"));
+      throw Failure("its {} has over {} characters; shorten it in its header", field.match(1), longest);
 }
 
-/** The library reads a key up to the next `=`, and numbers until it has enough, both across the ends of lines. So a
- * comment or a short list swallows the field after it. */
+/** The library reads a key up to the next `=`, and numbers until it has enough, in both cases across line breaks. So a
+ * comment or a short list swallows the next field. This class can see which fields were really read. */
 class MetaHeader : public MetaImage
 {
 public:
@@ -111,27 +112,20 @@ public:
       const std::string key = Trim(line.substr(0, line.find_first_of("=:")));
       const MET_FieldRecordType * field = MET_GetFieldRecord(key.c_str(), &m_Fields);
       if (field != nullptr && !field->defined && key != "ObjectType" && key != "Comment")
-        throw Failure(Text("ITK would pass over its ",
-                           key,
-                           "; give that line and the one before it the form `Key = values`, with all their values"));
+        throw Failure("ITK would pass over its {}; give that line and the one before it the form `Key = values`, with "
+                      "all their values",
+                      key);
     }
   }
 };
 
-/** `stream` stands after the header. */
+/** `stream` must be just after the header. */
 std::vector<Payload>
-PayloadsOf(const MetaImage & image, const Path & path, std::istream & stream)
+PayloadsOf(const MetaImage & image, const Volume & header, const Path & path, std::istream & stream)
 {
-  Payload payload{ path, 0, static_cast<double>(image.ElementNumberOfChannels()), Encoding::Words };
-  for (int axis = 0; axis < image.NDims(); ++axis)
-    payload.length *= image.DimSize(axis);
-  if (image.BinaryData())
-  {
-    int elementBytes = 0;
-    MET_SizeOfType(image.ElementType(), &elementBytes);
-    payload.length *= elementBytes;
-    payload.encoding = image.CompressedData() ? Encoding::Deflate : Encoding::Plain;
-  }
+  Payload payload{ path, 0, PixelBytes(header), image.CompressedData() ? Encoding::Deflate : Encoding::Plain };
+  if (!image.BinaryData())
+    payload = { path, 0, payload.length / static_cast<double>(PixelBytes(header.type)), Encoding::Text };
   payload.offset = static_cast<std::uint64_t>(std::max(image.HeaderSize(), 0));
 
   const std::string data = image.ElementDataFileName();
@@ -145,14 +139,14 @@ PayloadsOf(const MetaImage & image, const Path & path, std::istream & stream)
   }
   if (data.find('%') != std::string::npos)
     return SlicePayloads(image, payload);
-  // Where the data file is missing, the library takes a compressed one of the same name.
+  // If the data file is missing, ITK takes a compressed file of the same name.
   payload.file = path.parent_path() / data;
   if (const Path zipped = payload.file.string() + ".gz"; !exists(payload.file) && exists(zipped))
     payload = { zipped, payload.offset, payload.length, Encoding::Deflate };
   return { payload };
 }
 
-/** Without the size, the library decodes from the start of the file, wherever the data begin. */
+/** Without this size, ITK decodes from the start of the file, wherever the data begin. */
 void
 CheckCompressedSize(const std::string & text, const std::vector<Payload> & payloads)
 {
@@ -164,7 +158,8 @@ CheckCompressedSize(const std::string & text, const std::vector<Payload> & paylo
         "its header lacks the CompressedDataSize that ITK needs; add it, in bytes, or save it uncompressed");
 }
 
-/** ITK goes by the matrix alone. Writers that know no orientation leave it out, or give the identity and `???`. */
+/** Returns why the patient's sides are unknown, or nothing. ITK uses only the matrix. A writer that knows no
+ * orientation leaves the matrix out, or gives the identity and the letters `???`. */
 std::string
 WhyNoSides(const std::string & lines, const Geometry & geometry)
 {
@@ -178,30 +173,34 @@ WhyNoSides(const std::string & lines, const Geometry & geometry)
   const std::string code = letters.match(1);
   if (code == "RAI")
     return {};
-  return Text("has the AnatomicalOrientation ", code, code[0] == '?' ? "" : ", and no TransformMatrix that agrees");
+  return Message(
+    "has the AnatomicalOrientation {}{}", code, code[0] == '?' ? "" : ", and no TransformMatrix that agrees");
 }
 
-void
-Decode(itk::ImageIOBase & io, bool isText, Volume & volume)
+PixelType
+TypeOf(const MetaImage & image)
 {
-  Allocate(volume);
-  SelectWholeImage(io);
+  int bytes = 0;
+  MET_SizeOfType(image.ElementType(), &bytes);
+  const std::string name = MET_ValueTypeName[image.ElementType()];
+  const bool isReal = name.rfind("MET_FLOAT", 0) == 0 || name.rfind("MET_DOUBLE", 0) == 0;
+  return PixelTypeFor(isReal ? "float" : name.rfind("MET_U", 0) == 0 ? "uint" : "int", bytes);
+}
+
+/** Reads voxels that are written as numbers in text. */
+void
+DecodeText(const Path & path, const std::vector<Payload> & payloads, Volume & volume)
+{
+  CheckPayloads(payloads);
+  const auto image = std::make_shared<MetaImage>();
+  // In ITK 5.2 the library only prints a complaint about bad text, and then reports success.
   const ErrorCapture complaints;
-  try
-  {
-    io.Read(volume.pixels.get());
-  }
-  catch (const itk::ExceptionObject &)
-  {
-    if (!isText || complaints.GetText().empty())
-      throw;
-  }
-  // Of a missing slice, a failed decoding or, in ITK 5.2, bad text, MetaIO may only complain, and then report success.
-  if (complaints.GetText().empty())
-    return;
-  if (isText)
+  if (!image->Read(path.string().c_str()) || !complaints.GetText().empty())
     throw Failure("its data hold a word that is no number, or lack a line end after the last number");
-  ThrowCutOff(CauseOf(complaints.GetText()));
+  if (TypeOf(*image) != volume.type || static_cast<std::size_t>(image->Quantity() * image->ElementNumberOfChannels()) !=
+                                         VoxelCount(volume.geometry) * volume.components)
+    ThrowChanged();
+  volume.pixels = { image, image->ElementData() };
 }
 } // namespace
 
@@ -209,7 +208,7 @@ Inspection
 InspectMeta(const Path & path)
 {
   const std::string text = HeaderText(path);
-  // The library passes over the field that follows such a mark, and an image can do without this one alone.
+  // The library ignores the field that follows a byte order mark. That is harmless only if the field is ObjectType.
   if (text.find("ObjectType") != 3)
     CheckNoByteOrderMark(path);
   CheckAxisCount(text);
@@ -225,21 +224,34 @@ InspectMeta(const Path & path)
   Volume & header = inspection.header;
   header.components = static_cast<unsigned int>(image.ElementNumberOfChannels());
   SetSidesAndChannels(inspection, { image.DimSize(), image.DimSize() + image.NDims() });
-  inspection.payloads = PayloadsOf(image, path, stream);
-  if (IsDetached(inspection, path))
-    RemarkOnLateFields(inspection, LateFields(stream), "ElementDataFile");
+  header.type = TypeOf(image);
+  inspection.payloads = PayloadsOf(image, header, path, stream);
+  FindLateFields(inspection, path, stream, "ElementDataFile");
   CheckCompressedSize(text, inspection.payloads);
   const std::string lines = '\n' + text;
   if (itksys::RegularExpression unit("\n *DistanceUnits *= *([^ \t\r\n?]+)"); unit.find(lines))
     header.geometry.unit = UnitOf(unit.match(1), inspection);
 
-  const itk::ImageIOBase::Pointer io = itk::MetaImageIO::New();
-  io->SetFileName(path.string());
-  io->ReadImageInformation();
-  TakeTypeAndPlace(inspection, *io, { image.ElementSpacing(), image.ElementSpacing() + image.NDims() });
+  const int axes = std::min(image.NDims(), 3);
+  for (int axis = 0; axis < axes; ++axis)
+  {
+    Triple direction{};
+    std::copy_n(image.TransformMatrix() + std::ptrdiff_t{ axis } * image.NDims(), axes, direction.begin());
+    SetAxis(inspection, axis, image.ElementSpacing(axis), direction);
+    header.geometry.origin[axis] = image.Position(axis);
+  }
   header.geometry.whyNoSides = WhyNoSides(lines, header.geometry);
 
-  inspection.decode = [io, isText = !image.BinaryData()](Volume & volume, Remarks &) { Decode(*io, isText, volume); };
+  // `HeaderSize = -1` says that the voxels are the last bytes of their file.
+  for (Payload & payload : inspection.payloads)
+    if (image.HeaderSize() == -1 && payload.encoding == Encoding::Plain && is_regular_file(payload.file))
+      payload.offset = std::max(
+        payload.offset,
+        static_cast<std::uint64_t>(std::max(static_cast<double>(file_size(payload.file)) - payload.length, 0.0)));
+  inspection.swapBytes = image.BinaryDataByteOrderMSB() != MET_SystemByteOrderMSB();
+  if (!image.BinaryData())
+    inspection.decode = [path, payloads = inspection.payloads](Volume & volume, std::string &)
+    { DecodeText(path, payloads, volume); };
   return inspection;
 }
 } // namespace gpudistance::app
