@@ -169,9 +169,9 @@ InspectWithItk(const Path & path)
 {
   const Family family = FormatOf(path).family;
   const itk::ImageIOBase::Pointer io = Open(path);
-  std::vector<double> sides;
+  std::vector<double> sides(io->GetNumberOfDimensions());
   for (unsigned int axis = 0; axis < io->GetNumberOfDimensions(); ++axis)
-    sides.push_back(static_cast<double>(io->GetDimensions(axis)));
+    sides[axis] = static_cast<double>(io->GetDimensions(axis));
 
   Inspection inspection;
   Geometry & geometry = inspection.header.geometry;
