@@ -1,9 +1,6 @@
 # What the engine needs, CUDA apart.
 find_package(Threads REQUIRED)
-find_package(hwy 1.0.3 CONFIG QUIET)
-if(NOT hwy_FOUND)
-  message(STATUS "GPUDistance builds without Highway, on the compiler's own vector types")
-endif()
+include(${CMAKE_CURRENT_LIST_DIR}/Highway.cmake)
 
 # Libraries from conda need its C++ runtime, which is usually newer than the compiler's own.
 function(gpudistance_conda_library_dirs result)
@@ -20,5 +17,5 @@ function(gpudistance_conda_library_dirs result)
   set(${result} "${directories}" PARENT_SCOPE)
 endfunction()
 
-gpudistance_conda_library_dirs(GPUDistance_CONDA_LIBRARY_DIRS "${ITK_DIR}" "${hwy_DIR}")
+gpudistance_conda_library_dirs(GPUDistance_CONDA_LIBRARY_DIRS "${ITK_DIR}" "${GPUDistance_HIGHWAY_PACKAGE_DIR}")
 link_directories(${GPUDistance_CONDA_LIBRARY_DIRS})

@@ -3,7 +3,7 @@
 set(GPUDistance_FIND_ENGINE_DEPENDENCIES "")
 if(NOT BUILD_SHARED_LIBS)
   string(APPEND GPUDistance_FIND_ENGINE_DEPENDENCIES "find_package(Threads REQUIRED)\n")
-  if(hwy_FOUND)
+  if(GPUDistance_HIGHWAY_PACKAGE_DIR)
     string(APPEND GPUDistance_FIND_ENGINE_DEPENDENCIES "find_package(hwy CONFIG REQUIRED HINTS \"${hwy_DIR}\")\n")
   endif()
   if(GPUDistance_USE_CUDA)

@@ -6,6 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 package=$build/python
 
 # Makes the checkout's wheel in $package/dist, compiling only what has changed, and unpacks it in $package/site.
+# It does not fetch Highway, so that the result is the same with and without a network.
 build_package() {
   local strict=OFF
   [ "$preset" != ci ] || strict=ON
@@ -19,10 +20,11 @@ build_package() {
   printf '%s\n' "$key" >"$package/configured"
   rm -rf "$package/dist" "$package/site"
 
+  local fixed="-DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DFETCHCONTENT_FULLY_DISCONNECTED=ON"
   say "building the Python package"
   local pip=("$deps/builder/bin/python" -m pip --quiet --disable-pip-version-check)
   CMAKE_BUILD_PARALLEL_LEVEL=$jobs SKBUILD_BUILD_DIR=$package/cmake \
-    CMAKE_ARGS="-DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DGPUDistance_WARNINGS_AS_ERRORS=$strict ${GPUDISTANCE_CMAKE_ARGS:-}" \
+    CMAKE_ARGS="$fixed -DGPUDistance_WARNINGS_AS_ERRORS=$strict ${GPUDISTANCE_CMAKE_ARGS:-}" \
     "${pip[@]}" wheel --no-build-isolation --no-deps --wheel-dir "$package/dist" "$root" >&2 </dev/null
   "${pip[@]}" install --no-deps --target "$package/site" "$package"/dist/*.whl >&2 </dev/null
 }

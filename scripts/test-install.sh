@@ -4,6 +4,8 @@
 set -euo pipefail
 # shellcheck source=scripts/python.sh
 source "$(dirname "${BASH_SOURCE[0]}")/python.sh"
+# shellcheck source=scripts/debian-source.sh
+source "$(dirname "${BASH_SOURCE[0]}")/debian-source.sh"
 
 quick=(prefix archive fetch wheel sdist git)
 all=("${quick[@]}" module slicer conda debian clang)
@@ -109,16 +111,28 @@ way_wheel() {
   test_python
 }
 
+# This wheel fetches Highway, and must then run without it. Where there is apt-get, the distribution's archive stands in
+# for the pinned one, so that only the distribution's mirror has to be in reach.
 way_sdist() {
   new_python
-  export CMAKE_ARGS=-DGPUDistance_USE_CUDA=OFF
+  export CMAKE_ARGS="-DGPUDistance_USE_CUDA=OFF -DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON" SKBUILD_BUILD_DIR=$work/cmake
+  if have apt-get; then
+    local hash archive
+    download_source highway "$work/highway"
+    read -r hash archive < <(sha256sum "$work"/highway/*.orig.tar.gz)
+    CMAKE_ARGS+=" -DGPUDistance_HIGHWAY_URL=file://$archive -DGPUDistance_HIGHWAY_SHA256=$hash"
+  fi
   run_snippet --sdist
+  [ -f "$work/cmake/lib/libhwy.a" ] || die "the wheel was built without Highway"
+  rm -rf "$work/cmake"
+  if ldd "$work"/python/lib/*/site-packages/gpudistance/_engine*.so | grep hwy; then die "the wheel needs Highway"; fi
   test_python
 }
 
+# This wheel fails to fetch Highway, as where only PyPI is in reach.
 way_git() {
   new_python
-  export CMAKE_ARGS=-DGPUDistance_USE_CUDA=OFF
+  export CMAKE_ARGS="-DGPUDistance_USE_CUDA=OFF -DGPUDistance_HIGHWAY_URL=file://$work/missing.tar.gz"
   run_snippet 'git+'
   test_python
 }

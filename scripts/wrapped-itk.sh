@@ -2,6 +2,8 @@
 # Builds a small ITK with Python wrapping, from the source and the tools of a Debian system. It is sourced.
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+# shellcheck source=scripts/debian-source.sh
+source "$(dirname "${BASH_SOURCE[0]}")/debian-source.sh"
 
 cache=${GPUDISTANCE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/gpudistance}
 case $cache in /*) ;; *) cache=$PWD/$cache ;; esac
@@ -44,29 +46,11 @@ ensure_wrapping_tools() {
     castxml swig dpkg-dev python3-dev python3-numpy python3-pkg-resources python3-pytest
 }
 
-# Writes the system's apt sources into the folder $1 as deb-src entries, in both of apt's formats.
-derive_source_lists() {
-  local list parts file
-  eval "$(apt-config shell list Dir::Etc::SourceList/f parts Dir::Etc::SourceParts/d)"
-  for file in "$list" "$parts"*.list; do
-    [ ! -f "$file" ] || sed -n 's/^[[:space:]]*deb[[:space:]]/deb-src /p' "$file"
-  done >"$1/derived.list"
-  for file in "$parts"*.sources; do
-    [ ! -f "$file" ] || { sed 's/^Types:.*/Types: deb-src/' "$file" && printf '\n\n'; }
-  done >"$1/derived.sources"
-}
-
-# It needs no root, and leaves the system's own lists as they are.
 fetch_itk_source() {
   local work=$cache/download
-  local apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o Dir::Etc::SourceParts="$work/sources"
-    -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work/cache" -o APT::Sandbox::User="$(id -un)")
   say "fetching ITK's source with apt-get into $itk_source"
-  rm -rf "$work" "$itk_source"
-  mkdir -p "$work/sources" "$work/lists/partial" "$work/cache"
-  derive_source_lists "$work/sources"
-  "${apt[@]}" update || true # Some sources have no source code.
-  (cd "$work" && "${apt[@]}" source --download-only insighttoolkit5) || die "apt-get could not fetch insighttoolkit5"
+  rm -rf "$itk_source"
+  download_source insighttoolkit5 "$work"
   dpkg-source --no-copy --no-check --extract "$work"/insighttoolkit5_*.dsc "$itk_source" >/dev/null
   rm -rf "$work" "$itk_source/data"
 

@@ -66,13 +66,20 @@ add_test(NAME Layers.AnIncludeOfAHigherOrSiblingFolderFailsTheBuild
 set_tests_properties(Layers.AnIncludeOfAHigherOrSiblingFolderFailsTheBuild PROPERTIES
   PASS_REGULAR_EXPRESSION "run/Run.cxx.*steps/Executor.h")
 
-# This test sets the engine's choice of instructions, which a shared library without Highway keeps to itself.
-if(hwy_FOUND)
+# Each instruction set is tested twice: with Highway, and with the fallback. For the fallback, the two files that use
+# vectors are compiled again with the engine's own flags, and linked with the engine's other objects.
+if(GPUDistance_HIGHWAY)
   target_sources(gpudistance_engine_tests PRIVATE cpu/InstructionSetsTest.cxx)
-  target_link_libraries(gpudistance_engine_tests PRIVATE hwy::hwy)
-elseif(NOT BUILD_SHARED_LIBS)
-  target_sources(gpudistance_engine_tests PRIVATE cpu/InstructionSetsTest.cxx)
-  target_include_directories(gpudistance_engine_tests PRIVATE ../src/cpu/no-highway)
+  target_link_libraries(gpudistance_engine_tests PRIVATE ${GPUDistance_HIGHWAY})
+endif()
+if(UNIX)
+  add_executable(gpudistance_no_highway_tests cpu/InstructionSetsTest.cxx ../src/cpu/AxisPass.cxx ../src/cpu/PackBits.cxx
+    "$<FILTER:$<TARGET_OBJECTS:GPUDistance>,EXCLUDE,/cpu/(AxisPass|PackBits)\\.cxx\\.o$>")
+  target_include_directories(gpudistance_no_highway_tests PRIVATE ../src/cpu/no-highway ../src)
+  target_compile_options(gpudistance_no_highway_tests PRIVATE $<TARGET_PROPERTY:GPUDistance,COMPILE_OPTIONS>)
+  target_link_libraries(gpudistance_no_highway_tests PRIVATE
+    gpudistance_test_support GTest::gtest_main $<TARGET_PROPERTY:GPUDistance,LINK_LIBRARIES>)
+  gtest_discover_tests(gpudistance_no_highway_tests ${discovery} TEST_PREFIX NoHighway.)
 endif()
 
 if(GPUDistance_USE_CUDA)

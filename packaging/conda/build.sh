@@ -9,4 +9,5 @@ read -r -a arguments <<<"$CMAKE_ARGS"
 cmake --preset package -G Ninja "${arguments[@]}" -DCMAKE_PREFIX_PATH="$PREFIX" -DGPUDistance_USE_VTK=OFF
 cmake --build --preset package
 cmake --install build-package --prefix "$PREFIX" --strip
-"$PYTHON" -m pip install --no-build-isolation --no-deps .
+# The conda package depends on conda's Highway, so the Python module links that too.
+CMAKE_ARGS="$CMAKE_ARGS -DGPUDistance_STATIC_HIGHWAY=OFF" "$PYTHON" -m pip install --no-build-isolation --no-deps .

@@ -1,4 +1,5 @@
-// Sizes a pass's panels, and runs them with the best instructions that the processor has.
+// One pass of the transform along an axis. The columns are cut into panels: groups of neighbouring columns whose
+// buffers fit in the cache. This file sizes the panels, and runs them with the processor's best instruction set.
 #include "cpu/Kernels.h"
 #include "cpu/Targets.h"
 
@@ -13,7 +14,7 @@ HWY_BEFORE_NAMESPACE();
 namespace gpudistance::cpu::HWY_NAMESPACE
 {
 void
-RunPanelsHere(const PassTask & task, const Panels & panels, std::int64_t begin, std::int64_t end, void * buffer)
+RunPanelsForTarget(const PassTask & task, const Panels & panels, std::int64_t begin, std::int64_t end, void * buffer)
 {
   // Doubles hold every UInt32 exactly, and have a fused multiply-add where integers do not.
   for (std::int64_t number = begin; number < end; ++number)
@@ -32,37 +33,37 @@ namespace
 {
 constexpr int CacheLine = 64;
 
-/** What one of a panel's buffers should hold. Wider rows read memory better; smaller buffers stay in the second-level
- * cache. */
+/** The size to aim at for each buffer of a panel. A wider panel reads memory faster, but a smaller one stays in the
+ * second-level cache. */
 constexpr std::int64_t PanelBytes = 160 << 10;
 constexpr std::int64_t WidestPanel = 512;
 
-/** With fewer columns than this, spare lanes would cost more memory than they save time. */
+/** With fewer columns than this, padding the rows to whole vectors costs more memory than it is worth. */
 constexpr std::int64_t FewestColumnsForLanes = 4;
 } // namespace
 
-HWY_EXPORT(RunPanelsHere);
+HWY_EXPORT(RunPanelsForTarget);
 
 Panels::Panels(const PassTask & task)
 {
-  const bool narrow = task.arithmetic == Arithmetic::Float32;
-  const int lineElements = CacheLine / (narrow ? 4 : 8);
+  const bool inFloat32 = task.arithmetic == Arithmetic::Float32;
+  const int lineElements = CacheLine / (inFloat32 ? 4 : 8);
   const std::int64_t fitting = PanelBytes / CacheLine * lineElements / task.columns.length;
-  // Whole words of site bits where they fit, and never less than a cache line.
+  // The width is a whole number of words of site bits if one word fits, and otherwise a cache line.
   const std::int64_t wanted = fitting >= WordBits ? Min(WidestPanel, fitting / WordBits * WordBits) : lineElements;
   width = static_cast<int>(Min(wanted, task.columns.count));
-  // An odd number of cache lines spreads a column over all the cache's sets.
+  // A pitch of an odd number of cache lines spreads a column over all the cache's sets.
   pitch = width < FewestColumnsForLanes ? width : (CeilDivide(width, lineElements) | 1) * lineElements;
   count = CeilDivide(task.columns.count, width);
-  const std::size_t bytes = narrow ? HWY_STATIC_DISPATCH(Panel)<float>::BufferBytes(task, pitch)
-                                   : HWY_STATIC_DISPATCH(Panel)<double>::BufferBytes(task, pitch);
+  const std::size_t bytes = inFloat32 ? HWY_STATIC_DISPATCH(Panel)<float>::BufferBytes(task, pitch)
+                                      : HWY_STATIC_DISPATCH(Panel)<double>::BufferBytes(task, pitch);
   bufferBytes = CeilDivide(bytes, CacheLine) * CacheLine;
 }
 
 void
 RunPanels(const PassTask & task, const Panels & panels, std::int64_t begin, std::int64_t end, void * buffer)
 {
-  HWY_DYNAMIC_DISPATCH(RunPanelsHere)(task, panels, begin, end, buffer);
+  HWY_DYNAMIC_DISPATCH(RunPanelsForTarget)(task, panels, begin, end, buffer);
 }
 } // namespace gpudistance::cpu
 #endif

@@ -1,4 +1,4 @@
-// The CPU back end: it shares each step out among the threads.
+// The CPU back end. It cuts each step into ranges, which the thread pool runs with the kernels of Kernels.h.
 #include "run/Backends.h"
 #include "base/System.h"
 #include "run/Workspace.h"
@@ -70,7 +70,7 @@ public:
   PackBits(const Layout & input, const Selection & selection, const Rows & rows, std::uint32_t * selected) override
   {
     ForRanges(rows.count * rows.words,
-              WordBits / LightWork,
+              WordBits / BitStepSpeedup,
               [&](std::int64_t begin, std::int64_t end)
               { PackWords(input, selection, rows, begin, end, selected + begin); });
   }
@@ -81,13 +81,11 @@ public:
     bits.eroded = bits.sites;
     const int words = bits.rows.words;
     ForRanges(bits.rows.count,
-              words * WordBits / LightWork,
+              words * WordBits / BitStepSpeedup,
               [&](std::int64_t begin, std::int64_t end)
               {
                 for (std::int64_t row = begin; row < end; ++row)
-                {
                   FindRowSites(bits, row);
-                }
               });
   }
 
@@ -200,8 +198,8 @@ public:
   }
 
 private:
-  /** Work on bits takes this many voxels in the time that a pass takes one. */
-  static constexpr int LightWork = 8;
+  /** A step on bits handles this many voxels in the time that a pass needs for one. */
+  static constexpr int BitStepSpeedup = 8;
 
   template <typename TWork>
   void

@@ -1,6 +1,10 @@
-// Solves neighbouring columns together, one a vector lane, by halving. The best j of a middle voxel splits the bracket
-// between the halves. Each half gets the union of the lanes' brackets, so every load is a plain vector, and runs of
-// eight voxels are finished by brute force. Highway compiles this file once for each instruction set.
+// For each voxel i of a column, finds g[i], the least of (i - j)^2 + f[j] over all j. The best j never decreases as i
+// grows. So the best j of the middle voxel splits the bracket (the range of candidates for j) between the two halves of
+// the column, and the search recurses until runs of eight voxels are left, which are solved by brute force.
+//
+// Neighbouring columns are solved together, one in each vector lane. All the lanes search the union of their brackets,
+// so every load is a plain vector. Extra candidates cannot change a minimum, and so the result is exact.
+// Highway compiles this file once for each instruction set.
 #if defined(gpudistance_cpu_ColumnSolver_inl_h) == defined(HWY_TARGET_TOGGLE)
 #  ifdef gpudistance_cpu_ColumnSolver_inl_h
 #    undef gpudistance_cpu_ColumnSolver_inl_h
@@ -17,8 +21,8 @@ namespace gpudistance::cpu::HWY_NAMESPACE
 {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/** Row j of each starts `j * pitch` elements in. All have SpareRows more rows than the column, which in `f` hold
- * NoSite. `at` is null unless the best j is wanted. */
+/** The input `f`, the result `g`, and the best j in `at`, which is null unless it is wanted. Row j of a buffer starts
+ * at element `j * pitch`. Each buffer has SpareRows more rows than the column, and in `f` those rows hold NoSite. */
 template <typename T>
 struct ColumnBuffers
 {
@@ -37,20 +41,20 @@ struct ColumnBuffers
   }
 };
 
-template <typename D, bool VTracks>
+template <typename D, bool VKeepsBestJ>
 class ColumnSolver
 {
 public:
   using T = hn::TFromD<D>;
 
-  /** `budget` bounds the candidates that it may try. */
+  /** `budget` is the most candidates that the solver may try. */
   ColumnSolver(const ColumnBuffers<T> & buffers, std::int64_t budget)
     : m_Buffers(buffers)
     , m_Budget(budget)
   {
   }
 
-  /** False if the budget ran out first, as it does where the lanes' brackets lie far apart. */
+  /** Returns false if the budget ran out, which happens where the lanes' brackets lie far apart. */
   bool
   Solve()
   {
@@ -75,7 +79,7 @@ private:
   using V = hn::Vec<D>;
 
   static constexpr int Run = 8;
-  /** Wider brackets are searched in groups, which is twice as fast, and widens the result by up to a group. */
+  /** A wider bracket is searched in groups of candidates. That is twice as fast, but finds j only to within a group. */
   static constexpr int WidestExactSearch = 48;
   static constexpr int Group = 4;
 
@@ -92,15 +96,14 @@ private:
     return hn::Set(D(), static_cast<T>(value));
   }
 
-  /** Never expanded into i^2 - 2ij + j^2, which cancels beside the sites. */
+  /** The square is not expanded into i^2 - 2ij + j^2, whose terms would cancel and lose precision near a site. */
   HWY_INLINE static V
   Cost(V offset, const T * f)
   {
     return hn::MulAdd(offset, offset, hn::LoadU(D(), f));
   }
 
-  /** The range of the lanes' best j for voxel `i`. Lanes without a site stay out of it; `high` is negative if all do.
-   */
+  /** Brackets the best j of voxel `i` in the lanes that have a site. `high` is negative if no lane has one. */
   template <int VGroup>
   HWY_INLINE Bracket
   SearchInGroups(int i, Bracket bracket)
@@ -165,7 +168,7 @@ private:
       g[k] = hn::Set(d, NoSite<T>());
       at[k] = hn::Zero(d);
     }
-    // Each voxel's offset is the one that the voxel before it had for the j before.
+    // Voxel k's offset from j equals voxel k - 1's offset from j - 1, so the offsets just shift along as j grows.
     V offset[Run];
     offset[0] = Broadcast(bracket.low - i);
     for (int k = 1; k < Run; ++k)
@@ -175,7 +178,7 @@ private:
       for (int k = Run - 1; k >= 0; --k)
       {
         const V cost = Cost(offset[k], row);
-        if constexpr (VTracks)
+        if constexpr (VKeepsBestJ)
           at[k] = hn::IfThenElse(hn::Lt(cost, g[k]), Broadcast(j), at[k]);
         g[k] = hn::Min(g[k], cost);
         offset[k] = k > 0 ? offset[k - 1] : hn::Add(offset[0], Broadcast(1));
@@ -183,11 +186,11 @@ private:
     m_Budget -= std::int64_t{ Run } * (bracket.high - bracket.low + 1);
 
     T * const gRows = m_Buffers.g + i * pitch;
-    T * const atRows = VTracks ? m_Buffers.at + i * pitch : nullptr;
+    T * const atRows = VKeepsBestJ ? m_Buffers.at + i * pitch : nullptr;
     for (int k = 0; k < Run; ++k)
     {
       hn::StoreU(g[k], d, gRows + k * pitch);
-      if constexpr (VTracks)
+      if constexpr (VKeepsBestJ)
         hn::StoreU(at[k], d, atRows + k * pitch);
     }
   }
@@ -197,21 +200,22 @@ private:
 };
 
 /** Solves the first `count` columns. The buffers' other columns, up to the pitch, may be used as spare lanes. */
-template <bool VTracks, typename T>
+template <bool VKeepsBestJ, typename T>
 void
 SolveColumns(const ColumnBuffers<T> & buffers, int count)
 {
   using Wide = hn::CappedTag<T, 64 / sizeof(T)>;
   constexpr int lanes = static_cast<int>(hn::MaxLanes(Wide()));
-  // About what a voxel costs a lane on its own. Past that the lanes part, which keeps the worst case at n log n.
+  // A column that is solved alone tries about this many candidates for each voxel. If the lanes together need more,
+  // each column is solved alone, which keeps the worst case at n log n.
   constexpr std::int64_t candidatesPerVoxel = 24;
   for (int first = 0; first < count; first += lanes)
   {
     const std::int64_t budget = candidatesPerVoxel * lanes * buffers.length;
-    if (first + lanes <= buffers.pitch && ColumnSolver<Wide, VTracks>(buffers.From(first), budget).Solve())
+    if (first + lanes <= buffers.pitch && ColumnSolver<Wide, VKeepsBestJ>(buffers.From(first), budget).Solve())
       continue;
     for (int lane = first; lane < Min(count, first + lanes); ++lane)
-      ColumnSolver<hn::CappedTag<T, 1>, VTracks>(buffers.From(lane), INT64_MAX).Solve();
+      ColumnSolver<hn::CappedTag<T, 1>, VKeepsBestJ>(buffers.From(lane), INT64_MAX).Solve();
   }
 }
 } // namespace gpudistance::cpu::HWY_NAMESPACE

@@ -8,7 +8,7 @@ namespace gpudistance::cpu
 {
 namespace
 {
-/** The processor foresees no run but the one in hand, and would wait for memory at each. */
+/** The processor prefetches only within the current run, so it would wait for memory at the start of each run. */
 void
 Prefetch([[maybe_unused]] const void * data, [[maybe_unused]] std::size_t bytes)
 {

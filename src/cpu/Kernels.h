@@ -1,4 +1,4 @@
-// The CPU's work on one thread's share. The CUDA back end packs and copies host images with these too.
+// The CPU kernels. Each does one thread's share of a step. The CUDA back end also packs and copies with them.
 #ifndef gpudistance_cpu_Kernels_h
 #define gpudistance_cpu_Kernels_h
 
@@ -15,8 +15,7 @@ PackWords(const Layout & input,
           std::int64_t end,
           std::uint32_t * words);
 
-/** A pass takes neighbouring columns in panels that fit the cache. They depend on the task alone, not on the threads.
- */
+/** How a pass is cut into panels of neighbouring columns that fit the cache. The number of threads plays no part. */
 struct Panels
 {
   /** No instruction set solves more columns at once. */
@@ -28,25 +27,25 @@ struct Panels
   int width;
   int pitch;
   std::int64_t count;
-  /** One worker's buffers. A multiple of a cache line. */
+  /** The size of one worker's buffers, which is a multiple of a cache line. */
   std::size_t bufferBytes;
 };
 
 void
 RunPanels(const PassTask & task, const Panels & panels, std::int64_t begin, std::int64_t end, void * buffer);
 
-/** The voxels with linear indices `begin` to `end`. */
+/** Runs the task on the voxels with linear indices `begin` to `end`. */
 void
 RunPointwise(const PointwiseTask & task, std::int64_t begin, std::int64_t end);
 
-/** Casts `values[0]` onwards into those voxels. */
+/** Casts `values[0]` onwards into the voxels with linear indices `begin` to `end`. */
 void
 NarrowRange(const double * values, const Layout & to, std::int64_t begin, std::int64_t end);
 
 std::int64_t
 SegmentLength(const Lines & lines);
 
-/** A scan is shared out in strips: one segment of some neighbouring lines. */
+/** A scan is shared out in strips. A strip is one segment of a group of neighbouring lines. */
 std::int64_t
 CountStrips(const ScanTask & task);
 
@@ -57,7 +56,7 @@ ScanStrips(const ScanTask & task, std::int64_t begin, std::int64_t end);
 void
 ReadRange(const Layout & from, std::int64_t begin, std::int64_t end, void * dense);
 
-/** The reverse. `type` is the target's own, or Float64, which is then narrowed. */
+/** The reverse of ReadRange(). `type` is either the target's own, or Float64, which is then cast to the target's. */
 void
 WriteRange(const void * dense, PixelType type, const Layout & to, std::int64_t begin, std::int64_t end);
 } // namespace gpudistance::cpu

@@ -1,4 +1,5 @@
-// Compares 32 voxels at a time with the selection's keys, and keeps one bit of each.
+// Packs an image into one bit for each voxel, which says whether the voxel is selected. It compares the bit patterns of
+// 32 voxels at a time with the selection's keys, so one kernel serves all the pixel types of one size.
 #include "run/Backends.h"
 #include "cpu/Kernels.h"
 #include "cpu/Targets.h"
@@ -70,19 +71,19 @@ PackWordsOf(const Layout & input,
 }
 
 void
-PackWordsHere(const Layout & input,
-              const Selection & selection,
-              const Rows & rows,
-              std::int64_t begin,
-              std::int64_t end,
-              std::uint32_t * words)
+PackWordsForTarget(const Layout & input,
+                   const Selection & selection,
+                   const Rows & rows,
+                   std::int64_t begin,
+                   std::int64_t end,
+                   std::uint32_t * words)
 {
   VisitPixelBits(input.type,
                  [&](auto zero) { PackWordsOf<decltype(zero)>(input, selection, rows, begin, end, words); });
 }
 
 const char *
-InstructionSetHere()
+NameOfTarget()
 {
   return hwy::TargetName(HWY_TARGET);
 }
@@ -92,8 +93,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace gpudistance::cpu
 {
-HWY_EXPORT(PackWordsHere);
-HWY_EXPORT(InstructionSetHere);
+HWY_EXPORT(PackWordsForTarget);
+HWY_EXPORT(NameOfTarget);
 
 void
 PackWords(const Layout & input,
@@ -103,13 +104,13 @@ PackWords(const Layout & input,
           std::int64_t end,
           std::uint32_t * words)
 {
-  HWY_DYNAMIC_DISPATCH(PackWordsHere)(input, selection, rows, begin, end, words);
+  HWY_DYNAMIC_DISPATCH(PackWordsForTarget)(input, selection, rows, begin, end, words);
 }
 
 const char *
 InstructionSet()
 {
-  return HWY_DYNAMIC_DISPATCH(InstructionSetHere)();
+  return HWY_DYNAMIC_DISPATCH(NameOfTarget)();
 }
 } // namespace gpudistance::cpu
 #endif

@@ -1,5 +1,6 @@
-// A panel of neighbouring columns on its way through a pass: loaded into buffers row by row, solved, and stored. The
-// loops along a row are plain, for the compiler to vectorise. Highway compiles this file once for each instruction set.
+// Takes a panel of neighbouring columns through a pass. One thread loads the panel row by row into its own buffers,
+// solves the columns there, and stores the result. The loops along a row are plain, so that the compiler vectorises
+// them. Highway compiles this file once for each instruction set.
 #if defined(gpudistance_cpu_Panel_inl_h) == defined(HWY_TARGET_TOGGLE)
 #  ifdef gpudistance_cpu_Panel_inl_h
 #    undef gpudistance_cpu_Panel_inl_h
@@ -34,7 +35,7 @@ public:
   {
     T * const f = static_cast<T *>(buffer);
     const std::size_t elements = Elements(task, panels.pitch);
-    // Signed maps have no feature transform, so the third buffer serves either.
+    // No pass needs both the nearest sites and the voxels' kinds, so the two share the third buffer.
     T * const third = f + 2 * elements;
     m_Buffers = { f, f + elements, task.nearest != nullptr ? third : nullptr, panels.pitch, task.columns.length };
     m_Kinds = task.NeedsKinds() ? third : nullptr;
@@ -59,7 +60,7 @@ public:
   }
 
 private:
-  /** How many rows ahead to ask for. A column's rows lie too far apart for the processor to foresee. */
+  /** How many rows ahead to prefetch. The rows lie too far apart for the processor's own prefetcher. */
   static constexpr int PrefetchRows = 8;
 
   static std::size_t
@@ -161,8 +162,8 @@ private:
                });
   }
 
-  /** The position of the highest bit, from a float's exponent: unlike a bit scan, every instruction set has that in
-   * vectors. Clearing each bit below a set one keeps the conversion from rounding up. */
+  /** The position of the highest set bit, read from a float's exponent. Every instruction set can convert vectors to
+   * float, but few can scan their bits. Clearing the bit below each set one keeps the conversion from rounding up. */
   HWY_INLINE static int
   HighestBit(std::uint32_t bits)
   {
@@ -172,6 +173,7 @@ private:
     return Max(0, static_cast<int>(pattern >> 23) - 126);
   }
 
+  /** The first pass has no input image. It takes each voxel's distance along x from the site bits. */
   void
   LoadRowDistances()
   {
@@ -201,7 +203,7 @@ private:
       });
   }
 
-  /** 1 where the result will be negative, else 0. */
+  /** Loads each voxel's kind: 1 where the result will be negative, and 0 elsewhere. */
   void
   LoadKinds()
   {
@@ -216,7 +218,8 @@ private:
       });
   }
 
-  /** Sweeps the rows from `first`, with each column's distance back to the other kind in the spent `f`. */
+  /** Limits each result to the distance along the column to a voxel of the other kind. It sweeps the rows from `first`,
+   * and keeps those distances in `f`, which the solver has finished with. */
   void
   LimitByOtherKind(int first, int direction)
   {

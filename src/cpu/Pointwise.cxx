@@ -1,5 +1,5 @@
-// Math and casts, a block of pixels at a time: widened into buffers that stay in the first-level cache, put through the
-// function, and narrowed out again. Each of these is a plain loop of its own, for the compiler to vectorise.
+// Math and casts, on one block of pixels at a time. A block is widened into buffers that stay in the first-level cache,
+// put through the function, and narrowed to the output's type. Each step is a plain loop that vectorises.
 #include "cpu/Kernels.h"
 
 #include <algorithm>
@@ -42,7 +42,7 @@ EvaluateAll(const TWork * __restrict x, const TWork * __restrict y, TWork * __re
       results[k] = math::Evaluate<TRow>(x[k], y[k]);
 }
 
-/** Returns the values: in `buffer`, or where they are if that will do. */
+/** Returns the block's values: in place if the image is dense and has the work type, and otherwise in `buffer`. */
 template <typename TWork>
 const TWork *
 Load(const Layout & image, std::int64_t begin, int count, TWork * buffer)

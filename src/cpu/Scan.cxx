@@ -5,7 +5,7 @@ namespace gpudistance::cpu
 {
 namespace
 {
-/** A strip's running sums stay in the first-level cache. */
+/** The running sums of a strip this wide stay in the first-level cache. */
 constexpr std::int64_t WidestStrip = 1024;
 
 /** `VWidest` is 1 for lines along x, whose sum then stays in a register. */
@@ -41,7 +41,7 @@ ScanStrip(const ScanTask & task, std::int64_t run, std::int64_t column)
 std::int64_t
 SegmentLength(const Lines & lines)
 {
-  // Whole lines are read once, and segments twice. So lines stay whole where their strips are enough to share out.
+  // A whole line is read once, but a line in segments twice. So lines stay whole if they make enough strips.
   constexpr std::int64_t enoughStrips = 32;
   constexpr std::int64_t segmentVoxels = 1 << 17;
   const bool enough = CeilDivide(lines.inner, WidestStrip) * lines.outer >= enoughStrips;

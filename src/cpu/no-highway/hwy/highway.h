@@ -6,14 +6,13 @@
 #    define gpudistance_cpu_hwy_highway_h
 #  endif
 
-#  include "target.h"
-
 #  include <algorithm>
 #  include <cstring>
 
 HWY_BEFORE_NAMESPACE();
 namespace gpudistance::hwy::HWY_NAMESPACE
 {
+/** Describes a vector of so many lanes. */
 template <typename T, std::size_t VLanes>
 struct Tag;
 
@@ -31,10 +30,13 @@ struct Tag
   using Lane = T;
   using Vector [[gnu::vector_size(VLanes * sizeof(T))]] = T;
 };
+constexpr std::size_t VectorBytes = 64 / HWY_TARGET; // Each target's vectors are half as wide as those before.
+#  else
+constexpr std::size_t VectorBytes = 1;
 #  endif
 
 template <typename T, std::size_t VMost>
-using CappedTag = Tag<T, std::clamp<std::size_t>(GPUDISTANCE_VECTOR_BYTES / sizeof(T), 1, VMost)>;
+using CappedTag = Tag<T, std::clamp<std::size_t>(VectorBytes / sizeof(T), 1, VMost)>;
 template <typename D>
 using TFromD = typename D::Lane;
 template <typename D>
@@ -68,7 +70,7 @@ LoadU(D /*d*/, const TFromD<D> * from)
   return v;
 }
 
-/** These two give the answer as one lane, which is all that GetLane() is then asked for. */
+/** Unlike Highway's, this and MaxOfLanes() return a scalar, which GetLane() then passes on. */
 template <typename T, std::size_t VLanes>
 HWY_INLINE T
 MinOfLanes(Tag<T, VLanes> /*d*/, Vec<Tag<T, VLanes>> v)
@@ -98,7 +100,7 @@ GetLane(T lane)
   return lane;
 }
 
-/** Bit k is lane k. */
+/** Stores lane k of the mask in bit k. */
 template <typename T, std::size_t VLanes, typename M>
 HWY_INLINE void
 StoreMaskBits(Tag<T, VLanes> /*d*/, M mask, std::uint8_t * bits)
@@ -111,7 +113,7 @@ StoreMaskBits(Tag<T, VLanes> /*d*/, M mask, std::uint8_t * bits)
     const auto bytes = __builtin_convertvector(mask, Vec<Tag<std::int8_t, VLanes>>);
     std::uint64_t groups[(VLanes + 7) / 8] = {};
     std::memcpy(groups, &bytes, VLanes);
-    // Each byte keeps a bit of its own, and the product adds the eight up in the top one.
+    // Each of eight bytes keeps a different bit, and the multiplication adds them all up in the top byte.
     constexpr std::uint64_t own = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 0x8040201008040201 : 0x0102040810204080;
     for (const std::uint64_t group : groups)
       *bits++ = static_cast<std::uint8_t>((group & own) * 0x0101010101010101 >> 56);
