@@ -6,8 +6,9 @@ find_package(nanobind CONFIG REQUIRED)
 get_directory_property(ourOptions COMPILE_OPTIONS)
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
 
-nanobind_add_module(gpudistance_python STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN gpudistance
-  binding/Array.cxx binding/Labels.cxx binding/Metrics.cxx binding/Module.cxx binding/Running.cxx binding/Stages.cxx)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS binding/*.cxx)
+nanobind_add_module(gpudistance_python STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN gpudistance ${sources})
+target_include_directories(gpudistance_python PRIVATE binding)
 set_target_properties(gpudistance_python PROPERTIES OUTPUT_NAME _engine)
 target_compile_options(gpudistance_python PRIVATE ${ourOptions})
 target_link_libraries(gpudistance_python PRIVATE GPUDistance::Engine)

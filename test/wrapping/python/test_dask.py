@@ -208,8 +208,10 @@ def test_a_last_chunk_thinner_than_the_overlap_still_goes_by_blocks(host):
 @pytest.mark.parametrize(("threads", "expected"), [(None, 1), (3, 3)])
 def test_a_task_takes_one_thread_unless_told_otherwise(monkeypatch, max_distance, threads, expected):
     result = lazy.distance(da.ones((8, 8), chunks=4), max_distance=max_distance, threads=threads)
-    asked, running = set(), gpudistance._engine.Running
-    monkeypatch.setattr(gpudistance._engine, "Running", lambda *given: asked.add(given[3]) or running(*given))
+    asked, run = set(), gpudistance._call.Call.run
+    monkeypatch.setattr(
+        gpudistance._call.Call, "run", lambda call, *given: asked.add(call.engine_options.threads) or run(call, *given)
+    )
     result.compute()
     assert asked == {expected}
 

@@ -2,7 +2,10 @@
 
 import importlib
 import inspect
+import pydoc
+import typing
 
+import gpudistance
 import pytest
 
 RUNNING = {"backend": None, "device": None, "threads": None, "gpu_memory": None}
@@ -56,3 +59,29 @@ def test_the_functions_are_as_released(name, released):
         parameters = inspect.signature(getattr(module, function)).parameters.values()
         assert [(p.name, p.default) for p in parameters if p.kind != p.KEYWORD_ONLY] == list(positional.items())
         assert {p.name: p.default for p in parameters if p.kind == p.KEYWORD_ONLY} == keywords
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "keyword", "advice"),
+    [
+        ("distance", [[1]], "thread", "'threads'"),
+        ("margin", [[1], 1], "squared", ""),
+        ("distance_transform_edt", [[1]], "labels", ""),
+        ("surface_distances", [[1], [1]], "options", ""),
+    ],
+)
+def test_an_option_that_a_function_lacks_is_refused(function, arguments, keyword, advice):
+    with pytest.raises(TypeError, match=rf"^{function}\(\) got an unexpected keyword argument '{keyword}'.*{advice}"):
+        getattr(gpudistance, function)(*arguments, **{keyword: None})
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_help_and_the_type_hints_list_every_parameter(name):
+    function = getattr(gpudistance, name)
+    parameters = inspect.signature(function).parameters
+    assert list(typing.get_type_hints(function)) == [*parameters, "return"]
+    assert all(f"{parameter}: " in pydoc.render_doc(function) for parameter in parameters)
+
+
+def test_distance_documents_every_shared_option():
+    assert all(f" {name}\n" in gpudistance.distance.__doc__ for name in gpudistance._options.DEFAULTS)

@@ -8,8 +8,6 @@ namespace gpudistance::python
 {
 namespace
 {
-namespace nb = nanobind;
-
 template <typename... TPixels>
 PixelType
 FindType(nb::dlpack::dtype type, const char * name)
@@ -33,8 +31,9 @@ FindMemory(int device, const char * name)
 }
 } // namespace
 
-Array::Array(const nb::ndarray<nb::ro> & array, const char * name)
+Array::Array(const nb::ndarray<nb::ro> & array, const char * name, bool xIsFirst)
   : m_Lent(array)
+  , m_XIsFirst(xIsFirst)
 {
   using std::int16_t, std::int32_t, std::int64_t, std::int8_t, std::uint16_t, std::uint32_t, std::uint64_t,
     std::uint8_t;
@@ -43,10 +42,13 @@ Array::Array(const nb::ndarray<nb::ro> & array, const char * name)
     array.dtype(), name);
   m_View.isBool = array.dtype() == nb::dtype<bool>();
   m_View.memory = FindMemory(array.device_type(), name);
-  m_View.size.assign(std::make_reverse_iterator(array.shape_ptr() + array.ndim()),
-                     std::make_reverse_iterator(array.shape_ptr()));
-  m_View.stride.assign(std::make_reverse_iterator(array.stride_ptr() + array.ndim()),
-                       std::make_reverse_iterator(array.stride_ptr()));
+  m_View.size.assign(array.shape_ptr(), array.shape_ptr() + array.ndim());
+  m_View.stride.assign(array.stride_ptr(), array.stride_ptr() + array.ndim());
+  if (!xIsFirst)
+  {
+    std::reverse(m_View.size.begin(), m_View.size.end());
+    std::reverse(m_View.stride.begin(), m_View.stride.end());
+  }
   if (array.size() == 0)
     return;
 
@@ -54,16 +56,6 @@ Array::Array(const nb::ndarray<nb::ro> & array, const char * name)
   m_End = m_Begin + array.itemsize();
   for (std::size_t axis = 0; axis < array.ndim(); ++axis)
     (array.stride(axis) < 0 ? m_Begin : m_End) += (array.shape(axis) - 1) * array.stride(axis) * array.itemsize();
-}
-
-Array
-Array::WithXFirst() const
-{
-  Array turned = *this;
-  std::reverse(turned.m_View.size.begin(), turned.m_View.size.end());
-  std::reverse(turned.m_View.stride.begin(), turned.m_View.stride.end());
-  turned.m_XIsFirst = true;
-  return turned;
 }
 
 Array
@@ -84,7 +76,7 @@ Array::GetComponents() const
 {
   if (m_XIsFirst)
     return m_View;
-  // Both orders turn round, so the engine's first component is the array's last.
+  // The axes are reversed, so the components are too: the engine's first component is the array's last.
   View view = m_View;
   std::rotate(view.size.rbegin(), view.size.rbegin() + 1, view.size.rend());
   std::rotate(view.stride.rbegin(), view.stride.rbegin() + 1, view.stride.rend());

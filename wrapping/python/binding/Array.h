@@ -9,32 +9,31 @@
 
 namespace gpudistance::python
 {
+namespace nb = nanobind;
+
 class Array
 {
 public:
-  /** The package has already refused outputs that are read-only. `name` is the argument's, for errors. */
-  Array(const nanobind::ndarray<nanobind::ro> & array, const char * name);
-
-  /** The same array, whose first axis is x instead of its last, as in nibabel. */
-  [[nodiscard]] Array
-  WithXFirst() const;
+  /** `name` is the argument's name, for errors. The engine's x is the array's last axis or, with `xIsFirst`, its first
+   * axis, as in nibabel. An output is also taken as read-only here, since the package has checked that it is not. */
+  Array(const nb::ndarray<nb::ro> & array, const char * name, bool xIsFirst);
 
   /** One item of a batch, which keeps its axes. `axis` counts from the array's last, which is 0. */
   [[nodiscard]] Array
   Item(std::size_t axis, std::int64_t index) const;
 
-  /** Axis 0 is x, which is the array's last axis unless WithXFirst() made it. */
+  /** The view's axis 0 is x. */
   [[nodiscard]] const View &
   GetView() const
   {
     return m_View;
   }
 
-  /** For an array with a component of an index along its first axis, which the engine wants before x. */
+  /** The view of indices or offsets. The array's first axis holds the components, which the engine wants before x. */
   [[nodiscard]] View
   GetComponents() const;
 
-  /** Whether the stretches of memory meet. The elements may still all differ. */
+  /** Whether the two arrays' ranges of addresses overlap. Even then they may have no element in common. */
   [[nodiscard]] bool
   MayOverlap(const Array & other) const;
 
@@ -43,11 +42,11 @@ public:
   MayOverlapItself() const;
 
 private:
-  nanobind::ndarray<nanobind::ro> m_Lent;
+  nb::ndarray<nb::ro> m_Lent;
   View m_View;
   std::uintptr_t m_Begin = 0;
   std::uintptr_t m_End = 0;
-  bool m_XIsFirst = false;
+  bool m_XIsFirst;
 };
 } // namespace gpudistance::python
 

@@ -1,24 +1,25 @@
-"""Checks the plain arguments. Each error names the argument."""
+"""Checks the arguments that are not images, and turns them into plain Python values. Each error names the argument."""
 
 import math
 import operator
 from collections.abc import Iterable, Mapping, Sequence, Set
-from typing import Any, Literal, SupportsFloat, SupportsIndex
+from typing import Any, SupportsFloat, SupportsIndex
 
 import numpy as np
 
-# Scalars, sequences and arrays of any library are all welcome.
+from ._arrays import PIXEL_TYPES, DType
+
+# These types accept the scalars, sequences and arrays of any library.
 Number = SupportsFloat
 Numbers = Number | Iterable[Number]
 Sampling = Numbers | Mapping[str, Number]
 Axes = SupportsIndex | str | Iterable[SupportsIndex | str]
-Backend = Literal["auto", "cuda", "cpu"]
 
 _LARGEST_C_INT = 2**31 - 1
 
 
 def as_list(values: Any) -> list[Any] | None:
-    """The items, or None for a scalar."""
+    """Returns the items as a list, or None for a scalar."""
     if hasattr(values, "tolist"):
         values = values.tolist()
     if isinstance(values, (int, float, str, bytes)):
@@ -30,7 +31,7 @@ def as_list(values: Any) -> list[Any] | None:
 
 
 def as_ordered_list(values: Any, name: str) -> list[Any] | None:
-    """The same for items whose order matters. A dict would give its keys, and a set its items in any order."""
+    """Like `as_list`, but refuses a dict, which would give its keys, and a set, whose items have no order."""
     if type(values) not in (tuple, list) and isinstance(values, (Mapping, Set)):  # The second test is slow.
         raise TypeError(f"{name} is a {type(values).__name__}; for this input give a list in the order of its axes")
     return as_list(values)
@@ -48,7 +49,7 @@ def real(value: Any, name: str) -> float:
 
 
 def pixel_value(value: Any, name: str) -> float:
-    """An int where it is one, so that no 64-bit label is rounded."""
+    """Returns an integer as an int, so that no 64-bit label is rounded, and any other number as a float."""
     try:
         whole = operator.index(value)
     except TypeError:
@@ -74,7 +75,7 @@ def integer(value: Any, name: str, lowest: int, highest: int = _LARGEST_C_INT) -
 
 
 def byte_count(value: Any, name: str) -> int:
-    """Floats are welcome, since people write 2e9."""
+    """Accepts a float too, since people write 2e9."""
     if isinstance(value, bool) or not isinstance(value, (int, float, np.integer, np.floating)):
         raise TypeError(f"{name} is {value!r}; give a number of bytes, such as 2e9")
     if not 1 <= value < 2**63:
@@ -115,8 +116,20 @@ def spacings(sampling: Any, count: int) -> list[float]:
     return found
 
 
-def limit(max_distance: Any) -> float:
-    found = real(max_distance, "max_distance")
+def limit(value: Any, name: str) -> float:
+    found = real(value, name)
     if not found >= 0:
-        raise ValueError(f"max_distance is {found}; give 0 or more")
+        raise ValueError(f"{name} is {found}; give 0 or more")
+    return found
+
+
+def result_type(dtype: Any, name: str) -> DType:
+    """Accepts whatever NumPy takes for a type, and PyTorch's types."""
+    is_torch = type(dtype).__module__ == "torch"
+    try:
+        found = PIXEL_TYPES.get(str(dtype).removeprefix("torch.") if is_torch else np.dtype(dtype).name)
+    except (TypeError, ValueError):
+        found = None
+    if found is None or found.kind == "b":
+        raise TypeError(f"{name} is {dtype!r}; give float16, float32, float64 or an integer type")
     return found

@@ -1,4 +1,4 @@
-"""What a call needs of an array library, and how NumPy gives it."""
+"""The adapter, through which a call uses any array library, and its form for NumPy."""
 
 import os
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from . import _engine
-from ._geometry import Geometry
+from ._geometry import ImageGeometry
 
 Array = Any
 DType = np.dtype[Any]
@@ -23,14 +23,15 @@ def kind_of(given: object) -> str:
     return f"{type(given).__module__.partition('.')[0]}.{type(given).__name__}"
 
 
-class Source:
-    """A call's input, which also knows how to make and take outputs of its own kind. This class serves NumPy."""
+class Adapter:
+    """Wraps an input, and makes outputs of the same kind. It serves NumPy, and each subclass another library."""
 
     array: Array
+    is_on_gpu = False
     #: The cudaStream_t to run on.
     stream = 0
-    geometry: Geometry | None = None
-    #: Why the input's own spacing cannot be used, in words that follow the argument's name; or empty.
+    geometry: ImageGeometry | None = None
+    #: If the input's own spacing cannot be used, the reason, worded to follow the argument's name in an error.
     why_no_spacing = ""
     #: Whether the engine's x, along which it is fastest, is the array's first axis instead of its last.
     x_is_first = False
@@ -47,18 +48,22 @@ class Source:
         self.array = array
 
     def pixel_type(self, array: Array) -> DType | None:
-        """None if the engine has no such type."""
+        """Returns None if the engine has no such type."""
         return _IN_ANY_BYTE_ORDER.get(array.dtype)
 
     def can_lend(self, array: Array) -> bool:
-        """Whether DLPack can describe it."""
+        """Whether DLPack can describe the array, so that the engine can use it without a copy."""
         return bool(array.flags.aligned and array.dtype.isnative)
 
     def lend(self, array: Array, name: str) -> _engine.Array:
-        return _engine.Array(array, name)
+        return _engine.Array(self.export(array), name, self.x_is_first)
+
+    def export(self, array: Array) -> Any:
+        """Returns the array in a form that the binding can read through DLPack."""
+        return array
 
     def copy(self, array: Array) -> Array:
-        return array.astype(self.pixel_type(array), order="C")
+        return array.astype(self.pixel_type(array), order="F" if self.x_is_first else "C")
 
     def nonzero(self) -> Array:
         return np.where(self.array, True, False)
@@ -68,17 +73,16 @@ class Source:
         return dtype.kind not in "mMSTU" and dtype.type is not np.void
 
     def new_array(self, shape: tuple[int, ...], dtype: DType) -> Array:
-        return np.empty(shape, dtype)
+        return np.empty(shape, dtype, "F" if self.x_is_first else "C")
 
     def new_map(self, dtype: DType) -> tuple[Array, Any]:
-        """A result with one value a voxel: the array to write, and what to pass to `finish` with it."""
-        array = self.new_array(self.array.shape, dtype)
-        return array, array
+        """Makes a result with one value a voxel. Returns the array to write, and its image if that exists already."""
+        return self.new_array(self.array.shape, dtype), None
 
     def take(self, out: Any, name: str) -> Array:
-        """The array to write for the caller's own output."""
+        """Checks an output that the caller has given, and returns the array to write."""
         if not isinstance(out, np.ndarray):
-            raise self._stranger(out, name, "a NumPy array")
+            raise self._wrong_kind(out, name, "a NumPy array")
         if not out.flags.writeable:
             raise ValueError(f"{name} is read-only")
         return np.asarray(out)
@@ -86,24 +90,21 @@ class Source:
     def assign(self, target: Array, values: Array) -> None:
         target[...] = values
 
-    def leave(self, image: _engine.Array) -> None:
-        """The engine has returned or thrown, perhaps with work still queued."""
+    def after_engine(self, image: _engine.Array, options: Any) -> None:
+        """Is called once the engine has returned or thrown. Its work may still be queued on the stream."""
 
     def finish(self, array: Array, result: Any) -> Any:
-        """What the caller gets, once the engine has been given `array` to write."""
-        return result
+        """Returns what the caller gets for `array`. `result` is the object that holds it, or None if there is none."""
+        return array if result is None else result
 
-    def is_on_gpu(self) -> bool:
-        return False
-
-    def check_peer(self, other: "Source", name: str) -> None:
-        """For a second input. On a GPU it must be of the same library, whose stream orders both."""
-        if self.is_on_gpu() or other.is_on_gpu():
+    def check_peer(self, other: "Adapter", name: str) -> None:
+        """Checks a second input. On a GPU it must come from the same library, so that one stream orders both."""
+        if self.is_on_gpu or other.is_on_gpu:
             if type(other.array) is not type(self.array):
-                raise self._stranger(other.array, name, "an array of its library")
+                raise self._wrong_kind(other.array, name, "an array of its library")
             self._check_device(other.array, name)
 
-    def _stranger(self, out: Any, name: str, wanted: str) -> TypeError:
+    def _wrong_kind(self, out: Any, name: str, wanted: str) -> TypeError:
         return TypeError(f"{name} is a {kind_of(out)}; for this input give {wanted} on the same device")
 
     def _check_device(self, out: Array, name: str) -> None:

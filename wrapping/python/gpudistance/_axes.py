@@ -4,18 +4,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from . import _arguments, _engine
-from ._geometry import AXIS_NAMES, Geometry
+from ._geometry import AXIS_NAMES, ImageGeometry
 
 
-def named_axis(axis: str, geometry: Geometry, name: str) -> int:
+def named_axis(axis: str, geometry: ImageGeometry, name: str) -> int:
     names = list(AXIS_NAMES[: len(geometry.space)])
     if not isinstance(axis, str) or axis.lower() not in names:
         raise ValueError(f"{name} has {axis!r}; this image's axes are {', '.join(map(repr, names))}")
     return geometry.space[names.index(axis.lower())]
 
 
-def spatial_axes(axes: Any, shape: Sequence[int], geometry: Geometry | None) -> list[int]:
-    """The axes to measure along, in the order in which numbers are given for them."""
+def spatial_axes(axes: Any, shape: Sequence[int], geometry: ImageGeometry | None) -> list[int]:
+    """Returns the axes to measure along, in the order in which the caller lists numbers for them."""
     if geometry is None:
         return list(range(len(shape))) if axes is None else _arguments.spatial_axes(axes, len(shape))
     space = sorted(geometry.space)
@@ -39,7 +39,7 @@ def spatial_axes(axes: Any, shape: Sequence[int], geometry: Geometry | None) -> 
 
 
 def axes_for(items: list[Any], name: str, shape: Sequence[int], spatial: Sequence[int]) -> list[int]:
-    """The axis of each item of a list, which may leave out axes of length 1."""
+    """Returns the axis that each item is meant for. The list of items may leave out axes of length 1."""
     if len(items) == len(spatial):
         return list(spatial)
     if all(side == 1 for axis, side in enumerate(shape) if axis not in spatial) and list(spatial) == sorted(spatial):
@@ -54,7 +54,7 @@ def axes_for(items: list[Any], name: str, shape: Sequence[int], spatial: Sequenc
     return found
 
 
-def check_order(items: list[Any], name: str, geometry: Geometry | None) -> None:
+def check_order(items: list[Any], name: str, geometry: ImageGeometry | None) -> None:
     if geometry is not None and geometry.has_two_orders and any(item != items[0] for item in items):
         example = ", ".join(f'"{axis}": ...' for axis in AXIS_NAMES[: len(geometry.space)])
         raise ValueError(
@@ -64,9 +64,9 @@ def check_order(items: list[Any], name: str, geometry: Geometry | None) -> None:
 
 
 def spacing_by_axis(
-    sampling: Any, shape: Sequence[int], spatial: Sequence[int], geometry: Geometry | None, *, as_in_scipy: bool
+    sampling: Any, shape: Sequence[int], spatial: Sequence[int], geometry: ImageGeometry | None, *, as_in_scipy: bool
 ) -> list[float]:
-    """One number for each of the array's axes."""
+    """Returns one spacing for each of the array's axes, in array order."""
     if geometry is not None and isinstance(sampling, Mapping):
         axes = [named_axis(axis, geometry, "sampling") for axis in sampling]
         if missing := [axis for axis in spatial if axis not in axes and shape[axis] != 1]:
@@ -78,8 +78,8 @@ def spacing_by_axis(
     else:
         axes = list(spatial) if as_in_scipy else axes_for(items, "sampling", shape, spatial)
         numbers = _arguments.spacings(items, len(axes))
-        # SciPy takes array order, so only the image's own spacing, x first, is known to be a mistake.
-        if not as_in_scipy or (geometry is not None and numbers == geometry.frames[0].spacing != numbers[::-1]):
+        # SciPy's order is the array's. So the drop-in refuses only what must be a mistake: ITK's spacing, x first.
+        if not as_in_scipy or (geometry is not None and numbers == geometry.grids[0].spacing != numbers[::-1]):
             check_order(numbers, "sampling", geometry)
     spacing = [1.0] * len(shape)
     for axis, number in zip(axes, numbers, strict=True):

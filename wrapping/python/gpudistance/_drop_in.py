@@ -5,19 +5,20 @@ from typing import Any
 import numpy as np
 
 from . import _engine
-from ._arguments import Axes, Backend, Number, Sampling
+from ._arguments import Sampling
 from ._arrays import PIXEL_TYPES
-from ._call import Call, open_source
-from ._eager import eager
+from ._call import Call, open_adapter
+from ._options import LimitOptions, Unpack, checked
+from ._public import public
 
 _FLOAT32, _FLOAT64, _INT32, _INT64 = (PIXEL_TYPES[name] for name in ("float32", "float64", "int32", "int64"))
 
 
 class ArgumentError(RuntimeError, ValueError, TypeError):
-    """SciPy raises RuntimeError for the bad arguments that it looks for, and lets NumPy's errors pass for the rest."""
+    """Is caught wherever SciPy's error would be: RuntimeError from its own checks, or NumPy's error for the rest."""
 
 
-@eager
+@public
 def distance_transform_edt(
     input: Any,
     sampling: Sampling | None = None,
@@ -28,18 +29,12 @@ def distance_transform_edt(
     *,
     block_params: Any = None,
     float64_distances: bool = True,
-    axes: Axes | None = None,
-    max_distance: Number | None = None,
-    empty_value: Number | None = None,
-    backend: Backend | None = None,
-    device: int | None = None,
-    threads: int | None = None,
-    gpu_memory: float | None = None,
+    **options: Unpack[LimitOptions],
 ) -> Any:
     """Each element's distance to the nearest zero, as from SciPy and CuPy.
 
-    An input without a zero gets infinite distances and indices of -1, where they measure to a point outside it.
-    Of several equally near zeros the first in C order wins, which may not be their choice.
+    An input without a zero gets infinite distances and indices of -1, whereas SciPy measures to a point outside it.
+    Of several equally near zeros the first in C order wins, which may not be SciPy's or CuPy's choice.
 
     Parameters
     ----------
@@ -81,21 +76,19 @@ def distance_transform_edt(
     """
     try:
         _check_wanted(return_distances, return_indices, distances, indices)
-        call = Call(open_source(input, "input", as_in_scipy=True), "input", needs_values=False, as_in_scipy=True)
-        options = call.options(sampling, axes, max_distance, empty_value)
-        running = call.running(backend, device, threads, gpu_memory)
-        given, distance, index = [], None, None
+        call = Call(open_adapter(input, "input", as_in_scipy=True), "input", needs_values=False)
+        call.configure(sampling, checked(options), as_in_scipy=True)
+        distance = index = None
         if return_distances:
-            given.append(distances)
-            distance = call.map(distances, "distances", (_FLOAT64,) if float64_distances else (_FLOAT32,))
+            distance = call.add_output(distances, "distances", (_FLOAT64,) if float64_distances else (_FLOAT32,))
         if return_indices:
-            given.append(indices)
             # CuPy takes wider indices, and SciPy does not.
-            index = call.components(indices, "indices", (_INT32,) if type(indices) is np.ndarray else (_INT32, _INT64))
-        outputs = call.run(_engine.unsigned, options, running, True, distance, None, index)
+            types = (_INT32,) if type(indices) is np.ndarray else (_INT32, _INT64)
+            index = call.add_output(indices, "indices", types, per_axis=True)
+        outputs = call.run(_engine.nearest, True, distance, None, index, None)
     except (TypeError, ValueError) as error:
         raise ArgumentError(*error.args) from None
-    results = [result for result, own in zip(outputs, given, strict=True) if own is None]
+    results = [result for result in outputs if result is not distances and result is not indices]
     return tuple(results) if len(results) > 1 else results[0] if results else None
 
 

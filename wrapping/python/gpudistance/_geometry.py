@@ -9,8 +9,8 @@ AXIS_NAMES = "xyz"
 
 
 @dataclasses.dataclass(frozen=True)
-class Frame:
-    """A grid in ITK's coordinates, which grow to the left, the back and the head. Its lists start with the axis x.
+class VoxelGrid:
+    """A grid in ITK's LPS coordinates, which grow to the left, the back and the head. Each list has x first.
 
     A 2-D image that lies in 3-D space has three axes here.
     """
@@ -20,8 +20,8 @@ class Frame:
     origin: list[float]
 
     @classmethod
-    def from_affine(cls, affine: Any, *, is_ras: bool) -> "Frame":
-        """With `is_ras`, the affine's coordinates grow to the right and the front instead, as in NIfTI."""
+    def from_affine(cls, affine: Any, *, is_ras: bool) -> "VoxelGrid":
+        """With `is_ras`, the affine's coordinates are RAS, as in NIfTI: they grow to the right and anterior instead."""
         matrix = np.array(affine, float)[:-1]
         if is_ras:
             matrix[:2] *= -1
@@ -32,20 +32,20 @@ class Frame:
 
 
 @dataclasses.dataclass(frozen=True)
-class Geometry:
-    """What an image says of its axes. Its other axes are a batch, channels or time."""
+class ImageGeometry:
+    """Which of an array's axes are directions in space, and where its voxels lie along them."""
 
-    #: The array's axes that are x, y and z, and for ITK any further ones that its frame has.
+    #: The array's axes that are x, y and z, and for ITK any further ones that its grid has.
     axes: list[int]
     #: One for the whole image, or one for each index on the array's first axis.
-    frames: list[Frame]
+    grids: list[VoxelGrid]
     #: The millimetres in the unit of the spacing.
     unit: float = 1.0
-    #: Why the patient's sides are unknown, in words that follow the argument's name; or empty.
+    #: If the patient's sides are unknown, the reason, worded to follow the argument's name in an error.
     why_no_sides: str = ""
-    #: Whether users know the axes in two orders, as with ITK's spacing and the shape of its array.
+    #: Whether the library lists axes in two orders, as ITK does: x first in a spacing, and x last in an array.
     has_two_orders: bool = False
-    #: Whether the other axes are known to be a batch or channels. Otherwise the caller must say so.
+    #: Whether the array's other axes are known to be a batch or channels. Otherwise the caller must say so.
     others_are_batch: bool = False
 
     @property
@@ -54,6 +54,6 @@ class Geometry:
         return self.axes[: len(AXIS_NAMES)]
 
     def spread(self, values: list[Any], rank: int, fill: Any) -> list[Any]:
-        """A frame's list in array order, with `fill` for the axes that the frame lacks."""
+        """Puts one of a grid's lists into array order, with `fill` for the axes that the grid lacks."""
         by_axis = dict(zip(self.axes, values, strict=False))
         return [by_axis.get(axis, fill) for axis in range(rank)]

@@ -1,4 +1,4 @@
-"""ITK's and SimpleITK's images, as NumPy arrays with a geometry. Neither library is imported here."""
+"""The adapters for ITK's and SimpleITK's images, which show them as NumPy arrays with a geometry."""
 
 import math
 import re
@@ -8,19 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import Array, DType, Source, kind_of
-from ._geometry import Frame, Geometry
+from ._arrays import Adapter, Array, DType, kind_of
+from ._geometry import ImageGeometry, VoxelGrid
 
 
-class _Image(Source):
+class _Image(Adapter):
     def _adopt(self, image: Any, name: str, rows: Sequence[float], origin: Sequence[float]) -> None:
         """`rows` is the direction matrix, flattened."""
         self._check_scalar(image, name)
         self._image = image  # The array does not keep the pixels alive.
         spacing = list(image.GetSpacing())
         rank = len(spacing)
-        frame = Frame(spacing, [list(rows[axis::rank]) for axis in range(rank)], list(origin))
-        self.geometry = Geometry(list(reversed(range(rank))), [frame], has_two_orders=True)
+        grid = VoxelGrid(spacing, [list(rows[axis::rank]) for axis in range(rank)], list(origin))
+        self.geometry = ImageGeometry(list(reversed(range(rank))), [grid], has_two_orders=True)
 
     def _check_scalar(self, image: Any, name: str) -> None:
         if (count := image.GetNumberOfComponentsPerPixel()) > 1:
@@ -46,7 +46,7 @@ class Itk(_Image):
         if not hasattr(image, "GetPixelContainer"):
             raise TypeError(f"{name} is an ITK {image.GetNameOfClass()}; give an itk.Image")
         size = tuple(image.GetBufferedRegion().GetSize())[::-1]
-        # ITK's view trusts the region, and only the printout tells Python how much has been allocated.
+        # ITK's NumPy view does not check that the region is allocated. Only the image's printout tells Python.
         allocated = image.GetPixelContainer() is not None and re.search(r"Capacity: (\d+)", str(image))
         if not allocated or int(allocated[1]) < math.prod(size):
             raise ValueError(f"{name} has no pixels for its region; call Allocate() or Update() first")
@@ -91,7 +91,7 @@ def _derives_from(kind: type, prefix: str) -> bool:
 
 
 def is_from_itk(kind: type) -> bool:
-    """Not only images: some of ITK's other objects crash when NumPy tries them as sequences."""
+    """Is true for any ITK object, not only an image, because some crash when NumPy tries them as sequences."""
     return _derives_from(kind, "itk")
 
 
@@ -106,7 +106,7 @@ class SimpleItk(_Image):
     def new_map(self, dtype: DType) -> tuple[Array, Any]:
         if dtype == np.float16:
             raise self._no_such_image(dtype, "SimpleITK")
-        return self.new_array(self.array.shape, dtype), None
+        return super().new_map(dtype)
 
     def finish(self, array: Array, result: Any) -> Any:
         if result is None:

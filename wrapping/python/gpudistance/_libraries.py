@@ -1,4 +1,4 @@
-"""How CuPy, PyTorch and JAX lend their memory, make a result and name their stream. None is imported here."""
+"""The adapters for CuPy, PyTorch and JAX. They never import a library, since a caller with its arrays has done so."""
 
 import sys
 from typing import Any
@@ -6,30 +6,29 @@ from typing import Any
 import numpy as np
 
 from . import _engine
-from ._arrays import PIXEL_TYPES, Array, DType, Source
+from ._arrays import PIXEL_TYPES, Adapter, Array, DType
 
 _NAME_OF = {kind: name for name, kind in PIXEL_TYPES.items()}  # dtype.name takes microseconds.
 
 
-class CuPy(Source):
+class CuPy(Adapter):
+    is_on_gpu = True
+
     def __init__(self, given: Any, name: str) -> None:
         self._cupy = cupy = sys.modules["cupy"]
         self.array = given
         self._device = given.device
         self.stream = cupy.cuda.get_current_stream(self._device.id).ptr
 
-    def is_on_gpu(self) -> bool:
-        return True
-
     def can_lend(self, array: Array) -> bool:
-        # CuPy divides strides as unsigned numbers.
+        # CuPy exports a negative stride wrongly, because it divides strides as unsigned numbers.
         size = array.itemsize
         return not array.data.ptr % size and (
             array.flags.c_contiguous or all(step >= 0 and not step % size for step in array.strides)
         )
 
-    def lend(self, array: Array, name: str) -> _engine.Array:
-        return _engine.Array(array.__dlpack__(stream=-1), name)  # We are on its stream, and need no event.
+    def export(self, array: Array) -> Any:
+        return array.__dlpack__(stream=-1)  # The engine runs on CuPy's stream, so no event is needed.
 
     def copy(self, array: Array) -> Array:
         with self._device:
@@ -47,7 +46,7 @@ class CuPy(Source):
 
     def take(self, out: Any, name: str) -> Array:
         if not isinstance(out, self._cupy.ndarray):
-            raise self._stranger(out, name, "a CuPy array")
+            raise self._wrong_kind(out, name, "a CuPy array")
         self._check_device(out, name)
         return out
 
@@ -56,7 +55,7 @@ class CuPy(Source):
             target[...] = values
 
 
-class PyTorch(Source):
+class PyTorch(Adapter):
     def __init__(self, given: Any, name: str) -> None:
         self._torch = torch = sys.modules["torch"]
         if not (given.is_cuda or given.is_cpu):
@@ -66,6 +65,7 @@ class PyTorch(Source):
             raise TypeError(f"{name} is being traced, and the trace would lack this call; make it outside")
         self.array = given.detach() if given.requires_grad else given
         if given.is_cuda:
+            self.is_on_gpu = True
             self.stream = torch.cuda.current_stream(given.get_device()).cuda_stream
 
     def _is_tracing(self) -> bool:
@@ -93,15 +93,11 @@ class PyTorch(Source):
     def pixel_type(self, array: Array) -> DType | None:
         return PIXEL_TYPES.get(str(array.dtype).removeprefix("torch."))
 
-    def is_on_gpu(self) -> bool:
-        return bool(self.array.is_cuda)
-
     def can_lend(self, array: Array) -> bool:
         return not (array.is_neg() or array.data_ptr() % array.element_size())
 
-    def lend(self, array: Array, name: str) -> _engine.Array:
-        # Unlike __dlpack__, to_dlpack orders no streams.
-        return _engine.Array(self._torch.utils.dlpack.to_dlpack(array), name)
+    def export(self, array: Array) -> Any:
+        return self._torch.utils.dlpack.to_dlpack(array)  # Unlike __dlpack__, this does not synchronise streams.
 
     def copy(self, array: Array) -> Array:
         return array.resolve_neg() if array.is_neg() else array.clone()
@@ -117,18 +113,18 @@ class PyTorch(Source):
 
     def take(self, out: Any, name: str) -> Array:
         if not isinstance(out, self._torch.Tensor):
-            raise self._stranger(out, name, "a PyTorch tensor")
+            raise self._wrong_kind(out, name, "a PyTorch tensor")
         self._check_dense(out, name)
         self._check_device(out, name)
         if out.requires_grad:
             raise ValueError(f"{name} requires a gradient, which a distance map does not have; detach it")
         if not out.is_inference():
-            # So that autograd notices, if it had saved this tensor.
+            # If autograd has saved this tensor, it must notice that we overwrite it.
             self._torch.autograd.graph.increment_version(out)
         return out.as_subclass(self._torch.Tensor)
 
 
-class Jax(Source):
+class Jax(Adapter):
     """JAX has no current stream, and reuses memory without regard to ours. So a call waits for its own work."""
 
     _DEFAULT_STREAM = 1
@@ -144,29 +140,27 @@ class Jax(Source):
             raise ValueError(f"{name} is spread over {len(devices)} devices; put it on one")
         (self._device,) = devices
         self.array = given
-        if self.is_on_gpu():
+        if self._device.platform != "cpu":
+            self.is_on_gpu = True
             self.stream = self._DEFAULT_STREAM
-
-    def is_on_gpu(self) -> bool:
-        return bool(self._device.platform != "cpu")
 
     def can_lend(self, array: Array) -> bool:
         return True
 
-    def lend(self, array: Array, name: str) -> _engine.Array:
-        return _engine.Array(array.block_until_ready().__dlpack__(stream=self.stream or None), name)
+    def export(self, array: Array) -> Any:
+        return array.block_until_ready().__dlpack__(stream=self.stream or None)
 
     def nonzero(self) -> Array:
         with self._jax.ensure_compile_time_eval():
             return self.array != 0
 
     def new_array(self, shape: tuple[int, ...], dtype: DType) -> Array:
-        # Nobody else has seen this array, so it may still change. Unless told otherwise, JAX has no 64-bit types.
+        # The engine may write this array, as no other code has seen it yet. By default JAX has no 64-bit types.
         with self._jax.ensure_compile_time_eval():
             return self._jax.numpy.zeros(shape, self._jax.dtypes.canonicalize_dtype(dtype), device=self._device)
 
     def take(self, out: Any, name: str) -> Array:
         raise TypeError(f"{name} cannot be used with JAX, whose arrays never change; use the returned array")
 
-    def leave(self, image: _engine.Array) -> None:
-        image.wait(self.stream)
+    def after_engine(self, image: _engine.Array, options: Any) -> None:
+        image.wait_for_stream(options)

@@ -1,18 +1,19 @@
 """The distance maps and the feature transform, with the options and defaults of the ITK filters."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from . import _arguments, _engine
-from ._arguments import Axes, Backend, Number, Numbers, Sampling
+from ._arguments import Sampling
 from ._arrays import PIXEL_TYPES, DType
-from ._call import begin, result_type
-from ._eager import eager
+from ._call import Call, begin
+from ._options import MapOptions, Unpack
+from ._public import public
 
 Target = Literal["foreground", "background"]
+Boundary = Literal["contour", "between"]
 Feature = Literal["label", "index", "offset", "distance"]
 
-_FEATURES = ("label", "index", "offset", "distance")
 _INDEX_TYPES = (PIXEL_TYPES["int32"], PIXEL_TYPES["int64"])
 _SIGNED_TYPES = tuple(
     PIXEL_TYPES[name] for name in ("float32", "float64", "float16", "int8", "int16", "int32", "int64")
@@ -20,37 +21,26 @@ _SIGNED_TYPES = tuple(
 _DISTANCE_TYPES = _SIGNED_TYPES + tuple(kind for kind in PIXEL_TYPES.values() if kind.kind == "u")
 
 
-def _types(dtype: Any, allowed: tuple[DType, ...]) -> tuple[DType, ...]:
-    if dtype is None:
-        return allowed
-    chosen = result_type(dtype)
-    if chosen not in allowed:
+def _types(call: Call, allowed: tuple[DType, ...]) -> tuple[DType, ...]:
+    """Returns the types that the distances may have: the caller's `dtype`, or else all that are `allowed`."""
+    chosen = call.options.get("dtype")
+    if chosen is not None and chosen not in allowed:
         raise TypeError(f"dtype is {chosen}, which cannot hold a signed distance")
-    return (chosen,)
+    return allowed if chosen is None else (chosen,)
 
 
 def _is_background(to: Any) -> bool:
     return _arguments.choice(to, "to", ("foreground", "background")) == "background"
 
 
-@eager
+@public
 def distance(
     image: Any,
     sampling: Sampling | None = None,
     *,
     to: Target = "foreground",
-    background: Number = 0,
-    labels: Numbers | None = None,
-    axes: Axes | None = None,
-    squared: bool = False,
-    max_distance: Number | None = None,
-    empty_value: Number | None = None,
-    dtype: Any = None,
     out: Any = None,
-    backend: Backend | None = None,
-    device: int | None = None,
-    threads: int | None = None,
-    gpu_memory: float | None = None,
+    **options: Unpack[MapOptions],
 ) -> Any:
     """Each voxel's distance to the nearest foreground voxel, or background voxel.
 
@@ -64,11 +54,11 @@ def distance(
         order, or in the order of `axes`. An image also takes them by name, as in ``{"x": 0.7, "y": 0.7, "z": 2.5}``,
         and an ITK or SimpleITK image takes unequal numbers only by name.
     to
-        ``"background"`` is SciPy's meaning.
+        The sites, which are the voxels to measure to. ``"background"`` gives what SciPy measures.
     background
-        Every other value is foreground, NaN too.
+        The value of the background. Every other value is foreground, NaN too.
     labels
-        Instead, these values together are the foreground.
+        If given, only these values are the foreground.
     axes
         The spatial axes, by number in array order or, for an image, by name, as in ``"xy"``. Each index along the
         others is an image of its own. By default all the axes of an array, and an image's x, y and z.
@@ -77,7 +67,7 @@ def distance(
     max_distance
         Distances are clipped to it before they are squared, infinite ones too.
     empty_value
-        Written as it is where an image has no site, in place of infinity.
+        The result for an image that has no site, in place of infinity. It is neither clipped nor squared.
     dtype
         By default float32, or that of `out`. An integer type gets the distance truncated and saturated.
     out
@@ -106,35 +96,20 @@ def distance(
     array([[1.5, 1.5, 1.5],
            [0. , 1. , 1.5]], dtype=float32)
     """
-    call, background = begin(image, background, labels)
-    return call.run(
-        _engine.unsigned,
-        call.options(sampling, axes, max_distance, empty_value, squared, background, labels),
-        call.running(backend, device, threads, gpu_memory),
-        _is_background(to),
-        call.map(out, "out", _types(dtype, _DISTANCE_TYPES)),
-    )[0]
+    call = begin(image, sampling, options)
+    output = call.add_output(out, "out", _types(call, _DISTANCE_TYPES))
+    return call.run(_engine.nearest, _is_background(to), output, None, None, None)[0]
 
 
-@eager
+@public
 def signed_distance(
     image: Any,
     sampling: Sampling | None = None,
     *,
-    boundary: Literal["contour", "between"] = "contour",
+    boundary: Boundary = "contour",
     inside_positive: bool = False,
-    background: Number = 0,
-    labels: Numbers | None = None,
-    axes: Axes | None = None,
-    squared: bool = False,
-    max_distance: Number | None = None,
-    empty_value: Number | None = None,
-    dtype: Any = None,
     out: Any = None,
-    backend: Backend | None = None,
-    device: int | None = None,
-    threads: int | None = None,
-    gpu_memory: float | None = None,
+    **options: Unpack[MapOptions],
 ) -> Any:
     """Each voxel's distance to the foreground's boundary, negative inside.
 
@@ -145,7 +120,7 @@ def signed_distance(
         ``"between"`` is the distance to the foreground minus that to the background, and never 0.
         The image's edge is not a boundary.
     inside_positive
-        Turns the signs round.
+        Makes the distances positive inside, and negative outside.
 
     The other parameters and the result are those of `distance`. Squares keep their sign.
 
@@ -157,35 +132,20 @@ def signed_distance(
     >>> gpudistance.signed_distance([0, 0, 1, 1, 1, 0], boundary="between")
     array([ 2.,  1., -1., -2., -1.,  1.], dtype=float32)
     """
-    call, background = begin(image, background, labels)
-    return call.run(
-        _engine.signed,
-        call.options(sampling, axes, max_distance, empty_value, squared, background, labels),
-        call.running(backend, device, threads, gpu_memory),
-        _arguments.choice(boundary, "boundary", ("contour", "between")) == "between",
-        _arguments.flag(inside_positive, "inside_positive"),
-        call.map(out, "out", _types(dtype, _SIGNED_TYPES)),
-    )[0]
+    call = begin(image, sampling, options)
+    between = _arguments.choice(boundary, "boundary", ("contour", "between")) == "between"
+    output = call.add_output(out, "out", _types(call, _SIGNED_TYPES))
+    return call.run(_engine.signed_distance, between, _arguments.flag(inside_positive, "inside_positive"), output)[0]
 
 
-@eager
+@public
 def label_distance(
     image: Any,
     sampling: Sampling | None = None,
     *,
     black_border: bool = False,
-    background: Number = 0,
-    labels: Numbers | None = None,
-    axes: Axes | None = None,
-    squared: bool = False,
-    max_distance: Number | None = None,
-    empty_value: Number | None = None,
-    dtype: Any = None,
     out: Any = None,
-    backend: Backend | None = None,
-    device: int | None = None,
-    threads: int | None = None,
-    gpu_memory: float | None = None,
+    **options: Unpack[MapOptions],
 ) -> Any:
     """Each foreground voxel's distance to the nearest voxel of another value, and 0 elsewhere.
 
@@ -202,17 +162,13 @@ def label_distance(
     >>> gpudistance.label_distance([1, 1, 2, 2, 2, 0])
     array([2., 1., 1., 2., 1., 0.], dtype=float32)
     """
-    call, background = begin(image, background, labels, needs_values=True)
-    return call.run(
-        _engine.per_label,
-        call.options(sampling, axes, max_distance, empty_value, squared, background, labels),
-        call.running(backend, device, threads, gpu_memory),
-        _arguments.flag(black_border, "black_border"),
-        call.map(out, "out", _types(dtype, _DISTANCE_TYPES)),
-    )[0]
+    call = begin(image, sampling, options, needs_values=True)
+    output = call.add_output(out, "out", _types(call, _DISTANCE_TYPES))
+    return call.run(_engine.label_distance, _arguments.flag(black_border, "black_border"), output)[0]
 
 
 def _pair_outputs(output: Any, out: Any) -> dict[str, Any]:
+    """Returns the `out` array, or None, for each feature that `output` names."""
     names = _arguments.as_list(output)
     if names is None:
         names, out = [output], [out]
@@ -220,31 +176,23 @@ def _pair_outputs(output: Any, out: Any) -> dict[str, Any]:
         out = [None] * len(names)
     elif not isinstance(out, (tuple, list)) or len(out) != len(names):
         raise ValueError(f"out must be a tuple with an array, or None, for each of the {len(names)} outputs")
-    paired = {_arguments.choice(name, "output", _FEATURES): array for name, array in zip(names, out, strict=True)}
+    paired = {
+        _arguments.choice(name, "output", get_args(Feature)): array for name, array in zip(names, out, strict=True)
+    }
     if not names or len(paired) < len(names):
         raise ValueError(f"output is {output!r}; name at least one, and each only once")
     return paired
 
 
-@eager
+@public
 def feature_transform(
     image: Any,
     sampling: Sampling | None = None,
     *,
     output: Feature | Sequence[Feature] = "label",
     to: Target = "foreground",
-    background: Number = 0,
-    labels: Numbers | None = None,
-    axes: Axes | None = None,
-    squared: bool = False,
-    max_distance: Number | None = None,
-    empty_value: Number | None = None,
-    dtype: Any = None,
     out: Any = None,
-    backend: Backend | None = None,
-    device: int | None = None,
-    threads: int | None = None,
-    gpu_memory: float | None = None,
+    **options: Unpack[MapOptions],
 ) -> Any:
     """Each voxel's nearest site. With equal spacing, ties go to the first in C order (for nibabel, in the file).
 
@@ -273,18 +221,13 @@ def feature_transform(
     ([[0, -1, -2, 2, 1, 0]], [0.0, 1.0, 2.0, 2.0, 1.0, 0.0])
     """
     paired = _pair_outputs(output, out)
-    if dtype is not None and "distance" not in paired:
+    if options.get("dtype") is not None and "distance" not in paired:
         raise ValueError("dtype is for the distance, which output does not name")
-    call, background = begin(image, background, labels, needs_values="label" in paired)
-    options = call.options(sampling, axes, max_distance, empty_value, squared, background, labels)
-    running = call.running(backend, device, threads, gpu_memory)
+    call = begin(image, sampling, options, needs_values="label" in paired)
     arrays = {}
     for feature, array in paired.items():
         name = "out" if isinstance(output, str) else f"out for the {feature}"
-        if feature in ("index", "offset"):
-            arrays[feature] = call.components(array, name, _INDEX_TYPES)
-        else:
-            types = (call.pixel_type,) if feature == "label" else _types(dtype, _DISTANCE_TYPES)
-            arrays[feature] = call.map(array, name, types)
-    results = call.run(_engine.unsigned, options, running, _is_background(to), **arrays)
+        types = {"label": (call.pixel_type,), "distance": _types(call, _DISTANCE_TYPES)}.get(feature, _INDEX_TYPES)
+        arrays[feature] = call.add_output(array, name, types, per_axis=feature in ("index", "offset"))
+    results = call.run(_engine.nearest, _is_background(to), *map(arrays.get, ("distance", "label", "index", "offset")))
     return results[0] if isinstance(output, str) else tuple(results)

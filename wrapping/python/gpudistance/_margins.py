@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from . import _arguments, _axes, _engine
-from ._arguments import Axes, Backend, Number, Numbers, Sampling
+from ._arguments import Numbers, Sampling
 from ._call import Call, PerItem, begin
-from ._eager import eager
-from ._geometry import AXIS_NAMES, Frame
+from ._geometry import AXIS_NAMES, VoxelGrid
+from ._options import LabelOptions, Unpack
+from ._public import public
 
 _SIDES = 6
 
@@ -32,29 +33,29 @@ def _by_axis(call: Call, pairs: dict[int, tuple[float, float]], warning: str = "
     return _engine.Margins(low, high, warning)
 
 
-def _by_side(call: Call, sides: list[Any] | Mapping[str, Any], frame: Frame | None) -> _engine.Margins:
-    geometry = call.source.geometry
-    if geometry is None or frame is None or len(geometry.space) < len(AXIS_NAMES):
+def _by_side(call: Call, sides: list[Any] | Mapping[str, Any], grid: VoxelGrid | None) -> _engine.Margins:
+    geometry = call.adapter.geometry
+    if geometry is None or grid is None or len(geometry.space) < len(AXIS_NAMES):
         raise ValueError("mm has anatomical sides, which only a 3-D image has; give a (low, high) pair for each axis")
     if geometry.why_no_sides:
         raise ValueError(f"mm has anatomical sides, but the image {geometry.why_no_sides}; give margins by axis")
-    ways = [way[: len(AXIS_NAMES)] for way in frame.directions[: len(AXIS_NAMES)]]
+    directions = [axis[: len(AXIS_NAMES)] for axis in grid.directions[: len(AXIS_NAMES)]]
     if isinstance(sides, Mapping):
-        found = _engine.resolve_named_margins({side: _finite(mm) for side, mm in sides.items()}, ways)
+        found = _engine.resolve_named_margins({side: _finite(mm) for side, mm in sides.items()}, directions)
     else:
-        found = _engine.resolve_margins([_finite(mm) for mm in sides], ways, [])
+        found = _engine.resolve_margins([_finite(mm) for mm in sides], directions, [])
     return _by_axis(
         call, dict(zip(geometry.space, zip(found.low, found.high, strict=True), strict=True)), found.warning
     )
 
 
-def _margins(call: Call, mm: Any, frame: Frame | None) -> _engine.Margins:
-    geometry = call.source.geometry
+def _margins(call: Call, mm: Any, grid: VoxelGrid | None) -> _engine.Margins:
+    geometry = call.adapter.geometry
     if isinstance(mm, Mapping):
         if not mm or not all(isinstance(key, str) for key in mm):
             raise ValueError(f"mm is {mm!r}; give a dict by label, by axis or by side, with one kind of key")
         if any(map(_engine.is_side_name, mm)):
-            return _by_side(call, mm, frame)
+            return _by_side(call, mm, grid)
         if geometry is None:
             raise ValueError(
                 f"mm has {next(iter(mm))!r}, but an array's axes have no names; give a list in array order"
@@ -65,35 +66,35 @@ def _margins(call: Call, mm: Any, frame: Frame | None) -> _engine.Margins:
     if items is None or len(items) == 1:
         return _by_axis(call, dict.fromkeys(call.spatial, _low_and_high(mm if items is None else items[0])))
     if len(items) == _SIDES and len(call.spatial) <= len(AXIS_NAMES):
-        return _by_side(call, items, frame)
+        return _by_side(call, items, grid)
     pairs = [_low_and_high(item) for item in items]
     axes = _axes.axes_for(items, "mm", call.shape, call.spatial)
     _axes.check_order(pairs, "mm", geometry)
     return _by_axis(call, dict(zip(axes, pairs, strict=True)))
 
 
-def _margins_by_label(call: Call, mm: Any, labels: Any) -> Any:
-    """Each label with its margins; or None, for the chosen labels, with the margins of them all."""
+def _margins_by_label(call: Call, mm: Any) -> Any:
+    """Returns pairs of a label and its margins. The label None stands for all the chosen labels."""
     chosen: list[tuple[float | None, Any]] = [(None, mm)]
     if isinstance(mm, Mapping) and mm and not any(isinstance(key, str) for key in mm):
-        if labels is not None:
+        if "labels" in call.options:
             raise ValueError("mm is a dict by label, which chooses the labels itself; leave labels out")
         chosen = [(_arguments.pixel_value(label, "a label in mm"), own) for label, own in mm.items()]
     # An iterator can be read only once.
     chosen = [(label, list(own) if isinstance(own, Iterator) else own) for label, own in chosen]
-    frames = call.frames()
-    if all(frame is None or frames[0] is None or frame.directions == frames[0].directions for frame in frames):
-        frames = frames[:1]
-    return PerItem.of([[(label, _margins(call, own, frame)) for label, own in chosen] for frame in frames])
+    grids = call.grids()
+    if all(grid is None or grids[0] is None or grid.directions == grids[0].directions for grid in grids):
+        grids = grids[:1]
+    return PerItem.of([[(label, _margins(call, own, grid)) for label, own in chosen] for grid in grids])
 
 
 def _axis_names(call: Call) -> list[str]:
-    geometry = call.source.geometry
+    geometry = call.adapter.geometry
     names = dict(zip(geometry.space, AXIS_NAMES, strict=False)) if geometry else {}
     return call.x_first([names.get(axis, f"axis {axis}") for axis in range(len(call.shape))])
 
 
-@eager
+@public
 def margin(
     image: Any,
     mm: Numbers | Iterable[Numbers] | Mapping[Any, Any],
@@ -101,14 +102,8 @@ def margin(
     *,
     overwrite: bool = False,
     shell: bool = False,
-    background: Number = 0,
-    labels: Numbers | None = None,
-    axes: Axes | None = None,
     out: Any = None,
-    backend: Backend | None = None,
-    device: int | None = None,
-    threads: int | None = None,
-    gpu_memory: float | None = None,
+    **options: Unpack[LabelOptions],
 ) -> Any:
     """Grows labels into the background, or shrinks each from its own edge. The result has the image's type.
 
@@ -130,7 +125,6 @@ def margin(
         Keeps of the chosen labels only the band between the old edge and the new.
     labels
         The chosen labels, by default all. Where they meet, the nearest in units of the margin wins.
-
     axes
         As for `distance`. An array needs it if more than three axes are left once those of length 1 at either end are
         dropped.
@@ -152,15 +146,13 @@ def margin(
     >>> gpudistance.margin([0, 1, 0, 0, 0, 0, 2, 0, 0], {1: 1, 2: 2}).tolist()
     [1, 1, 1, 0, 2, 2, 2, 2, 2]
     """
-    call, background = begin(image, background, labels, needs_values=True)
+    call = begin(image, sampling, options, needs_values=True)
     return call.run(
         _engine.margin,
-        call.options(sampling, axes, background=background, labels=labels),
-        call.running(backend, device, threads, gpu_memory),
-        _margins_by_label(call, mm, labels),
+        _margins_by_label(call, mm),
         _arguments.flag(overwrite, "overwrite"),
         _arguments.flag(shell, "shell"),
-        axes is not None,
+        "axes" in call.options,
         _axis_names(call),
-        call.map(out, "out", (call.pixel_type,)),
+        call.add_output(out, "out", (call.pixel_type,)),
     )[0]

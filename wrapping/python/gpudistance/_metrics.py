@@ -8,15 +8,16 @@ from typing import Any, Literal
 import numpy as np
 
 from . import _arguments, _engine
-from ._arguments import Axes, Backend, Number, Numbers, Sampling
-from ._arrays import Source
-from ._call import Call, PerItem, open_source
-from ._eager import eager
-from ._geometry import Frame
+from ._arguments import Number, Sampling
+from ._arrays import Adapter
+from ._call import Call, PerItem, open_adapter
+from ._geometry import VoxelGrid
+from ._options import LabelOptions, Unpack, checked
+from ._public import public
 
 
 class _Default(float):
-    """Tells a default from the same number given by the caller."""
+    """A default value that can be told apart from the same number given by the caller."""
 
 
 _USUAL_TOLERANCE = _Default(1)
@@ -29,8 +30,8 @@ def _label(value: Any, name: str) -> int:
     return int(found)
 
 
-def _pairs(labels: Any, pairs: Any) -> dict[int, int]:
-    named = [] if labels is None else [_label(label, "labels") for label in _arguments.pixel_values(labels, "labels")]
+def _pairs(labels: list[float], pairs: Any) -> dict[int, int]:
+    named = [_label(label, "labels") for label in labels]
     if pairs is not None and (not isinstance(pairs, Mapping) or not pairs):
         raise TypeError(f"pairs is {pairs!r}; give a dict from the reference's labels to the prediction's")
     paired = {_label(ours, "pairs"): _label(theirs, "pairs") for ours, theirs in (pairs or {}).items()}
@@ -42,16 +43,18 @@ def _pairs(labels: Any, pairs: Any) -> dict[int, int]:
     return {label: label for label in named} | paired
 
 
-def _tolerances(tolerance: Any, unit: float | None) -> tuple[float, dict[int, float], float | None]:
-    """The usual tolerance, those of single labels, and `unit` if the engine is to choose the usual one."""
+def _set_tolerances(own: _engine.SurfaceOptions, tolerance: Any, unit: float | None) -> None:
+    """If the caller has left the usual tolerance alone, the engine chooses it for the `unit` of the spacing."""
     given = dict(tolerance) if isinstance(tolerance, Mapping) else {None: tolerance}
     usual = given.pop(None, _USUAL_TOLERANCE)
-    own = {_label(label, "tolerance"): _arguments.real(mm, "tolerance") for label, mm in given.items()}
-    return _arguments.real(usual, "tolerance"), own, unit if usual is _USUAL_TOLERANCE else None
+    own.label_tolerances = {_label(label, "tolerance"): _arguments.real(mm, "tolerance") for label, mm in given.items()}
+    own.tolerance = _arguments.real(usual, "tolerance")
+    if usual is _USUAL_TOLERANCE and unit is not None:
+        own.unit_for_default_tolerance = unit
 
 
-def _share_order(ours: Source, theirs: Source) -> None:
-    """Where voxels are paired by index, the engine must see x of one image along x of the other."""
+def _share_order(ours: Adapter, theirs: Adapter) -> None:
+    """Makes the engine's x the same axis in both images, which matters where voxels are paired by their indices."""
     for one, other in ((ours, theirs), (theirs, ours)):
         is_itk = other.geometry is not None and other.geometry.has_two_orders
         if one.geometry is None:
@@ -60,25 +63,25 @@ def _share_order(ours: Source, theirs: Source) -> None:
             one.x_is_first = True
 
 
-def _grid(call: Call, frame: Frame | None, unit: float, *, with_place: bool) -> Any:
-    """The spacing and the place, as the engine takes them. An axis that the frame lacks gets its own coordinate."""
-    geometry = call.source.geometry
-    if geometry is None or frame is None:
+def _grid(call: Call, grid: VoxelGrid | None, unit: float, *, with_place: bool) -> Any:
+    """Returns the spacing and the place for the engine. Each axis that the grid lacks gets a coordinate of its own."""
+    geometry = call.adapter.geometry
+    if geometry is None or grid is None:
         return [], None
-    rank, own = len(call.shape), len(frame.spacing)
+    rank, own = len(call.shape), len(grid.spacing)
     others = iter(range(own, own + rank))
     order = [next(others) if at is None else at for at in call.x_first(geometry.spread(list(range(own)), rank, None))]
     order += range(len(geometry.axes), own)
     directions = np.eye(len(order))
-    directions[:own, :own] = frame.directions
+    directions[:own, :own] = grid.directions
     padding, scale = len(order) - own, geometry.unit / unit
-    spacing = np.pad(np.multiply(frame.spacing, scale), (0, padding), constant_values=1)
-    origin = np.pad(np.multiply(frame.origin, scale), (0, padding))
+    spacing = np.pad(np.multiply(grid.spacing, scale), (0, padding), constant_values=1)
+    origin = np.pad(np.multiply(grid.origin, scale), (0, padding))
     return spacing[order].tolist(), (origin.tolist(), directions[order].tolist()) if with_place else None
 
 
 def _grids(call: Call, other: Call, unit: float, *, with_place: bool) -> Any:
-    ours, theirs = ([_grid(one, frame, unit, with_place=with_place) for frame in one.frames()] for one in (call, other))
+    ours, theirs = ([_grid(one, grid, unit, with_place=with_place) for grid in one.grids()] for one in (call, other))
     count = max(len(ours), len(theirs))
     if count > 1 and (len(call.shape), call.shape[0]) != (len(other.shape), other.shape[0]):
         raise ValueError(
@@ -88,13 +91,13 @@ def _grids(call: Call, other: Call, unit: float, *, with_place: bool) -> Any:
 
 
 def _nest(call: Call, found: list[Any], combine: str) -> Any:
-    """A dict of rows for each item, in lists that are nested like the batch. `found` is what the engine appended."""
+    """Arranges what the engine has `found` as a dict of rows for each item, in lists that are nested like the batch."""
     shape = [side for axis, side in enumerate(call.shape) if axis not in call.spatial]
     items: list[dict[int, Any]] = [{} for _ in range(math.prod(shape))]
     parts = np.reshape(range(len(items)), shape)
     parts = parts[:, None] if len(found) > 1 else parts[None]
     for part, (spacing, rows) in zip(parts, found, strict=True):
-        places = part.ravel("F" if call.source.x_is_first else "C")
+        places = part.ravel("F" if call.adapter.x_is_first else "C")
         by_axis = call.x_first(spacing[: len(call.shape)])
         settings = {"combine": combine, "sampling": tuple(by_axis[axis] for axis in call.spatial)}
         for item, row in rows:
@@ -102,24 +105,18 @@ def _nest(call: Call, found: list[Any], combine: str) -> Any:
     return np.array(items, object).reshape(shape).tolist()
 
 
-@eager
+@public
 def surface_distances(
     reference: Any,
     prediction: Any,
     sampling: Sampling | None = None,
     *,
-    labels: Numbers | None = None,
     pairs: Mapping[Any, Number] | None = None,
     tolerance: Number | Mapping[Any, Number] = _USUAL_TOLERANCE,
     percentile: Number = 95,
     combine: Literal["max", "pooled", "mean"] = "max",
-    background: Number = 0,
-    axes: Axes | None = None,
     ignore_geometry: bool = False,
-    backend: Backend | None = None,
-    device: int | None = None,
-    threads: int | None = None,
-    gpu_memory: float | None = None,
+    **options: Unpack[LabelOptions],
 ) -> Any:
     """Dice, the Hausdorff distance and its percentile, the average symmetric surface distance and the surface Dice.
 
@@ -166,7 +163,7 @@ def surface_distances(
     >>> row["dice"], row["hausdorff"], row["hausdorff95"]
     (0.5, 1.0, 0.95)
     """
-    ours, theirs = open_source(reference, "reference"), open_source(prediction, "prediction")
+    ours, theirs = open_adapter(reference, "reference"), open_adapter(prediction, "prediction")
     ours.check_peer(theirs, "prediction")
     _share_order(ours, theirs)
     call, other = Call(ours, "reference", needs_values=True), Call(theirs, "prediction", needs_values=True)
@@ -179,35 +176,23 @@ def surface_distances(
         ours.geometry = dataclasses.replace(theirs.geometry, has_two_orders=False)
     known = ours.geometry or theirs.geometry
 
-    background = _arguments.pixel_value(background, "background")
-    options = call.options(sampling, axes, background=background, uses_geometry=False)
-    if axes is None and any(side != 1 for axis, side in enumerate(call.shape) if axis not in call.spatial):
+    call.configure(sampling, checked(options), uses_geometry=False)
+    has_axes = "axes" in call.options
+    if not has_axes and any(side != 1 for axis, side in enumerate(call.shape) if axis not in call.spatial):
         raise ValueError(
             f"reference has the shape {call.shape}, so it is a batch or has channels; "
             f"to get a result for each, name its spatial axes with axes={tuple(call.spatial)}"
         )
-    percent = _arguments.real(percentile, "percentile")
     joined = _arguments.choice(combine, "combine", ("max", "pooled", "mean"))
-    scoring = _engine.Scoring(
-        list(_pairs(labels, pairs).items()),
-        *_tolerances(tolerance, known.unit if known and sampling is None else None),
-        percent,
-        joined,
-        _arguments.flag(ignore_geometry, "ignore_geometry"),
-        axes is not None,
-    )
+    own = _engine.SurfaceOptions(list(_pairs(call.options.get("labels", []), pairs).items()), joined)
+    _set_tolerances(own, tolerance, known.unit if known and sampling is None else None)
+    own.percentile = _arguments.real(percentile, "percentile")
+    own.ignore_geometry = _arguments.flag(ignore_geometry, "ignore_geometry")
+    own.all_axes_are_spatial = has_axes
+    grids = _grids(call, other, known.unit if known else 1, with_place=with_place)
     found: list[Any] = []
-    call.run(
-        _engine.compare,
-        options,
-        call.running(backend, device, threads, gpu_memory),
-        other.image,
-        _grids(call, other, known.unit if known else 1, with_place=with_place),
-        scoring,
-        f"hausdorff{percent:.15g}",
-        found,
-    )
+    call.run(_engine.compare, other.image, grids, own, found)
     results = _nest(call, found, joined)
-    while axes is None and isinstance(results, list):
+    while not has_axes and isinstance(results, list):
         (results,) = results
     return results

@@ -1,16 +1,16 @@
-"""MONAI's MetaTensor, as a PyTorch tensor with a geometry. The library is not imported here."""
+"""The adapter for MONAI's MetaTensor, which shows it as a PyTorch tensor with a geometry."""
 
 from typing import Any
 
 import numpy as np
 
-from ._arrays import Array, DType
-from ._geometry import Frame, Geometry
+from ._arrays import Array
+from ._geometry import ImageGeometry, VoxelGrid
 from ._libraries import PyTorch
 
 
 class MetaTensor(PyTorch):
-    """Its spatial axes are its last. Torch's operations leave the affine as it was, so it may no longer fit them."""
+    """The spatial axes are the last ones. Torch's operations do not update the affine, so it may no longer fit them."""
 
     def __init__(self, given: Any, name: str) -> None:
         self._given = given
@@ -19,7 +19,7 @@ class MetaTensor(PyTorch):
         affines = affines.reshape(-1, *affines.shape[-2:])
         if (affines == affines[0]).all():
             affines = affines[:1]
-        # A 2-D file gets a 4 x 4 affine too, and only the shape that was loaded tells it from a slice.
+        # A 2-D file gets a 4 x 4 affine too, and only the shape at loading tells such an image from a slice.
         loaded = np.atleast_2d(given.meta.get("spatial_shape", ()))[0].tolist()
         count = min(affines.shape[-1] - 1, len(loaded) or affines.shape[-1])
 
@@ -35,11 +35,8 @@ class MetaTensor(PyTorch):
             self.why_no_spacing = f"is a MetaTensor of {shape[0]} items with {len(affines)} affines, as after joining"
         else:
             is_ras = "LPS" not in str(given.meta.get("space"))  # A batch has a list of them.
-            frames = [Frame.from_affine(affine, is_ras=is_ras) for affine in affines]
-            self.geometry = Geometry(list(range(len(shape) - count, len(shape))), frames, others_are_batch=True)
-
-    def new_map(self, dtype: DType) -> tuple[Array, Any]:
-        return self.new_array(self.array.shape, dtype), None
+            grids = [VoxelGrid.from_affine(affine, is_ras=is_ras) for affine in affines]
+            self.geometry = ImageGeometry(list(range(len(shape) - count, len(shape))), grids, others_are_batch=True)
 
     def finish(self, array: Array, result: Any) -> Any:
         if result is None:

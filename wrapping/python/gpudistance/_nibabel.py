@@ -1,4 +1,4 @@
-"""nibabel's images, as NumPy arrays with a geometry. The library is not imported here."""
+"""The adapter for nibabel's images, which shows them as NumPy arrays with a geometry."""
 
 import contextlib
 import sys
@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from . import _engine
-from ._arrays import Array, DType, Source
-from ._geometry import AXIS_NAMES, Frame, Geometry
+from ._arrays import Adapter, Array
+from ._geometry import AXIS_NAMES, ImageGeometry, VoxelGrid
 
 
-class Nibabel(Source):
+class Nibabel(Adapter):
     x_is_first = True
 
     def __init__(self, given: Any, name: str) -> None:
@@ -25,9 +25,9 @@ class Nibabel(Source):
         header = given.header
         affine = header.get_best_affine() if given.affine is None else given.affine
         unit = header.get_xyzt_units()[0] if hasattr(header, "get_xyzt_units") else "mm"
-        self.geometry = Geometry(
+        self.geometry = ImageGeometry(
             list(range(min(self.array.ndim, len(AXIS_NAMES)))),
-            [Frame.from_affine(affine, is_ras=True)],
+            [VoxelGrid.from_affine(affine, is_ras=True)],
             unit=_engine.millimetres_in(unit) or 1.0,
             why_no_sides=self._why_no_sides(),
         )
@@ -40,26 +40,17 @@ class Nibabel(Source):
         forms = [form for form, code in (header.get_qform(coded=True), header.get_sform(coded=True)) if code]
         if not forms:
             return "has no orientation, since its qform and sform codes are both 0"
-        directions = [Frame.from_affine(form, is_ras=True).directions for form in forms]
+        directions = [VoxelGrid.from_affine(form, is_ras=True).directions for form in forms]
         with contextlib.suppress(ValueError):
             if _engine.agree_on_sides(directions[0], directions[-1]):
                 return ""
         return "has a qform and an sform that disagree on its sides"
 
-    def copy(self, array: Array) -> Array:
-        return array.astype(self.pixel_type(array), order="F")
-
-    def new_array(self, shape: tuple[int, ...], dtype: DType) -> Array:
-        return np.empty(shape, dtype, order="F")
-
-    def new_map(self, dtype: DType) -> tuple[Array, Any]:
-        return self.new_array(self.array.shape, dtype), None
-
     def finish(self, array: Array, result: Any) -> Any:
         if result is not None:
             return result
         image = type(self._image)(array, self._image.affine, self._image.header)
-        # The input's type on disk would round a distance. Some formats lack some types, such as float64 in MGH.
+        # Saving in the input's type would round the distances. Some formats lack some types, such as float64 in MGH.
         try:
             image.set_data_dtype(array.dtype)
         except (

@@ -1,18 +1,20 @@
 """The Dask forms of the distance maps. Each checks all that it is given before it builds a graph."""
 
 import math
-from collections.abc import Callable
-from typing import Any, Literal
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
 
 import dask.array as da
 import numpy as np
 
 from .. import _arguments, _drop_in, _engine, _maps
-from .._arguments import Axes, Backend, Number, Numbers
-from .._arrays import Array, Source, kind_of
-from .._call import Call
+from .._arguments import Numbers
+from .._arrays import Array, kind_of
+from .._options import DEFAULTS, LimitOptions, MapOptions, Unpack, checked
+from .._public import public
 from ._graph import build
-from ._job import Job
+from ._spec import MapSpec
 
 # Dask runs a task on each of a worker's threads, and gives a worker one thread a core.
 _THREADS = 1
@@ -31,50 +33,46 @@ def _check_array(image: Any, name: str) -> None:
 
 def _measure(
     image: Array,
-    name: str,
+    sampling: Any,
+    options: Mapping[str, Any],
     in_memory: Callable[..., Array],
     kind: str,
-    running: tuple[Backend | None, int | None, int | None, float | None],
-    **options: Any,
+    *,
+    inside_positive: bool = False,
+    name: str = "image",
 ) -> Array:
-    """`options` are for the `in_memory` form, which judges them on one voxel, and so also tells the result's type."""
+    """Calls the `in_memory` function on one voxel, which checks the arguments and gives the type of the result."""
     _check_array(image, name)
     image = image if image.ndim else image.reshape(1)
-    # An iterator can be read only once.
-    axes = _arguments.spatial_axes(range(image.ndim) if options["axes"] is None else options["axes"], image.ndim)
-    options["axes"] = axes
-    options["sampling"] = _arguments.spacings(1 if options["sampling"] is None else options["sampling"], len(axes))
-    if options.get("labels") is not None:
-        options["labels"] = _arguments.pixel_values(options["labels"], "labels")
+    given = checked(options)
+    axes = given["axes"] = _arguments.spatial_axes(given.get("axes", range(image.ndim)), image.ndim)
+    sampling = _arguments.spacings(1 if sampling is None else sampling, len(axes))
+    # This runs on the CPU, because only the workers can tell whether they have a GPU.
+    on_cpu = given | {"backend": "cpu", "device": None, "threads": 1, "gpu_memory": None}
+    dtype = in_memory(np.zeros((1,) * image.ndim, image.dtype), sampling, **on_cpu).dtype
 
-    voxel = np.zeros((1,) * image.ndim, image.dtype)
-    dtype = in_memory(voxel, **options, backend="cpu", threads=1).dtype
-    # Whether there is such a GPU is for the workers to say.
-    Call(Source(voxel, name), name, needs_values=False).running(*running)
-
-    backend, device, threads, gpu_memory = running
-    if gpu_memory is not None and str(backend).lower() != "cpu":
-        # The least limit depends only on the longest column, and the last axis has none.
+    if "gpu_memory" in given and given.get("backend") != "cpu":
+        # The least limit that works depends only on the longest column, and there are none along the last axis.
         longest = max([1, *(image.shape[axis] for axis in axes if axis < image.ndim - 1)])
-        _maps.distance(np.zeros((longest, 2), "u1"), backend="auto", gpu_memory=gpu_memory)
-    limit, empty_value = options["max_distance"], options["empty_value"]
-    job = Job(
+        _maps.distance(np.zeros((longest, 2), "u1"), backend="auto", gpu_memory=given["gpu_memory"])
+    settled: dict[str, Any] = DEFAULTS | {"threads": _THREADS} | given | {"dtype": dtype}
+    spec = MapSpec(
         shape=image.shape,
         kind=kind.lower(),
+        inside_positive=bool(inside_positive),
         axes=tuple(axes),
-        sampling=tuple(options["sampling"]),
-        background=_arguments.pixel_value(options.get("background", 0), "background"),
-        labels=tuple(options.get("labels") or ()),
-        inside_positive=bool(options.get("inside_positive")),
-        squared=bool(options.get("squared")),
-        max_distance=math.inf if limit is None else float(limit),
-        empty_value=None if empty_value is None else float(empty_value),
+        sampling=sampling,
+        max_distance=given.get("max_distance", math.inf),
         dtype=dtype,
-        running=(backend, device, _THREADS if threads is None else threads, gpu_memory),
+        background=settled.pop("background"),
+        labels=settled.pop("labels"),
+        empty_value=settled.pop("empty_value"),
+        options=settled,
     )
-    return build(image, job)
+    return build(image, spec)
 
 
+@public
 def distance_transform_edt(
     input: Array,
     sampling: Numbers | None = None,
@@ -85,13 +83,7 @@ def distance_transform_edt(
     *,
     block_params: Any = None,
     float64_distances: bool = True,
-    axes: Axes | None = None,
-    max_distance: Number | None = None,
-    empty_value: Number | None = None,
-    backend: Backend | None = None,
-    device: int | None = None,
-    threads: int | None = None,
-    gpu_memory: float | None = None,
+    **options: Unpack[LimitOptions],
 ) -> Array:
     """Each element's distance to the nearest zero, as a lazy array.
 
@@ -110,38 +102,19 @@ def distance_transform_edt(
             raise ValueError("a Dask array gets distances alone; leave out return_distances, return_indices, indices")
         if distances is not None:
             raise ValueError("distances is given, but the result is lazy; write it there with dask.array.store")
-        return _measure(
-            input,
-            "input",
-            _drop_in.distance_transform_edt,
-            "background",
-            (backend, device, threads, gpu_memory),
-            sampling=sampling,
-            float64_distances=float64_distances,
-            axes=axes,
-            max_distance=max_distance,
-            empty_value=empty_value,
-        )
+        in_memory = partial(_drop_in.distance_transform_edt, float64_distances=float64_distances)
+        return _measure(input, sampling, options, in_memory, "background", name="input")
     except (TypeError, ValueError) as error:
         raise _drop_in.ArgumentError(*error.args) from None
 
 
+@public
 def distance(
     image: Array,
     sampling: Numbers | None = None,
     *,
     to: _maps.Target = "foreground",
-    background: Number = 0,
-    labels: Numbers | None = None,
-    axes: Axes | None = None,
-    squared: bool = False,
-    max_distance: Number | None = None,
-    empty_value: Number | None = None,
-    dtype: Any = None,
-    backend: Backend | None = None,
-    device: int | None = None,
-    threads: int | None = None,
-    gpu_memory: float | None = None,
+    **options: Unpack[MapOptions],
 ) -> Array:
     """Each voxel's distance to the nearest foreground voxel, or background voxel, as a lazy array.
 
@@ -155,41 +128,17 @@ def distance(
     >>> gpudistance.dask.distance(da.from_array([7, 0, 0, 0, 9], chunks=2), labels=9, max_distance=3).compute()
     array([3., 3., 2., 1., 0.], dtype=float32)
     """
-    return _measure(
-        image,
-        "image",
-        _maps.distance,
-        to,
-        (backend, device, threads, gpu_memory),
-        sampling=sampling,
-        to=to,
-        background=background,
-        labels=labels,
-        axes=axes,
-        squared=squared,
-        max_distance=max_distance,
-        empty_value=empty_value,
-        dtype=dtype,
-    )
+    return _measure(image, sampling, options, partial(_maps.distance, to=to), to)
 
 
+@public
 def signed_distance(
     image: Array,
     sampling: Numbers | None = None,
     *,
-    boundary: Literal["contour", "between"] = "contour",
+    boundary: _maps.Boundary = "contour",
     inside_positive: bool = False,
-    background: Number = 0,
-    labels: Numbers | None = None,
-    axes: Axes | None = None,
-    squared: bool = False,
-    max_distance: Number | None = None,
-    empty_value: Number | None = None,
-    dtype: Any = None,
-    backend: Backend | None = None,
-    device: int | None = None,
-    threads: int | None = None,
-    gpu_memory: float | None = None,
+    **options: Unpack[MapOptions],
 ) -> Array:
     """Each voxel's distance to the foreground's boundary, negative inside, as a lazy array.
 
@@ -202,20 +151,5 @@ def signed_distance(
     >>> gpudistance.dask.signed_distance(da.from_array([0, 0, 1, 1, 1, 0], chunks=3)).compute()
     array([ 2.,  1.,  0., -1.,  0.,  1.], dtype=float32)
     """
-    return _measure(
-        image,
-        "image",
-        _maps.signed_distance,
-        boundary,
-        (backend, device, threads, gpu_memory),
-        sampling=sampling,
-        boundary=boundary,
-        inside_positive=inside_positive,
-        background=background,
-        labels=labels,
-        axes=axes,
-        squared=squared,
-        max_distance=max_distance,
-        empty_value=empty_value,
-        dtype=dtype,
-    )
+    in_memory = partial(_maps.signed_distance, boundary=boundary, inside_positive=inside_positive)
+    return _measure(image, sampling, options, in_memory, boundary, inside_positive=inside_positive)

@@ -1,0 +1,120 @@
+// Runs the engine as Python expects of a long call: without the GIL, and so that Ctrl-C stops it.
+#include "Job.h"
+
+#include <chrono>
+#include <thread>
+
+namespace gpudistance::python
+{
+namespace
+{
+using Clock = std::chrono::steady_clock;
+
+/** How often to check for signals. Each check needs the GIL, which another thread may keep for 5 ms. */
+constexpr std::chrono::milliseconds SignalInterval{ 50 };
+
+/** The back end that ran this thread's last call. */
+thread_local std::optional<std::string_view> lastBackend;
+
+/** Python before 3.14 ends a daemon thread that asks for the GIL during shutdown by unwinding its stack, which aborts
+ * the process in C++ frames. This parks the thread instead, as later versions do. */
+struct ParkIfUnwound
+{
+  ~ParkIfUnwound()
+  {
+    while (!returned)
+      std::this_thread::sleep_for(std::chrono::hours(1));
+  }
+
+  bool returned = false;
+};
+
+void
+MakeOptions(CallOptions * self, std::optional<std::string_view> backend, std::uintptr_t stream, bool onMainThread)
+{
+  new (self) CallOptions;
+  if (backend)
+    self->backend = ParseBackend(*backend);
+  self->stream = reinterpret_cast<void *>(stream); // NOLINT(performance-no-int-to-ptr)
+  self->onMainThread = onMainThread;
+  self->names.chooseAxes = "name the spatial ones with axes=, such as axes=(-3, -2, -1)";
+  self->names.ignoreGeometry = "ignore_geometry=True";
+  self->names.pairs = "pairs=";
+  self->names.tolerance = "tolerance=";
+}
+
+const Registration registration(
+  [](nb::module_ & module)
+  {
+    nb::class_<CallOptions>(module, "CallOptions")
+      .def("__init__", MakeOptions)
+      .def_rw("spacing", &CallOptions::spacing)
+      .def_rw("directions", &CallOptions::directions)
+      .def_rw("batch_axes", &CallOptions::batchAxes)
+      .def_rw("background", &CallOptions::background)
+      .def_rw("labels", &CallOptions::labels)
+      .def_rw("squared", &CallOptions::squared)
+      .def_rw("max_distance", &CallOptions::maximumDistance)
+      .def_rw("empty_value", &CallOptions::emptyValue)
+      .def_rw("device", &CallOptions::device)
+      .def_rw("threads", &CallOptions::threads)
+      .def_rw("gpu_memory", &CallOptions::gpuMemory);
+    module.def("last_backend", [] { return lastBackend; });
+  });
+} // namespace
+
+void
+WithoutGil(const std::function<void()> & work)
+{
+  PyThreadState * const state = PyEval_SaveThread();
+  std::exception_ptr failure;
+  try
+  {
+    work();
+  }
+  catch (...)
+  {
+    failure = std::current_exception();
+  }
+  ParkIfUnwound guard;
+  PyEval_RestoreThread(state);
+  guard.returned = true;
+  if (failure)
+    std::rethrow_exception(failure);
+}
+
+Warnings
+Run(CallOptions & options, const std::function<Report()> & work)
+{
+  auto nextCheck = Clock::now() + SignalInterval;
+  std::optional<nb::python_error> raised;
+  if (options.onMainThread) // The next run replaces this callback before the engine can call it again.
+    options.progress = [&](double)
+    {
+      if (!raised && Clock::now() >= nextCheck)
+      {
+        const nb::gil_scoped_acquire gil;
+        if (PyErr_CheckSignals() != 0)
+          raised.emplace();
+        nextCheck = Clock::now() + SignalInterval;
+      }
+      return !raised;
+    };
+
+  Report report;
+  try
+  {
+    WithoutGil([&] { report = work(); });
+    lastBackend = report.backend == Backend::CUDA ? "cuda" : "cpu";
+  }
+  catch (const Error &)
+  {
+    if (!raised)
+      throw;
+  }
+  // The exception is thrown even if the work finished before it could be cancelled.
+  if (raised)
+    throw nb::python_error(std::move(*raised));
+  return std::move(report.warnings);
+}
+} // namespace gpudistance::python
