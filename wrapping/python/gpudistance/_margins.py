@@ -44,9 +44,8 @@ def _by_side(call: Call, sides: list[Any] | Mapping[str, Any], grid: VoxelGrid |
         found = _engine.resolve_named_margins({side: _finite(mm) for side, mm in sides.items()}, directions)
     else:
         found = _engine.resolve_margins([_finite(mm) for mm in sides], directions, [])
-    return _by_axis(
-        call, dict(zip(geometry.space, zip(found.low, found.high, strict=True), strict=True)), found.warning
-    )
+    pairs = zip(found.low, found.high, strict=True)
+    return _by_axis(call, dict(zip(geometry.space, pairs, strict=True)), found.warning)
 
 
 def _margins(call: Call, mm: Any, grid: VoxelGrid | None) -> _engine.Margins:
