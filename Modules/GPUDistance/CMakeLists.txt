@@ -3,8 +3,8 @@ find_package(fmt 9 CONFIG REQUIRED)
 find_package(nlohmann_json 3.10 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
-# What every program on top of the filters shares: files, jobs, comparisons and previews.
-file(GLOB sources CONFIGURE_DEPENDS Support/*.cxx Segments/*.cxx Preview/*.cxx Compare/*.cxx Jobs/*.cxx)
+# What the commands build on: reading and writing files, previews and comparisons.
+file(GLOB sources CONFIGURE_DEPENDS Support/*.cxx Segments/*.cxx Input/*.cxx Preview/*.cxx Compare/*.cxx)
 add_library(gpudistance_app STATIC ${sources})
 target_include_directories(gpudistance_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpudistance_app PUBLIC GPUDistance::GPUDistance Threads::Threads fmt::fmt-header-only
@@ -12,13 +12,9 @@ target_link_libraries(gpudistance_app PUBLIC GPUDistance::GPUDistance Threads::T
 add_subdirectory(IO)
 
 # All of the command line but main(), so that tests can call it.
-add_library(gpudistance_commands STATIC
-  CommandLine/Arguments.cxx
-  CommandLine/Console.cxx
-  CommandLine/Demo.cxx
-  CommandLine/Guard.cxx
-  CommandLine/Run.cxx
-)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS Commands/*.cxx)
+list(FILTER sources EXCLUDE REGEX "/Main\\.cxx$")
+add_library(gpudistance_commands STATIC ${sources})
 target_link_libraries(gpudistance_commands PUBLIC gpudistance_app PRIVATE CLI11::CLI11)
 
 # For sources that only pass settings on, through many templates. Optimising them would double the build's time.
@@ -26,9 +22,9 @@ function(gpudistance_optimise_little)
   set_source_files_properties(${ARGN} PROPERTIES
     COMPILE_OPTIONS "$<$<AND:$<NOT:$<CONFIG:Debug>>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-Og>")
 endfunction()
-gpudistance_optimise_little(CommandLine/Arguments.cxx)
+gpudistance_optimise_little(Commands/Shared/Options.cxx Compare/Json.cxx)
 
-add_executable(gpudistance_cli CommandLine/Main.cxx)
+add_executable(gpudistance_cli Commands/Main.cxx)
 target_link_libraries(gpudistance_cli PRIVATE gpudistance_commands)
 set_target_properties(gpudistance_cli PROPERTIES OUTPUT_NAME gpudistance RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 

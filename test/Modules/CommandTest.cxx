@@ -1,6 +1,6 @@
 #include "Program.h"
 
-#include "CommandLine/Console.h"
+#include "Commands/Shared/Console.h"
 
 #include "gpudistance/Runtime.h"
 #include "itksys/SystemTools.hxx"
@@ -213,7 +213,7 @@ TEST(Console, ShowsProgressOnATerminalAndRubsItOut)
   const int terminal = open(ptsname(master), O_WRONLY | O_NOCTTY);
   ASSERT_FALSE(terminal < 0);
   app::Console console(app::File(fdopen(terminal, "w")), {});
-  console.Progress("measuring", 0.5);
+  console.onProgress("measuring", 0.5);
   const std::string shown = readUpTo('\r');
   EXPECT_NE(shown.find("measuring [###############...............] 50%"), std::string::npos) << shown;
 

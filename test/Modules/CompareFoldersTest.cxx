@@ -193,21 +193,8 @@ TEST_F(Folders, WithoutAnyPairThereIsOneError)
 
 TEST_F(Folders, ProgressAndWarningsComeInOrderOnTheCallingThread)
 {
-  struct Recorder : app::Reporter
+  struct Recorder
   {
-    void
-    Warn(const std::string & line) override
-    {
-      Note(line.find("spacing") != std::string::npos ? "warning" : line);
-    }
-
-    void
-    Progress(const std::string & step, std::optional<double> done) override
-    {
-      Note(step);
-      shares.push_back(done.value_or(-1));
-    }
-
     void
     Note(const std::string & event)
     {
@@ -220,6 +207,14 @@ TEST_F(Folders, ProgressAndWarningsComeInOrderOnTheCallingThread)
     Words events;
     Numbers shares;
   } recorder;
+  app::Reporter reporter;
+  reporter.onWarning = [&](const std::string & line)
+  { recorder.Note(line.find("spacing") != std::string::npos ? "warning" : line); };
+  reporter.onProgress = [&](const std::string & step, std::optional<double> done)
+  {
+    recorder.Note(step);
+    recorder.shares.push_back(done.value_or(-1));
+  };
   SaveCase("a.nrrd", "a.nrrd");
   SaveCase("b.nrrd", "b.nrrd");
   SaveBytes("NRRD0004\ntype: uint8\ndimension: 2\nsizes: 2 1\nspacings: nan 1\nencoding: text\n\n1 0\n",
@@ -227,7 +222,7 @@ TEST_F(Folders, ProgressAndWarningsComeInOrderOnTheCallingThread)
   const app::CaseListener listener{ [&](const app::ScoredCase & scored, std::size_t, std::size_t)
                                     { recorder.Note(scored.files.name); },
                                     [&](const app::FailedCase & failure) { recorder.Note(failure.cause); } };
-  app::RunComparison({ "truth", "guess", {} }, recorder, listener);
+  app::RunComparison({ "truth", "guess", {} }, reporter, listener);
   EXPECT_EQ(recorder.events, (Words{ "case 1 of 2", "a", "case 2 of 2", "warning", "case 2 of 2", "b" }));
   EXPECT_TRUE(std::is_sorted(recorder.shares.begin(), recorder.shares.end()));
   EXPECT_EQ(recorder.shares.front(), 0);

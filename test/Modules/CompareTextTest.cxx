@@ -1,6 +1,6 @@
 #include "Scores.h"
 
-#include "CommandLine/Run.h"
+#include "Commands/Program.h"
 
 #include "gpudistance/Runtime.h"
 
@@ -62,11 +62,21 @@ TEST_F(CompareText, JsonHasEachDirectionAndTheSettings)
     "percentile": 75,
     "combine": "mean",
     "tolerance": 1,
-    "label_tolerances": {"1": 0.5},
-    "pairs": [{"reference": 1, "prediction": 1}],
+    "label_tolerances": {
+      "1": 0.5
+    },
+    "pairs": [
+      {
+        "reference": 1,
+        "prediction": 1
+      }
+    ],
     "segments": [],
     "background": 0,
-    "sampling": [2, 3],
+    "sampling": [
+      2,
+      3
+    ],
     "level": null,
     "ignore_geometry": false,
     "channels": false
@@ -76,7 +86,10 @@ TEST_F(CompareText, JsonHasEachDirectionAndTheSettings)
       "case": "a",
       "reference": "a.nrrd",
       "prediction": "b.nrrd",
-      "spacing": [2, 3],
+      "spacing": [
+        2,
+        3
+      ],
       "backend": "cpu",
       "labels": [
         {
@@ -141,9 +154,9 @@ TEST_F(CompareText, AnyNameStaysText)
     { "a;b", "a;b", "\"a;b\"", "a;b" },
     { "5\" rod", "5\" rod", "\"5\"\" rod\"", "5\\\" rod" },
     { R"(a\\b)", R"(a\b)", R"(a\b)", R"(a\\b)" },
-    { R"(a\n=1)", R"(a\x0a=1)", "\"a\n=1\"", R"(a\u000a=1)" },
+    { R"(a\n=1)", R"(a\x0a=1)", "\"a\n=1\"", R"(a\n=1)" },
     { R"(\n=1)", "=1", "'=1", "=1" },
-    { "a\x1b[2J\t\x7f", R"(a\x1b[2J\x09\x7f)", R"(a\x1b[2J\x09\x7f)", R"(a\u001b[2J\u0009\u007f)" },
+    { "a\x1b[2J\t\x7f", R"(a\x1b[2J\x09\x7f)", R"(a\x1b[2J\x09\x7f)", R"(a\u001b[2J\t\u007f)" },
     { "\xc2\x9b\xe2\x80\xa8", R"(\xc2\x9b\xe2\x80\xa8)", R"(\xc2\x9b\xe2\x80\xa8)", R"(\u009b\u2028)" },
     { "\xe8\x82\x9d\xf0\x9f\xab\x81",
       "\xe8\x82\x9d\xf0\x9f\xab\x81",

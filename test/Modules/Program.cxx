@@ -1,6 +1,6 @@
 #include "Program.h"
 
-#include "CommandLine/Run.h"
+#include "Commands/Program.h"
 
 #include "gpudistance/Runtime.h"
 

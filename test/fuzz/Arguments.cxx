@@ -1,5 +1,5 @@
 // The command line's options and their lists. Each line of the input is one argument.
-#include "CommandLine/Arguments.h"
+#include "Commands/Program.h"
 #include "Fuzzer.h"
 #include "Support/Text.h"
 
@@ -8,15 +8,14 @@ namespace gpudistance::app
 namespace
 {
 void
-Parse(const std::string & bytes)
+ParseLines(const std::string & bytes)
 {
-  const std::vector<std::string> words = Split(bytes, '\n');
-  std::vector<const char *> arguments{ "gpudistance" };
-  for (const std::string & word : words)
-    arguments.push_back(word.c_str());
-  ParseArguments(static_cast<int>(arguments.size()), arguments.data());
+  std::vector<std::string> words = Split(bytes, '\n');
+  for (std::string & word : words)
+    word.resize(std::min(word.size(), word.find('\0'))); // No real argument holds a null character.
+  ParseCommand(words);
 }
 } // namespace
 
-GPUDISTANCE_FUZZ(Parse)
+GPUDISTANCE_FUZZ(ParseLines)
 } // namespace gpudistance::app

@@ -3,17 +3,18 @@
 #include "Compare/Grids.h"
 #include "Compare/Matching.h"
 #include "Compare/OneHot.h"
-#include "Jobs/Input.h"
+#include "Input/ReadLabels.h"
 #include "Segments/Layers.h"
 #include "Support/Errors.h"
 #include "Support/ItkWarnings.h"
-#include "Support/PartReporter.h"
+
+#include <algorithm>
 
 namespace gpudistance::app
 {
 namespace
 {
-/** Without pixels. */
+/** Checks a file's header, and returns its side of the case without pixels. */
 Segmentation
 CheckedHeader(const Reader & reader, const Scoring & scoring)
 {
@@ -27,20 +28,20 @@ CheckedHeader(const Reader & reader, const Scoring & scoring)
   }
   catch (const Failure & failure)
   {
-    throw Failure(Text(reader.GetPath(), ": ", failure.what()));
+    throw Failure("{}: {}", reader.GetPath(), failure.what());
   }
   return side;
 }
 
 void
-ReadVoxels(Segmentation & side, const Reader & reader, const Scoring & scoring, Reporter & reporter)
+ReadVoxels(Segmentation & side, const Reader & reader, const Scoring & scoring, const Reporter & reporter)
 {
   side.volume.pixels = ReadLabels(reader, scoring).pixels;
   if (side.volume.components > 1 && reader.GetSegmentFields().empty())
     LabelChannels(side, reporter);
   WarnOfInput(reader, scoring.sampling.empty() && !side.hasBorrowedDepth, reporter);
-  if (scoring.level && side.volume.components == 1 && !TakeCensus(side.volume, {}, {}).hasForeground)
-    reporter.Warn(Text(side.file, " has no voxel above --level ", *scoring.level, ", which applies to both images"));
+  if (scoring.level && side.volume.components == 1 && !ContentsOf(side.volume, {}).hasForeground)
+    reporter.Warn("{} has no voxel above --level {:g}, which applies to both images", side.file, *scoring.level);
 }
 
 double
@@ -82,7 +83,7 @@ LayerOf(const Segmentation & side, std::int64_t number)
   return segment == nullptr ? 0 : segment->layer;
 }
 
-/** An image with the numbers of one layer's segments. */
+/** Paints one layer's segments with their numbers. */
 Volume
 LabelsOfLayer(const Segmentation & side, unsigned int layer)
 {
@@ -93,6 +94,7 @@ LabelsOfLayer(const Segmentation & side, unsigned int layer)
 
 using Layers = std::pair<unsigned int, unsigned int>;
 
+/** Scores pairs of labels in one layer of each image, and notes the back end and the warnings in `scored`. */
 std::vector<SurfaceMetrics>
 Score(const LoadedCase & loaded,
       Layers layers,
@@ -113,14 +115,14 @@ Score(const LoadedCase & loaded,
   }
   catch (const Error & error)
   {
-    throw Failure(CannotCompare(loaded.files) + OneLine(error.what()));
+    throw CannotCompare(loaded.files, error.what());
   }
   return metrics;
 }
 
 /** Fills in the rows' metrics, with one call of the engine for each pair of layers. */
 void
-ScoreRows(const LoadedCase & loaded, const Scoring & scoring, Reporter & reporter, ScoredCase & scored)
+ScoreRows(const LoadedCase & loaded, const Scoring & scoring, const Reporter & reporter, ScoredCase & scored)
 {
   std::map<Layers, std::vector<SurfaceMetrics *>> groups;
   for (Row & row : scored.rows)
@@ -129,22 +131,22 @@ ScoreRows(const LoadedCase & loaded, const Scoring & scoring, Reporter & reporte
     groups[{ LayerOf(loaded.reference, labels.reference), LayerOf(loaded.prediction, labels.prediction) }].push_back(
       &row.metrics);
   }
-  PartReporter progress(reporter, groups.size());
+  std::size_t done = 0;
   for (const auto & [layers, places] : groups)
   {
     std::vector<LabelPair> pairs;
     for (const SurfaceMetrics * place : places)
       pairs.push_back(place->labels);
-    const auto metrics = Score(loaded, layers, std::move(pairs), ContextOf(scoring, progress), scored);
+    const Context context = ContextOf(scoring, reporter.ForPart(done++, groups.size()));
+    const auto metrics = Score(loaded, layers, std::move(pairs), context, scored);
     for (std::size_t at = 0; at < places.size(); ++at)
       *places[at] = metrics.at(at);
-    progress.Advance();
   }
 }
 } // namespace
 
 LoadedCase
-ReadCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, double unit, Reporter & reporter)
+ReadCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, double unit, const Reporter & reporter)
 {
   const ItkWarnings warnings(reporter);
   const Reader reference(files.reference, scoring.channels);
@@ -157,19 +159,19 @@ ReadCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, dou
   options.ignoreGeometry = scoring.ignoreGeometry;
   ShareGrid(loaded, scoring, unit);
   if (scoring.tolerances.usual)
-    options.tolerance = InUnit(Text("--tolerance for ", files.reference), *scoring.tolerances.usual, loaded.unit);
+    options.tolerance = InUnit(Message("--tolerance for {}", files.reference), *scoring.tolerances.usual, loaded.unit);
   else if (loaded.unit != 0)
     options.unitForDefaultTolerance = loaded.unit;
   MatchChosen(loaded, scoring, isOneOfMany, reporter);
   ReadVoxels(loaded.reference, reference, scoring, reporter);
   ReadVoxels(loaded.prediction, prediction, scoring, reporter);
-  if (ComparesAll(scoring))
+  if (scoring.ComparesAll())
     MatchAll(loaded, scoring, reporter);
   return loaded;
 }
 
 ScoredCase
-ScoreCase(const LoadedCase & loaded, const Scoring & scoring, Reporter & reporter)
+ScoreCase(const LoadedCase & loaded, const Scoring & scoring, const Reporter & reporter)
 {
   ScoredCase scored{ loaded.files, loaded.options.sampling, Backend::CPU, {}, {} };
   scored.unit = loaded.unit;
@@ -184,7 +186,7 @@ ScoreCase(const LoadedCase & loaded, const Scoring & scoring, Reporter & reporte
     for (const SurfaceMetrics & metrics : Score(loaded, {}, {}, ContextOf(scoring, reporter), scored))
       rows.emplace_back(RowFor(loaded, metrics.labels)).metrics = metrics;
 
-  if (ComparesAll(scoring))
+  if (scoring.ComparesAll())
   {
     const auto isEmpty = [](const Row & row)
     { return row.metrics.referenceVoxels + row.metrics.predictionVoxels == 0; };
@@ -194,10 +196,10 @@ ScoreCase(const LoadedCase & loaded, const Scoring & scoring, Reporter & reporte
     for (const Row & row : rows)
       if (row.label && row.predictionLabel && !row.isKnownByName)
         byNumber.push_back(row.metrics);
-    if (const std::string unpaired = DescribeUnpaired(byNumber, FlagNames()); !unpaired.empty())
+    if (const std::string unpaired = DescribeUnpaired(byNumber, ContextOf(scoring).names); !unpaired.empty())
       scored.warnings.insert(unpaired);
     if (rows.empty())
-      reporter.Warn(Text("neither ", loaded.files.reference, " nor ", loaded.files.prediction, " has a label"));
+      reporter.Warn("neither {} nor {} has a label", loaded.files.reference, loaded.files.prediction);
   }
   scored.unusedTolerances = UnusedTolerances(rows, loaded.reference.segments, scoring.tolerances);
   return scored;

@@ -1,61 +1,88 @@
 #ifndef gpudistance_app_Case_h
 #define gpudistance_app_Case_h
 
-#include "Compare/Choices.h"
 #include "Compare/Folders.h"
-#include "Jobs/Settings.h"
+#include "Input/Settings.h"
 #include "Segments/Segments.h"
+#include "Support/LabelChoice.h"
+#include "Support/Lengths.h"
 
 #include "gpudistance/Surface.h"
 
-#include <set>
-
 /** \file
- * One reference and its prediction. Reading and scoring are apart, so that they can overlap. Both throw Failure. */
+ * A case is one reference and its prediction. Reading and scoring are separate steps, so that the next case can be read
+ * while one is scored. Both steps throw Failure. */
 
 namespace gpudistance::app
 {
-/** How to score. Of the foreground, only the background value counts. */
+/** A label of the reference and the label of the prediction to compare it with, as the user gave them. */
+struct PairChoice
+{
+  LabelChoice reference;
+  LabelChoice prediction;
+  /** The option that asked for the pair, for messages. */
+  std::string option;
+};
+
+/** The tolerances of the surface Dice. */
+struct Tolerances
+{
+  /** Applies to the labels that have none of their own. Unset for the engine's default. */
+  std::optional<TypedLength> usual;
+  /** By the reference's label. */
+  std::map<LabelChoice, TypedLength> ofLabels;
+};
+
+/** How the summary's mean distances count a label that only one of the two images has. */
+struct Missed
+{
+  bool isSkipped = false;
+  /** The distance that such a label counts as, unless it is skipped. Unset for the diagonal of the reference image. */
+  std::optional<double> distance;
+};
+
+/** How to score a case. The foreground's labels are not used, since `pairs` chooses the labels. */
 struct Scoring : Settings
 {
   std::vector<PairChoice> pairs;
   Tolerances tolerances;
   double percentile = 95;
   Combine combine = Combine::Max;
-  /** Compares two images of one size voxel by voxel. */
+  /** Whether to compare two images of one size voxel by voxel, wherever they lie. */
   bool ignoreGeometry = false;
   Missed missed;
+
+  /** Whether the user has chosen no label or segment. */
+  [[nodiscard]] bool
+  ComparesAll() const
+  {
+    return pairs.empty() && segments.empty();
+  }
 };
 
-/** Whether no label or segment is chosen. */
-inline bool
-ComparesAll(const Scoring & scoring)
-{
-  return scoring.pairs.empty() && scoring.segments.empty();
-}
-
-/** One side of a case. Its labels are its segments' numbers. */
+/** The reference or the prediction of a case. If it has segments, their numbers are its labels. */
 struct Segmentation
 {
   Path file;
   Volume volume;
   Segments segments;
-  /** Numbers that no voxel has, and the names that they stand for, which the file lacks. */
+  /** Names that this file lacks, by the placeholder labels that stand for them. No voxel has such a label. */
   std::map<std::int64_t, std::string> absentNames;
-  /** Whether it is a stack of pictures that took its spacing along z from the other image. */
+  /** Whether the file is a stack of pictures that took its spacing along z from the other image. */
   bool hasBorrowedDepth = false;
-  /** The second place that its file gives it, if any. */
+  /** The second geometry of a NIfTI file whose qform and sform differ. */
   std::optional<Geometry> otherGeometry{};
 };
 
+/** The scores of one pair of labels. */
 struct Row
 {
-  /** Unset for a name that the file does not have. */
+  /** The labels in the two files. Each is unset if the row is for a name that its file lacks. */
   std::optional<std::int64_t> label;
   std::optional<std::int64_t> predictionLabel;
-  /** The reference's name for it, or else the prediction's, or else empty. */
+  /** The reference's name for the label, or else the prediction's. It may be empty. */
   std::string name;
-  /** Whether its name alone tells it from the case's other rows, whatever its labels. */
+  /** Whether the name alone identifies the row within its case, whatever its labels are. */
   bool isKnownByName = false;
   SurfaceMetrics metrics;
 };
@@ -65,38 +92,38 @@ struct LoadedCase
   CaseFiles files;
   Segmentation reference;
   Segmentation prediction;
-  /** The scoring without its pairs, and with this case's numbers for its names. */
+  /** The engine's options, in which names have become this case's labels. They hold no pairs. */
   SurfaceOptions options;
-  /** What to score, those of the scoring's pairs first. Unset for each label of either image with itself. */
+  /** The rows to score, starting with the scoring's pairs. Unset to score each label of either image against itself. */
   std::optional<std::vector<Row>> rows;
-  /** The unit of the options' sampling and tolerances, and so of the scores, as Geometry::unit. */
+  /** The unit of the options' sampling and tolerances, and so of the scores, as in Geometry. */
   double unit = 1;
 };
 
 struct ScoredCase
 {
   CaseFiles files;
-  /** What was measured with, along the reference's axes. */
+  /** The spacing that was measured with, along the reference's axes. */
   std::vector<double> spacing;
   Backend backend = Backend::Auto;
   std::vector<Row> rows;
-  /** The labels with a tolerance of their own but no row, apart from names that the reference lacks. */
+  /** The labels that have a tolerance of their own but no row. Names that the reference lacks are left out. */
   std::set<LabelChoice> unusedTolerances;
-  /** The unit of the spacing and of all distances, as Geometry::unit. */
+  /** The unit of the spacing and of all distances, as in Geometry. */
   double unit = 1;
-  /** From one corner of the whole reference image to the opposite one. */
+  /** The distance from one corner of the whole reference image to the opposite corner. */
   double diagonal = 0;
-  /** The engine's. They are held back, so that one line can speak for many cases. */
+  /** The engine's warnings. They are held back, so that one line can speak for many cases. */
   std::set<std::string> warnings{};
 };
 
-/** Refuses what the two headers show cannot work, before it reads any voxel. One thread at a time. The scores will be
- * in `unit` or, if that is 0, in the reference's. Those of two images in pixels stay in pixels. */
+/** Reads both files, after it has refused all that their headers show cannot work. Only one thread may call it at a
+ * time. The scores will be in `unit`, or in the reference's unit if that is 0. Two images in pixels stay in pixels. */
 LoadedCase
-ReadCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, double unit, Reporter & reporter);
+ReadCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, double unit, const Reporter & reporter);
 
 ScoredCase
-ScoreCase(const LoadedCase & loaded, const Scoring & scoring, Reporter & reporter);
+ScoreCase(const LoadedCase & loaded, const Scoring & scoring, const Reporter & reporter);
 } // namespace gpudistance::app
 
 #endif

@@ -5,7 +5,7 @@
 
 namespace gpudistance::app
 {
-/** Two files, or two folders. */
+/** What to compare: two files, or two folders. */
 struct Comparison
 {
   Path reference;
@@ -21,18 +21,18 @@ struct Scores
   std::vector<FailedCase> failures;
 };
 
-/** What is told of each case as soon as it is known, on the calling thread. */
+/** Hears of each case as soon as it is finished, on the calling thread. */
 struct CaseListener
 {
-  /** With the count of pairs that are done, and of all. */
+  /** Also receives the number of cases that are done, and the number of all cases. */
   std::function<void(const ScoredCase &, std::size_t, std::size_t)> scored;
   std::function<void(const FailedCase &)> failed;
 };
 
-/** In folders, a case that cannot be scored is one of the `failures`. Any other trouble is thrown as a Failure. The
- * reporter is only called on the calling thread. */
+/** Scores all cases. In folders, a case that cannot be scored becomes one of the `failures`. Any other error is thrown
+ * as a Failure. The reporter is called only on the calling thread. */
 Scores
-RunComparison(const Comparison & comparison, Reporter & reporter, const CaseListener & listener);
+RunComparison(const Comparison & comparison, const Reporter & reporter, const CaseListener & listener);
 } // namespace gpudistance::app
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "IO/Reader.h"
 #include "Support/Errors.h"
-#include "Support/Text.h"
 
 #include "itksys/SystemTools.hxx"
 
@@ -20,7 +19,7 @@ using Images = std::map<std::string, std::set<Path>>;
 struct Listing
 {
   Images images;
-  /** The files in no format of ours, by the names of the cases that they may be. */
+  /** The files in unknown formats, by the names of the cases that they may belong to. */
   std::map<std::string, Path> others;
   std::set<Path> subfolders;
 };
@@ -37,7 +36,7 @@ IsHeader(const Path & file)
   return !FormatOf(file).companion.empty() && !IsDataFile(file);
 }
 
-/** Whether it is one of the notes and tables that lie beside images, or a file that the system hides. */
+/** Whether the file is one of the notes and tables that lie beside images, or a file that the system hides. */
 bool
 IsNeverACase(const Path & file)
 {
@@ -46,7 +45,7 @@ IsNeverACase(const Path & file)
   return extensions.count(Path(name).extension()) > 0 || name == "thumbs.db" || name == "desktop.ini";
 }
 
-/** Such as `a` for `a.npz`, `a.seg.xz`, `a.mat.gz` or `a.nii.gz.bak`. */
+/** The case of a file in an unknown format, such as `a` for `a.npz`, `a.seg.xz`, `a.mat.gz` or `a.nii.gz.bak`. */
 std::string
 OtherCaseName(const Path & file)
 {
@@ -54,7 +53,7 @@ OtherCaseName(const Path & file)
   return CaseName(FindFormat(stem) != nullptr ? stem : Path(stem) += ".nrrd");
 }
 
-/** A header may give its data files any names. */
+/** Removes a detached header's data files, which may have any names, from the files in unknown formats. */
 void
 ForgetDataFiles(const Path & folder, const Path & header, Listing & listing)
 {
@@ -79,19 +78,19 @@ List(const Path & folder)
     if (name.string().front() == '.')
       continue;
     if (std::error_code unknown; entry->is_directory(unknown))
-      listing.subfolders.insert(name);
+      listing.subfolders.insert(folder / name);
     else if (FindFormat(name) != nullptr)
       listing.images[CaseName(name)].insert(name);
     else if (!IsNeverACase(name))
-      listing.others.emplace(OtherCaseName(name), name);
+      listing.others.emplace(OtherCaseName(name), folder / name);
   }
   if (error)
-    throw Failure(Text("cannot read the folder ", folder, ": ", error.message()));
+    throw Failure("cannot read the folder {}: {}", folder, error.message());
   if (listing.images.empty())
-    throw Failure(Text("there is no NRRD, NIfTI or other image that can be read in ",
-                       folder,
-                       listing.subfolders.empty() ? "" : ", and sub-folders are not searched",
-                       "; name the folder that holds the images"));
+    throw Failure(
+      "there is no NRRD, NIfTI or other image that can be read in {}{}; name the folder that holds the images",
+      folder,
+      listing.subfolders.empty() ? "" : ", and sub-folders are not searched");
 
   for (auto & [name, files] : listing.images)
     if (std::any_of(files.begin(), files.end(), IsHeader))
@@ -106,23 +105,18 @@ List(const Path & folder)
   return listing;
 }
 
-void
-WarnOfSubfolders(const Path & folder, const std::set<Path> & subfolders, Reporter & reporter)
-{
-  if (!subfolders.empty())
-    reporter.Warn(Text("sub-folders, such as ", folder / *subfolders.begin(), ", are not searched"));
-}
-
 FailedCase
 Unpaired(const Path & file, const Path & otherFolder, bool isAmbiguous)
 {
   if (!isAmbiguous)
-    return { CaseName(file), Text(file, " has no partner in ", otherFolder) };
-  return { file.filename().string(),
-           Text(file,
-                " has no partner of its whole name in ",
-                otherFolder,
-                ", which it needs since one folder has several images of that case") };
+    return { CaseName(file), Message("{} has no partner in {}", file, otherFolder) };
+  return {
+    file.filename().string(),
+    Message(
+      "{} has no partner of its whole name in {}, which it needs since one folder has several images of that case",
+      file,
+      otherFolder)
+  };
 }
 } // namespace
 
@@ -134,18 +128,15 @@ CaseName(const Path & file)
 }
 
 Pairing
-PairFolders(const Path & reference, const Path & prediction, Reporter & reporter)
+PairFolders(const Path & reference, const Path & prediction, const Reporter & reporter)
 {
   Listing references = List(reference);
   Listing predictions = List(prediction);
-  const std::string examples = Text(reference / *references.images.begin()->second.begin(),
-                                    " and ",
-                                    prediction / *predictions.images.begin()->second.begin());
-  std::map<std::string, Path> unread;
-  for (const auto & [name, file] : references.others)
-    unread.emplace(name, reference / file);
-  for (const auto & [name, file] : predictions.others)
-    unread.emplace(name, prediction / file);
+  const std::string examples = Message("{} and {}",
+                                       reference / *references.images.begin()->second.begin(),
+                                       prediction / *predictions.images.begin()->second.begin());
+  std::map<std::string, Path> & unread = references.others;
+  unread.merge(predictions.others);
   for (const auto & images : predictions.images)
     references.images.try_emplace(images.first);
 
@@ -173,11 +164,12 @@ PairFolders(const Path & reference, const Path & prediction, Reporter & reporter
   }
   for (const auto & [name, file] : unread)
     pairing.unpaired.push_back(
-      { name, Text(file, " is in no format that can be read; convert it or, if it is no case, move it away") });
+      { name, Message("{} is in no format that can be read; convert it or, if it is no case, move it away", file) });
   if (pairing.cases.empty())
     throw Failure("no files of the two folders pair up; give a case's two files one name, unlike " + examples);
-  WarnOfSubfolders(reference, references.subfolders, reporter);
-  WarnOfSubfolders(prediction, predictions.subfolders, reporter);
+  for (const Listing * listing : { &references, &predictions })
+    if (!listing->subfolders.empty())
+      reporter.Warn("sub-folders, such as {}, are not searched", *listing->subfolders.begin());
   return pairing;
 }
 } // namespace gpudistance::app

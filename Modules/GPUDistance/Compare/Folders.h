@@ -13,7 +13,7 @@ struct CaseFiles
   Path prediction;
 };
 
-/** A case that has no scores. */
+/** A case that could not be scored. */
 struct FailedCase
 {
   std::string name;
@@ -22,7 +22,7 @@ struct FailedCase
 
 struct Pairing
 {
-  /** In the order of their names. */
+  /** Sorted by name. */
   std::vector<CaseFiles> cases;
   std::vector<FailedCase> unpaired;
 };
@@ -31,11 +31,12 @@ struct Pairing
 std::string
 CaseName(const Path & file);
 
-/** Pairs the images that lie directly in two folders by their CaseName() or, where a folder has several with that, by
- * their whole name. A file in another format is a case that fails, unless its folder has an image of that name.
- * Hidden files, notes, tables and a header's data files are left out. Throws if there is no pair. */
+/** Pairs the images that lie directly in two folders by their CaseName(). Where a folder has several images of one
+ * case, they are paired by their whole names. A file in an unknown format is a failed case, unless its folder also has
+ * an image of that case. Hidden files, notes, tables and a header's data files are left out. Throws if there is no
+ * pair. */
 Pairing
-PairFolders(const Path & reference, const Path & prediction, Reporter & reporter);
+PairFolders(const Path & reference, const Path & prediction, const Reporter & reporter);
 } // namespace gpudistance::app
 
 #endif

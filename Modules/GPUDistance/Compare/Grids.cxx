@@ -1,13 +1,12 @@
 #include "Compare/Grids.h"
 
-#include "Support/Errors.h"
-#include "Support/Text.h"
+#include <algorithm>
 
 namespace gpudistance::app
 {
 namespace
 {
-/** The numbers of an image in pixels stay as they are. */
+/** Converts a geometry to another unit. The numbers of an image in pixels stay as they are. */
 Geometry
 Converted(Geometry geometry, double unit)
 {
@@ -21,8 +20,8 @@ Converted(Geometry geometry, double unit)
   return geometry;
 }
 
-/** Whether a picture states its spacing along an axis. One that was saved without any reads as 1 pixel or 1 mm, or
- * along z as 1 of its unit. */
+/** Whether a picture (a TIFF, PNG or BMP) states its spacing along an axis. A picture that was saved without a spacing
+ * reads as 1 pixel or 1 mm, or along z as 1 of its unit. */
 bool
 StatesSpacing(const Geometry & picture, unsigned int axis)
 {
@@ -44,8 +43,8 @@ LongAxesOf(const Geometry & geometry)
   return axes;
 }
 
-/** Gives an image whose format keeps no place in space the other's grid, apart from the spacing that it states itself.
- * `stored` is its geometry as it was read. */
+/** A picture has no position in space, so it takes the other image's geometry, but keeps any spacing that it states
+ * itself. `stored` is the picture's geometry as it was read. */
 void
 BorrowGrid(Segmentation & side, const Geometry & stored, const Geometry & other, const Scoring & scoring)
 {
@@ -62,7 +61,7 @@ BorrowGrid(Segmentation & side, const Geometry & stored, const Geometry & other,
       side.hasBorrowedDepth = own[2] != other.spacing[to[at]];
 }
 
-/** A picture must have the other image's sides, apart from those of length 1. */
+/** A picture must have the same size as the other image, apart from axes of length 1. */
 void
 CheckPictureSizes(const LoadedCase & loaded)
 {
@@ -76,14 +75,12 @@ CheckPictureSizes(const LoadedCase & loaded)
   const Geometry & second = loaded.prediction.volume.geometry;
   for (const Path & file : { loaded.reference.file, loaded.prediction.file })
     if (const Family family = FormatOf(file).family; !KeepsPlace(family) && longSides(first) != longSides(second))
-      throw Failure(Text(CannotCompare(loaded.files),
-                         "they have ",
-                         SizeText(first),
-                         " and ",
-                         SizeText(second),
-                         " voxels, and ",
-                         FamilyName(family),
-                         " cannot say where a crop lies; give them one size"));
+    {
+      const std::string sizes = Message("they have {} and {} voxels", SizeText(first), SizeText(second));
+      throw CannotCompare(
+        loaded.files,
+        Message("{}, and {} cannot say where a crop lies; give them one size", sizes, FamilyName(family)));
+    }
 }
 
 void
@@ -104,8 +101,8 @@ CentreOf(const Geometry & geometry)
   return centre;
 }
 
-/** 0 if the voxels do not line up. Otherwise it is higher if the images cover one box, and a little higher if their
- * axes run the same way. */
+/** Rates how well two geometries agree, with 0 if the voxels do not line up. Covering the same box counts for more than
+ * having axes that point the same way. */
 int
 Agreement(const Volume & reference, const Volume & prediction)
 {
@@ -133,7 +130,7 @@ Agreement(const Volume & reference, const Volume & prediction)
   return 1 + (coverOneBox ? 2 : 0) + (runAlike ? 1 : 0);
 }
 
-/** The image in each place that its file gives it. */
+/** The image with each of the geometries that its file gives it. */
 std::vector<Volume>
 PlacesOf(const Segmentation & side)
 {
@@ -143,8 +140,8 @@ PlacesOf(const Segmentation & side)
   return places;
 }
 
-/** A program that reads a NIfTI file keeps only its qform or only its sform. Takes the one that the other image came
- * from. */
+/** A program that reads a NIfTI file keeps only its qform or only its sform. This chooses the one from which the other
+ * image was probably made. */
 void
 ChoosePlaces(LoadedCase & loaded)
 {
@@ -161,28 +158,12 @@ ChoosePlaces(LoadedCase & loaded)
       }
 }
 
-/** Sets the placements, and returns the spacing that the engine would measure with. */
-std::vector<double>
-LineUp(LoadedCase & loaded)
-{
-  const Volume & reference = loaded.reference.volume;
-  const Volume & prediction = loaded.prediction.volume;
-  SetPlacements(loaded.options, reference, prediction);
-  try
-  {
-    return ComparedSpacing(ViewOf(reference), ViewOf(prediction), loaded.options, FlagNames());
-  }
-  catch (const InvalidArgument & error)
-  {
-    throw Failure(CannotCompare(loaded.files) + OneLine(error.what()));
-  }
-}
 } // namespace
 
-std::string
-CannotCompare(const CaseFiles & files)
+Failure
+CannotCompare(const CaseFiles & files, const std::string & cause)
 {
-  return Text("cannot compare ", files.reference, " with ", files.prediction, ": ");
+  return { "cannot compare {} with {}: {}", files.reference, files.prediction, OneLine(cause) };
 }
 
 void
@@ -204,15 +185,26 @@ ShareGrid(LoadedCase & loaded, const Scoring & scoring, double unit)
   if (!predictionLends)
     BorrowGrid(loaded.reference, storedFirst, second, scoring);
   ChoosePlaces(loaded);
-  std::vector<double> spacing = LineUp(loaded);
+
+  const Volume & reference = loaded.reference.volume;
+  const Volume & prediction = loaded.prediction.volume;
+  SetPlacements(loaded.options, reference, prediction);
+  std::vector<double> & spacing = loaded.options.sampling;
+  try
+  {
+    spacing = ComparedSpacing(ViewOf(reference), ViewOf(prediction), loaded.options, ContextOf(scoring).names);
+  }
+  catch (const InvalidArgument & error)
+  {
+    throw CannotCompare(loaded.files, error.what());
+  }
 
   const double own = UnitOf(first, scoring);
   loaded.unit = own == 0 || unit == 0 ? own : unit;
   if (!scoring.sampling.empty())
-    spacing = SampledViewOf(loaded.reference.volume, scoring).spacing;
+    spacing = ViewOf(reference, scoring).spacing;
   else if (shared != 0)
     for (double & step : spacing)
       step *= shared / loaded.unit;
-  loaded.options.sampling = spacing;
 }
 } // namespace gpudistance::app

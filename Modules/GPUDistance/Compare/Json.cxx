@@ -1,76 +1,55 @@
 #include "Compare/Output.h"
 #include "Compare/Summary.h"
-#include "Support/Escape.h"
-#include "Support/Text.h"
 
 #include "gpudistance/Runtime.h"
+
+#include <fmt/ostream.h>
+#include <nlohmann/json.hpp>
 
 namespace gpudistance::app
 {
 namespace
 {
-/** Finished JSON text. */
-using Json = std::string;
-using Members = std::vector<std::pair<std::string, Json>>;
+using Json = nlohmann::ordered_json;
 
-/** One item a line, unless all of them make one short line. */
+/** Converts what JSON cannot hold, throughout a document. Numbers that are not finite become the strings that Python's
+ * float() and JavaScript's Number() read, and invalid UTF-8 is spelled out. Whole numbers lose their decimal point. */
 Json
-Bracket(char open, const std::vector<Json> & items, char close)
+Cleaned(const Json & json)
 {
-  constexpr std::size_t longestLine = 60;
-  Json joined;
-  Json indented;
-  for (const Json & item : items)
+  if (json.is_string())
+    return ValidUtf8(json.get<std::string>());
+  if (json.is_number_float())
   {
-    joined += joined.empty() ? "" : ", ";
-    joined += item;
-    indented += indented.empty() ? "\n  " : ",\n  ";
-    for (const char byte : item)
-      indented.append(1, byte).append(byte == '\n' ? "  " : "");
+    const auto value = json.get<double>();
+    if (!std::isfinite(value))
+      return std::isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity";
+    const auto whole = AsPixel<std::int64_t>(value);
+    return whole ? Json(*whole) : json;
   }
-  return open + (joined.size() <= longestLine ? joined : indented + '\n') + close;
+  Json cleaned = json;
+  if (json.is_structured())
+    for (Json & member : cleaned)
+      member = Cleaned(member);
+  return cleaned;
 }
 
+constexpr auto ToJson = [](const auto & value) { return Json(value); };
+
+template <typename T>
 Json
-Object(const Members & members)
+OrNull(const std::optional<T> & value)
 {
-  std::vector<Json> items;
-  items.reserve(members.size());
-  for (const auto & [key, value] : members)
-    items.push_back(Text(JsonString(key), ": ", value));
-  return Bracket('{', items, '}');
+  return value ? Json(*value) : Json();
 }
 
-template <typename T, typename TConvert>
+/** Adds the figures to a JSON object. */
 Json
-Array(const std::vector<T> & values, const TConvert & convert)
+WithFigures(Json object, const std::vector<NamedFigure> & figures)
 {
-  std::vector<Json> items;
-  items.reserve(values.size());
-  for (const T & value : values)
-    items.push_back(convert(value));
-  return Bracket('[', items, ']');
-}
-
-/** JSON has no number for what is not finite. Python's float() and JavaScript's Number() read these strings. */
-Json
-Real(double value)
-{
-  if (std::isfinite(value))
-    return RealText(value);
-  return JsonString(std::isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity");
-}
-
-Json
-Label(const std::optional<std::int64_t> & label)
-{
-  return label ? Text(*label) : "null";
-}
-
-Json
-Choice(const LabelChoice & choice)
-{
-  return std::holds_alternative<std::string>(choice) ? JsonString(ChoiceText(choice)) : ChoiceText(choice);
+  for (const auto & [name, value] : figures)
+    object[name] = value;
+  return object;
 }
 
 /** The tolerance of the labels that have none of their own. It is NaN where the engine found no default. */
@@ -88,125 +67,90 @@ Json
 SettingsJson(const Scores & scores, double unit)
 {
   const Scoring & scoring = scores.scoring;
-  Members tolerances;
+  Json tolerances = Json::object();
   for (const auto & [choice, tolerance] : scoring.tolerances.ofLabels)
-    tolerances.emplace_back(ChoiceText(choice), Real(InUnit("--tolerance", tolerance, unit)));
-  const auto pairJson = [](const PairChoice & pair) {
-    return Object({ { "reference", Choice(pair.reference) }, { "prediction", Choice(pair.prediction) } });
-  };
-  const auto numberJson = [](auto number)
-  { return std::is_integral_v<decltype(number)> ? Text(number) : Real(static_cast<double>(number)); };
-  return Object({ { "percentile", Real(scoring.percentile) },
-                  { "combine", JsonString(Text(scoring.combine)) },
-                  { "tolerance", Real(UsualTolerance(scores, unit)) },
-                  { "label_tolerances", Object(tolerances) },
-                  { "pairs", Array(scoring.pairs, pairJson) },
-                  { "segments", Array(scoring.segments, JsonString) },
-                  { "background", std::visit(numberJson, scoring.foreground.background.GetNumber()) },
-                  { "sampling", scoring.sampling.empty() ? "null" : Array(scoring.sampling, Real) },
-                  { "level", scoring.level ? Real(*scoring.level) : "null" },
-                  { "ignore_geometry", scoring.ignoreGeometry ? "true" : "false" },
-                  { "channels", scoring.channels ? "true" : "false" } });
+    tolerances[ValidUtf8(ChoiceText(choice))] = InUnit("--tolerance", tolerance, unit);
+  Json pairs = Json::array();
+  for (const PairChoice & pair : scoring.pairs)
+    pairs.push_back(
+      { { "reference", std::visit(ToJson, pair.reference) }, { "prediction", std::visit(ToJson, pair.prediction) } });
+  return { { "percentile", scoring.percentile },
+           { "combine", Message("{}", fmt::streamed(scoring.combine)) },
+           { "tolerance", UsualTolerance(scores, unit) },
+           { "label_tolerances", tolerances },
+           { "pairs", pairs },
+           { "segments", scoring.segments },
+           { "background", std::visit(ToJson, scoring.foreground.background.GetNumber()) },
+           { "sampling", scoring.sampling.empty() ? Json() : Json(scoring.sampling) },
+           { "level", OrNull(scoring.level) },
+           { "ignore_geometry", scoring.ignoreGeometry },
+           { "channels", scoring.channels } };
 }
 
 Json
-DirectionJson(const DirectedDistances & distances)
+IdentityOf(const Row & row)
 {
-  return Object({ { "maximum", Real(distances.maximum) },
-                  { "mean", Real(distances.mean) },
-                  { "median", Real(distances.median) },
-                  { "standard_deviation", Real(distances.standardDeviation) },
-                  { "percentile", Real(distances.percentile) } });
-}
-
-template <typename TRow>
-Members
-IdentityOf(const TRow & row)
-{
-  return { { "label", Label(row.label) },
-           { "prediction_label", Label(row.predictionLabel) },
-           { "name", JsonString(row.name) } };
-}
-
-void
-AddFigures(Members & members, const Figures & figures, const Scoring & scoring)
-{
-  const auto names = FigureNames(scoring.percentile);
-  for (std::size_t at = 0; at < figures.size(); ++at)
-    members.emplace_back(names[at], Real(figures[at]));
+  return { { "label", OrNull(row.label) }, { "prediction_label", OrNull(row.predictionLabel) }, { "name", row.name } };
 }
 
 Json
-RowJson(const Row & row, const Scoring & scoring)
+CaseJson(const ScoredCase & scored)
 {
-  const SurfaceMetrics & metrics = row.metrics;
-  Members members = IdentityOf(row);
-  AddFigures(members, FiguresOf(metrics), scoring);
-  members.emplace_back("tolerance", Real(metrics.tolerance));
-  members.emplace_back("reference_voxels", Text(metrics.referenceVoxels));
-  members.emplace_back("prediction_voxels", Text(metrics.predictionVoxels));
-  members.emplace_back("reference_to_prediction", DirectionJson(metrics.referenceToPrediction));
-  members.emplace_back("prediction_to_reference", DirectionJson(metrics.predictionToReference));
-  return Object(members);
-}
-
-Json
-CaseJson(const ScoredCase & scored, const Scoring & scoring)
-{
-  return Object({ { "case", JsonString(scored.files.name) },
-                  { "reference", JsonString(scored.files.reference.string()) },
-                  { "prediction", JsonString(scored.files.prediction.string()) },
-                  { "spacing", Array(scored.spacing, Real) },
-                  { "backend", JsonString(Text(scored.backend)) },
-                  { "labels", Array(scored.rows, [&](const Row & row) { return RowJson(row, scoring); }) },
-                  { "diagonal", Real(scored.diagonal) },
-                  { "unit", JsonString(UnitText(scored.unit)) } });
-}
-
-Json
-FailureJson(const FailedCase & failure)
-{
-  return Object({ { "case", JsonString(failure.name) }, { "error", JsonString(failure.cause) } });
-}
-
-Json
-MissedJson(const Missed & missed)
-{
-  return missed.distance ? Real(*missed.distance) : JsonString(missed.isSkipped ? "skip" : "diagonal");
+  Json rows = Json::array();
+  for (const Row & row : scored.rows)
+  {
+    const SurfaceMetrics & metrics = row.metrics;
+    Json & json = rows.emplace_back(WithFigures(IdentityOf(row), NamedFigures(metrics)));
+    json["tolerance"] = metrics.tolerance;
+    json["reference_voxels"] = metrics.referenceVoxels;
+    json["prediction_voxels"] = metrics.predictionVoxels;
+    json["reference_to_prediction"] = WithFigures({}, NamedFigures(metrics.referenceToPrediction));
+    json["prediction_to_reference"] = WithFigures({}, NamedFigures(metrics.predictionToReference));
+  }
+  return { { "case", scored.files.name },
+           { "reference", scored.files.reference.string() },
+           { "prediction", scored.files.prediction.string() },
+           { "spacing", scored.spacing },
+           { "backend", Message("{}", fmt::streamed(scored.backend)) },
+           { "labels", rows },
+           { "diagonal", scored.diagonal },
+           { "unit", UnitText(scored.unit) } };
 }
 
 Json
 SummaryJson(const Scores & scores)
 {
-  const auto meansJson = [&](Members members, const Means & means)
+  const auto withMeans = [](Json object, const Means & means)
   {
-    members.emplace_back("cases", Text(means.cases));
-    members.emplace_back("missed", Text(means.missed));
-    AddFigures(members, means.figures, scores.scoring);
-    return Object(members);
+    object["cases"] = means.cases;
+    object["missed"] = means.missed;
+    return WithFigures(object, NamedFigures(means.metrics));
   };
-  const auto labelJson = [&](const LabelSummary & label) { return meansJson(IdentityOf(label), label.means); };
   const Summary summary = Summarize(scores.cases, scores.scoring);
-  return Object({ { "labels", Array(summary.labels, labelJson) },
-                  { "all", meansJson({}, summary.all) },
-                  { "missed_as", MissedJson(scores.scoring.missed) } });
+  Json labels = Json::array();
+  for (const Means & means : summary.labels)
+    labels.push_back(withMeans(IdentityOf(means), means));
+  const Missed & missed = scores.scoring.missed;
+  const Json missedAs = missed.distance ? Json(*missed.distance) : Json(missed.isSkipped ? "skip" : "diagonal");
+  return { { "labels", labels }, { "all", withMeans({}, summary.all) }, { "missed_as", missedAs } };
 }
 } // namespace
 
 std::string
 ScoresJson(const Scores & scores)
 {
-  const auto caseJson = [&](const ScoredCase & scored) { return CaseJson(scored, scores.scoring); };
   const double unit = scores.cases.empty() ? 1 : UnitOf(scores.cases);
-  Members members{ { "version", JsonString(Version()) },
-                   { "settings", SettingsJson(scores, unit) },
-                   { "cases", Array(scores.cases, caseJson) } };
+  Json json{ { "version", Version() }, { "settings", SettingsJson(scores, unit) }, { "cases", Json::array() } };
+  for (const ScoredCase & scored : scores.cases)
+    json["cases"].push_back(CaseJson(scored));
   if (scores.ofFolders)
   {
-    members.emplace_back("failures", Array(scores.failures, FailureJson));
-    members.emplace_back("summary", SummaryJson(scores));
+    json["failures"] = Json::array();
+    for (const FailedCase & failure : scores.failures)
+      json["failures"].push_back({ { "case", failure.name }, { "error", failure.cause } });
+    json["summary"] = SummaryJson(scores);
   }
-  members.emplace_back("unit", JsonString(UnitText(unit)));
-  return Object(members) + '\n';
+  json["unit"] = UnitText(unit);
+  return PrintableJson(Cleaned(json).dump(2)) + '\n';
 }
 } // namespace gpudistance::app

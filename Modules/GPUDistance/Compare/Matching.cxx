@@ -1,24 +1,14 @@
 #include "Compare/Matching.h"
 
+#include "Input/LabelInput.h"
 #include "Segments/Layers.h"
 #include "Support/Errors.h"
-#include "Support/Text.h"
 
 namespace gpudistance::app
 {
 namespace
 {
-std::vector<std::int64_t>
-NumbersNamed(const Segments & segments, const std::string & name)
-{
-  std::vector<std::int64_t> numbers;
-  for (const Segment & segment : segments)
-    if (segment.name == name)
-      numbers.push_back(segment.number);
-  return numbers;
-}
-
-/** A number far from any label's, so that the name is scored as absent. */
+/** Returns a placeholder label for a name that the file lacks. No voxel has that label, so it is scored as absent. */
 std::int64_t
 AbsentNumber(Segmentation & side, const std::string & name)
 {
@@ -31,30 +21,30 @@ AbsentNumber(Segmentation & side, const std::string & name)
 }
 
 std::int64_t
-NumberOf(Segmentation & side, const std::string & option, const LabelChoice & choice, Reporter & reporter)
+NumberOf(Segmentation & side, const std::string & option, const LabelChoice & choice, const Reporter & reporter)
 {
   const auto * name = std::get_if<std::string>(&choice);
   if (name == nullptr)
     return std::get<std::int64_t>(choice);
-  const std::string start = Text(option, " names \"", *name, "\", ");
+  const std::string start = Message("{} names \"{}\"", option, *name);
   if (NamesOf(side.segments).empty())
-    throw Failure(Text(start, "and ", side.file, " holds no names; give the label's number"));
+    throw Failure("{}, and {} holds no names; give the label's number", start, side.file);
   const std::vector<std::int64_t> numbers = NumbersNamed(side.segments, *name);
   if (numbers.size() > 1)
-    throw Failure(Text(start, "which in ", side.file, " is ", numbers[0], " and ", numbers[1], "; give a number"));
+    throw Failure("{}, which in {} is {} and {}; give a number", start, side.file, numbers[0], numbers[1]);
   if (!numbers.empty())
     return numbers.front();
 
   const std::size_t earlier = side.absentNames.size();
   const std::int64_t number = AbsentNumber(side, *name);
   if (side.absentNames.size() > earlier)
-    reporter.Warn(Text(start, "which is not in ", side.file, "; that has ", NamesText(side.segments)));
+    reporter.Warn("{}, which is not in {}; that has {}", start, side.file, NamesText(side.segments));
   return number;
 }
 
-/** Segments that share a name are paired in their order. A file without any names has the other's numbers. */
+/** Segments that share a name are paired in their order. A file without any names takes the other file's numbers. */
 std::vector<Row>
-RowsNamed(LoadedCase & loaded, const std::string & name, Reporter & reporter)
+RowsNamed(LoadedCase & loaded, const std::string & name, const Reporter & reporter)
 {
   std::vector<std::int64_t> first = NumbersNamed(loaded.reference.segments, name);
   std::vector<std::int64_t> second = NumbersNamed(loaded.prediction.segments, name);
@@ -64,11 +54,10 @@ RowsNamed(LoadedCase & loaded, const std::string & name, Reporter & reporter)
   else if (NamesOf(loaded.prediction.segments).empty())
     second = first;
   else if (count > 1)
-    reporter.Warn(Text("several segments of ",
-                       (first.size() > 1 ? loaded.reference : loaded.prediction).file,
-                       " are named \"",
-                       name,
-                       "\", and are paired in their order; rename them, or give their numbers with --pair"));
+    reporter.Warn("several segments of {} are named \"{}\", and are paired in their order; rename them, or give their "
+                  "numbers with --pair",
+                  (first.size() > 1 ? loaded.reference : loaded.prediction).file,
+                  name);
 
   std::vector<Row> rows;
   for (std::size_t at = 0; at < count; ++at)
@@ -91,11 +80,11 @@ NamesOfBoth(const LoadedCase & loaded)
 std::string
 WhatBothHave(const LoadedCase & loaded)
 {
-  const auto has = [](const Segmentation & side) { return Text(side.file, " has ", NamesText(side.segments)); };
+  const auto has = [](const Segmentation & side) { return Message("{} has {}", side.file, NamesText(side.segments)); };
   return has(loaded.reference) + ", and " + has(loaded.prediction);
 }
 
-/** Its segments' numbers, and with one layer also the labels that belong to no segment. */
+/** The numbers of a file's segments and, if it has only one layer, also the labels that belong to no segment. */
 std::set<std::int64_t>
 LabelsOf(const Segmentation & side, const Value & backgroundValue)
 {
@@ -115,7 +104,7 @@ IsNamed(const Segmentation & side, std::int64_t number)
 }
 
 std::vector<Row>
-RowsOfAllNames(LoadedCase & loaded, const Scoring & scoring, Reporter & reporter)
+RowsOfAllNames(LoadedCase & loaded, const Scoring & scoring, const Reporter & reporter)
 {
   std::set<std::string> left = NamesOfBoth(loaded);
   if (left.size() == NamesOf(loaded.reference.segments).size() + NamesOf(loaded.prediction.segments).size())
@@ -131,7 +120,7 @@ RowsOfAllNames(LoadedCase & loaded, const Scoring & scoring, Reporter & reporter
   return rows;
 }
 
-/** Sets `label` unless the number only stands for a name that the file lacks, and returns its name or nothing. */
+/** Returns the name that belongs to a number, or an empty text. Sets `label` unless the number is a placeholder. */
 std::string
 Identify(const Segmentation & side, std::int64_t number, std::optional<std::int64_t> & label)
 {
@@ -165,7 +154,7 @@ RowFor(const LoadedCase & loaded, LabelPair labels)
 }
 
 void
-MatchChosen(LoadedCase & loaded, const Scoring & scoring, bool isOneOfMany, Reporter & reporter)
+MatchChosen(LoadedCase & loaded, const Scoring & scoring, bool isOneOfMany, const Reporter & reporter)
 {
   std::vector<Row> rows;
   rows.reserve(scoring.pairs.size());
@@ -176,16 +165,16 @@ MatchChosen(LoadedCase & loaded, const Scoring & scoring, bool isOneOfMany, Repo
   for (const auto & [choice, tolerance] : scoring.tolerances.ofLabels)
     if (!loaded.options.labelTolerances
            .emplace(NumberOf(loaded.reference, "--tolerance", choice, reporter),
-                    InUnit(Text("--tolerance for ", loaded.reference.file), tolerance, loaded.unit))
+                    InUnit(Message("--tolerance for {}", loaded.reference.file), tolerance, loaded.unit))
            .second)
-      throw Failure(Text("--tolerance names \"", ChoiceText(choice), "\" also by its number; give each label one"));
+      throw Failure("--tolerance names \"{}\" also by its number; give each label one", ChoiceText(choice));
 
   const std::set<std::string> known = NamesOfBoth(loaded);
   for (const std::string & name : SplitNames(scoring.segments, known))
   {
     if (known.count(name) == 0)
     {
-      const std::string line = Text("--segment names \"", name, "\", but ", WhatBothHave(loaded));
+      const std::string line = Message("--segment names \"{}\", but {}", name, WhatBothHave(loaded));
       if (!isOneOfMany)
         throw Failure(line);
       reporter.Warn(line);
@@ -198,17 +187,15 @@ MatchChosen(LoadedCase & loaded, const Scoring & scoring, bool isOneOfMany, Repo
   std::set<std::int64_t> paired;
   for (const Row & row : rows)
     if (row.label && !paired.insert(*row.label).second)
-      throw Failure(Text("label ",
-                         *row.label,
-                         " of ",
-                         loaded.reference.file,
-                         " is asked for twice, as by its name and its number; give one"));
-  if (!ComparesAll(scoring))
+      throw Failure("label {} of {} is asked for twice, as by its name and its number; give one",
+                    *row.label,
+                    loaded.reference.file);
+  if (!scoring.ComparesAll())
     loaded.rows = rows;
 }
 
 void
-MatchAll(LoadedCase & loaded, const Scoring & scoring, Reporter & reporter)
+MatchAll(LoadedCase & loaded, const Scoring & scoring, const Reporter & reporter)
 {
   Segmentation & reference = loaded.reference;
   Segmentation & prediction = loaded.prediction;

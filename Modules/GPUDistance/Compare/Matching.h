@@ -4,29 +4,29 @@
 #include "Compare/Case.h"
 
 /** \file
- * Which label of a reference is compared with which of its prediction. The rows that come of it have only their
- * metrics' labels set. */
+ * Decides which label of a reference is compared with which label of its prediction. The resulting rows are not yet
+ * scored: of their metrics, only the labels are set. */
 
 namespace gpudistance::app
 {
-/** In an image that has no other label, the engine lets this one stand for 1. */
+/** Masks are often saved as 0 and 255. If an image has no other label, the engine lets 255 stand for 1. */
 constexpr std::int64_t White = 255;
 
-/** Whether White is the only label in these rows of a case that has voxels in the image that `voxels` counts. */
+/** Whether one image of a case holds no label but White. `voxels` chooses the image, by naming its count of voxels. */
 bool
 IsWhiteMask(const std::vector<Row> & rows, std::int64_t SurfaceMetrics::*voxels);
 
-/** Sets the rows that the scoring asks for, if any, and the labels' own tolerances. Needs no pixels. A segment's name
- * that neither file has is an error, but only a warning if the case `isOneOfMany`. */
+/** Sets the rows that the user has asked for, if any, and the labels' own tolerances. Needs no pixels. If neither file
+ * has a chosen segment, that is an error, or only a warning if the case `isOneOfMany`. */
 void
-MatchChosen(LoadedCase & loaded, const Scoring & scoring, bool isOneOfMany, Reporter & reporter);
+MatchChosen(LoadedCase & loaded, const Scoring & scoring, bool isOneOfMany, const Reporter & reporter);
 
-/** Sets a row for every label: by name if both files have names, and otherwise by number. For two images with one
- * label a voxel and no names to go by, it leaves that to the engine. */
+/** Sets a row for every label: by name if both files have names, and otherwise by number. If there are neither layers
+ * nor names to go by, it leaves the pairing to the engine. */
 void
-MatchAll(LoadedCase & loaded, const Scoring & scoring, Reporter & reporter);
+MatchAll(LoadedCase & loaded, const Scoring & scoring, const Reporter & reporter);
 
-/** The row for two labels, either of which may stand for a name that its file lacks. */
+/** Makes the row for two labels. Either label may be a placeholder for a name that its file lacks. */
 Row
 RowFor(const LoadedCase & loaded, LabelPair labels);
 } // namespace gpudistance::app

@@ -2,7 +2,6 @@
 
 #include "Compare/Matching.h"
 #include "Support/Errors.h"
-#include "Support/Text.h"
 
 namespace gpudistance::app
 {
@@ -14,7 +13,7 @@ struct Findings
   bool backgroundOverlaps = false;
 };
 
-/** Makes the channels' set values 1, and gives each voxel of `labels` the last channel that is set there. */
+/** Changes 255 to 1 in the channels, and gives each voxel of `labels` the last channel that is set there. */
 template <typename TPixel>
 Findings
 Decode(const Segmentation & side, std::uint32_t * labels)
@@ -32,13 +31,11 @@ Decode(const Segmentation & side, std::uint32_t * labels)
       if (value == 0)
         continue;
       if (value != 1 && value != White)
-        throw Failure(
-          Text(side.file,
-               " has the value ",
-               value,
-               " in channel ",
-               channel,
-               ", and --channels takes zeros and ones; save one of the images, or threshold all with --level"));
+        throw Failure("{} has the value {:g} in channel {}, and --channels takes zeros and ones; save one of the "
+                      "images, or threshold all with --level",
+                      side.file,
+                      value,
+                      channel);
       values[channel] = 1;
       found.labelsOverlap = found.labelsOverlap || label != 0;
       label = channel;
@@ -51,7 +48,7 @@ Decode(const Segmentation & side, std::uint32_t * labels)
 } // namespace
 
 void
-LabelChannels(Segmentation & side, Reporter & reporter)
+LabelChannels(Segmentation & side, const Reporter & reporter)
 {
   Volume labels{ side.volume.geometry, PixelType::UInt32, 1, nullptr };
   Allocate(labels);
@@ -59,10 +56,9 @@ LabelChannels(Segmentation & side, Reporter & reporter)
   const Findings found =
     WithPixelType(side.volume.type, [&](auto zero) { return Decode<decltype(zero)>(side, first); });
   if (found.backgroundOverlaps)
-    reporter.Warn(Text("channel 0 of ",
-                       side.file,
-                       " overlaps another, but is taken for the background and not compared; if it is a structure, put "
-                       "an empty channel before it"));
+    reporter.Warn("channel 0 of {} overlaps another, but is taken for the background and not compared; if it is a "
+                  "structure, put an empty channel before it",
+                  side.file);
   if (found.labelsOverlap)
     for (unsigned int channel = 1; channel < side.volume.components; ++channel)
       side.segments.push_back({ "", "", channel, 1, channel });

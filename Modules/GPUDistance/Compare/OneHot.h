@@ -5,10 +5,10 @@
 
 namespace gpudistance::app
 {
-/** Makes labels of the channels of an image that has been read: channel N is label N, and channel 0 the background. If
- * channels overlap, each becomes a segment in a layer of its own. Throws for a value other than 0, 1 or 255. */
+/** Turns the channels of an image that has been read into labels: channel N is label N, and channel 0 the background.
+ * If channels overlap, each becomes a segment in a layer of its own. Throws for a value other than 0, 1 or 255. */
 void
-LabelChannels(Segmentation & side, Reporter & reporter);
+LabelChannels(Segmentation & side, const Reporter & reporter);
 } // namespace gpudistance::app
 
 #endif

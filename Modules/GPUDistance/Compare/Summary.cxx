@@ -1,16 +1,18 @@
 #include "Compare/Summary.h"
 
 #include "Compare/Matching.h"
-#include "Support/Text.h"
 
-#include <set>
+#include <algorithm>
 #include <tuple>
 
 namespace gpudistance::app
 {
 namespace
 {
-constexpr std::array<bool, 5> IsDistance{ false, true, true, true, false };
+constexpr std::array Overlaps{ &SurfaceMetrics::dice, &SurfaceMetrics::surfaceDice };
+constexpr std::array Distances{ &SurfaceMetrics::hausdorff,
+                                &SurfaceMetrics::hausdorffPercentile,
+                                &SurfaceMetrics::assd };
 
 /** A row, and the distance that it counts as if only one image has its label. */
 struct Entry
@@ -22,9 +24,12 @@ struct Entry
 using Entries = std::vector<Entry>;
 
 Means
-MeansOf(const Entries & entries, bool skipsMissed, bool mixesUnits)
+MeansOf(const Entries & entries, const Scoring & scoring, bool mixesUnits)
 {
   Means means;
+  SurfaceMetrics & mean = means.metrics;
+  mean.percentile = scoring.percentile;
+  std::size_t distances = 0;
   for (const Entry & entry : entries)
   {
     const SurfaceMetrics & metrics = entry.row->metrics;
@@ -33,27 +38,27 @@ MeansOf(const Entries & entries, bool skipsMissed, bool mixesUnits)
     ++means.cases;
     const bool isMissed = metrics.referenceVoxels == 0 || metrics.predictionVoxels == 0;
     means.missed += isMissed ? 1 : 0;
-    const Figures figures = FiguresOf(metrics);
-    for (std::size_t at = 0; at < figures.size(); ++at)
-      if (!isMissed || !IsDistance[at])
-        means.figures[at] += figures[at];
-      else if (!skipsMissed)
-        means.figures[at] += entry.missedDistance;
+    for (const auto overlap : Overlaps)
+      mean.*overlap += metrics.*overlap;
+    if (isMissed && scoring.missed.isSkipped)
+      continue;
+    ++distances;
+    for (const auto distance : Distances)
+      mean.*distance += isMissed ? entry.missedDistance : metrics.*distance;
   }
 
   using Limits = std::numeric_limits<double>;
-  const double withoutAny = means.cases == 0 ? Limits::quiet_NaN() : Limits::infinity();
-  for (std::size_t at = 0; at < means.figures.size(); ++at)
-  {
-    const std::size_t count = means.cases - (IsDistance[at] && skipsMissed ? means.missed : 0);
-    means.figures[at] = count == 0 ? withoutAny : means.figures[at] / static_cast<double>(count);
-    if (IsDistance[at] && mixesUnits)
-      means.figures[at] = Limits::quiet_NaN();
-  }
+  const double ofNone = means.cases == 0 ? Limits::quiet_NaN() : Limits::infinity();
+  const auto divide = [&](double sum, std::size_t count)
+  { return count == 0 ? ofNone : sum / static_cast<double>(count); };
+  for (const auto overlap : Overlaps)
+    mean.*overlap = divide(mean.*overlap, means.cases);
+  for (const auto distance : Distances)
+    mean.*distance = mixesUnits ? Limits::quiet_NaN() : divide(mean.*distance, distances);
   return means;
 }
 
-/** The one value that the rows have, those without any aside; or else none. */
+/** The value that all rows agree on, ignoring those that have none. It is empty if they disagree. */
 template <typename T>
 T
 Shared(const Entries & entries, T Row::*member)
@@ -97,18 +102,6 @@ HasWhiteAmongOthers(const ScoredCase & scored)
   return std::any_of(scored.rows.begin(), scored.rows.end(), isSuch);
 }
 } // namespace
-
-Figures
-FiguresOf(const SurfaceMetrics & metrics)
-{
-  return { metrics.dice, metrics.hausdorff, metrics.hausdorffPercentile, metrics.assd, metrics.surfaceDice };
-}
-
-std::array<std::string, 5>
-FigureNames(double percentile)
-{
-  return { "dice", "hausdorff", "hausdorff" + RealText(percentile), "assd", "surface_dice" };
-}
 
 double
 UnitOf(const std::vector<ScoredCase> & cases)
@@ -169,12 +162,14 @@ Summarize(const std::vector<ScoredCase> & cases, const Scoring & scoring)
     }
 
   const bool mixesUnits = FindCaseInPixels(cases) != nullptr;
-  Summary summary{ {}, MeansOf(all, scoring.missed.isSkipped, mixesUnits) };
+  Summary summary{ {}, MeansOf(all, scoring, mixesUnits) };
   for (const auto & [key, entries] : groups)
-    summary.labels.push_back({ SharedLabel(entries, &Row::label, &SurfaceMetrics::referenceVoxels),
-                               SharedLabel(entries, &Row::predictionLabel, &SurfaceMetrics::predictionVoxels),
-                               Shared(entries, &Row::name),
-                               MeansOf(entries, scoring.missed.isSkipped, mixesUnits) });
+  {
+    Means & means = summary.labels.emplace_back(MeansOf(entries, scoring, mixesUnits));
+    means.label = SharedLabel(entries, &Row::label, &SurfaceMetrics::referenceVoxels);
+    means.predictionLabel = SharedLabel(entries, &Row::predictionLabel, &SurfaceMetrics::predictionVoxels);
+    means.name = Shared(entries, &Row::name);
+  }
   return summary;
 }
 } // namespace gpudistance::app

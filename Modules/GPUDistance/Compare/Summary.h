@@ -5,52 +5,33 @@
 
 namespace gpudistance::app
 {
-/** Dice, the Hausdorff distance, its percentile, the ASSD and surface Dice. */
-using Figures = std::array<double, 5>;
-
-Figures
-FiguresOf(const SurfaceMetrics & metrics);
-
-/** Their names in every format. */
-std::array<std::string, 5>
-FigureNames(double percentile);
-
-/** The unit of the cases that are not in pixels, which they all share; or else 0. */
+/** Returns the unit that all cases share, apart from those in pixels. It is 0 if all cases are in pixels. */
 double
 UnitOf(const std::vector<ScoredCase> & cases);
 
-/** A case in pixels, if there is also a case whose distances do not count pixels. Their means are then NaN. */
+/** Returns a case in pixels if another case has true lengths, and otherwise null. The mean distances are then NaN. */
 const ScoredCase *
 FindCaseInPixels(const std::vector<ScoredCase> & cases);
 
-struct Means
+/** The means over several rows. They stand in the metrics of this row, whose labels are unset where the rows differ. */
+struct Means : Row
 {
-  /** The rows whose label is in either image. The two Dices are means over these. */
+  /** The number of rows whose label is in at least one of the two images. The means are taken over these. */
   std::size_t cases = 0;
-  /** Those of them whose label is in one image only. The distances count them as Scoring::missed says. */
+  /** How many of those rows have their label in one image only. The distances count them as Scoring::missed says. */
   std::size_t missed = 0;
-  Figures figures{};
-};
-
-struct LabelSummary
-{
-  /** Unset where the cases differ in it. */
-  std::optional<std::int64_t> label;
-  std::optional<std::int64_t> predictionLabel;
-  std::string name;
-  Means means;
 };
 
 struct Summary
 {
-  std::vector<LabelSummary> labels;
-  /** Of every row of every case. */
+  std::vector<Means> labels;
+  /** The means over every row of every case. */
   Means all;
 };
 
-/** Rows belong together if one pair asked for them; otherwise if they are known by one name, or have one label.
- * A label that has several names is split by them, and its rows without a name then stay apart. Where 255 is only ever
- * the label of masks, it belongs with 1. */
+/** Groups the rows of all cases by label, and takes the means. Rows belong together if the same pair asked for them,
+ * and otherwise if they are known by one name or have one label. A label that has several names is split by name, and
+ * its rows without a name form a group of their own. If 255 only ever occurs in masks, it is grouped with 1. */
 Summary
 Summarize(const std::vector<ScoredCase> & cases, const Scoring & scoring);
 } // namespace gpudistance::app

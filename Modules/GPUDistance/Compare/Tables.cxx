@@ -1,9 +1,7 @@
 #include "Compare/Output.h"
 #include "Compare/Summary.h"
-#include "Support/Escape.h"
-#include "Support/Text.h"
 
-#include <iomanip>
+#include <algorithm>
 
 namespace gpudistance::app
 {
@@ -11,44 +9,37 @@ namespace
 {
 using Cells = std::vector<std::string>;
 
+/** Completes a header with the names of the metrics and the unit. */
 Cells
-WithFigureNames(Cells cells, const Scoring & scoring)
+HeaderOf(Cells cells, const Scoring & scoring)
 {
-  for (const std::string & name : FigureNames(scoring.percentile))
-    cells.push_back(name);
+  SurfaceMetrics any;
+  any.percentile = scoring.percentile;
+  for (const NamedFigure & figure : NamedFigures(any))
+    cells.push_back(figure.name);
   cells.emplace_back("unit");
   return cells;
 }
 
+/** Completes a line with the metrics, to six decimals or with all digits, and the unit. */
 Cells
-WithFigures(Cells cells, const Figures & figures, double unit, std::string (*format)(double))
+LineOf(Cells cells, const SurfaceMetrics & metrics, double unit, bool rounds)
 {
-  for (const double figure : figures)
-    cells.push_back(format(figure));
+  for (const auto & [name, value] : NamedFigures(metrics))
+    cells.push_back(rounds && std::isfinite(value) ? Message("{:.6f}", value) : RealText(value));
   cells.push_back(UnitText(unit));
   return cells;
 }
 
+/** Writes a row's label. With `showsPair` it is `3=7`, for example, if the prediction's label is another. */
 std::string
-Rounded(double figure)
+LabelText(const Row & row, bool showsPair)
 {
-  return std::isfinite(figure) ? Text(std::fixed, std::setprecision(6), figure) : RealText(figure);
+  const bool differs = showsPair && row.predictionLabel && row.predictionLabel != row.label;
+  return (row.label ? std::to_string(*row.label) : "") + (differs ? Message("={}", *row.predictionLabel) : "");
 }
 
-std::string
-LabelText(const std::optional<std::int64_t> & label)
-{
-  return label ? Text(*label) : "";
-}
-
-/** Such as `3`, or `3=7` where the prediction's label is another. */
-std::string
-PairText(const std::optional<std::int64_t> & label, const std::optional<std::int64_t> & predictionLabel)
-{
-  return LabelText(label) + (predictionLabel && predictionLabel != label ? Text('=', *predictionLabel) : "");
-}
-
-/** The characters in UTF-8 text. */
+/** Counts the characters of UTF-8 text. */
 std::size_t
 WidthOf(const std::string & text)
 {
@@ -56,7 +47,7 @@ WidthOf(const std::string & text)
   return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), startsOne));
 }
 
-/** Columns `case` and `name` are set to the left, and the others to the right. The first line is the header. */
+/** Aligns the columns `case` and `name` to the left, and the others to the right. The first line is the header. */
 std::string
 Aligned(const std::vector<Cells> & lines)
 {
@@ -78,70 +69,59 @@ Aligned(const std::vector<Cells> & lines)
   return text;
 }
 
-/** The header and the rows, with the names and numbers of a table or of CSV. */
+/** The header and the rows of a table for people, or of a CSV file. */
 std::vector<Cells>
-LinesOf(const Scores & scores, bool forCsv)
+LinesOf(const Scores & scores, std::string (*escape)(std::string_view), bool isForPeople)
 {
-  const auto escape = forCsv ? CsvField : Printable;
-  std::vector<Cells> lines{ WithFigureNames({ "case", "label", "name" }, scores.scoring) };
+  std::vector<Cells> lines{ HeaderOf({ "case", "label", "name" }, scores.scoring) };
   for (const ScoredCase & scored : scores.cases)
     for (const Row & row : scored.rows)
-      lines.push_back(WithFigures({ escape(scored.files.name),
-                                    forCsv ? LabelText(row.label) : PairText(row.label, row.predictionLabel),
-                                    escape(row.name) },
-                                  FiguresOf(row.metrics),
-                                  scored.unit,
-                                  forCsv ? RealText : Rounded));
+    {
+      const Cells start{ escape(scored.files.name), LabelText(row, isForPeople), escape(row.name) };
+      lines.push_back(LineOf(start, row.metrics, scored.unit, isForPeople));
+    }
   if (!scores.ofFolders)
     for (Cells & cells : lines)
       cells.erase(cells.begin());
   return lines;
-}
-
-std::string
-MissedText(const Missed & missed, double unit)
-{
-  if (missed.isSkipped)
-    return "left out of the distances";
-  return "its distances count as " +
-         (missed.distance ? Text(*missed.distance, ' ', UnitText(unit)) : "the diagonal of the reference image");
 }
 } // namespace
 
 std::string
 ScoresTable(const Scores & scores)
 {
-  return Aligned(LinesOf(scores, false));
+  return Aligned(LinesOf(scores, Printable, true));
 }
 
 std::string
 SummaryTable(const Scores & scores)
 {
-  std::vector<Cells> lines{ WithFigureNames({ "label", "name", "cases", "missed" }, scores.scoring) };
+  std::vector<Cells> lines{ HeaderOf({ "label", "name", "cases", "missed" }, scores.scoring) };
   const double unit = UnitOf(scores.cases);
-  const auto add = [&](const std::string & label, const std::string & name, const Means & means)
+  const auto add = [&](const std::string & label, const Means & means)
   {
-    lines.push_back(
-      WithFigures({ label, Printable(name), Text(means.cases), Text(means.missed) }, means.figures, unit, Rounded));
+    const Cells start{ label, Printable(means.name), std::to_string(means.cases), std::to_string(means.missed) };
+    lines.push_back(LineOf(start, means.metrics, unit, true));
   };
   const Summary summary = Summarize(scores.cases, scores.scoring);
-  for (const LabelSummary & label : summary.labels)
-    add(PairText(label.label, label.predictionLabel), label.name, label.means);
-  add("all", "", summary.all);
-  return Text("Means of ",
-              scores.cases.size(),
-              scores.cases.size() == 1 ? " case" : " cases",
-              ". A label that only one image has is missed: Dice 0, and ",
-              MissedText(scores.scoring.missed, unit),
-              ".\n",
-              Aligned(lines));
+  for (const Means & means : summary.labels)
+    add(LabelText(means, true), means);
+  add("all", summary.all);
+
+  const auto & [isSkipped, distance] = scores.scoring.missed;
+  const std::string counted =
+    distance ? Message("{:g} {}", *distance, UnitText(unit)) : "the diagonal of the reference image";
+  const std::string rule = isSkipped ? "left out of the distances" : "its distances count as " + counted;
+  const std::string cases = Message(scores.cases.size() == 1 ? "{} case" : "{} cases", scores.cases.size());
+  return Message("Means of {}. A label that only one image has is missed: Dice 0, and {}.\n", cases, rule) +
+         Aligned(lines);
 }
 
 std::string
-ScoresCsv(const Scores & scores)
+ScoresCsv(const Scores & scores, std::string (*escape)(std::string_view))
 {
   std::string text;
-  for (const Cells & cells : LinesOf(scores, true))
+  for (const Cells & cells : LinesOf(scores, escape, false))
     for (std::size_t column = 0; column < cells.size(); ++column)
       text += cells[column] + (column + 1 < cells.size() ? ',' : '\n');
   return text;

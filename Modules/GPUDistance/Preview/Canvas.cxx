@@ -8,8 +8,9 @@ namespace gpudistance::app
 {
 namespace
 {
-/** The font. A character is followed by its pen strokes, each a run of points as digit pairs: x from 0 to 4, and y
- * from 0 at the top of a digit, by 2 at the top of a small letter and 7 on the base line, to 9. */
+/** The font. Each entry is a character followed by its pen strokes. A stroke is a series of points, and a point is two
+ * digits, x and y. x runs from 0 to 4. y is 0 at the top of a digit, 2 at the top of a small letter, 7 on the base line
+ * and 9 at the bottom of a descender. */
 constexpr std::array<std::string_view, 44> Glyphs{
   "0 103041463717060110",
   "1 022027 0747",
@@ -57,7 +58,7 @@ constexpr std::array<std::string_view, 44> Glyphs{
   "/ 4007",
 };
 
-/** Pixels to a step of the font's grid, and half the pen's width in pixels. */
+/** The size of a step in the font's grid, and half the pen's width, in pixels. */
 constexpr double StepAcross = 1.5;
 constexpr double StepDown = 1.5;
 constexpr double PenRadius = 0.65;

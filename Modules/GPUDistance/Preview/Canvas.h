@@ -7,11 +7,11 @@ namespace gpudistance::app
 {
 using Colour = std::array<std::uint8_t, 3>;
 
-/** `from`, moved towards `to` by a share from 0 to 1. */
+/** Blends two colours. A share of 0 gives `from`, and 1 gives `to`. */
 Colour
 Mix(const Colour & from, const Colour & to, double share);
 
-/** A colour picture to draw on. y runs down, and what falls outside is dropped. */
+/** A colour picture to draw on. y runs down, and pixels outside the picture are ignored. */
 class Canvas
 {
 public:
@@ -27,7 +27,7 @@ public:
   void
   Fill(int left, int top, int width, int height, const Colour & colour);
 
-  /** Lower-case letters, digits and a few signs. Any other character is a space. */
+  /** Draws text. The font has lower-case letters, digits and a few signs, and shows any other character as a space. */
   void
   Write(int left, int top, const std::string & text, const Colour & ink);
 

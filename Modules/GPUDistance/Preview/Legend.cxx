@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iomanip>
 #include <map>
+#include <tuple>
 
 namespace gpudistance::app
 {
@@ -14,7 +14,7 @@ namespace
 constexpr int BarHeight = 16;
 constexpr int Gap = 2 * Canvas::CharacterWidth;
 
-// Both start from the same near-white and darken evenly, so they read in grey and without red-green vision too.
+// Both ramps start from one near-white and darken evenly, so they also work in grey and for red-green blindness.
 using Ramp = std::array<Colour, 5>;
 constexpr Ramp Warm{ { { 252, 248, 236 }, { 250, 204, 128 }, { 234, 132, 74 }, { 180, 62, 70 }, { 92, 24, 72 } } };
 constexpr Ramp Cool{ { { 252, 248, 236 }, { 168, 216, 222 }, { 88, 164, 204 }, { 46, 102, 172 }, { 28, 44, 108 } } };
@@ -28,7 +28,7 @@ OnRamp(const Ramp & ramp, double share)
   return Mix(ramp[below], ramp[below + 1], position - static_cast<double>(below));
 }
 
-/** The least of 1, 2, 5, 10, 20 and so on that is at least `step`. */
+/** Rounds a step up to 1, 2 or 5 times a power of ten. */
 double
 RoundStep(double step)
 {
@@ -39,195 +39,146 @@ RoundStep(double step)
   return 10 * decade;
 }
 
-class DistanceLegend : public Legend
+void
+DrawTick(Canvas & canvas, int x, int top, const std::string & text, int textLeft)
 {
-public:
-  explicit DistanceLegend(Volume distances)
-    : m_Distances(std::move(distances))
-  {
-  }
+  canvas.Fill(x, top + BarHeight, 1, 4, Ink);
+  canvas.Write(textLeft, top + Legend::Height - Canvas::TextHeight - 1, text, Ink);
+}
 
-  void
-  Note(std::size_t voxel) override
+/** Draws the colour bar from 0 to `end`, with a tick at its end and at round values before that. */
+void
+DrawSide(Canvas & canvas, int zero, int top, int width, double end)
+{
+  if (end == 0)
+    return;
+  const int way = end < 0 ? -1 : 1;
+  for (int step = 0; step <= width; ++step)
+    canvas.Fill(zero + way * step, top, 1, BarHeight, OnRamp(end < 0 ? Cool : Warm, step / static_cast<double>(width)));
+
+  const int digits = std::abs(end) >= 1000 && std::abs(end) < 1e6 ? 6 : 3;
+  const std::string last = NumberText(digits == 6 ? std::round(end) : end, digits);
+  DrawTick(canvas, zero + way * width, top, last, end < 0 ? zero - width : zero + width - Canvas::WidthOf(last));
+
+  const double stride = RoundStep(std::abs(end) / width * std::max(Canvas::WidthOf(last) + Gap, 4 * Gap));
+  for (int count = 1; count * stride < std::abs(end); ++count)
   {
-    const double value = ValueOf(voxel);
-    if (!std::isfinite(value))
+    const std::string text = NumberText(way * count * stride);
+    const auto offset = static_cast<int>(std::lround(count * stride / std::abs(end) * width));
+    if (offset + Canvas::WidthOf(text) / 2 + Gap + Canvas::WidthOf(last) < width)
+      DrawTick(canvas, zero + way * offset, top, text, zero + way * offset - Canvas::WidthOf(text) / 2);
+  }
+}
+
+/** Successive hues are a golden angle apart, so that labels that are met one after the other differ most. */
+Colour
+NthColour(std::size_t n)
+{
+  constexpr double goldenAngle = 2.39996;
+  constexpr double third = 2.09440;
+  const double hue = static_cast<double>(n) * goldenAngle + 3.7;
+  const double lightness = 185 - 22 * static_cast<double>(n % 3);
+  Colour colour{};
+  for (std::size_t channel = 0; channel < colour.size(); ++channel)
+    colour[channel] = static_cast<std::uint8_t>(lightness + 65 * std::cos(hue - static_cast<double>(channel) * third));
+  return colour;
+}
+
+template <typename TPixel>
+void
+DrawSwatches(const std::map<TPixel, Colour> & colours, Canvas & canvas, int left, int top, int width)
+{
+  int x = left;
+  bool lastRow = false;
+  std::size_t drawn = 0;
+  for (const auto & [label, colour] : colours)
+  {
+    const std::string text = NumberText(label);
+    const std::string rest = Message("and {} more", colours.size() - drawn++);
+    const int needed = BarHeight + Canvas::WidthOf(text) + Gap;
+    if (!lastRow && x + needed > left + width)
     {
-      m_NotFinite = Text(value);
+      lastRow = true;
+      x = left;
+      top += Legend::Height / 2;
+    }
+    if (lastRow && x + needed + Canvas::WidthOf(rest) > left + width)
+    {
+      canvas.Write(x, top, rest, Ink);
       return;
     }
-    m_Lowest = std::min(m_Lowest, value);
-    m_Highest = std::max(m_Highest, value);
+    canvas.Fill(x, top, BarHeight, BarHeight - 2, colour);
+    canvas.Write(x + BarHeight + 3, top, text, Ink);
+    x += needed;
   }
+}
 
-  [[nodiscard]] Colour
-  ColourOf(std::size_t voxel) const override
+template <typename TPixel>
+Legend
+TypedLabelLegend(const Volume & labels, const ShownVoxels & forEachShown)
+{
+  const auto * pixels = static_cast<const TPixel *>(labels.pixels.get());
+  const auto isNan = [pixels](std::size_t voxel) { return std::isnan(static_cast<double>(pixels[voxel])); };
+  std::map<TPixel, Colour> colours;
+  forEachShown(
+    [&](std::size_t voxel)
+    {
+      if (!isNan(voxel))
+        colours.try_emplace(pixels[voxel], NthColour(colours.size()));
+    });
+  return { [=](std::size_t voxel) { return isNan(voxel) ? Grey : colours.at(pixels[voxel]); },
+           [=](Canvas & canvas, int left, int top, int width) { DrawSwatches(colours, canvas, left, top, width); } };
+}
+} // namespace
+
+Legend
+DistanceLegend(const Volume & distances, const ShownVoxels & forEachShown)
+{
+  const auto valueOf =
+    [pixels = distances.pixels.get(), isDouble = distances.type == PixelType::Float64](std::size_t voxel)
+  { return isDouble ? static_cast<const double *>(pixels)[voxel] : static_cast<const float *>(pixels)[voxel]; };
+  double lowest = 0;
+  double highest = 0;
+  double notFinite = 0;
+  forEachShown(
+    [&](std::size_t voxel)
+    {
+      const double value = valueOf(voxel);
+      if (!std::isfinite(value))
+        notFinite = value;
+      else
+        std::tie(lowest, highest) = std::minmax({ lowest, highest, value });
+    });
+
+  Legend legend;
+  legend.colourOf = [=](std::size_t voxel)
   {
-    const double value = ValueOf(voxel);
+    const double value = valueOf(voxel);
     if (!std::isfinite(value))
       return Grey;
-    return value < 0 ? OnRamp(Cool, value / m_Lowest) : OnRamp(Warm, value > 0 ? value / m_Highest : 0);
-  }
-
-  void
-  Draw(Canvas & canvas, int left, int top, int width) const override
+    return value < 0 ? OnRamp(Cool, value / lowest) : OnRamp(Warm, value > 0 ? value / highest : 0);
+  };
+  legend.drawKey = [=](Canvas & canvas, int left, int top, int width)
   {
-    if (m_Lowest == m_Highest)
+    if (lowest == highest)
     {
-      canvas.Fill(left, top, BarHeight, BarHeight, m_NotFinite.empty() ? Warm[0] : Grey);
-      canvas.Write(left + BarHeight + Gap / 2, top, (m_NotFinite.empty() ? "0" : m_NotFinite) + " everywhere", Ink);
+      canvas.Fill(left, top, BarHeight, BarHeight, notFinite == 0 ? Warm[0] : Grey);
+      canvas.Write(left + BarHeight + Gap / 2, top, NumberText(notFinite) + " everywhere", Ink);
       return;
     }
     // The inside of an object is small beside its outside, so each side of 0 has its own slope.
-    const int sideWidth = (m_Lowest < 0 && m_Highest > 0 ? width / 2 : width) - 1;
-    const int zero = m_Lowest < 0 ? left + sideWidth : left;
-    DrawSide(canvas, zero, top, sideWidth, m_Lowest);
-    DrawSide(canvas, zero, top, sideWidth, m_Highest);
+    const int sideWidth = (lowest < 0 && highest > 0 ? width / 2 : width) - 1;
+    const int zero = lowest < 0 ? left + sideWidth : left;
+    DrawSide(canvas, zero, top, sideWidth, lowest);
+    DrawSide(canvas, zero, top, sideWidth, highest);
     DrawTick(canvas, zero, top, "0", zero - Canvas::CharacterWidth / 2);
-  }
-
-private:
-  [[nodiscard]] double
-  ValueOf(std::size_t voxel) const
-  {
-    const void * pixels = m_Distances.pixels.get();
-    return m_Distances.type == PixelType::Float64 ? static_cast<const double *>(pixels)[voxel]
-                                                  : static_cast<const float *>(pixels)[voxel];
-  }
-
-  static void
-  DrawTick(Canvas & canvas, int x, int top, const std::string & text, int textLeft)
-  {
-    canvas.Fill(x, top + BarHeight, 1, 4, Ink);
-    canvas.Write(textLeft, top + Height - Canvas::TextHeight - 1, text, Ink);
-  }
-
-  /** The bar from 0 to `end`, with a number at its end and at round values before it. */
-  static void
-  DrawSide(Canvas & canvas, int zero, int top, int width, double end)
-  {
-    if (end == 0)
-      return;
-    const int way = end < 0 ? -1 : 1;
-    for (int step = 0; step <= width; ++step)
-      canvas.Fill(
-        zero + way * step, top, 1, BarHeight, OnRamp(end < 0 ? Cool : Warm, step / static_cast<double>(width)));
-
-    const int digits = std::abs(end) >= 1000 && std::abs(end) < 1e6 ? 6 : 3;
-    const std::string last = Text(std::setprecision(digits), digits == 6 ? std::round(end) : end);
-    DrawTick(canvas, zero + way * width, top, last, end < 0 ? zero - width : zero + width - Canvas::WidthOf(last));
-
-    const double stride = RoundStep(std::abs(end) / width * std::max(Canvas::WidthOf(last) + Gap, 4 * Gap));
-    for (int count = 1; count * stride < std::abs(end); ++count)
-    {
-      const std::string text = Text(way * count * stride);
-      const auto offset = static_cast<int>(std::lround(count * stride / std::abs(end) * width));
-      if (offset + Canvas::WidthOf(text) / 2 + Gap + Canvas::WidthOf(last) < width)
-        DrawTick(canvas, zero + way * offset, top, text, zero + way * offset - Canvas::WidthOf(text) / 2);
-    }
-  }
-
-  Volume m_Distances;
-  double m_Lowest = 0;
-  double m_Highest = 0;
-  std::string m_NotFinite;
-};
-
-template <typename TPixel>
-class LabelLegend : public Legend
-{
-public:
-  explicit LabelLegend(Volume labels)
-    : m_Labels(std::move(labels))
-  {
-  }
-
-  void
-  Note(std::size_t voxel) override
-  {
-    if (const TPixel label = LabelOf(voxel); !IsNaN(label))
-      m_Colours.try_emplace(label, NthColour(m_Colours.size()));
-  }
-
-  [[nodiscard]] Colour
-  ColourOf(std::size_t voxel) const override
-  {
-    const TPixel label = LabelOf(voxel);
-    return IsNaN(label) ? Grey : m_Colours.at(label);
-  }
-
-  void
-  Draw(Canvas & canvas, int left, int top, int width) const override
-  {
-    int x = left;
-    bool lastRow = false;
-    std::size_t drawn = 0;
-    for (const auto & [label, colour] : m_Colours)
-    {
-      const std::string text = Text(+label);
-      const std::string rest = Text("and ", m_Colours.size() - drawn++, " more");
-      const int needed = BarHeight + Canvas::WidthOf(text) + Gap;
-      if (!lastRow && x + needed > left + width)
-      {
-        lastRow = true;
-        x = left;
-        top += Height / 2;
-      }
-      if (lastRow && x + needed + Canvas::WidthOf(rest) > left + width)
-      {
-        canvas.Write(x, top, rest, Ink);
-        return;
-      }
-      canvas.Fill(x, top, BarHeight, BarHeight - 2, colour);
-      canvas.Write(x + BarHeight + 3, top, text, Ink);
-      x += needed;
-    }
-  }
-
-private:
-  [[nodiscard]] TPixel
-  LabelOf(std::size_t voxel) const
-  {
-    return static_cast<const TPixel *>(m_Labels.pixels.get())[voxel];
-  }
-
-  static bool
-  IsNaN(TPixel label)
-  {
-    return std::isnan(static_cast<double>(label));
-  }
-
-  /** Hues a golden angle apart, so that those met one after the other differ most. */
-  static Colour
-  NthColour(std::size_t n)
-  {
-    constexpr double goldenAngle = 2.39996;
-    constexpr double third = 2.09440;
-    const double hue = static_cast<double>(n) * goldenAngle + 3.7;
-    const double lightness = 185 - 22 * static_cast<double>(n % 3);
-    Colour colour{};
-    for (std::size_t channel = 0; channel < colour.size(); ++channel)
-      colour[channel] =
-        static_cast<std::uint8_t>(lightness + 65 * std::cos(hue - static_cast<double>(channel) * third));
-    return colour;
-  }
-
-  Volume m_Labels;
-  std::map<TPixel, Colour> m_Colours;
-};
-} // namespace
-
-std::unique_ptr<Legend>
-MakeDistanceLegend(const Volume & distances)
-{
-  return std::make_unique<DistanceLegend>(distances);
+  };
+  return legend;
 }
 
-std::unique_ptr<Legend>
-MakeLabelLegend(const Volume & labels)
+Legend
+LabelLegend(const Volume & labels, const ShownVoxels & forEachShown)
 {
-  return WithPixelType(labels.type,
-                       [&](auto zero) -> std::unique_ptr<Legend>
-                       { return std::make_unique<LabelLegend<decltype(zero)>>(labels); });
+  return WithPixelType(labels.type, [&](auto zero) { return TypedLabelLegend<decltype(zero)>(labels, forEachShown); });
 }
 } // namespace gpudistance::app

@@ -3,41 +3,32 @@
 
 #include "Preview/Canvas.h"
 
+#include <functional>
+
 namespace gpudistance::app
 {
 constexpr Colour Ink{ 40, 44, 52 };
 
-/** Gives values their colours, and draws the key to them. */
-class Legend
+/** Gives voxels their colours, and draws the key to those colours. */
+struct Legend
 {
-public:
-  /** The height of what Draw() draws. */
+  /** The height of the key, in pixels. */
   static constexpr int Height = 40;
 
-  Legend() = default;
-  Legend(const Legend &) = delete;
-  Legend &
-  operator=(const Legend &) = delete;
-  virtual ~Legend() = default;
-
-  /** Each voxel that is shown is noted before any gets its colour. */
-  virtual void
-  Note(std::size_t voxel) = 0;
-
-  [[nodiscard]] virtual Colour
-  ColourOf(std::size_t voxel) const = 0;
-
-  virtual void
-  Draw(Canvas & canvas, int left, int top, int width) const = 0;
+  std::function<Colour(std::size_t voxel)> colourOf;
+  std::function<void(Canvas & canvas, int left, int top, int width)> drawKey;
 };
 
-/** A scale from 0, which diverges where there are negative values. What is not finite is grey. */
-std::unique_ptr<Legend>
-MakeDistanceLegend(const Volume & distances);
+/** Calls its argument with the linear index of each voxel that a preview shows. A legend covers only these voxels. */
+using ShownVoxels = std::function<void(const std::function<void(std::size_t)> &)>;
 
-/** One colour a label. */
-std::unique_ptr<Legend>
-MakeLabelLegend(const Volume & labels);
+/** A colour bar that starts at 0, with a second ramp for any negative values. Values that are not finite are grey. */
+Legend
+DistanceLegend(const Volume & distances, const ShownVoxels & forEachShown);
+
+/** A legend that gives each label a colour of its own. */
+Legend
+LabelLegend(const Volume & labels, const ShownVoxels & forEachShown);
 } // namespace gpudistance::app
 
 #endif

@@ -15,12 +15,12 @@ constexpr int Margin = 16;
 constexpr int LineHeight = Canvas::TextHeight + 6;
 constexpr int NarrowestLegend = 560;
 
-// In pixels: the longest side of one slice alone, and of each of three; and the least that a side gets to stay visible.
+// Sizes of a panel in pixels: its longest side if it stands alone or is one of three, and the least that stays visible.
 constexpr double LongestSideAlone = 640;
 constexpr double LongestSideOfThree = 360;
 constexpr int ShortestSide = 8;
 
-/** One slice, as the pixels that show it. */
+/** The part of the picture that shows one slice. */
 class Panel
 {
 public:
@@ -33,11 +33,11 @@ public:
     , m_Width(std::max(ShortestSide, static_cast<int>(std::lround(pixelsAlong[m_Across]))))
     , m_Height(std::max(ShortestSide, static_cast<int>(std::lround(pixelsAlong[m_Down]))))
     , m_Caption(geometry.dimension == 2 ? SizeText(geometry) + " pixels"
-                                        : Text(AxisNames[normal], " = ", m_Size[normal] / 2))
+                                        : Message("{} = {}", AxisNames[normal], m_Size[normal] / 2))
   {
   }
 
-  /** With its caption. */
+  /** The width and the height include the caption. */
   [[nodiscard]] int
   GetWidth() const
   {
@@ -50,13 +50,13 @@ public:
     return LineHeight + m_Height;
   }
 
-  /** Notes all of the slice, so that the legend spans it even where the panel skips voxels. */
+  /** Visits the whole slice, so that the legend covers all values even where the panel skips voxels. */
   void
-  NoteValues(Legend & legend) const
+  ForEachVoxel(const std::function<void(std::size_t)> & visit) const
   {
     for (std::size_t row = 0; row < m_Size[m_Down]; ++row)
       for (std::size_t column = 0; column < m_Size[m_Across]; ++column)
-        legend.Note(Voxel(column, row));
+        visit(Voxel(column, row));
   }
 
   void
@@ -75,7 +75,7 @@ public:
       {
         const bool outline =
           !outside(x, y) && (outside(x - 1, y) || outside(x + 1, y) || outside(x, y - 1) || outside(x, y + 1));
-        canvas.Paint(left + x, top + y, outline ? Ink : legend.ColourOf(Voxel(Column(x), Row(y))));
+        canvas.Paint(left + x, top + y, outline ? Ink : legend.colourOf(Voxel(Column(x), Row(y))));
       }
   }
 
@@ -102,7 +102,7 @@ private:
     return index[0] + m_Size[0] * (index[1] + m_Size[1] * index[2]);
   }
 
-  /** Whether each pixel covers any foreground. So a thin object stays in sight where a large image is shrunk. */
+  /** Marks each pixel that covers any foreground voxel, so that a thin object stays visible when an image is shrunk. */
   [[nodiscard]] std::vector<bool>
   Mask(const std::function<bool(std::size_t)> & isForeground) const
   {
@@ -128,7 +128,7 @@ private:
   std::string m_Caption;
 };
 
-/** All at one scale. A single slice gets a single panel. */
+/** Makes three panels at one scale, or one panel for an image with a single slice. */
 std::vector<Panel>
 MakePanels(const Geometry & geometry, const Triple & sampling)
 {
@@ -151,12 +151,16 @@ Volume
 DrawPreview(const Scene & scene)
 {
   const auto panels = MakePanels(scene.shown.geometry, scene.sampling);
-  const auto legend = scene.hasLabels ? MakeLabelLegend(scene.shown) : MakeDistanceLegend(scene.shown);
+  const auto forEachShown = [&](const std::function<void(std::size_t)> & visit)
+  {
+    for (const Panel & panel : panels)
+      panel.ForEachVoxel(visit);
+  };
+  const Legend legend = (scene.hasLabels ? LabelLegend : DistanceLegend)(scene.shown, forEachShown);
   int panelsWidth = -Margin;
   int panelsHeight = 0;
   for (const Panel & panel : panels)
   {
-    panel.NoteValues(*legend);
     panelsWidth += Margin + panel.GetWidth();
     panelsHeight = std::max(panelsHeight, panel.GetHeight());
   }
@@ -167,11 +171,11 @@ DrawPreview(const Scene & scene)
   int left = Margin + (width - panelsWidth) / 2;
   for (const Panel & panel : panels)
   {
-    panel.Draw(canvas, left, Margin, *legend, scene.isForeground);
+    panel.Draw(canvas, left, Margin, legend, scene.isForeground);
     left += panel.GetWidth() + Margin;
   }
   canvas.Write(Margin, titleTop, scene.title, Ink);
-  legend->Draw(canvas, Margin, titleTop + LineHeight, width);
+  legend.drawKey(canvas, Margin, titleTop + LineHeight, width);
   return canvas.GetPicture();
 }
 } // namespace gpudistance::app

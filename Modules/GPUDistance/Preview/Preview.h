@@ -7,18 +7,19 @@
 
 namespace gpudistance::app
 {
+/** What a preview shows. */
 struct Scene
 {
   Volume shown;
-  /** Otherwise it holds distances. */
+  /** Whether the volume holds labels. Otherwise it holds distances. */
   bool hasLabels = false;
   Triple sampling{};
-  std::string title;
-  /** By a voxel's linear index. The foreground gets an outline. */
-  std::function<bool(std::size_t)> isForeground;
+  std::string title{};
+  /** Tells by a voxel's linear index whether it is in the foreground, which gets an outline. */
+  std::function<bool(std::size_t)> isForeground{};
 };
 
-/** A picture of the middle slices, in true proportion, with a key to the colours. */
+/** Draws the middle slices in true proportion, with a key to the colours. */
 Volume
 DrawPreview(const Scene & scene);
 } // namespace gpudistance::app

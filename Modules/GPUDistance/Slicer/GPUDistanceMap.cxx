@@ -1,34 +1,31 @@
 #include "Slicer/Module.h"
-#include "Support/Errors.h"
-#include "Support/Text.h"
 
 namespace gpudistance::app
 {
 Values
-RunModule(const Values & values, Reporter & reporter)
+RunModule(const Values & values, const Reporter & reporter)
 {
-  // 3D Slicer passes every parameter, also those that belong to another kind of map.
-  CommandWords words("distance", values);
+  // 3D Slicer passes every parameter, including those that belong to another kind of map.
+  CommandWords command("distance", values);
   const std::string & map = values.at("map");
   if (map == "signed")
   {
-    words.Add("--signed");
-    words.Pass("boundary");
-    words.PassSwitch("insidePositive", "--inside-positive");
+    command.words.emplace_back("--signed");
+    command.Pass("boundary");
+    command.Pass("insidePositive");
   }
   else if (map == "per-label")
   {
-    words.Add("--per-label");
-    words.PassSwitch("blackBorder", "--black-border");
+    command.words.emplace_back("--per-label");
+    command.Pass("blackBorder");
   }
   else if (map == "outside" || map == "inside")
-    words.Add(map == "outside" ? "--to=foreground" : "--to=background");
+    command.words.emplace_back(map == "outside" ? "--to=foreground" : "--to=background");
   else
-    throw UsageError(Text("--map is \"", map, "\"; give one of signed|outside|inside|per-label"));
-  words.PassSwitch("squared", "--squared");
-  words.PassUnlessZero("maxDistance", "--max-distance");
-  words.Pass("emptyValue", "--empty-value");
-  words.Pass("type");
-  return RunJobModule(words.Parse("inputVolume", "outputVolume").job, reporter);
+    throw UsageError("--map is \"{}\"; give one of signed|outside|inside|per-label", map);
+  command.PassUnless("maxDistance", 0);
+  for (const char * parameter : { "squared", "emptyValue", "type" })
+    command.Pass(parameter);
+  return RunImageCommand(*command.Parse("inputVolume", "outputVolume"), reporter);
 }
 } // namespace gpudistance::app

@@ -1,43 +1,32 @@
-#include "IO/Reader.h"
+#include "Commands/Shared/ImageCommand.h"
 #include "Slicer/Module.h"
-#include "Support/Errors.h"
-#include "Support/Text.h"
 
 #include <random>
 
 namespace gpudistance::app
 {
-namespace
-{
-/** 3D Slicer names a node's file after the node's class. It would load layers into a labelmap as nothing at all. */
-void
-CheckOutputHoldsLayers(const Job & job)
-{
-  if (job.output.filename().string().find("vtkMRMLLabelMapVolumeNode") == std::string::npos)
-    return;
-  if (const Reader reader(job.input); reader.GetHeader().components > 1 && !reader.GetSegmentFields().empty())
-    throw Failure("the input has segments that overlap, which a labelmap cannot hold; choose a segmentation as the "
-                  "output, or export the segments to a labelmap first");
-}
-} // namespace
-
 Values
-RunModule(const Values & values, Reporter & reporter)
+RunModule(const Values & values, const Reporter & reporter)
 {
   CommandWords words("margin", values);
-  words.Pass("mm");
-  words.PassSwitch("overwrite", "--overwrite");
-  words.PassSwitch("shell", "--shell");
-  words.PassSwitch("pad", "--pad");
-  Job job = words.Parse("inputVolume", "outputVolume").job;
-  CheckOutputHoldsLayers(job);
-  if (job.output != job.input || job.output.extension() != ".nrrd")
-    return RunJobModule(job, reporter);
+  for (const char * parameter : { "mm", "overwrite", "shell", "pad" })
+    words.Pass(parameter);
+  const std::unique_ptr<Command> command = words.Parse("inputVolume", "outputVolume");
+  const Path input = values.at("inputVolume");
+  Path & output = dynamic_cast<ImageCommand &>(*command).outputFile;
 
-  // One node is both the input and the output. A job refuses to write over its input.
-  job.output.replace_filename(Text(std::hex, std::random_device()(), '-', job.input.filename().string()));
-  Values results = RunJobModule(job, reporter);
-  std::filesystem::rename(job.output, job.input);
+  // 3D Slicer names a node's file after the node's class. If it loaded layers into a labelmap, that would be empty.
+  if (output.filename().string().find("vtkMRMLLabelMapVolumeNode") != std::string::npos)
+    if (const Reader reader(input); reader.GetHeader().components > 1 && !reader.GetSegmentFields().empty())
+      throw Failure("the input has segments that overlap, which a labelmap cannot hold; choose a segmentation as the "
+                    "output, or export the segments to a labelmap first");
+  if (output != input || output.extension() != ".nrrd")
+    return RunImageCommand(*command, reporter);
+
+  // One node is both the input and the output, and a command refuses to write over its input.
+  output.replace_filename(Message("{:x}-{}", std::random_device()(), input.filename().string()));
+  Values results = RunImageCommand(*command, reporter);
+  std::filesystem::rename(output, input);
   return results;
 }
 } // namespace gpudistance::app

@@ -8,60 +8,49 @@
   <contributor>The GPUDistance developers</contributor>
   <parameters>
     <label>Margin</label>
-    <description>What to grow or shrink</description>
+    <description>The segments to grow or shrink, and by how much.</description>
     <image type="label">
       <name>inputVolume</name>
       <index>0</index>
-      <description>A segmentation or a labelmap</description>
+      <description>A segmentation or a labelmap.</description>
       <label>Input</label>
       <channel>input</channel>
     </image>
     <image type="label">
       <name>outputVolume</name>
       <index>1</index>
-      <description>In a segmentation each segment keeps its name and colour, and may overlap the others. In a labelmap the segments stop where they meet. It may be the input</description>
+      <description>In a segmentation, each segment keeps its name and colour, and may overlap the others. In a labelmap, the segments stop where they meet. The output may be the input node.</description>
       <label>Output</label>
       <channel>output</channel>
     </image>
     <double-vector>
       <name>mm</name>
       <longflag>mm</longflag>
-      <description>One for all directions, one for each voxel axis as X,Y,Z, or one for each side as L,R,A,P,I,S. Negative shrinks</description>
+      <description>Give one margin for all directions, one for each voxel axis as X,Y,Z, or one for each side of the patient as L,R,A,P,I,S. A negative margin shrinks.</description>
       <label>Margin (mm)</label>
       <default>3</default>
     </double-vector>
-    <string>
-      <name>segment</name>
-      <longflag>segment</longflag>
-      <description>Their names, with commas between them. Empty for all</description>
-      <label>Segments</label>
-    </string>
-    <string>
-      <name>label</name>
-      <longflag>label</longflag>
-      <description>Values of a labelmap, with commas between them. Empty for all</description>
-      <label>Labels</label>
-    </string>
+@SegmentParameters@
     <boolean>
       <name>overwrite</name>
       <longflag>overwrite</longflag>
-      <description>The other segments lose the voxels that the chosen ones grow over</description>
+      <description>The other segments lose the voxels that the chosen segments grow over.</description>
       <label>Overwrite</label>
       <default>false</default>
     </boolean>
     <boolean>
       <name>shell</name>
       <longflag>shell</longflag>
-      <description>Keeps only the band between the old edge and the new</description>
+      <description>Keeps only the band between the old edge and the new edge.</description>
       <label>Shell</label>
       <default>false</default>
     </boolean>
     <boolean>
       <name>pad</name>
       <longflag>pad</longflag>
-      <description>Enlarges the output where the margin would pass the edge of the image. Otherwise growth stops there</description>
+      <description>Enlarges the output where the margin would pass the edge of the image. Otherwise growth stops at the edge.</description>
       <label>Pad</label>
       <default>false</default>
     </boolean>
   </parameters>
-@sharedParameters@</executable>
+@SharedParameters@</executable>

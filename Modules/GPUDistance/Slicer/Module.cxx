@@ -1,64 +1,83 @@
 #include "Slicer/Module.h"
 
+#include "Commands/Program.h"
+#include "Commands/Shared/ImageCommand.h"
+#include "IO/Staging.h"
 #include "Support/Numbers.h"
-#include "Support/Text.h"
+
+#include "itksys/SystemTools.hxx"
+
+#include <fmt/ostream.h>
+
+#include <fstream>
 
 namespace gpudistance::app
 {
-CommandWords::CommandWords(const std::string & command, Values values)
-  : m_Values(std::move(values))
-  , m_Words{ "gpudistance", command }
+CommandWords::CommandWords(const std::string & command, Values parameters)
+  : values(std::move(parameters))
+  , words{ command }
 {
-  for (const char * parameter : { "segment", "label", "level", "sampling" })
+  for (const char * parameter : { "segment", "label", "level", "sampling", "gpuMemory" })
     Pass(parameter);
-  PassUnlessZero("threads", "--threads");
-  Pass("gpuMemory", "--gpu-memory");
+  PassUnless("threads", 0);
   // 3D Slicer always names a back end, and GPUDISTANCE_BACKEND should still count.
-  if (m_Values.at("backend") != "auto")
+  if (values.at("backend") != "auto")
     Pass("backend");
 }
 
 void
-CommandWords::Add(const std::string & word)
+CommandWords::Pass(const std::string & parameter, std::string option)
 {
-  m_Words.push_back(word);
+  using itksys::SystemTools;
+  if (option.empty())
+    option = "--" + SystemTools::LowerCase(SystemTools::AddSpaceBetweenCapitalizedWords(parameter));
+  SystemTools::ReplaceString(option, " ", "-");
+  if (const std::string & value = values.at(parameter); !Trim(value).empty())
+    words.push_back(option + '=' + value);
 }
 
 void
-CommandWords::Pass(const std::string & parameter, const std::string & option)
+CommandWords::PassUnless(const std::string & parameter, double unset)
 {
-  if (const std::string & value = m_Values.at(parameter); !Trim(value).empty())
-    Add((option.empty() ? "--" + parameter : option) + '=' + value);
+  if (ParseReal("--" + parameter, values.at(parameter)) != unset)
+    Pass(parameter);
 }
 
-void
-CommandWords::PassSwitch(const std::string & parameter, const std::string & option)
+std::unique_ptr<Command>
+CommandWords::Parse(const std::string & first, const std::string & second)
 {
-  if (m_Values.at(parameter) == "true")
-    Add(option);
-}
-
-void
-CommandWords::PassUnlessZero(const std::string & parameter, const std::string & option)
-{
-  if (ParseReal("--" + parameter, m_Values.at(parameter)) != 0)
-    Pass(parameter, option);
-}
-
-Arguments
-CommandWords::Parse(const std::string & first, const std::string & second) const
-{
-  std::vector<const char *> words;
-  words.reserve(m_Words.size());
-  for (const std::string & word : m_Words)
-    words.push_back(word.c_str());
-  words.insert(words.end(), { "--", m_Values.at(first).c_str(), m_Values.at(second).c_str() });
-  return ParseArguments(static_cast<int>(words.size()), words.data());
+  words.insert(words.end(), { "--", values.at(first), values.at(second) });
+  return ParseCommand(words);
 }
 
 Values
-RunJobModule(const Job & job, Reporter & reporter)
+RunImageCommand(Command & command, const Reporter & reporter)
 {
-  return { { "backendUsed", Text(RunJob(job, reporter).backend) } };
+  const Outcome outcome = dynamic_cast<ImageCommand &>(command).Process(reporter);
+  return { { "backendUsed", Message("{}", fmt::streamed(outcome.backend)) } };
+}
+
+void
+CheckTextOutput(const Path & path)
+{
+  if (path.empty())
+    return;
+  if (FindFormat(FollowLinks(path)) != nullptr)
+    throw UsageError("{} is the name of an image, and would get text; choose another", path);
+  Staging().Add({ path });
+}
+
+void
+WriteText(const std::string & text, const Path & path)
+{
+  if (path.empty())
+    return;
+  Staging staging;
+  std::ofstream file(staging.Add({ path }), std::ios::binary);
+  file << text;
+  file.close();
+  if (!file)
+    throw Failure("cannot write {}; free some space there, or choose another folder", path);
+  staging.Commit();
 }
 } // namespace gpudistance::app

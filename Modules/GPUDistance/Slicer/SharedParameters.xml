@@ -1,22 +1,22 @@
   <parameters advanced="true">
     <label>Computing</label>
-    <description>How to read the input, and where to measure</description>
+    <description>How to read the input, and where to compute.</description>
     <double-vector>
       <name>sampling</name>
       <longflag>sampling</longflag>
-      <description>Measures with this spacing, X,Y,Z, instead of that of the image</description>
+      <description>Measures with this voxel spacing, given as X,Y,Z, instead of the spacing of the image.</description>
       <label>Spacing</label>
     </double-vector>
     <string>
       <name>level</name>
       <longflag>level</longflag>
-      <description>For a volume of probabilities or grey values: the voxels above this level are the foreground. Empty for labels</description>
+      <description>In a volume of probabilities or grey values, the voxels above this level are the foreground. Leave it empty for labels.</description>
       <label>Level</label>
     </string>
     <string-enumeration>
       <name>backend</name>
       <longflag>backend</longflag>
-      <description>auto takes the CPU unless the image is huge, since CUDA is slow to start</description>
+      <description>Where to compute. auto uses the CPU unless the image is huge, since CUDA is slow to start.</description>
       <label>Back end</label>
       <default>auto</default>
       <element>auto</element>
@@ -26,7 +26,7 @@
     <integer>
       <name>threads</name>
       <longflag>threads</longflag>
-      <description>The most CPU threads to use. 0 for one a core</description>
+      <description>The largest number of CPU threads to use. 0 means one for each core.</description>
       <label>Threads</label>
       <default>0</default>
       <constraints><minimum>0</minimum><maximum>256</maximum><step>1</step></constraints>
@@ -34,22 +34,22 @@
     <string>
       <name>gpuMemory</name>
       <longflag>gpuMemory</longflag>
-      <description>The most GPU memory to use, such as 2GB. A larger image is streamed. Empty for what is free</description>
+      <description>The most GPU memory to use, such as 2GB. A larger image is processed in pieces. Leave it empty to use what is free.</description>
       <label>GPU memory</label>
     </string>
   </parameters>
   <parameters>
     <label>Report</label>
-    <description>On the last run</description>
+    <description>What happened in the last run.</description>
     <string>
       <name>backendUsed</name>
-      <description>cuda or cpu</description>
+      <description>The back end that ran: cuda or cpu.</description>
       <label>Back end used</label>
       <channel>output</channel>
     </string>
     <string>
       <name>warnings</name>
-      <description>What may make the result differ from what was meant</description>
+      <description>Reasons why the result may differ from what you meant.</description>
       <label>Warnings</label>
       <channel>output</channel>
     </string>

@@ -10,7 +10,8 @@
 
 namespace gpudistance::app
 {
-/** A typed value as a pixel, if that type can hold it, and neither parsing nor an underflow has lost it. */
+/** Converts a value that the user typed to a pixel type. Returns nothing if the type cannot hold the value, if the
+ * value would underflow to 0, or if parsing may have rounded it. */
 template <typename TPixel>
 std::optional<TPixel>
 AsPixel(const Value & value)

@@ -12,7 +12,8 @@ namespace gpudistance::app
 {
 using Index = std::array<std::int64_t, 3>;
 
-/** The voxels from `first` to `last`, both included. It may reach outside its image, and by default is empty. */
+/** The voxels from `first` to `last`, both included. A box may reach outside its image. The default box is
+ * empty. */
 struct Box
 {
   Index first{};
@@ -22,22 +23,22 @@ struct Box
 bool
 IsEmpty(const Box & box);
 
-/** All of an image. */
+/** The box that covers a whole image. */
 Box
 BoxOf(const Geometry & geometry);
 
-/** The least box that holds both. */
+/** The smallest box that holds both boxes. */
 Box
 Union(const Box & one, const Box & other);
 
 Box
 Intersection(const Box & one, const Box & other);
 
-/** The grid of a box of this image. */
+/** The geometry that the image has once it is cropped or padded to the box. */
 Geometry
 GeometryOf(const Box & box, Geometry image);
 
-/** A copy of a box of this image. What lies outside the image gets `fill`, which must fit the pixel type. */
+/** Copies a box out of an image. Voxels outside the image get `fill`, which must fit the pixel type. */
 Volume
 CutOut(const Volume & volume, const Box & box, const Value & fill = 0);
 } // namespace gpudistance::app

@@ -7,7 +7,7 @@
 
 namespace gpudistance::app
 {
-/** The work cannot be done. The text is one line for the user: the thing, the value and the way out. */
+/** The work cannot be done. The text is one line for the user, and names the thing, its value and the way out. */
 class Failure : public std::runtime_error
 {
 public:
@@ -21,7 +21,7 @@ public:
   }
 };
 
-/** The arguments are wrong, whatever the files hold. */
+/** The program's arguments are wrong, whatever the files hold. */
 class UsageError : public Failure
 {
 public:

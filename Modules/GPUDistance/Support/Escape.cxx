@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <iomanip>
 #include <optional>
 
 namespace gpudistance::app
@@ -14,7 +13,7 @@ namespace
 struct Character
 {
   std::string_view bytes;
-  /** Unset for one byte that is not UTF-8. */
+  /** The Unicode code point. It is unset for a single byte that is not valid UTF-8. */
   std::optional<std::uint32_t> code;
 };
 
@@ -42,18 +41,12 @@ TakeCharacter(std::string_view & text)
   return { bytes, isValid ? std::make_optional(code) : std::nullopt };
 }
 
-/** The C0 and C1 controls, and the characters that break a line or turn the direction of writing. */
+/** Whether it is a C0 or C1 control character, breaks a line, or changes the direction of writing. */
 bool
 IsControl(std::uint32_t code)
 {
   return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
          (code >= 0x2066 && code <= 0x2069);
-}
-
-std::string
-Hex(const char * prefix, int digits, std::uint32_t number)
-{
-  return Text(prefix, std::hex, std::setfill('0'), std::setw(digits), number);
 }
 
 std::string
@@ -63,18 +56,26 @@ Shown(const Character & character)
     return std::string(character.bytes);
   std::string spelled;
   for (const char byte : character.bytes)
-    spelled += Hex("\\x", 2, static_cast<unsigned char>(byte));
+    spelled += Message("\\x{:02x}", static_cast<unsigned char>(byte));
   return spelled;
+}
+
+/** Replaces each character of a text by what `convert` returns for it. */
+template <typename TConvert>
+std::string
+Rewrite(std::string_view text, const TConvert & convert)
+{
+  std::string rewritten;
+  while (!text.empty())
+    rewritten += convert(TakeCharacter(text));
+  return rewritten;
 }
 } // namespace
 
 std::string
 Printable(std::string_view text)
 {
-  std::string line;
-  while (!text.empty())
-    line += Shown(TakeCharacter(text));
-  return line;
+  return Rewrite(text, Shown);
 }
 
 std::string
@@ -83,26 +84,27 @@ CsvField(std::string_view text)
   const std::size_t start = text.find_first_not_of(" \n");
   const bool isFormula = start != std::string_view::npos && text.find_first_of("=+-@") == start;
   const bool needsQuotes = text.find_first_of(",;\"\n") != std::string_view::npos;
-  std::string field = isFormula ? "'" : "";
-  while (!text.empty())
-  {
-    const Character character = TakeCharacter(text);
-    field += character.bytes == "\n" ? "\n" : character.bytes == "\"" ? "\"\"" : Shown(character);
-  }
+  const auto escape = [](const Character & one) {
+    return one.bytes == "\n" ? "\n" : one.bytes == "\"" ? "\"\"" : Shown(one);
+  };
+  const std::string field = (isFormula ? "'" : "") + Rewrite(text, escape);
   return needsQuotes ? '"' + field + '"' : field;
 }
 
 std::string
-JsonString(std::string_view text)
+ValidUtf8(std::string_view text)
 {
-  std::string json = "\"";
-  while (!text.empty())
+  return Rewrite(text, [](const Character & one) { return one.code ? std::string(one.bytes) : Shown(one); });
+}
+
+std::string
+PrintableJson(std::string_view json)
+{
+  const auto escape = [](const Character & one)
   {
-    const Character character = TakeCharacter(text);
-    if (!character.code || character.bytes == "\"" || character.bytes == "\\")
-      json += '\\';
-    json += character.code && IsControl(*character.code) ? Hex("\\u", 4, *character.code) : Shown(character);
-  }
-  return json + '"';
+    return one.code && one.bytes != "\n" && IsControl(*one.code) ? Message("\\u{:04x}", *one.code)
+                                                                 : std::string(one.bytes);
+  };
+  return Rewrite(json, escape);
 }
 } // namespace gpudistance::app

@@ -5,23 +5,27 @@
 #include <string_view>
 
 /** \file
- * Names from files, which may hold any bytes, made safe for where they go. Every result is valid UTF-8: a byte that is
- * not is spelled out, as in `\xe9`. */
+ * Names from files may hold any bytes. These functions make them safe to print. Every result is valid UTF-8, in which
+ * each invalid byte is spelled out, as in `\xe9`. */
 
 namespace gpudistance::app
 {
-/** One line that a terminal only shows: control characters are spelled out too. */
+/** Also spells out control characters, so that the text is one line and cannot give commands to a terminal. */
 std::string
 Printable(std::string_view text);
 
-/** Like Printable(), but line breaks stay. It is quoted where it must be, and has an apostrophe before what a
- * spreadsheet would take for a formula. */
+/** Works like Printable(), but keeps line breaks. The field is quoted where CSV needs that, and an apostrophe is put
+ * before text that a spreadsheet would take for a formula. */
 std::string
 CsvField(std::string_view text);
 
-/** In quotes, with control characters as JSON's escapes. */
+/** Changes nothing but the invalid bytes. */
 std::string
-JsonString(std::string_view text);
+ValidUtf8(std::string_view text);
+
+/** Escapes the control characters that JSON allows inside strings, so that a terminal can show the document safely. */
+std::string
+PrintableJson(std::string_view json);
 } // namespace gpudistance::app
 
 #endif

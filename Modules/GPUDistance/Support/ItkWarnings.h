@@ -2,22 +2,22 @@
 #define gpudistance_app_ItkWarnings_h
 
 #include "Support/Reporter.h"
-#include "Support/Text.h"
 
 #include "itkOutputWindow.h"
 
 namespace gpudistance::app
 {
-/** While it lives, ITK's warnings reach a reporter as single lines. */
+/** Passes ITK's warnings on to a reporter, as single lines, for as long as this object lives. */
 class ItkWarnings
 {
 public:
   ITK_DISALLOW_COPY_AND_MOVE(ItkWarnings);
 
-  explicit ItkWarnings(Reporter & reporter)
+  explicit ItkWarnings(const Reporter & reporter)
   {
-    const itk::OutputWindow::Pointer window = new Window(reporter);
-    window->UnRegister(); // An ITK object is born with one reference.
+    const itk::SmartPointer<Window> window = new Window;
+    window->UnRegister(); // A new ITK object already holds one reference.
+    window->reporter = reporter;
     itk::OutputWindow::SetInstance(window);
   }
 
@@ -27,22 +27,15 @@ public:
   }
 
 private:
-  class Window : public itk::OutputWindow
+  struct Window : itk::OutputWindow
   {
-  public:
-    explicit Window(Reporter & reporter)
-      : m_Reporter(reporter)
-    {
-    }
-
     void
     DisplayText(const char * text) override
     {
-      m_Reporter.Warn(CauseOf(text));
+      reporter.Warn(CauseOf(text));
     }
 
-  private:
-    Reporter & m_Reporter;
+    Reporter reporter;
   };
 
   itk::OutputWindow::Pointer m_Earlier = itk::OutputWindow::GetInstance();

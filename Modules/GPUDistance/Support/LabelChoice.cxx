@@ -12,11 +12,18 @@ WholeLabel(const std::string & option, const Value & value)
 {
   const auto label = AsPixel<std::int64_t>(value);
   if (!label)
-    throw UsageError(Text(option,
-                          ": ",
-                          std::visit([](auto number) { return Text(number); }, value.GetNumber()),
-                          " is not a label; give a whole number that fits int64"));
+    throw UsageError("{}: {} is not a label; give a whole number that fits int64",
+                     option,
+                     std::visit([](auto number) { return NumberText(number); }, value.GetNumber()));
   return *label;
+}
+
+void
+CheckIsNoBackground(const Value & label, const Value & background)
+{
+  const auto whole = AsPixel<std::int64_t>(label);
+  if (whole && whole == AsPixel<std::int64_t>(background))
+    throw UsageError("label {} is the background; give another label, or another --background", *whole);
 }
 
 bool
@@ -36,7 +43,7 @@ ParseChoice(const std::string & option, const std::string & text)
 std::string
 ChoiceText(const LabelChoice & choice)
 {
-  return std::visit([](const auto & either) { return Text(either); }, choice);
+  return std::visit([](const auto & either) { return Message("{}", either); }, choice);
 }
 
 std::vector<std::pair<std::string, std::string>>
@@ -51,7 +58,7 @@ SplitAssignments(const std::string & option, const std::string & text, const cha
     if (sign != std::string::npos && end < nextSign)
       items.emplace_back(Trim(text.substr(start, sign - start)), Trim(text.substr(sign + 1, end - sign - 1)));
     if (sign == std::string::npos || end >= nextSign || items.back().first.empty() || items.back().second.empty())
-      throw UsageError(Text(option, " is \"", text, "\"; give ", form, ", with commas between several"));
+      throw UsageError("{} is \"{}\"; give {}, with commas between several", option, text, form);
     start = end + 1;
   }
   return items;

@@ -7,25 +7,29 @@
 #include <vector>
 
 /** \file
- * Labels as users type them, by number or by name. Wrong text gets a UsageError that names `option`. */
+ * Parses labels, which users give by number or by name. Wrong text gets a UsageError that names `option`. */
 
 namespace gpudistance::app
 {
 /** A label's number, or its name in the file. */
 using LabelChoice = std::variant<std::int64_t, std::string>;
 
-/** Whether the text holds more than numbers do. */
+/** Whether the text is a name, because it has a character that no list of numbers has. */
 bool
 IsName(const std::string & text);
 
 LabelChoice
 ParseChoice(const std::string & option, const std::string & text);
 
-/** The value, which must be a whole number. */
+/** Throws if the user has chosen the background value as a label. */
+void
+CheckIsNoBackground(const Value & label, const Value & background);
+
+/** Converts a value to a label. Throws unless it is a whole number. */
 std::int64_t
 WholeLabel(const std::string & option, const Value & value);
 
-/** The number, or the name as it is. */
+/** The number or the name, for a message. */
 std::string
 ChoiceText(const LabelChoice & choice);
 

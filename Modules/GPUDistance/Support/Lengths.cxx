@@ -19,8 +19,7 @@ ParseLength(const std::string & option, const std::string & text)
     return { ParseReal(option, text) };
   const TypedLength length{ ParseReal(option, text.substr(0, lastDigit + 1)), MillimetresIn(unit) };
   if (!length.unit)
-    throw UsageError(
-      Text(option, ": \"", unit, "\" is not a unit of length; give one such as nm, um, mm or cm, or none"));
+    throw UsageError("{}: \"{}\" is not a unit of length; give one such as nm, um, mm or cm, or none", option, unit);
   return length;
 }
 
@@ -40,13 +39,11 @@ InUnit(const std::string & option, const TypedLength & length, double unit)
   if (unit != 0)
     return length.number * (length.unit.value_or(1) / unit);
   if (length.unit)
-    throw Failure(Text(option,
-                       " is ",
-                       length.number,
-                       ' ',
-                       UnitText(*length.unit),
-                       ", but the image does not state the size of its pixels; give a bare number of pixels, or the "
-                       "spacing in millimetres with --sampling"));
+    throw Failure("{} is {:g} {}, but the image does not state the size of its pixels; give a bare number of pixels, "
+                  "or the spacing in millimetres with --sampling",
+                  option,
+                  length.number,
+                  UnitText(*length.unit));
   return length.number;
 }
 
@@ -56,6 +53,6 @@ UnitText(double unit)
   if (unit == 0)
     return "pixels";
   const std::string name = UnitName(unit);
-  return name.empty() ? Text(unit, " mm") : name;
+  return name.empty() ? Message("{:g} mm", unit) : name;
 }
 } // namespace gpudistance::app

@@ -6,19 +6,20 @@
 #include <vector>
 
 /** \file
- * Margins and tolerances as users type them. A `unit` is as in Geometry: its millimetres, or 0 for pixels. */
+ * Parses and converts margins and tolerances. As in Geometry, a `unit` is its length in millimetres, or 0 for pixels.
+ */
 
 namespace gpudistance::app
 {
 struct TypedLength
 {
   double number = 0;
-  /** The millimetres in the unit that was typed. A bare number is in millimetres, or in pixels for an image in pixels.
-   */
+  /** The unit that was typed. A bare number is in millimetres, or in pixels if the image is in pixels. */
   std::optional<double> unit{};
 };
 
-/** A number such as `3`, or one with a unit such as `5um`. Throws a UsageError that names `option` for other text. */
+/** Reads a number such as `3`, or one with a unit such as `5um`. Throws a UsageError that names `option` for other
+ * text. */
 TypedLength
 ParseLength(const std::string & option, const std::string & text);
 
@@ -26,11 +27,11 @@ ParseLength(const std::string & option, const std::string & text);
 void
 CheckAllOrNoneHaveUnits(const std::string & option, const std::vector<TypedLength> & lengths);
 
-/** The length in `unit`. Throws if it has a unit of its own and the image is in pixels. */
+/** Converts a length to `unit`. Throws if the length was typed with a unit and the image is in pixels. */
 double
 InUnit(const std::string & option, const TypedLength & length, double unit);
 
-/** Such as `mm`, `um` or `pixels`. */
+/** The name of a unit, such as `mm`, `um` or `pixels`. */
 std::string
 UnitText(double unit);
 } // namespace gpudistance::app

@@ -1,30 +1,32 @@
 #include "Support/Numbers.h"
 
 #include "Support/Errors.h"
-#include "Support/Text.h"
 
-#include "gpudistance/Runtime.h"
+#include "itksys/RegularExpression.hxx"
+#include "itksys/SystemTools.hxx"
 
-#include <algorithm>
 #include <cerrno>
-#include <charconv>
-#include <cmath>
 #include <cstdlib>
-#include <optional>
-#include <regex>
 
 namespace gpudistance::app
 {
 namespace
 {
-template <typename T>
-std::optional<T>
-ParseInteger(const std::string & text)
+bool
+Matches(const std::string & text, const char * pattern)
 {
-  T value{};
-  const char * end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value);
-  return result.ec == std::errc() && result.ptr == end ? std::make_optional(value) : std::nullopt;
+  return itksys::RegularExpression(pattern).find(text);
+}
+
+/** Removes the brackets around a list, and replaces typographic spaces and minus signs, as pasted from a document. */
+std::string
+Plain(std::string text)
+{
+  for (const char * space : { "\t", "\r", "\n", "\xc2\xa0", "\xe2\x80\x89", "\xe2\x80\xaf" })
+    itksys::SystemTools::ReplaceString(text, space, " ");
+  itksys::SystemTools::ReplaceString(text, "\xe2\x88\x92", "-");
+  text = Trim(text);
+  return Matches(text, R"(^\(.*\)$|^\[.*\]$)") ? Trim(text.substr(1, text.size() - 2)) : text;
 }
 } // namespace
 
@@ -36,9 +38,9 @@ ParseReal(const std::string & option, const std::string & text, const char * exa
   errno = 0;
   const double value = std::strtod(number.c_str(), &end);
   if (number.empty() || *end != '\0')
-    throw UsageError(Text(option, ": \"", number, "\" is not a number; write one such as ", example));
+    throw UsageError("{}: \"{}\" is not a number; write one such as {}", option, number, example);
   if (errno == ERANGE)
-    throw UsageError(Text(option, ": ", number, " is outside the range of float64"));
+    throw UsageError("{}: {} is outside the range of float64", option, number);
   return value;
 }
 
@@ -56,66 +58,48 @@ ParsePixelValue(const std::string & option, const std::string & text)
   return value;
 }
 
-unsigned int
-ParseThreads(const std::string & text)
-{
-  const double threads = ParseReal("--threads", text, "4");
-  if (threads < 1 || threads != std::trunc(threads))
-    throw UsageError(Text("--threads is ", text, "; give a whole number of at least 1"));
-  return static_cast<unsigned int>(std::min<double>(threads, QueryCpu().threads));
-}
-
-int
-ParseDevice(const std::string & text)
-{
-  const auto device = ParseInteger<int>(Trim(text));
-  if (!device || *device < 0)
-    throw UsageError(Text("--device is \"", text, "\"; give a GPU's number, as `gpudistance info` lists them"));
-  return *device;
-}
-
-std::size_t
-ParseGpuMemory(const std::string & text)
-{
-  const std::regex form(R"(\s*(\d+\.?\d*|\.\d+)(e\+?\d{1,2})?\s*(?:([kmgt])(i?))?b?\s*)", std::regex::icase);
-  constexpr std::size_t longest = 64;
-  std::smatch parts;
-  double bytes = 0;
-  if (text.size() <= longest && std::regex_match(text, parts, form))
-  {
-    bytes = ParseReal("--gpu-memory", parts.str(1) + parts.str(2));
-    if (parts[3].matched)
-      bytes *= std::pow(parts[4].length() > 0 ? 1024 : 1000, std::string("kKmMgGtT").find(parts.str(3)) / 2 + 1);
-  }
-  if (bytes < 1)
-    throw UsageError(Text("--gpu-memory is \"", text, "\"; give a size such as 2GB, 1.5GiB or 500MB"));
-  return static_cast<std::size_t>(std::round(std::min(bytes, static_cast<double>(PTRDIFF_MAX))));
-}
-
 double
-ParseMaximumDistance(const std::string & text)
+ParseInRange(const std::string & option, const std::string & text, double least, double most, const char * wanted)
 {
-  const double distance = ParseReal("--max-distance", text);
-  if (std::isnan(distance) || distance < 0)
-    throw UsageError(Text("--max-distance is ", text, "; give a distance of at least 0"));
-  return distance;
+  const double value = ParseReal(option, text);
+  if (!(value >= least && value <= most))
+    throw UsageError("{} is {}; give {}", option, text, wanted);
+  return value;
 }
 
-double
-ParseLevel(const std::string & text)
+std::vector<std::string>
+SplitList(const std::string & option, const std::string & text)
 {
-  const double level = ParseReal("--level", text);
-  if (!std::isfinite(level))
-    throw UsageError(Text("--level is ", text, "; give a finite number"));
-  return level;
+  std::string list = Plain(text);
+  if (list.find(',') == std::string::npos)
+    for (itksys::RegularExpression gap(" +([-+.0-9])"); gap.find(list);)
+      list.replace(gap.start(), gap.start(1) - gap.start(), ",");
+  if (Matches(list, ";|[^, ] +[-+.0-9]"))
+    throw UsageError("{} is \"{}\"; write decimals with a point, and put commas between all the numbers or spaces "
+                     "alone, as in 1.5,2 or \"1.5 2\"",
+                     option,
+                     Trim(text));
+  return Split(list, ',');
 }
 
-double
-ParsePercentile(const std::string & text)
+std::vector<Value>
+ParseLabels(const std::string & option, const std::string & text)
 {
-  const double percentile = ParseReal("--percentile", text);
-  if (!(percentile >= 0 && percentile <= 100))
-    throw UsageError(Text("--percentile is ", text, "; give a number from 0 to 100"));
-  return percentile;
+  std::vector<Value> labels;
+  for (const std::string & item : SplitList(option, text))
+    labels.push_back(ParsePixelValue(option, item));
+  return labels;
+}
+
+bool
+LooksLikeNumbers(const std::string & word)
+{
+  return Matches(Plain(word), "^[,;]$|^[,;]?[-+]?[.]?[0-9]([-+0-9.,; ]|[eE][-+]?[0-9])*[])]?$");
+}
+
+bool
+LooksLikeLengths(const std::string & word)
+{
+  return LooksLikeNumbers(word) || (Matches(Plain(word), "^,?[-+]?[.]?[0-9]") && !Matches(word, "[.][A-Za-z]"));
 }
 } // namespace gpudistance::app

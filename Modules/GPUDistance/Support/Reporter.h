@@ -1,27 +1,36 @@
 #ifndef gpudistance_app_Reporter_h
 #define gpudistance_app_Reporter_h
 
+#include "Support/Text.h"
+
+#include <functional>
 #include <optional>
-#include <string>
 
 namespace gpudistance::app
 {
-/** Where a job's warnings and progress go. Each program shows them in its own way. */
-class Reporter
+/** Where warnings and progress go. Each program shows them in its own way. By default they are dropped. */
+struct Reporter
 {
-public:
-  Reporter() = default;
-  Reporter(const Reporter &) = delete;
-  Reporter &
-  operator=(const Reporter &) = delete;
-  virtual ~Reporter() = default;
+  std::function<void(const std::string & line)> onWarning = [](const std::string &) {};
+  /** `done` is the finished share of the step, from 0 to 1, where that is known. */
+  std::function<void(const std::string & step, std::optional<double> done)> onProgress = [](auto &&...) {};
 
-  virtual void
-  Warn(const std::string & line) = 0;
+  /** Reports a warning. With arguments, the text is formatted as by Message(). */
+  template <typename... TArguments>
+  void
+  Warn(const std::string & text, const TArguments &... arguments) const
+  {
+    onWarning(sizeof...(arguments) == 0 ? text : Message(text, arguments...));
+  }
 
-  /** `done` is the finished share of this step, where that is known. */
-  virtual void
-  Progress(const std::string & step, std::optional<double> done) = 0;
+  /** A reporter for one of `count` equal parts of a step. It shows the part's progress as that of the whole step. */
+  [[nodiscard]] Reporter
+  ForPart(std::size_t part, std::size_t count) const
+  {
+    const auto scale = [whole = onProgress, part, count](const std::string & step, std::optional<double> done)
+    { whole(step, (static_cast<double>(part) + done.value_or(0)) / static_cast<double>(count)); };
+    return { onWarning, scale };
+  }
 };
 } // namespace gpudistance::app
 

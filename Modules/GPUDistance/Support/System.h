@@ -30,14 +30,14 @@ MemoryBytes();
 std::vector<int>
 StopSignals();
 
-/** A second stream to where stderr leads now, which an ErrorCapture leaves alone. Null if stderr is closed. */
+/** Opens a second stream to where stderr leads now, which no ErrorCapture redirects. Null if stderr is closed. */
 File
 DuplicateStderr();
 
 bool
 IsTerminal(std::FILE * stream);
 
-/** While it lives, it collects what is written to stderr. The libraries under ITK's readers complain there. */
+/** Collects all that is written to stderr while it lives. The libraries that read files print their errors there. */
 class ErrorCapture
 {
 public:

@@ -5,7 +5,7 @@
 
 #include <array>
 #include <cmath>
-#include <iomanip>
+#include <sstream>
 
 fmt::format_context::iterator
 fmt::formatter<std::filesystem::path>::format(const std::filesystem::path & path, fmt::format_context & context) const
@@ -66,7 +66,7 @@ BytesText(double bytes)
   std::size_t unit = 0;
   for (; bytes >= 1024 && unit + 1 < units.size(); ++unit)
     bytes /= 1024;
-  return Text(std::fixed, std::setprecision(unit == 0 ? 0 : 1), bytes, ' ', units[unit]);
+  return Message("{:.{}f} {}", bytes, unit == 0 ? 0 : 1, units[unit]);
 }
 
 std::string
@@ -77,7 +77,7 @@ CauseOf(const std::string & message)
   for (std::string line; std::getline(lines, line);)
   {
     line.erase(line.find_last_not_of(" \t\r.!") + 1);
-    // ITK's "Reason:" is whatever errno held, which seldom has to do with it.
+    // ITK's "Reason:" is whatever errno held, which seldom has to do with the error.
     if (!line.empty() && line.rfind("Reason: ", 0) != 0)
       cause = line;
   }

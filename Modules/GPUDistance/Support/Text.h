@@ -19,6 +19,7 @@ struct fmt::formatter<std::filesystem::path> : fmt::formatter<fmt::string_view>
 
 namespace gpudistance::app
 {
+/** The compiled part of Message(). */
 std::string
 VMessage(fmt::string_view format, fmt::format_args arguments);
 
@@ -42,27 +43,36 @@ Text(const TParts &... parts)
   return text.str();
 }
 
-/** Without white space at its ends, such as the carriage return that a script from Windows leaves. */
+/** A number of any arithmetic type: an integer in full, and a real number with this many significant digits. */
+template <typename TNumber>
+std::string
+NumberText(TNumber number, int digits = 6)
+{
+  return std::is_integral_v<TNumber> ? Message("{}", +number) : Message("{:.{}g}", static_cast<double>(number), digits);
+}
+
+/** Removes white space from both ends, such as the carriage return that a script from Windows leaves. */
 std::string
 Trim(std::string text);
 
-/** The parts between the separators, also the empty ones. */
+/** The parts of a text between the separators, including the empty ones. */
 std::vector<std::string>
 Split(const std::string & text, char separator);
 
-/** Its lines, trimmed and with semicolons between them. */
+/** Puts a text on one line: its lines are trimmed, and joined by semicolons. */
 std::string
 OneLine(const std::string & text);
 
-/** The shortest text that reads back as this number, whatever the locale; or `inf`, `-inf` or `nan`. */
+/** The shortest text that reads back as this number, in any locale. It may be `inf`, `-inf` or `nan`. */
 std::string
 RealText(double value);
 
-/** A size in memory, such as `1.5 GiB`. */
+/** Writes an amount of memory, such as `1.5 GiB`. */
 std::string
 BytesText(double bytes);
 
-/** The cause that a message from ITK, or from a library under it, ends with: one line, without where it arose. */
+/** Extracts the cause from a message of ITK, or of a library that ITK uses. That is the last line, without the name of
+ * the class or function that wrote it. */
 std::string
 CauseOf(const std::string & message);
 } // namespace gpudistance::app

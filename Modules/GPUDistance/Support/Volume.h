@@ -21,13 +21,13 @@ Length(const Triple & vector);
 double
 Determinant(const std::array<Triple, 3> & rows);
 
-/** The unit vector at right angles to both. */
+/** The unit vector that is perpendicular to both vectors. */
 Triple
 Normal(const Triple & a, const Triple & b);
 
 constexpr std::array<char, 3> AxisNames{ 'x', 'y', 'z' };
 
-/** Where an image's voxels lie. A 2-D image is held as one slice. */
+/** The size of an image, and where its voxels lie in space. A 2-D image is held as one slice. */
 struct Geometry
 {
   unsigned int dimension = 3;
@@ -36,15 +36,14 @@ struct Geometry
   Triple origin{};
   /** Each axis's direction. */
   std::array<Triple, 3> axes{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
-  /** The millimetres in the unit of the spacing and the origin. 0 for a file that states no size, and so is in pixels.
-   */
+  /** The unit of the spacing and the origin, in millimetres. It is 0 if the file states no size and is in pixels. */
   double unit = 1;
-  /** Why the patient's left, front and top are unknown, in words that follow the file's name. Empty if they are known.
-   */
+  /** Why the patient's sides are unknown, worded to follow the file's name in a message. Empty if they are known. */
   std::string whyNoSides{};
 };
 
-/** An image whose pixel type is known only at run time. Copies share the pixels, and a header alone has none. */
+/** An image whose pixel type is known only at run time. Copies share the pixels. A volume without pixels is
+ * called a header. */
 struct Volume
 {
   Geometry geometry;
@@ -53,7 +52,7 @@ struct Volume
   std::shared_ptr<void> pixels;
 };
 
-/** Texts in a header, by their keys. */
+/** The key-value pairs in a file's header. */
 using Fields = std::map<std::string, std::string>;
 
 /** Calls `function` with a zero of the C++ type that stores `type`. */
@@ -70,7 +69,7 @@ WithPixelType(PixelType type, const TFunction & function)
                         });
 }
 
-/** Such as `512 x 512 x 630`. */
+/** Writes an image's size, such as `512 x 512 x 630`. */
 std::string
 SizeText(const Geometry & geometry);
 

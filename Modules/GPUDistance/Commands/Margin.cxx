@@ -1,0 +1,228 @@
+#include "Commands/Shared/ImageCommand.h"
+#include "Commands/Shared/Margins.h"
+#include "IO/Nrrd/SegmentationGrid.h"
+#include "Input/ReadLabels.h"
+#include "Segments/Layers.h"
+#include "Support/System.h"
+
+#include <algorithm>
+
+namespace gpudistance::app
+{
+namespace
+{
+bool
+Grows(const MarginOptions & options)
+{
+  const auto isPositive = [](double margin) { return margin > 0; };
+  const auto grows = [&](const Margins & margins)
+  {
+    return std::any_of(margins.low.begin(), margins.low.end(), isPositive) ||
+           std::any_of(margins.high.begin(), margins.high.end(), isPositive);
+  };
+  const auto labelGrows = [&](const LabelMargins & own) { return grows(own.margins); };
+  return grows(options.margins) || std::any_of(options.labelMargins.begin(), options.labelMargins.end(), labelGrows);
+}
+
+/** Narrows the options to one label. */
+MarginOptions
+OptionsFor(std::int64_t label, MarginOptions options)
+{
+  std::vector<LabelMargins> & margins = options.labelMargins;
+  if (margins.empty())
+    options.labels = { label };
+  const auto isOfAnother = [&](const LabelMargins & own) { return AsPixel<std::int64_t>(own.label) != label; };
+  margins.erase(std::remove_if(margins.begin(), margins.end(), isOfAnother), margins.end());
+  return options;
+}
+
+/** Draws one segment into an image that covers only a box of `whole`. The segment's voxels hold its number. */
+Volume
+DrawAlone(Segment segment, const Runs & runs, const Box & box, const Volume & whole)
+{
+  segment.layer = 0;
+  segment.value = segment.number;
+  const Volume part{ GeometryOf(box, whole.geometry), whole.type, 1, nullptr };
+  return Draw(part, { segment }, { Reframed(runs, BoxOf(whole.geometry), box) });
+}
+
+/** Grows or shrinks labels. */
+class MarginCommand : public ImageCommand
+{
+public:
+  MarginCommand()
+    : ImageCommand("margin", "Grow or shrink labels by a distance in millimetres.")
+  {
+    Add("--mm M|X,Y,Z|NAME=M,...",
+        "The margin in millimetres, or with a unit as in 5um. A negative margin shrinks. Give one number, one for each "
+        "axis, or name axes (x=3,z=10), sides (left=5,right=10) or labels (1=3,2=5).")
+      .Parses(m_Typed, ParseMargins)
+      .isRequired = true;
+    Add("--overwrite", "Let the chosen labels grow over the other labels too.").Sets(m_Margin.overwrite);
+    Add("--shell", "Keep only the band between a label's old edge and its new edge.").Sets(m_Margin.shell);
+    Add("--pad", "Enlarge the output where the margin would pass the edge of the image.").Sets(m_Pad);
+    AddImageOptions("Grow or shrink only these labels.");
+  }
+
+private:
+  void
+  CheckOptions() override
+  {
+    const Foreground & foreground = settings.foreground;
+    for (const Value & label : foreground.labels)
+      CheckIsNoBackground(label, foreground.background);
+    if (!m_Typed.ofLabels.empty() && !(foreground.labels.empty() && settings.segments.empty()))
+      throw UsageError("--mm names labels, and so chooses which ones move; leave --label and --segment out");
+    for (const auto & margin : m_Typed.ofLabels)
+      if (const auto * label = std::get_if<std::int64_t>(&margin.first))
+        CheckIsNoBackground(*label, foreground.background);
+  }
+
+  void
+  Prepare(const Reader & reader) override
+  {
+    ResolveTypedMargins(m_Typed, reader, settings, m_Margin);
+    m_Margin.background = settings.foreground.background;
+  }
+
+  [[nodiscard]] Result
+  Describe(const Volume & labels) const override
+  {
+    const std::string title = m_Margin.shell ? "the margin's shell" : "labels with the margin";
+    return { { labels.geometry, labels.type, 1, nullptr }, true, title + ", and the old outline" };
+  }
+
+  [[nodiscard]] Report
+  Call(const View & labels, const Result & result, const Context & context) const override
+  {
+    return Margin(labels, ViewOf(result.image), OptionsForChosen(), context);
+  }
+
+  Result
+  Compute(LabelInput & input, const Reporter & reporter) override
+  {
+    if (m_Pad)
+      Pad(input);
+    input.WarnIfLacks(Target::Foreground, "nothing changes", reporter);
+    return MayOverlap(input) ? GrowEachSegment(input, reporter) : Measure(input, reporter);
+  }
+
+  [[nodiscard]] MarginOptions
+  OptionsForChosen() const
+  {
+    MarginOptions chosen = m_Margin;
+    if (chosen.labelMargins.empty())
+      chosen.labels = settings.foreground.labels;
+    return chosen;
+  }
+
+  /** Enlarges `box`, which the image `labels` covers, until it holds all that the margin grows. */
+  [[nodiscard]] Box
+  WithRoom(Box box, const Volume & labels, const MarginOptions & margin) const
+  {
+    const Padding padding = PaddingForMargin(ViewOf(labels, settings), margin, ContextOf(settings));
+    for (std::size_t axis = 0; axis < padding.low.size(); ++axis)
+    {
+      box.first[axis] -= padding.low[axis];
+      box.last[axis] += padding.high[axis];
+    }
+    return box;
+  }
+
+  /** Enlarges the input until the margin stays inside it. */
+  void
+  Pad(LabelInput & input) const
+  {
+    const Volume unpadded = input.stored;
+    Box box = BoxOf(unpadded.geometry);
+    for (unsigned int layer = 0; layer < unpadded.components; ++layer)
+      if (const std::optional<Volume> labels = input.LayerIfChosen(layer))
+        box = Union(box, WithRoom(BoxOf(unpadded.geometry), *labels, OptionsForChosen()));
+
+    const Geometry padded = input.stored.geometry = input.labels.geometry = GeometryOf(box, unpadded.geometry);
+    if (*std::max_element(padded.size.begin(), padded.size.end()) > MaximumSide ||
+        BytesNeeded(input) > static_cast<double>(MemoryBytes()))
+      throw Failure(
+        "--pad would enlarge {} to {} voxels, which is too large; give a smaller margin, or leave --pad out",
+        inputFile,
+        SizeText(padded));
+    input.stored = CutOut(unpadded, box, m_Margin.background);
+    input.labels = input.Flatten(input.stored);
+    MoveFirstVoxel(input.fields, box.first);
+  }
+
+  /** Whether segments grow into a segmentation, in which they may overlap and need not stop where they meet. */
+  [[nodiscard]] bool
+  MayOverlap(const LabelInput & input) const
+  {
+    if (input.segments.empty() || !Grows(m_Margin))
+      return false;
+    if (input.stored.components > 1)
+      return true;
+    if (!IsNamedAsSegmentation(outputFile) || AsPixel<std::int64_t>(m_Margin.background) != 0)
+      return false;
+    // A label that belongs to no segment would be lost among layers.
+    const std::set<std::int64_t> labels = LabelsIn(input.labels);
+    const auto isKnown = [&](std::int64_t label)
+    { return label == 0 || FindSegment(input.segments, label) != nullptr; };
+    return std::all_of(labels.begin(), labels.end(), isKnown);
+  }
+
+  /** Grows each chosen segment as if it were alone, inside its own bounding box. So it does not matter which segments
+   * share a layer. Segments that come to overlap move to other layers. */
+  Result
+  GrowEachSegment(LabelInput & input, const Reporter & reporter) const
+  {
+    const Geometry & geometry = input.stored.geometry;
+    const Volume painted = PaintedHeader(input.stored, input.segments);
+    const Box whole = BoxOf(geometry);
+    std::vector<Runs> runs = RunsOf(input.stored, input.segments);
+    std::vector<bool> chosen;
+    Result result = Describe(input.stored);
+    for (std::size_t at = 0; at < runs.size(); ++at)
+    {
+      const Segment & segment = input.segments[at];
+      chosen.push_back(input.IsChosen(segment));
+      if (!chosen[at] || runs[at].empty())
+        continue;
+      Box box;
+      for (const app::Run & run : runs[at])
+        box = Union(box, BoxOf(run, geometry));
+      // The engine would take a box that is one voxel thick for a plane.
+      for (std::size_t axis = 0; axis < 3; ++axis)
+      {
+        --box.first[axis];
+        ++box.last[axis];
+      }
+      box = Intersection(box, whole);
+      const MarginOptions margin = OptionsFor(segment.number, m_Margin);
+      box = Intersection(WithRoom(box, DrawAlone(segment, runs[at], box, painted), margin), whole);
+
+      const Volume alone = DrawAlone(segment, runs[at], box, painted);
+      Volume grown = alone;
+      Allocate(grown);
+      const Context context = ContextOf(settings, reporter.ForPart(at, runs.size()));
+      result.AddReport(Margin(ViewOf(alone, settings), ViewOf(grown), margin, context));
+      runs[at] = Reframed(RunsIn(grown, 0)[segment.number], box, whole);
+    }
+
+    if (m_Margin.overwrite)
+      Overwrite(runs, chosen, geometry);
+    result.image.components = SeparateLayers(input.segments, runs, chosen, geometry);
+    CheckMemory(input.reader, PixelBytes(input.stored) + 2 * PixelBytes(painted) + PixelBytes(result.image));
+    result.image = Draw(result.image, input.segments, runs);
+    return result;
+  }
+
+  TypedMargins m_Typed;
+  MarginOptions m_Margin;
+  bool m_Pad = false;
+};
+} // namespace
+
+std::unique_ptr<Command>
+MakeMargin()
+{
+  return std::make_unique<MarginCommand>();
+}
+} // namespace gpudistance::app

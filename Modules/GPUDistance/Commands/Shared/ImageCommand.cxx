@@ -1,0 +1,260 @@
+#include "Commands/Shared/ImageCommand.h"
+
+#include "IO/Writer.h"
+#include "Input/ReadLabels.h"
+#include "Preview/Preview.h"
+#include "Segments/Layers.h"
+#include "Support/ItkWarnings.h"
+#include "Support/Lengths.h"
+#include "Support/Numbers.h"
+
+#include "gpudistance/Runtime.h"
+#include "itksys/RegularExpression.hxx"
+
+#include <fmt/ostream.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace gpudistance::app
+{
+namespace
+{
+bool
+SameFile(const Path & a, const Path & b)
+{
+  std::error_code error;
+  return equivalent(a, b, error) || absolute(a).lexically_normal() == absolute(b).lexically_normal();
+}
+
+bool
+GoesByLayers(const LabelInput & input)
+{
+  return input.stored.components > 1 && !input.settings.mergesLabels;
+}
+
+/** Keeps the greater of each voxel's two measurements. 0 means that the voxel was not measured. */
+template <typename TReal>
+void
+KeepGreater(const Volume & whole, const Volume & part)
+{
+  auto * kept = static_cast<TReal *>(whole.pixels.get());
+  const auto greater = [](TReal a, TReal b) { return a == 0 || (b != 0 && b > a) ? b : a; };
+  std::transform(kept, kept + VoxelCount(whole.geometry), static_cast<const TReal *>(part.pixels.get()), kept, greater);
+}
+
+/** Returns the seconds since `start`, and sets `start` to now. */
+double
+Lap(std::chrono::steady_clock::time_point & start)
+{
+  const auto earlier = std::exchange(start, std::chrono::steady_clock::now());
+  return std::chrono::duration<double>(start - earlier).count();
+}
+} // namespace
+
+void
+Result::AddReport(const Report & part)
+{
+  report.backend = part.backend;
+  itksys::RegularExpression form("^(.* along )([xyz, ]+)(;.*)$");
+  const auto axesIn = [&](const std::string & line) { return form.find(line) ? form.match(2) : ""; };
+  const auto withAxes = [&](const std::string & line, const std::string & axes)
+  { return form.find(line) ? form.match(1) + axes + form.match(3) : line; };
+  for (const std::string & line : part.warnings)
+  {
+    const auto isAlike = [&](const std::string & other) { return withAxes(other, "") == withAxes(line, ""); };
+    const auto earlier = std::find_if(report.warnings.begin(), report.warnings.end(), isAlike);
+    std::string & merged = earlier == report.warnings.end() ? report.warnings.emplace_back(line) : *earlier;
+    std::string axes;
+    for (const char axis : AxisNames)
+      if ((axesIn(merged) + axesIn(line)).find(axis) != std::string::npos)
+        axes.append(axes.empty() ? "" : ", ").append(1, axis);
+    merged = withAxes(line, axes);
+  }
+}
+
+void
+ImageCommand::AddImageOptions(const char * labelHelp)
+{
+  Add("IN", "A 2-D or 3-D image, such as a NRRD, NIfTI, MetaImage, TIFF or PNG file.").Stores(inputFile).isRequired =
+    true;
+  Add("OUT", "The file to write. The end of its name chooses the format.").Stores(outputFile).isRequired = true;
+  Add("--label L[,L...]", labelHelp).Parses(settings.foreground.labels, ParseLabels);
+  AddReadingOptions();
+  Add("--compress", "Compress the output. Files that end in .nii.gz or .png are always compressed.").Sets(m_Compress);
+  Add("--preview FILE.png", "Also draw the middle slices of the result into this picture.").Stores(previewFile);
+  Add("--verbose", "Say which back end ran, and how long each step took.").Sets(m_Verbose);
+}
+
+std::vector<Path>
+ImageCommand::CheckOutputs() const
+{
+  std::vector<Path> files = FilesWritten(outputFile, m_Compress);
+  Staging trial;
+  trial.Add(files);
+  if (files.size() > 1)
+    CheckHeaderCanName(FollowLinks(outputFile));
+  if (previewFile)
+  {
+    if (previewFile->extension() != ".png" && previewFile->extension() != ".PNG")
+      throw UsageError("--preview is {}; end its name in .png", *previewFile);
+    if (SameFile(FollowLinks(*previewFile), FollowLinks(outputFile)))
+      throw UsageError("the preview and the output are both {}; give one another name", outputFile);
+    trial.Add({ files.emplace_back(*previewFile) });
+  }
+  return files;
+}
+
+Result
+ImageCommand::DescribeWhole(const LabelInput & input) const
+{
+  Result result = Describe(input.labels);
+  if (GoesByLayers(input) && result.holdsLabels)
+    result.image = { input.stored.geometry, input.stored.type, input.stored.components, nullptr };
+  return result;
+}
+
+double
+ImageCommand::BytesNeeded(const LabelInput & input) const
+{
+  const Result result = Describe(input.labels);
+  double bytes = PixelBytes(input.labels) + PixelBytes(result.image) + (result.shown ? PixelBytes(*result.shown) : 0);
+  if (input.stored.components > 1)
+    bytes += PixelBytes(input.stored);
+  if (GoesByLayers(input))
+    bytes += PixelBytes(input.labels) + PixelBytes(DescribeWhole(input).image);
+  Context context;
+  context.threads = settings.context.threads;
+  context.dryRun = true;
+  try
+  {
+    return bytes + static_cast<double>(Call(ViewOf(input.labels, settings), result, context).scratchBytes);
+  }
+  catch (const InvalidArgument &)
+  {
+    return bytes; // The engine refuses this image. Either the lack of memory or the real call will say why.
+  }
+}
+
+Result
+ImageCommand::Measure(const LabelInput & input, const Reporter & reporter) const
+{
+  const auto measure = [&](const Volume & labels, const Reporter & progress)
+  {
+    Result result = Describe(labels);
+    Allocate(result.image);
+    if (result.shown)
+      Allocate(*result.shown);
+    result.report = Call(ViewOf(labels, settings), result, ContextOf(settings, progress));
+    return result;
+  };
+  if (!GoesByLayers(input))
+    return measure(input.labels, reporter);
+
+  Result whole = DescribeWhole(input);
+  Allocate(whole.image);
+  const auto bytes = static_cast<std::size_t>(PixelBytes(whole.image));
+  if (whole.holdsLabels)
+    std::memcpy(whole.image.pixels.get(), input.stored.pixels.get(), bytes);
+  else
+    std::memset(whole.image.pixels.get(), 0, bytes);
+  for (unsigned int layer = 0; layer < input.stored.components; ++layer)
+    if (const std::optional<Volume> labels = input.LayerIfChosen(layer))
+    {
+      const Result part = measure(*labels, reporter.ForPart(layer, input.stored.components));
+      whole.AddReport(part.report);
+      if (whole.holdsLabels)
+        SetLayer(whole.image, layer, part.image, SegmentsIn(input.segments, layer));
+      else
+        (part.image.type == PixelType::Float64 ? KeepGreater<double> : KeepGreater<float>)(whole.image, part.image);
+    }
+  return whole;
+}
+
+std::string
+ImageCommand::WithUnit(const std::string & title, const Volume & labels) const
+{
+  return title + ", in " + (settings.sampling.empty() ? UnitText(labels.geometry.unit) : "the units of --sampling");
+}
+
+void
+ImageCommand::WriteOutputs(const LabelInput & input, const Result & result, const Reporter & reporter) const
+{
+  Staging staging;
+  if (previewFile)
+  {
+    Scene scene{ result.holdsLabels ? input.Flatten(result.image) : result.shown.value_or(result.image),
+                 result.holdsLabels };
+    scene.sampling = SamplingOf(input.labels.geometry, settings);
+    scene.title = result.title;
+    scene.isForeground = ForegroundTest(input.labels, settings.foreground);
+    Write(DrawPreview(scene), *previewFile, true, staging);
+  }
+  const bool hasSegments = result.holdsLabels && !input.segments.empty();
+  const Fields fields = hasSegments ? FieldsFor(result.image, input.segments, input.fields) : Fields();
+  const unsigned int threads = settings.context.threads > 0 ? settings.context.threads : QueryCpu().threads;
+  Write(result.image, outputFile, m_Compress, staging, fields, input.reader.GetInspection().stored, threads);
+  staging.Commit();
+
+  // The NIfTI library looks for a file without `.gz` first.
+  if (std::error_code error; FormatOf(outputFile).family == Family::Nifti)
+    for (const Path & file : FilesWritten(outputFile, m_Compress))
+      if (const Path plain = Path(file).replace_extension();
+          (file.extension() == ".gz" || file.extension() == ".GZ") && exists(plain, error))
+        reporter.Warn("ITK will read the older {} in place of {}; rename one of the two", plain, file);
+}
+
+Outcome
+ImageCommand::Process(const Reporter & reporter)
+{
+  const ItkWarnings itkWarnings(reporter);
+  const std::vector<Path> outputs = CheckOutputs();
+  CheckBackend(settings.context);
+
+  auto start = std::chrono::steady_clock::now();
+  reporter.onProgress("reading", std::nullopt);
+  const Reader reader(inputFile);
+  for (const Path & source : reader.GetFiles())
+    for (const Path & output : outputs)
+      if (SameFile(source, output))
+        throw Failure("writing {} would destroy the input; give the output another name", output);
+  CheckShape(reader, settings);
+  Prepare(reader);
+  LabelInput input(reader, settings);
+  CheckMemory(reader, BytesNeeded(input));
+  const Result planned = DescribeWhole(input);
+  const bool losesSegments = planned.holdsLabels && FormatOf(outputFile).family != Family::Nrrd;
+  if (const unsigned int layers = planned.image.components; losesSegments && layers > 1)
+    throw Failure("cannot write {}: only NRRD holds the {} layers of {}; use .seg.nrrd", outputFile, layers, inputFile);
+  CheckFormatHolds(outputFile, planned.image);
+
+  input.Read(reporter);
+  WarnOfInput(reader, settings.sampling.empty(), reporter);
+  if (const std::string lost = GeometryLost(outputFile, input.stored.geometry); !lost.empty())
+    reporter.Warn("{} cannot keep the image's {}; .nrrd, .nii and .mha can", outputFile, lost);
+  if (losesSegments && !input.segments.empty())
+    reporter.Warn("{} cannot keep the segments' names and colours; .seg.nrrd can", outputFile);
+  const double reading = Lap(start);
+
+  const Result result = Compute(input, reporter);
+  for (const std::string & warning : result.report.warnings)
+    reporter.Warn(warning);
+  const double measuring = Lap(start);
+
+  reporter.onProgress("writing", std::nullopt);
+  WriteOutputs(input, result, reporter);
+  const Backend backend = result.report.backend;
+  const std::string times = Message("{:.3f} s (reading {:.3f} s, writing {:.3f} s)", measuring, reading, Lap(start));
+  const std::string size = SizeText(result.image.geometry);
+  return { backend, Message("measured {} voxels with the {} back end in {}", size, fmt::streamed(backend), times) };
+}
+
+void
+ImageCommand::Run(Console & console)
+{
+  const Outcome outcome = Process(console);
+  console.EndProgress();
+  if (m_Verbose)
+    console.Say(outcome.summary);
+}
+} // namespace gpudistance::app

@@ -1,0 +1,88 @@
+#include "Commands/Shared/Options.h"
+
+#include "itksys/SystemTools.hxx"
+
+#include <CLI/CLI.hpp>
+
+namespace gpudistance::app
+{
+namespace
+{
+CLI::Option *
+Declare(CLI::App & app, const Option & option)
+{
+  const auto takeFlag = [&option] { option.take(""); };
+  const auto takeEach = [&option](const auto & texts) { std::for_each(texts.begin(), texts.end(), option.take); };
+  if (option.placeholder.empty() && option.name.front() == '-')
+    return app.add_flag_callback(option.name, takeFlag, option.help);
+  CLI::Option * declared = option.isRepeatable
+                             ? app.add_option_function<std::vector<std::string>>(option.name, takeEach, option.help)
+                             : app.add_option_function<std::string>(option.name, option.take, option.help);
+  return declared->type_name(option.placeholder)->allow_extra_args(false);
+}
+
+void
+DeclareAll(CLI::App & app, const Usage & usage)
+{
+  for (const Option & option : usage.options)
+  {
+    CLI::Option * declared = Declare(app, option)->required(option.isRequired);
+    if (!option.needs.empty())
+      declared->needs(option.needs);
+    for (const std::string & other : option.excludes)
+      declared->excludes(other);
+  }
+}
+} // namespace
+
+std::size_t
+Option::PositionOf(const std::string & word) const
+{
+  const std::vector<std::string> words = Split(placeholder, '|');
+  const auto found = std::find(words.begin(), words.end(), itksys::SystemTools::LowerCase(word));
+  if (found == words.end())
+    throw UsageError("{} is \"{}\"; give one of {}", name, word, placeholder);
+  return static_cast<std::size_t>(found - words.begin());
+}
+
+Option &
+Usage::Add(const std::string & form, const std::string & help)
+{
+  const std::vector<std::string> parts = Split(form, ' ');
+  return options.emplace_back(Option{ parts[0], parts.size() > 1 ? parts[1] : "", help });
+}
+
+const Usage *
+Parse(const Usage & program,
+      const std::string & version,
+      const std::vector<const Usage *> & commands,
+      const std::vector<std::string> & words)
+{
+  CLI::App app(program.summary, program.name);
+  app.set_version_flag("--version", version);
+  app.allow_windows_style_options(false);
+  app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(32);
+  DeclareAll(app, program);
+  const Usage * named = &program;
+  for (const Usage * command : commands)
+    DeclareAll(*app.add_subcommand(command->name, command->summary)->callback([&named, command] { named = command; }),
+               *command);
+  try
+  {
+    app.parse(std::vector<std::string>(words.rbegin(), words.rend())); // CLI11 takes the last word first.
+    return named;
+  }
+  catch (const CLI::Success & request)
+  {
+    app.exit(request);
+    return nullptr;
+  }
+  catch (const CLI::ParseError & error)
+  {
+    const auto chosen = app.get_subcommands();
+    throw UsageError(
+      "{}; see {} {}--help", error.what(), program.name, chosen.empty() ? "" : chosen[0]->get_name() + ' ');
+  }
+}
+} // namespace gpudistance::app
