@@ -24,6 +24,8 @@ function(gpudistance_optimise_little)
 endfunction()
 gpudistance_optimise_little(Commands/Shared/Options.cxx Compare/Json.cxx)
 
+gpudistance_check_layers(gpudistance_commands Support IO Segments Input Preview Compare Commands Slicer)
+
 add_executable(gpudistance_cli Commands/Main.cxx)
 target_link_libraries(gpudistance_cli PRIVATE gpudistance_commands)
 set_target_properties(gpudistance_cli PROPERTIES OUTPUT_NAME gpudistance RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -11,18 +11,7 @@ namespace gpudistance::app
 {
 namespace
 {
-/** Sets the voxels above the level to 1, and the others to 0. */
-template <typename TPixel>
-void
-Threshold(TPixel * first, TPixel * end, double level)
-{
-  // A float32 voxel of 0.3 is not above the level 0.3, although it is above that number in float64.
-  if constexpr (std::is_floating_point_v<TPixel>)
-    level = AsPixel<TPixel>(level).has_value() ? static_cast<TPixel>(level) : level;
-  std::transform(first, end, first, [&](TPixel pixel) { return static_cast<double>(pixel) > level; });
-}
-
-/** Applies the level if there is one, and otherwise makes NaN the background. */
+/** With a level, sets the voxels above it to 1 and the others to 0. Otherwise it makes NaN the background. */
 template <typename TPixel>
 void
 Simplify(const Volume & volume, const Settings & settings)
@@ -30,7 +19,12 @@ Simplify(const Volume & volume, const Settings & settings)
   auto * first = static_cast<TPixel *>(volume.pixels.get());
   auto * end = first + VoxelCount(volume.geometry) * volume.components;
   if (settings.level)
-    Threshold(first, end, *settings.level);
+  {
+    // A float32 voxel of 0.3 is not above the level 0.3, although it is above that number in float64.
+    const std::optional<TPixel> rounded = AsPixel<TPixel>(*settings.level);
+    const double level = rounded ? static_cast<double>(*rounded) : *settings.level;
+    std::transform(first, end, first, [&](TPixel pixel) { return static_cast<double>(pixel) > level; });
+  }
   else if constexpr (std::is_floating_point_v<TPixel>)
   {
     const auto isNan = [](TPixel pixel) { return std::isnan(pixel); };

@@ -95,22 +95,22 @@ Mix(const Colour & from, const Colour & to, double share)
 
 Canvas::Canvas(int width, int height, const Colour & paper)
 {
-  m_Picture.geometry.dimension = 2;
-  m_Picture.geometry.size = { static_cast<std::size_t>(width), static_cast<std::size_t>(height), 1 };
-  m_Picture.components = 3;
-  Allocate(m_Picture);
-  std::fill_n(static_cast<Colour *>(m_Picture.pixels.get()), VoxelCount(m_Picture.geometry), paper);
+  picture.geometry.dimension = 2;
+  picture.geometry.size = { static_cast<std::size_t>(width), static_cast<std::size_t>(height), 1 };
+  picture.components = 3;
+  Allocate(picture);
+  std::fill_n(static_cast<Colour *>(picture.pixels.get()), VoxelCount(picture.geometry), paper);
 }
 
 void
 Canvas::Paint(int x, int y, const Colour & colour, double opacity)
 {
-  const auto & size = m_Picture.geometry.size;
+  const auto & size = picture.geometry.size;
   const auto column = static_cast<std::size_t>(x);
   const auto row = static_cast<std::size_t>(y);
   if (column >= size[0] || row >= size[1])
     return;
-  Colour & pixel = static_cast<Colour *>(m_Picture.pixels.get())[row * size[0] + column];
+  Colour & pixel = static_cast<Colour *>(picture.pixels.get())[row * size[0] + column];
   pixel = Mix(pixel, colour, opacity);
 }
 

@@ -12,9 +12,8 @@ Colour
 Mix(const Colour & from, const Colour & to, double share);
 
 /** A colour picture to draw on. y runs down, and pixels outside the picture are ignored. */
-class Canvas
+struct Canvas
 {
-public:
   /** The height of a line of text, and the width of each character. */
   static constexpr int TextHeight = 16;
   static constexpr int CharacterWidth = 9;
@@ -37,14 +36,7 @@ public:
     return CharacterWidth * static_cast<int>(text.size());
   }
 
-  [[nodiscard]] const Volume &
-  GetPicture() const
-  {
-    return m_Picture;
-  }
-
-private:
-  Volume m_Picture;
+  Volume picture;
 };
 } // namespace gpudistance::app
 

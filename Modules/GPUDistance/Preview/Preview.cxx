@@ -176,6 +176,6 @@ DrawPreview(const Scene & scene)
   }
   canvas.Write(Margin, titleTop, scene.title, Ink);
   legend.drawKey(canvas, Margin, titleTop + LineHeight, width);
-  return canvas.GetPicture();
+  return canvas.picture;
 }
 } // namespace gpudistance::app

@@ -4,45 +4,63 @@
 #include "Slicer/Module.h"
 #include "Support/Escape.h"
 
-#include "itksys/RegularExpression.hxx"
+#include "expat.h"
 
 #include <algorithm>
+#include <cstring>
 #include <iostream>
 
 namespace gpudistance::app
 {
 namespace
 {
-/** The text of the first element with this tag, or an empty text. Our own XML has no comments or entities. */
-std::string
-ElementText(const std::string & xml, const std::string & tag)
+/** Parses the module's XML. Each element becomes a map from its children's tags to their texts, with its own tag under
+ * `<`. The elements come in the order in which they end, so the root is the last. */
+std::vector<Values>
+ParseDescription()
 {
-  itksys::RegularExpression element('<' + tag + ">([^<]*)<");
-  return element.find(xml) ? element.match(1) : "";
+  struct Elements
+  {
+    std::vector<Values> open{ Values() };
+    std::vector<Values> closed;
+  } elements;
+  const auto onStart = [](void * data, const char * tag, const char **) {
+    static_cast<Elements *>(data)->open.push_back({ { "<", tag } });
+  };
+  const auto onText = [](void * data, const char * text, int length)
+  { static_cast<Elements *>(data)->open.back()[""].append(text, static_cast<std::size_t>(length)); };
+  const auto onEnd = [](void * data, const char * tag)
+  {
+    auto & [open, closed] = *static_cast<Elements *>(data);
+    closed.push_back(open.back());
+    open.pop_back();
+    open.back()[tag] = closed.back()[""];
+  };
+  const std::shared_ptr<std::remove_pointer_t<XML_Parser>> parser(XML_ParserCreate(nullptr), XML_ParserFree);
+  XML_SetUserData(parser.get(), &elements);
+  XML_SetElementHandler(parser.get(), onStart, onEnd);
+  XML_SetCharacterDataHandler(parser.get(), onText);
+  if (XML_Parse(parser.get(), ModuleXml, static_cast<int>(std::strlen(ModuleXml)), 1) != XML_STATUS_OK)
+    throw Failure("the module was built with a description that is not valid XML");
+  return elements.closed;
 }
 
-/** Adds an option for each input parameter in the XML, and sets its value to the default. */
+/** Adds an option for an element that describes an input parameter, and sets the parameter to its default. */
 void
-AddParameters(Usage & usage, Values & values)
+AddParameter(Values element, Usage & usage, Values & values)
 {
-  itksys::RegularExpression start("<([-a-z]+)[^<>]*>[ \r\n]*<name>");
-  for (std::string rest = ModuleXml; start.find(rest); rest.erase(0, start.end()))
-  {
-    const std::string type = start.match(1);
-    const std::string element = rest.substr(start.start(), rest.find("</" + type + '>', start.end()) - start.start());
-    const std::string name = ElementText(element, "name");
-    const std::string help = ElementText(element, "description");
-    const bool isPositional = !ElementText(element, "index").empty();
-    if (!isPositional && ElementText(element, "longflag").empty())
-      continue;
-    std::string & value = values[name] = ElementText(element, "default");
-    if (isPositional)
-      usage.Add(name, help).Stores(value).isRequired = true;
-    else if (type == "boolean")
-      usage.Add("--" + name, help).take = [&value](const std::string &) { value = "true"; };
-    else
-      usage.Add(Message("--{} TEXT{}", name, value.empty() ? "" : '=' + value), help).Stores(value);
-  }
+  const bool isPositional = element.count("index") > 0;
+  if (!isPositional && element.count("longflag") == 0)
+    return;
+  const std::string & name = element["name"];
+  const std::string & help = element["description"];
+  std::string & value = values[name] = element["default"];
+  if (isPositional)
+    usage.Add(name, help).Stores(value).isRequired = true;
+  else if (element["<"] == "boolean")
+    usage.Add("--" + name, help).take = [&value](const std::string &) { value = "true"; };
+  else
+    usage.Add(Message("--{} TEXT{}", name, value.empty() ? "" : '=' + value), help).Stores(value);
 }
 
 std::string
@@ -53,11 +71,10 @@ Tag(const char * name, const std::string & content)
 
 /** Runs the module between the tags that tell Slicer of its start and its end. */
 void
-Execute(const Values & values, Console & console)
+Execute(const std::string & title, const Values & values, Console & console)
 {
   const Path returnFile = values.at("returnparameterfile");
   CheckTextOutput(returnFile);
-  const std::string title = ElementText(ModuleXml, "title");
   const auto start = std::chrono::steady_clock::now();
   std::cout << Tag("start", '\n' + Tag("name", title) + Tag("comment", title)) << std::flush;
 
@@ -95,16 +112,19 @@ Execute(const Values & values, Console & console)
 void
 Main(const Path & program, const std::vector<std::string> & words, Console & console)
 {
-  Usage usage{ program.filename().string(), ElementText(ModuleXml, "description") };
+  const std::vector<Values> elements = ParseDescription();
+  const Values & root = elements.back();
+  Usage usage{ program.filename().string(), root.at("description") };
   Values values;
   usage.Add("--xml", "Print the module's description for 3D Slicer.").take = [](const std::string &) {};
   usage.Add("--returnparameterfile FILE", "Write the results to this file, as lines of `name = value`.")
     .Stores(values["returnparameterfile"]);
-  AddParameters(usage, values);
+  for (const Values & element : elements)
+    AddParameter(element, usage, values);
   if (std::count(words.begin(), words.end(), "--xml") > 0)
     std::cout << ModuleXml;
-  else if (Parse(usage, ElementText(ModuleXml, "version"), {}, words) != nullptr)
-    Execute(values, console);
+  else if (Parse(usage, root.at("version"), {}, words) != nullptr)
+    Execute(root.at("title"), values, console);
 }
 } // namespace
 } // namespace gpudistance::app

@@ -4,8 +4,6 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <iomanip>
-#include <sstream>
 #include <string>
 #include <vector>
 
@@ -30,17 +28,6 @@ std::string
 Message(fmt::string_view format, const TArguments &... arguments)
 {
   return VMessage(format, fmt::make_format_args(arguments...));
-}
-
-/** The parts as a stream writes them, one after the other, whatever the locale. A path comes in quotes. */
-template <typename... TParts>
-std::string
-Text(const TParts &... parts)
-{
-  std::ostringstream text;
-  text.imbue(std::locale::classic());
-  (text << ... << parts);
-  return text.str();
 }
 
 /** A number of any arithmetic type: an integer in full, and a real number with this many significant digits. */
