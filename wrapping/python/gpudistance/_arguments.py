@@ -7,7 +7,7 @@ from typing import Any, SupportsFloat, SupportsIndex
 
 import numpy as np
 
-from ._arrays import PIXEL_TYPES, DType
+from ._arrays import NATIVE_TYPES, PIXEL_TYPES, DType
 
 # These types accept the scalars, sequences and arrays of any library.
 Number = SupportsFloat
@@ -90,8 +90,8 @@ def flag(value: Any, name: str) -> bool:
 
 
 def choice(value: Any, name: str, choices: Sequence[str]) -> str:
-    if isinstance(value, str) and value.lower() in choices:
-        return value.lower()
+    if isinstance(value, str) and (lower := value.lower()) in choices:
+        return lower
     raise ValueError(f"{name} is {value!r}; give {', '.join(map(repr, choices[:-1]))} or {choices[-1]!r}")
 
 
@@ -127,7 +127,7 @@ def result_type(dtype: Any, name: str) -> DType:
     """Accepts whatever NumPy takes for a type, and PyTorch's types."""
     is_torch = type(dtype).__module__ == "torch"
     try:
-        found = PIXEL_TYPES.get(str(dtype).removeprefix("torch.") if is_torch else np.dtype(dtype).name)
+        found = PIXEL_TYPES.get(str(dtype).removeprefix("torch.")) if is_torch else NATIVE_TYPES.get(np.dtype(dtype))
     except (TypeError, ValueError):
         found = None
     if found is None or found.kind == "b":

@@ -14,7 +14,7 @@ DType = np.dtype[Any]
 # The types that the engine reads, by their names in NumPy and PyTorch.
 _NAMES = ("bool", "float16", "float32", "float64", *(f"{u}int{bits}" for u in ("", "u") for bits in (8, 16, 32, 64)))
 PIXEL_TYPES: dict[str, DType] = {name: np.dtype(name) for name in _NAMES}
-_IN_ANY_BYTE_ORDER = {kind.newbyteorder(order): kind for kind in PIXEL_TYPES.values() for order in ("<", ">")}
+NATIVE_TYPES = {kind.newbyteorder(order): kind for kind in PIXEL_TYPES.values() for order in ("<", ">")}
 
 _DLPACK_ON_HOST = (1, 3)
 
@@ -49,7 +49,7 @@ class Adapter:
 
     def pixel_type(self, array: Array) -> DType | None:
         """Returns None if the engine has no such type."""
-        return _IN_ANY_BYTE_ORDER.get(array.dtype)
+        return NATIVE_TYPES.get(array.dtype)
 
     def can_lend(self, array: Array) -> bool:
         """Whether DLPack can describe the array, so that the engine can use it without a copy."""

@@ -207,7 +207,7 @@ class Call:
 
 def begin(image: Any, sampling: Any, options: Mapping[str, Any], *, needs_values: bool = False) -> Call:
     """Prepares a call on one image. A job `needs_values` if a mask of the nonzero voxels is never enough for it."""
-    adapter, given = open_adapter(image, "image"), checked(options)
+    adapter, given = open_adapter(image, "image"), checked(options) if options else {}
     call = Call(adapter, "image", needs_values=needs_values or "labels" in given or given.get("background", 0) != 0)
     call.configure(sampling, given)
     return call

@@ -94,7 +94,7 @@ def _nest(call: Call, found: list[Any], combine: str) -> Any:
     """Arranges what the engine has `found` as a dict of rows for each item, in lists that are nested like the batch."""
     shape = [side for axis, side in enumerate(call.shape) if axis not in call.spatial]
     items: list[dict[int, Any]] = [{} for _ in range(math.prod(shape))]
-    parts = np.reshape(range(len(items)), shape)
+    parts = np.arange(len(items)).reshape(shape)
     parts = parts[:, None] if len(found) > 1 else parts[None]
     for part, (spacing, rows) in zip(parts, found, strict=True):
         places = part.ravel("F" if call.adapter.x_is_first else "C")

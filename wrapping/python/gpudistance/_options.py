@@ -5,7 +5,6 @@ the value in the plain form that the engine takes.
 """
 
 from collections.abc import Mapping
-from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypedDict, get_args
 
 from . import _arguments
@@ -17,13 +16,14 @@ else:
     Unpack = type  # Python 3.10 has no Unpack. Any generic will do, since `public` only reads its argument.
 
 Backend = Literal["auto", "cuda", "cpu"]
+_BACKENDS = get_args(Backend)
 
 
 class CommonOptions(TypedDict, total=False):
     axes: Annotated[Axes | None, None, lambda value, _: value]  # It is checked later, against the image.
-    backend: Annotated[Backend | None, None, partial(_arguments.choice, choices=get_args(Backend))]
-    device: Annotated[int | None, None, partial(_arguments.integer, lowest=0)]
-    threads: Annotated[int | None, None, partial(_arguments.integer, lowest=1)]
+    backend: Annotated[Backend | None, None, lambda value, name: _arguments.choice(value, name, _BACKENDS)]
+    device: Annotated[int | None, None, lambda value, name: _arguments.integer(value, name, 0)]
+    threads: Annotated[int | None, None, lambda value, name: _arguments.integer(value, name, 1)]
     gpu_memory: Annotated[float | None, None, _arguments.byte_count]
 
 
