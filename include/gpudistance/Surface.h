@@ -42,7 +42,7 @@ struct SurfaceOptions
   Value background = 0;
   /** The labels to compare, in the order of the results. If the list is empty, each label of either image is compared
    * with the same label of the other, in ascending order. Masks are often saved with the value 255, so in an image
-   * whose only label is 255, that label also stands for 1. */
+   * whose only label is 255, that label also stands for 1, unless the other image has both 1 and 255. */
   std::vector<LabelPair> pairs;
   /** The distance up to which a surface voxel counts as a match in the surface Dice, widened by MarginSlack. */
   double tolerance = 1;

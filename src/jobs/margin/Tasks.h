@@ -73,25 +73,28 @@ struct ApplyMarginTask
     const auto background = static_cast<T>(nearest.backgroundBits);
     const std::uint32_t chosen = nearest.bits.selected[item];
     const bool isFirst = !InGroups || isFirstGroup;
+    const std::int64_t inStep = nearest.input.stride[rows.axis], outStep = nearest.output.stride[rows.axis];
+    // Every true byte of a bool image is the label 1.
+    const T highest = sizeof(T) == 1 && nearest.input.isBool ? T{ 1 } : std::numeric_limits<T>::max();
     for (int k = lane.first; k < word.count; k += lane.step)
     {
-      T value = in[k * nearest.input.stride[rows.axis]];
-      if constexpr (sizeof(T) == 1)
-        value = nearest.input.isBool && value != 0 ? T{ 1 } : value;
+      T value = Min(in[k * inStep], highest);
       const std::int64_t voxel = word.voxel + k;
       const double cost = costType == PixelType::Float32 ? static_cast<const float *>(costs)[voxel]
                                                          : static_cast<const double *>(costs)[voxel];
       const bool within = cost <= HighestMarginCost, isChosen = (chosen >> k & 1) != 0;
-      const bool isTaken = !isChosen && grows && within &&
-                           (overwrite || value == background || (value | background) == minusZero) &&
-                           (isFirst || cost < costsToBeat[voxel]);
-      if (!isFirst && !isChosen && !isTaken)
-        continue;
+      [[maybe_unused]] bool isTaken = false;
       if (isChosen)
         value = shell == (!grows && within) ? value : background;
-      else if (isTaken)
+      else if (within && grows && (overwrite || value == background || (value | background) == minusZero) &&
+               (isFirst || cost < costsToBeat[voxel]))
+      {
         value = NearestLabel<T>(word, k);
-      out[k * nearest.output.stride[rows.axis]] = value;
+        isTaken = true;
+      }
+      else if (!isFirst)
+        continue;
+      out[k * outStep] = value;
       if constexpr (InGroups)
         costsToBeat[voxel] = isChosen ? 0 : isTaken ? static_cast<float>(cost * ShareToBeat) : NoSite<float>();
     }
