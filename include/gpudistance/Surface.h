@@ -146,6 +146,13 @@ ComparedSpacing(const ConstView & reference,
                 const SurfaceOptions & options = {},
                 const OptionNames & names = {});
 
+/** Rates how likely it is that one image was made on the other's grid. A NIfTI file states two placements, its qform
+ * and its sform, and other programs keep only one of them. So try each, and compare the images in the best rated.
+ * \param reference,prediction,options The arguments that SurfaceDistances() would get. The views need no pixels.
+ * \return 0 if the voxels do not line up. Otherwise 1, plus 1 if the axes run alike, plus 2 if both cover one box. */
+GPUDISTANCE_EXPORT int
+RatePlacements(const ConstView & reference, const ConstView & prediction, const SurfaceOptions & options);
+
 /** Computes Dice, the Hausdorff distances, the average surface distance and the surface Dice for each pair of labels.
  * An axis along which both images together are one voxel thick makes no surface, and one image may lack such an axis.
  *

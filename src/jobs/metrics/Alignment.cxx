@@ -106,11 +106,14 @@ Rearrange(const Match & match, Aligned & aligned)
   aligned.start = match.origin;
   view.size.assign(rank, layout.count > 0 ? 1 : 0);
   view.stride.assign(rank, 0);
+  int previous = 0;
   for (std::size_t k = 0; k < rank && layout.count > 0; ++k)
   {
     const int axis = match.axis[k];
     if (axis < 0)
       continue;
+    aligned.isTurned = aligned.isTurned || match.flipped[k] || axis < previous;
+    previous = axis;
     view.size[k] = layout.size[axis];
     view.stride[k] = match.flipped[k] ? -layout.stride[axis] : layout.stride[axis];
     if (!match.flipped[k])
@@ -193,8 +196,7 @@ AlignInSpace(Aligned & aligned, const Grid & reference, const Grid & prediction,
   const Match match = MatchGrids(fixed, moving);
   if (match.differing.empty())
     Rearrange(match, aligned);
-  const bool coverOneBox =
-    match.differing.empty() && aligned.prediction.size == fixed.size && aligned.start == Extents(fixed.size.size());
+  const bool coverOneBox = match.differing.empty() && aligned.CoverOneBox();
   const bool haveVoxels = std::count(fixed.size.begin(), fixed.size.end(), 0) == 0;
   if (!coverOneBox && haveVoxels && MatchSizes(fixed.size, moving.size) &&
       (reference.HasOriginZero() || prediction.HasOriginZero()))

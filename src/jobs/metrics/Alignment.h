@@ -16,6 +16,14 @@ struct Aligned
   Extents start;
   /** The spacing to measure with, along the reference's axes. */
   std::vector<double> spacing;
+  /** Whether the prediction had to be flipped or transposed. */
+  bool isTurned = false;
+
+  [[nodiscard]] bool
+  CoverOneBox() const
+  {
+    return prediction.size == reference.size && start == Extents(start.size());
+  }
 };
 
 /** Lines the images up, without reading pixels. If their voxels do not line up, it throws an error that shows why. */

@@ -95,6 +95,20 @@ ComparedSpacing(const ConstView & reference,
   return spacing;
 }
 
+int
+RatePlacements(const ConstView & reference, const ConstView & prediction, const SurfaceOptions & options)
+{
+  try
+  {
+    const Aligned aligned = Align(reference, prediction, options, {});
+    return 1 + (aligned.isTurned ? 0 : 1) + (aligned.CoverOneBox() ? 2 : 0);
+  }
+  catch (const InvalidArgument &)
+  {
+    return 0;
+  }
+}
+
 Report
 SurfaceDistances(const ConstView & reference,
                  const ConstView & prediction,

@@ -157,3 +157,10 @@ def test_a_margin_that_the_edge_cuts_off_gets_a_warning(host):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         host(margin, cube((4, 2), 1, 9), 2)
+
+
+def test_the_colours_of_a_picture_are_not_space():
+    picture = pytest.importorskip("PIL.Image").fromarray(np.eye(4, dtype="u1") * 255)
+    assert surface_distances(picture, np.eye(4))[255]["dice"] == 1
+    with pytest.raises(TypeError, match=r'channels RGB.*convert\("L"\)'):
+        surface_distances(picture.convert("RGB"), picture.convert("RGB"))

@@ -322,3 +322,9 @@ def test_the_manuals_snippet():
     expected = ndimage.distance_transform_edt(names["mask"].compute(), (2.5, 0.7, 0.7))
     assert_allclose(names["depth"].compute(), expected, rtol=1e-14)
     assert_allclose(names["near"].compute(), expected.clip(None, 3), rtol=1e-14)
+
+
+def test_a_sampling_may_leave_out_axes_of_length_1():
+    mask = np.eye(4, dtype="u1")
+    found = lazy.distance(da.from_array(mask[None], chunks=2), (2, 3)).compute()
+    assert_allclose(found[0], ndimage.distance_transform_edt(mask == 0, (2, 3)), rtol=1e-6)

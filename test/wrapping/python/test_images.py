@@ -224,3 +224,11 @@ def test_labels_keep_their_itk_type(itk):
     image = itk.module.Image[itk.module.ULL, 2].New(Regions=[2, 2])
     image.Allocate(True)
     assert type(feature_transform(image)) is type(image)
+
+
+def test_a_spacing_in_itks_order_is_refused_however_it_comes(library):
+    image = library.image()
+    with pytest.raises(ValueError, match="name the axes"):
+        surface_distances(LABELS, image, tuple(image.GetSpacing()))
+    with pytest.raises(ValueError, match="name the axes"):
+        distance_transform_edt(image, [side * 1.00001 for side in image.GetSpacing()])

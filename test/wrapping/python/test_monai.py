@@ -142,3 +142,53 @@ def test_out_gets_the_affine(tensors):
 
 def test_the_drop_in_measures_in_voxels_as_scipy_does(tensors):
     assert_allclose(tensors.get(distance_transform_edt(placed(tensors, MASK))), nearest(MASK == 0)[0])
+
+
+def test_a_tensor_from_an_array_needs_its_axes_if_it_may_be_2d_with_channels():
+    planes = [MASK[..., 5], MOVED[..., 7]]
+    expected = pytest.approx(figures(planes[0] > 0, planes[1] > 0, (1, 1))[3])
+    single = [MetaTensor(plane[None]) for plane in planes]
+    assert surface_distances(*single)[1]["assd"] == expected
+    one_hot = [monai.transforms.AsDiscrete(to_onehot=2)(image) for image in single]
+    assert surface_distances(*one_hot, axes=(1, 2))[1][1]["assd"] == expected
+    with pytest.raises(ValueError, match=r"channels of a 2-D image; give axes=\(0, 1, 2\) or axes=\(1, 2\)"):
+        surface_distances(*one_hot)
+    with pytest.raises(ValueError, match=r"or axes=\(2, 3\)"):
+        distance(monai.data.list_data_collate(one_hot))
+    assert_allclose(distance(MetaTensor(MASK[None]))[0], nearest(MASK != 0)[0], rtol=1e-6)
+
+
+def loaded(path, array, unit="mm"):
+    nibabel = pytest.importorskip("nibabel")
+    image = nibabel.Nifti1Image(array, np.diag([*SPACING, 1]))
+    image.header.set_xyzt_units(unit, "sec")
+    nibabel.save(image, path)
+    return monai.transforms.LoadImage(ensure_channel_first=True)(path)
+
+
+def test_a_shape_that_changed_without_a_recorded_transform_is_refused(tmp_path):
+    image = loaded(tmp_path / "image.nii", MASK)
+    for stale in (
+        monai.transforms.Transpose((0, 3, 2, 1))(image),
+        torch.nn.functional.interpolate(image[None], scale_factor=2),
+        torch.cat([image[..., 5], image[..., 5]]),
+    ):
+        with pytest.raises(ValueError, match=r"no longer the \(9, 10, 11\).*give its sampling"):
+            distance(stale)
+    turned = monai.transforms.Rotate90(spatial_axes=(0, 2))(image)
+    for right in (turned, monai.data.list_data_collate([turned, turned])):
+        assert distance(right).max() == pytest.approx(nearest(MASK != 0, SPACING)[0].max())
+
+
+def test_the_unit_of_a_nifti_file_counts(tmp_path):
+    image = loaded(tmp_path / "image.nii", MASK, "micron")
+    with pytest.warns(UserWarning, match="no surface Dice"):
+        row = surface_distances(image, pytest.importorskip("nibabel").load(tmp_path / "image.nii"))[1]
+    assert row["dice"] == 1
+    assert np.isnan(row["surface_dice"])
+
+
+def test_a_list_of_them_is_refused():
+    image = placed(Route("torch-cpu"), MASK[None])
+    with pytest.raises(TypeError, match="list of images"):
+        distance([image, image])

@@ -145,3 +145,18 @@ def test_a_real_file_lines_up_with_simpleitks_reading_of_another():
     for options in ({}, {"ignore_geometry": True}):
         row = surface_distances(reference, prediction, labels=2, **options)[2]
         assert_allclose([row["dice"], row["hausdorff"], row["assd"]], [0.949627, 4.131569, 0.142531], atol=2e-6)
+
+
+def test_a_file_whose_two_forms_differ_matches_a_copy_that_kept_either(tmp_path):
+    sitk = pytest.importorskip("SimpleITK")
+    qform, sform = np.eye(4), np.diag([-1.0, 1, 1, 1])
+    sform[0, 3] = 19
+    image = nibabel.Nifti1Image(LABELS, None)
+    image.set_qform(qform, 1)
+    image.set_sform(sform, 2)
+    both = saved(image, tmp_path / "both.nii")
+    copies = [nibabel.Nifti1Image(LABELS, form) for form in (qform, sform)]
+    copies += [sitk.ReadImage(tmp_path / "both.nii"), copies[0].slicer[2:8, 2:8], nibabel.as_closest_canonical(both)]
+    for copy in copies:
+        for pair in ((both, copy), (copy, both)):
+            assert [row["dice"] for row in surface_distances(*pair).values()] == [1, 1]

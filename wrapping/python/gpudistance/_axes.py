@@ -1,6 +1,8 @@
 """Which of an input's axes are spatial, and which of them each number of `sampling` or `mm` is meant for."""
 
+import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from . import _arguments, _engine
@@ -21,6 +23,8 @@ def spatial_axes(axes: Any, shape: Sequence[int], geometry: ImageGeometry | None
     space = sorted(geometry.space)
     others = [axis for axis, side in enumerate(shape) if axis not in space and side != 1]
     if axes is None:
+        if geometry.why_no_axes:
+            raise ValueError(f"the image {geometry.why_no_axes}")
         if others and not geometry.others_are_batch:
             raise ValueError(
                 f"the image has {len(shape)} axes, and only three can be space; "
@@ -63,6 +67,11 @@ def check_order(items: list[Any], name: str, geometry: ImageGeometry | None) -> 
         )
 
 
+def _are_close(typed: list[float], stored: list[float]) -> bool:
+    """A file rounds its spacing, and a user may type only four digits of it."""
+    return len(typed) == len(stored) and all(map(partial(math.isclose, rel_tol=1e-3), typed, stored))
+
+
 def spacing_by_axis(
     sampling: Any, shape: Sequence[int], spatial: Sequence[int], geometry: ImageGeometry | None, *, as_in_scipy: bool
 ) -> list[float]:
@@ -79,7 +88,8 @@ def spacing_by_axis(
         axes = list(spatial) if as_in_scipy else axes_for(items, "sampling", shape, spatial)
         numbers = _arguments.spacings(items, len(axes))
         # SciPy's order is the array's. So the drop-in refuses only what must be a mistake: ITK's spacing, x first.
-        if not as_in_scipy or (geometry is not None and numbers == geometry.grids[0].spacing != numbers[::-1]):
+        own = geometry.grids[0].spacing if as_in_scipy and geometry else []
+        if not as_in_scipy or (_are_close(numbers, own) and not _are_close(numbers[::-1], own)):
             check_order(numbers, "sampling", geometry)
     spacing = [1.0] * len(shape)
     for axis, number in zip(axes, numbers, strict=True):

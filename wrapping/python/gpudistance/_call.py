@@ -35,6 +35,15 @@ def _adapter_type(kind: type) -> type[Adapter]:
     return Itk if is_from_itk(kind) else Adapter
 
 
+def _check_is_one_image(image: Any, name: str) -> None:
+    """NumPy would make a volume of these inputs, and lose what their axes mean."""
+    first_kind: type = type(image[0]) if isinstance(image, (list, tuple)) and image else object
+    if _adapter_type(first_kind) in (Itk, MetaTensor, Nibabel, SimpleItk):
+        raise TypeError(f"{name} is a list of images, whose geometries would be lost; give one image in each call")
+    if hasattr(image, "getbands") and len(image.getbands()) > 1:
+        raise TypeError(f'{name} is a picture with the channels {image.mode}; make it grey with convert("L")')
+
+
 def open_adapter(image: Any, name: str, *, as_in_scipy: bool = False) -> Adapter:
     """With `as_in_scipy`, the geometry of a MetaTensor, or of an object from an unknown library, is ignored."""
     kind: type = type(image)
@@ -48,6 +57,8 @@ def open_adapter(image: Any, name: str, *, as_in_scipy: bool = False) -> Adapter
         adapter.why_no_spacing = ""
     elif not adapter.has_numbers():
         raise TypeError(f"{name} is {adapter.array.dtype}; give an array of numbers")
+    elif adapter.array is not image:
+        _check_is_one_image(image, name)
     return adapter
 
 

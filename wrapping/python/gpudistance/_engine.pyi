@@ -55,6 +55,8 @@ def agree_on_sides(one: _Directions, other: _Directions, /) -> bool: ...
 # jobs/Metrics.cxx
 compare: _Job
 
+def rate_grids(reference: Array, prediction: Array, grids: object) -> int: ...
+
 class SurfaceOptions:
     tolerance: float
     label_tolerances: dict[int, float]

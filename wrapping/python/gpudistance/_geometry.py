@@ -47,6 +47,10 @@ class ImageGeometry:
     has_two_orders: bool = False
     #: Whether the array's other axes are known to be a batch or channels. Otherwise the caller must say so.
     others_are_batch: bool = False
+    #: If the caller must name the spatial axes, the reason, worded to follow "the image" in an error.
+    why_no_axes: str = ""
+    #: A NIfTI file's qform, if it differs from the sform. Another program may have placed its copy by either.
+    other_grid: VoxelGrid | None = None
 
     @property
     def space(self) -> list[int]:

@@ -1,8 +1,9 @@
 """Dice and the surface metrics of two label images."""
 
-import dataclasses
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import partial
+from itertools import product
 from typing import Any, Literal
 
 import numpy as np
@@ -81,8 +82,21 @@ def _grid(call: Call, grid: VoxelGrid | None, unit: float, *, with_place: bool) 
 
 
 def _grids(call: Call, other: Call, unit: float, *, with_place: bool) -> Any:
-    ours, theirs = ([_grid(one, grid, unit, with_place=with_place) for grid in one.grids()] for one in (call, other))
+    def for_engine(one: Call, grids: Iterable[VoxelGrid | None]) -> list[Any]:
+        return [_grid(one, grid, unit, with_place=with_place) for grid in grids]
+
+    def other_grids(one: Call) -> list[Any]:
+        geometry = one.adapter.geometry
+        return for_engine(one, [geometry.other_grid] if geometry and geometry.other_grid else [])
+
+    ours, theirs = for_engine(call, call.grids()), for_engine(other, other.grids())
     count = max(len(ours), len(theirs))
+    if with_place and count == 1:
+        # One image may be a copy that kept only the other's qform. Where both have two forms, the sforms count.
+        our_qform, their_qform = other_grids(call), other_grids(other)
+        pairs = product(ours + our_qform, theirs + their_qform)
+        if bool(our_qform) != bool(their_qform):
+            return max(pairs, key=partial(_engine.rate_grids, call.image, other.image))
     if count > 1 and (len(call.shape), call.shape[0]) != (len(other.shape), other.shape[0]):
         raise ValueError(
             f"prediction has the shape {other.shape}, and reference {call.shape}; their batches must match"
@@ -173,7 +187,7 @@ def surface_distances(
     if not with_place and [side for side in call.shape if side != 1] != [side for side in other.shape if side != 1]:
         raise ValueError(f"prediction has the shape {other.shape}, and reference {call.shape}; they must be equal")
     if ours.geometry is None and theirs.geometry is not None and call.shape == other.shape:
-        ours.geometry = dataclasses.replace(theirs.geometry, has_two_orders=False)
+        ours.geometry = theirs.geometry
     known = ours.geometry or theirs.geometry
 
     call.configure(sampling, checked(options), uses_geometry=False)

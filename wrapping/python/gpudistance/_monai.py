@@ -1,12 +1,19 @@
 """The adapter for MONAI's MetaTensor, which shows it as a PyTorch tensor with a geometry."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from ._arrays import Array
-from ._geometry import ImageGeometry, VoxelGrid
+from ._geometry import AXIS_NAMES, ImageGeometry, VoxelGrid
 from ._libraries import PyTorch
+
+
+def _unit(meta: Mapping[str, Any]) -> float:
+    """Returns the millimetres in the unit of a NIfTI header. ITK's reader gives the code as text, and has converted."""
+    code = np.asarray(meta.get("xyzt_units", 0)).flat[0]
+    return 1.0 if isinstance(code, str) else {1: 1e3, 3: 1e-3}.get(int(code) % 8, 1.0)
 
 
 class MetaTensor(PyTorch):
@@ -25,18 +32,31 @@ class MetaTensor(PyTorch):
 
         shape = list(self.array.shape)
         item = shape[1:] if given.is_batch else shape
+        # A tensor that was made from an array has a 4 x 4 identity, whether it is 2-D or 3-D.
+        is_unplaced = not loaded and (affines == np.eye(affines.shape[-1])).all()
+        is_transformed = any(given.applied_operations)  # A batch has a list for each item.
         if len(item) < count:
             self.why_no_spacing = f"is a MetaTensor with too few axes for its {count}-D affine, as after slicing"
-        elif item[-count] == 1:
+        elif item[-count] == 1 and not is_unplaced:
             self.why_no_spacing = f"is a MetaTensor whose first of {count} spatial axes has length 1, as after slicing"
         elif item[:-1] == loaded != item[-count:]:
             self.why_no_spacing = "is a MetaTensor with its channels last, where EnsureChannelFirst has not moved them"
+        elif loaded and item[-count:] != loaded[:count] and not is_transformed:
+            self.why_no_spacing = f"is a MetaTensor whose shape is no longer the {tuple(loaded)} that its affine is for"
         elif len(affines) > 1 and (len(affines) != shape[0] or len(shape) == count):
             self.why_no_spacing = f"is a MetaTensor of {shape[0]} items with {len(affines)} affines, as after joining"
         else:
             is_ras = "LPS" not in str(given.meta.get("space"))  # A batch has a list of them.
             grids = [VoxelGrid.from_affine(affine, is_ras=is_ras) for affine in affines]
-            self.geometry = ImageGeometry(list(range(len(shape) - count, len(shape))), grids, others_are_batch=True)
+            space = list(range(len(shape) - count, len(shape)))
+            may_be_flat = is_unplaced and len(item) == count == len(AXIS_NAMES) and item[0] != 1
+            why_no_axes = (
+                "is a MetaTensor without a geometry, which may be a volume or the channels of a 2-D image; "
+                f"give axes={tuple(space)} or axes={tuple(space[1:])}"
+            )
+            self.geometry = ImageGeometry(
+                space, grids, _unit(given.meta), others_are_batch=True, why_no_axes=why_no_axes if may_be_flat else ""
+            )
 
     def finish(self, array: Array, result: Any) -> Any:
         if result is None:

@@ -25,24 +25,28 @@ class Nibabel(Adapter):
         header = given.header
         affine = header.get_best_affine() if given.affine is None else given.affine
         unit = header.get_xyzt_units()[0] if hasattr(header, "get_xyzt_units") else "mm"
+        coded = (header.get_qform(coded=True), header.get_sform(coded=True)) if hasattr(header, "get_qform") else ()
+        forms = [VoxelGrid.from_affine(form, is_ras=True) for form, code in coded if code]
+        has_other_form = (
+            len(forms) > 1 and np.allclose(affine, coded[1][0]) and not np.allclose(affine, coded[0][0], atol=1e-3)
+        )
         self.geometry = ImageGeometry(
             list(range(min(self.array.ndim, len(AXIS_NAMES)))),
             [VoxelGrid.from_affine(affine, is_ras=True)],
             unit=_engine.millimetres_in(unit) or 1.0,
-            why_no_sides=self._why_no_sides(),
+            why_no_sides=self._why_no_sides(forms),
+            other_grid=forms[0] if has_other_form else None,
         )
 
-    def _why_no_sides(self) -> str:
+    def _why_no_sides(self, forms: list[VoxelGrid]) -> str:
         header = self._image.header
         if not hasattr(header, "get_qform"):
             is_analyze = isinstance(header, sys.modules["nibabel.analyze"].AnalyzeHeader)
             return "is an Analyze image, which has no orientation" if is_analyze else ""
-        forms = [form for form, code in (header.get_qform(coded=True), header.get_sform(coded=True)) if code]
         if not forms:
             return "has no orientation, since its qform and sform codes are both 0"
-        directions = [VoxelGrid.from_affine(form, is_ras=True).directions for form in forms]
         with contextlib.suppress(ValueError):
-            if _engine.agree_on_sides(directions[0], directions[-1]):
+            if _engine.agree_on_sides(forms[0].directions, forms[-1].directions):
                 return ""
         return "has a qform and an sform that disagree on its sides"
 

@@ -84,6 +84,15 @@ Compare(const Array & reference,
   return warnings;
 }
 
+int
+RateGrids(const Array & reference, const Array & prediction, const std::pair<Grid, Grid> & grids)
+{
+  SurfaceOptions own;
+  const ConstView fixed = Place(reference, grids.first, own.referencePlacement);
+  const ConstView moving = Place(prediction, grids.second, own.predictionPlacement);
+  return RatePlacements(fixed, moving, own);
+}
+
 const Registration registration(
   [](nb::module_ & module)
   {
@@ -96,6 +105,7 @@ const Registration registration(
       .def_rw("ignore_geometry", &SurfaceOptions::ignoreGeometry)
       .def_rw("all_axes_are_spatial", &SurfaceOptions::allAxesAreSpatial);
     module.def("compare", Compare);
+    module.def("rate_grids", RateGrids);
   });
 } // namespace
 } // namespace gpudistance::python

@@ -8,7 +8,7 @@ from typing import Any
 import dask.array as da
 import numpy as np
 
-from .. import _arguments, _drop_in, _engine, _maps
+from .. import _arguments, _axes, _drop_in, _engine, _maps
 from .._arguments import Numbers
 from .._arrays import Array, kind_of
 from .._options import DEFAULTS, LimitOptions, MapOptions, Unpack, checked
@@ -46,7 +46,10 @@ def _measure(
     image = image if image.ndim else image.reshape(1)
     given = checked(options)
     axes = given["axes"] = _arguments.spatial_axes(given.get("axes", range(image.ndim)), image.ndim)
-    sampling = _arguments.spacings(1 if sampling is None else sampling, len(axes))
+    spacing = _axes.spacing_by_axis(
+        1 if sampling is None else sampling, image.shape, axes, None, as_in_scipy=name == "input"
+    )
+    sampling = [spacing[axis] for axis in axes]
     # This runs on the CPU, because only the workers can tell whether they have a GPU.
     on_cpu = given | {"backend": "cpu", "device": None, "threads": 1, "gpu_memory": None}
     dtype = in_memory(np.zeros((1,) * image.ndim, image.dtype), sampling, **on_cpu).dtype
