@@ -54,7 +54,7 @@ def test_numbers_may_leave_out_the_axes_of_length_1():
     for sampling in ((3, 2, 1), (9, 9, 3, 2, 1)):
         assert surface_distances(reference[None, None], prediction, sampling)[1]["assd"] == pytest.approx(expected)
     assert margin([[[[0, 0], [0, 1], [0, 0]]]], (1, 0))[0, 0].tolist() == [[0, 1], [0, 1], [0, 1]]
-    with pytest.raises(ValueError, match="sampling has 3 items"):
+    with pytest.raises(ValueError, match="sampling has 3 numbers"):
         distance(np.ones((1, 5, 5, 1)), (1, 2, 3))
 
 

@@ -182,7 +182,7 @@ def test_a_shape_that_changed_without_a_recorded_transform_is_refused(tmp_path):
 
 def test_the_unit_of_a_nifti_file_counts(tmp_path):
     image = loaded(tmp_path / "image.nii", MASK, "micron")
-    with pytest.warns(UserWarning, match="no surface Dice"):
+    with pytest.warns(RuntimeWarning, match="no surface Dice"):
         row = surface_distances(image, pytest.importorskip("nibabel").load(tmp_path / "image.nii"))[1]
     assert row["dice"] == 1
     assert np.isnan(row["surface_dice"])

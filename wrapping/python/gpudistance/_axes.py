@@ -53,7 +53,7 @@ def axes_for(items: list[Any], name: str, shape: Sequence[int], spatial: Sequenc
         found = places and [spatial[place] for place in places]
     if not found:
         raise ValueError(
-            f"{name} has {len(items)} items; give a scalar, or one for each of the {len(spatial)} spatial axes"
+            f"{name} has {len(items)} numbers; give a scalar, or one for each of the {len(spatial)} spatial axes"
         )
     return found
 

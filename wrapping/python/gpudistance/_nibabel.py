@@ -25,7 +25,7 @@ class Nibabel(Adapter):
         header = given.header
         affine = header.get_best_affine() if given.affine is None else given.affine
         unit = header.get_xyzt_units()[0] if hasattr(header, "get_xyzt_units") else "mm"
-        coded = (header.get_qform(coded=True), header.get_sform(coded=True)) if hasattr(header, "get_qform") else ()
+        coded = [header.get_qform(coded=True), header.get_sform(coded=True)] if hasattr(header, "get_qform") else []
         forms = [VoxelGrid.from_affine(form, is_ras=True) for form, code in coded if code]
         has_other_form = (
             len(forms) > 1 and np.allclose(affine, coded[1][0]) and not np.allclose(affine, coded[0][0], atol=1e-3)
