@@ -21,7 +21,7 @@ def test_a_label_distance_can_have_a_black_border(backend: int) -> None:
     depth = itk.GPULabelDistanceMapImageFilter.New(row([1, 1, 2, 2, 2, 0]), Backend=backend)
     assert flat(depth) == [2, 1, 1, 2, 1, 0]
     depth.BlackBorderOn()
-    assert flat(depth) == [1, 1, 1, 1, 1, 0]
+    assert flat(depth) == [1, 1, 1, 2, 1, 0]  # The axis of length 1 has no border.
 
 
 @pytest.mark.parametrize("margins", [[3, 1, 2], np.array([3, 1, 2], np.float32), (3, 3, 1, 1, 2, 2)], ids=repr)
