@@ -3,7 +3,7 @@
 #   gpudistance_check_layers(<target> <layer>...)
 #
 # The layers are folders of the calling directory, from the lowest to the highest. Building the target fails if a file in
-# one of them includes a header of a higher one, or climbs out of its folder with "..". Folders that are joined by "+"
+# one of them includes a header of a higher one, or names one by a path from "." or "..". Folders that are joined by "+"
 # share a layer, and may not include each other.
 function(gpudistance_check_layers target)
   string(REPLACE "+" ";" folders "${ARGN}")
@@ -28,7 +28,7 @@ string(REPLACE "+" ";" higher "${LAYERS}")
 foreach(layer IN LISTS LAYERS)
   string(REPLACE "+" ";" folders "${layer}")
   foreach(folder IN LISTS folders)
-    set(forbidden ${higher} "\\.\\.")
+    set(forbidden ${higher} "\\.\\.?")
     list(REMOVE_ITEM forbidden ${folder})
     list(JOIN forbidden "|" forbidden)
     file(GLOB_RECURSE files ${folder}/*)

@@ -1,6 +1,6 @@
 #include "labels/LabelStatistics.h"
 #include "base/Message.h"
-#include "labels/LabelInput.h"
+#include "labels/Rounding.h"
 #include "transform/Plan.h"
 
 namespace gpudistance

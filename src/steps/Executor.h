@@ -95,7 +95,7 @@ public:
   virtual void
   RunPointwise(const PointwiseTask & task) = 0;
 
-  /** Returns the length of the segments that this back end wants such lines cut into. */
+  /** Returns how many voxels of a scan line one segment holds on this back end. */
   [[nodiscard]] virtual std::int64_t
   SegmentLength(const Lines & lines) const = 0;
 

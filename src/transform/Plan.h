@@ -26,7 +26,8 @@ struct AxisRange
 struct TransformSpec
 {
   Domain domain;
-  /** The image, or the piece of it, that is transformed. Only its size is read. */
+  /** The image, or the piece of it, that is transformed. The transform reads only its size, so a job hands the pixels
+   * to Transform::Select(). */
   Layout image{};
   /** If this is set, only these axes are run, and the values before or after them are stored in an image. */
   std::optional<AxisRange> stage;

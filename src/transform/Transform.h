@@ -25,7 +25,8 @@ struct TransformOutputs
  * 2. Call RunPasses().
  * 3. Call DeliverDistances().
  *
- * The transform fills the current stretch of the call's progress. Its image must have voxels. */
+ * The transform reports its progress over the whole call, or over the current part of a Progress::Parts. Its image must
+ * have voxels. */
 class Transform
 {
 public:
@@ -51,8 +52,8 @@ public:
   void
   RunPasses(const std::function<void(int axis)> & beforePass = {});
 
-  /** The finished distances as a dense image in the back end's memory. A job may change them before they are delivered.
-   */
+  /** The finished distances as a dense image in the back end's memory. They exist only if there is a distance output,
+   * and a job may change them before they are delivered. */
   [[nodiscard]] const Layout &
   Values() const
   {

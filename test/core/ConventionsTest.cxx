@@ -335,6 +335,23 @@ TEST_P(Conventions, AnImageThatLostItsGeometryIsRefusedUnlessThatIsIgnored)
   EXPECT_EQ(Compare(Line({ 1, 0, 0 }), Line({ 0, 0, 1 }), sameBox).at(0).dice, 1);
 }
 
+TEST(Placements, OneBoxRatesHigherThanAxesThatRunAlike)
+{
+  const auto rate = [](double origin, double direction)
+  {
+    TestImage line = Line({ 1, 0, 0 });
+    SurfaceOptions options;
+    options.referencePlacement = { { 10 }, { { 1 } } };
+    options.predictionPlacement = { { origin }, { { direction } } };
+    return RatePlacements(line.HostView(), line.HostView(), options);
+  };
+  EXPECT_EQ(rate(10, 1), 4);
+  EXPECT_EQ(rate(12, -1), 3);
+  EXPECT_EQ(rate(11, 1), 2);
+  EXPECT_EQ(rate(11, -1), 1);
+  EXPECT_EQ(rate(10.5, 1), 0);
+}
+
 TEST_P(Conventions, AMarginUnderTheSpacingNamesEachAxisThatCannotMove)
 {
   TestImage image = Cube({ 9, 9, 9, 1 }, 4, 1);

@@ -1,7 +1,7 @@
 // The feature transform: each voxel's nearest site, as that site's label, index or offset.
 #include "base/Axes.h"
 #include "base/Message.h"
-#include "jobs/distance/MapSpec.h"
+#include "transform/MapChecks.h"
 #include "transform/Transform.h"
 
 namespace gpudistance

@@ -1,7 +1,7 @@
 // An unsigned distance map in stages, each of which runs some of the axes on a piece of the image.
 #include "base/Message.h"
 #include "gpudistance/Passes.h"
-#include "jobs/distance/MapSpec.h"
+#include "transform/MapChecks.h"
 #include "transform/Transform.h"
 
 namespace gpudistance

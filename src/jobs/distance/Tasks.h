@@ -8,7 +8,7 @@
 namespace gpudistance
 {
 /** Sets the background to 0. With a black border, also limits each foreground voxel to its distance from the outside of
- * the image. An item is a word. */
+ * the image. An item is a word: 32 consecutive voxels of a row. */
 struct FinishLabelsTask
 {
   static constexpr int Lanes = WordBits;

@@ -3,7 +3,7 @@
 #include "base/Message.h"
 #include "base/Validation.h"
 #include "gpudistance/Labels.h"
-#include "labels/LabelInput.h"
+#include "labels/Rounding.h"
 
 #include <algorithm>
 #include <iomanip>

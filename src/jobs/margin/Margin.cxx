@@ -2,7 +2,7 @@
 // shrink labels, it measures from each voxel to the nearest voxel of another value.
 #include "jobs/margin/Asymmetric.h"
 #include "jobs/margin/Tasks.h"
-#include "labels/LabelInput.h"
+#include "labels/Rounding.h"
 #include "labels/PerLabel.h"
 
 namespace gpudistance

@@ -1,4 +1,4 @@
-#include "labels/LabelInput.h"
+#include "labels/Rounding.h"
 #include "base/Message.h"
 #include "base/Validation.h"
 #include "gpudistance/Labels.h"

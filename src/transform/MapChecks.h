@@ -1,6 +1,6 @@
 // The checks that all the distance maps share.
-#ifndef gpudistance_jobs_distance_MapSpec_h
-#define gpudistance_jobs_distance_MapSpec_h
+#ifndef gpudistance_transform_MapChecks_h
+#define gpudistance_transform_MapChecks_h
 
 #include "transform/Plan.h"
 

@@ -1,6 +1,6 @@
 // Reads an image as labels, by the rule in gpudistance/Labels.h.
-#ifndef gpudistance_labels_LabelInput_h
-#define gpudistance_labels_LabelInput_h
+#ifndef gpudistance_labels_Rounding_h
+#define gpudistance_labels_Rounding_h
 
 #include "labels/LabelImage.h"
 #include "run/Workspace.h"
