@@ -44,7 +44,7 @@ TEST_F(Output, NeverOverwritesTheInputOrItsDataFile)
   for (const char * name : { "in.nrrd", "in.nhdr", "in.png" })
     Save(MakeImage({ 1, 0 }), name);
   ExpectError(1, "distance in.nrrd ./in.nrrd", { "destroy the input" });
-  ExpectError(1, "distance in.nhdr in.mhd", { "in.raw", "destroy the input" });
+  ExpectError(1, "distance in.nhdr in.nhdr", { "in.nhdr", "destroy the input" });
   ExpectError(1, "distance in.png out.nrrd --preview in.png", { "destroy the input" });
 }
 

@@ -37,6 +37,16 @@ def test_the_voxels_of_another_header_stay(other, output):
         assert snapshot().keys() - before.keys() == {output, "case.2.raw"}
 
 
+@pytest.mark.parametrize(("source", "output"), [("case.mhd", "case.nhdr"), ("case.nhdr", "case.mhd")])
+def test_the_voxels_of_the_input_stay(source, output):
+    sitk.WriteImage(sitk.ReadImage("in.nrrd"), source)
+    before = snapshot()
+    succeed("distance", source, output)
+    assert_close(voxels_of(output), EXPECTED)
+    assert before.items() <= snapshot().items()
+    assert snapshot().keys() - before.keys() == {output, "case.2.raw"}
+
+
 @pytest.mark.parametrize(
     ("output", "data", "options"),
     [

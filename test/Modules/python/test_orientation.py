@@ -92,8 +92,24 @@ def save_unoriented(name):
 def test_a_file_without_an_orientation_has_no_sides_and_nor_has_its_output(name):
     refuse("margin", save_unoriented(name), "out.nrrd", *SIDES, error=["sides", "orientation"])
     for output in ("out.nrrd", "out.nii", "out.mha"):
-        succeed("nearest", name, output)
+        succeed("nearest", name, output, warning=["pixels"] if (name, output) == ("in.tif", "out.nii") else ())
         refuse("margin", output, "again.nrrd", *SIDES, error=["sides"])
+
+
+def test_a_nifti_that_needs_an_orientation_for_its_origin_says_so():
+    image = sitk.GetImageFromArray(LABELS.T)
+    image.SetOrigin((1, 2, 3))
+    sitk.WriteImage(image, "in.vtk")
+    succeed("nearest", "in.vtk", "out.nii", warning=["out.nii", "orientation", ".nrrd"])
+    np.testing.assert_allclose(as_itk_places("out.nii"), as_itk_places("in.vtk"))
+    succeed("nearest", "in.vtk", "out.nrrd")
+    refuse("margin", "out.nrrd", "again.nrrd", *SIDES, error=["sides"])
+
+
+def test_a_padded_tiff_says_that_it_loses_its_origin():
+    tifffile.imwrite("in.tif", np.ones((2, 2, 2), "u1"))
+    succeed("margin", "in.tif", "out.tif", "--mm", 1, "--pad", warning=["out.tif", "cannot keep", "origin"])
+    assert tifffile.imread("out.tif").shape == (4, 4, 4)
 
 
 @pytest.mark.parametrize("letters", ["???", "LPI"])
@@ -117,7 +133,8 @@ def test_a_metaimage_gets_the_letters_that_itk_gives_it():
 def test_a_padded_output_lies_on_its_input(codes, output):
     qform = LPS_TO_RAS @ placement()
     save_forms("in.nii", qform, MIRRORED, codes, np.ones((2, 2, 2), "u1"))
-    succeed("margin", "in.nii", output, "--mm", 2, "--pad")
+    gains_sides = output == "out.nii" and not any(codes)
+    succeed("margin", "in.nii", output, "--mm", 2, "--pad", warning=["orientation"] if gains_sides else ())
     shift = np.eye(4)
     shift[:3, 3] = -4, -2, -1
     assert sitk.ReadImage(output).GetSize() == (10, 6, 4)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from images import assert_reads_as, phantom, unit_of
-from programs import refuse
+from programs import refuse, succeed
 
 LABELS = phantom()
 NRRD = "NRRD0005\ntype: uchar\ndimension: 3\nsizes: 13 10 6\nencoding: raw\n"
@@ -46,7 +46,9 @@ def test_a_file_for_each_slice(name, data):
 
 @pytest.mark.parametrize("name", ["in.nhdr", "in.mhd"])
 def test_a_slice_is_not_overwritten(name):
-    refuse("distance", header(name, "s%d.raw 1 6 1"), "s3" + name[2:], error=["destroy the input"])
+    succeed("distance", header(name, "s%d.raw 1 6 1"), "s3" + name[2:])
+    assert Path("s3.2.raw").exists()
+    assert_reads_as(name, LABELS, 1)
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,46 @@ KeepGreater(const Volume & whole, const Volume & part)
   std::transform(kept, kept + VoxelCount(whole.geometry), static_cast<const TReal *>(part.pixels.get()), kept, greater);
 }
 
+/** Warns of what the output's format drops from the geometry, and of what it adds. */
+void
+WarnOfGeometry(const Path & output, const Geometry & geometry, const Inspection & input, const Reporter & reporter)
+{
+  if (const std::string lost = GeometryLost(output, geometry); !lost.empty())
+    reporter.Warn("{} cannot keep the image's {}; .nrrd, .nii and .mha can", output, lost);
+  const Family family = FormatOf(output).family;
+  const Geometry plain;
+  const bool statesDirection = geometry.axes != plain.axes ? family == Family::Nifti || family == Family::Meta
+                                                           : family == Family::Nifti && geometry.origin != plain.origin;
+  if (statesDirection && geometry.dimension == 3 && !geometry.whyNoSides.empty() && !input.otherGeometry)
+    reporter.Warn("{} can keep the image's place only by claiming an orientation, which the input lacks, so its left "
+                  "and right are a guess; .nrrd claims none",
+                  output);
+  if (family == Family::Nifti && geometry.unit == 0)
+    reporter.Warn("{} cannot say that the image is in pixels, and will be read as millimetres; .nrrd and .mha can",
+                  output);
+}
+
+/** A JSON file beside a TIFF overrides the spacing in it, so this reads the output as the next command would. */
+void
+WarnOfJson(const Path & output, const Geometry & written, const Reporter & reporter)
+{
+  const Path json = Path(output).replace_extension(".json");
+  if (std::error_code error; FormatOf(output).family != Family::Tiff || !exists(json, error))
+    return;
+  try
+  {
+    const Geometry read = Reader(output).GetHeader().geometry;
+    const auto differs = [&](unsigned int axis)
+    { return written.size[axis] > 1 && std::abs(read.spacing[axis] / written.spacing[axis] - 1) > 1e-5; };
+    if (read.unit == 1 && (written.unit != 1 || differs(0) || differs(1) || differs(2)))
+      reporter.Warn("the older {} will override the spacing of {}; remove or correct it", json, output);
+  }
+  catch (const Failure & failure)
+  {
+    reporter.Warn("the older {} spoils the output: {}", json, failure.what());
+  }
+}
+
 /** Returns the seconds since `start`, and sets `start` to now. */
 double
 Lap(std::chrono::steady_clock::time_point & start)
@@ -94,6 +134,7 @@ ImageCommand::CheckOutputs() const
   trial.Add(files);
   if (files.size() > 1)
     CheckHeaderCanName(FollowLinks(outputFile));
+  files = FreeFilesFor(outputFile, m_Compress);
   if (previewFile)
   {
     if (previewFile->extension() != ".png" && previewFile->extension() != ".PNG")
@@ -230,8 +271,6 @@ ImageCommand::Process(const Reporter & reporter)
 
   input.Read(reporter);
   WarnOfInput(reader, settings.sampling.empty(), reporter);
-  if (const std::string lost = GeometryLost(outputFile, input.stored.geometry); !lost.empty())
-    reporter.Warn("{} cannot keep the image's {}; .nrrd, .nii and .mha can", outputFile, lost);
   if (losesSegments && !input.segments.empty())
     reporter.Warn("{} cannot keep the segments' names and colours; .seg.nrrd can", outputFile);
   const double reading = Lap(start);
@@ -243,6 +282,8 @@ ImageCommand::Process(const Reporter & reporter)
 
   reporter.onProgress("writing", std::nullopt);
   WriteOutputs(input, result, reporter);
+  WarnOfGeometry(outputFile, result.image.geometry, reader.GetInspection(), reporter);
+  WarnOfJson(outputFile, result.image.geometry, reporter);
   const Backend backend = result.report.backend;
   const std::string times = Message("{:.3f} s (reading {:.3f} s, writing {:.3f} s)", measuring, reading, Lap(start));
   const std::string size = SizeText(result.image.geometry);
