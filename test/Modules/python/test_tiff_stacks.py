@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tifffile
-from images import SPACING, assert_reads_as, phantom, unit_of
+from images import SPACING, assert_reads_as, phantom, save_nrrd, unit_of
 from programs import refuse, succeed
 
 LABELS = phantom()
@@ -135,6 +135,26 @@ def test_a_bad_spacing_in_a_json_file(value):
     refuse("distance", "in.tif", "out.nrrd", error=['"spacing"', "z, y"])
 
 
+@pytest.mark.parametrize(
+    "data", [b"{'spacing': (2, 1, 1)}", b"spacing: [2, 1, 1]", '{"spacing": [2]}'.encode("utf-16")]
+)
+def test_a_spacing_in_a_file_that_is_not_json(data):
+    tifffile.imwrite("in.tif", STACK)
+    Path("in.json").write_bytes(data)
+    refuse("distance", "in.tif", "out.nrrd", error=["in.json", "not valid JSON", '{"spacing": [z, y, x]}'])
+
+
+def test_an_older_json_file_beside_an_output():
+    save_nrrd("in.nrrd", LABELS, space_directions=np.diag(SPACING), space_origin=np.zeros(3))
+    for text in ('{"spacing": [9, 9, 9]}', "{'spacing': 9}"):
+        Path("out.json").write_text(text)
+        succeed("margin", "in.nrrd", "out.tif", "--mm", 0, warning=["older", "out.json"])
+    for fields in ({"spacing": SPACING[::-1]}, {"name": "out"}):
+        Path("out.json").write_text(json.dumps(fields))
+        succeed("margin", "in.nrrd", "out.tif", "--mm", 0)
+        assert_reads_as("out.tif", LABELS)
+
+
 def test_nan_in_json_hides_no_other_field():
     tifffile.imwrite("in.tif", np.stack([STACK, STACK]), metadata={"gain": np.nan})
     refuse("distance", "in.tif", "out.nrrd", error=["hyperstack"])
@@ -153,6 +173,19 @@ def test_a_micro_sign_in_a_description(unit):
     sizes = b'PhysicalSizeX="1" PhysicalSizeY="1" PhysicalSizeXUnit="%b" PhysicalSizeYUnit="%b"' % (unit, unit)
     for text in (b"ImageJ=1\nunit=%b\n" % unit, b"<ome:OME><ome:Image><ome:Pixels %b/></ome:Image></ome:OME>" % sizes):
         assert_reads_as(save_with_description(text), LABELS[..., 2], 1)
+        assert unit_of("read.nrrd") == "um"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [(b"\xef\xbb\xbf", b""), (b"", b"\0\0"), (b"", b"\n<!-- \xb5 -- & -->")],
+    ids=["BOM", "NUL", "comment"],
+)
+def test_an_untidy_description_keeps_its_unit(before, after):
+    sizes = b'PhysicalSizeX="1" PhysicalSizeY="1" PhysicalSizeXUnit="\xb5m" PhysicalSizeYUnit="\xb5m"'
+    ome = b'<?xml version="1.0" encoding="UTF-8"?><!-- Warning --><OME><Image><Pixels %b/></Image></OME>' % sizes
+    for text in (b"ImageJ=1\nunit=\xb5m\n", ome):
+        assert_reads_as(save_with_description(before + text + after), LABELS[..., 2], 1)
         assert unit_of("read.nrrd") == "um"
 
 

@@ -193,7 +193,7 @@ ParseTifffile(const Json & json, const TiffLayout & page)
 TiffDescription
 ParseTiffDescription(const std::string & text, const TiffLayout & page)
 {
-  if (text.rfind("ImageJ=", 0) == 0 || text.rfind("SCIFIO=", 0) == 0)
+  if (itksys::RegularExpression("^(\xef\xbb\xbf)?(ImageJ|SCIFIO)=").find(text)) // A byte order mark may come first.
     return ParseImageJ(text);
   if (itksys::RegularExpression("<([A-Za-z0-9]+:)?OME[ \t\r\n>]").find(text))
     return ParseOme(text.substr(text.find('<')), page);
@@ -209,16 +209,18 @@ ReadSidecarSpacing(const Path & image)
   std::ifstream file(path);
   if (!file)
     throw Failure("{}, which may hold its spacing, cannot be opened", path);
-  const std::string text(std::istreambuf_iterator<char>(file), {});
+  std::string text(std::istreambuf_iterator<char>(file), {});
   const Json json = ParseJson(text);
-  // A file that is not valid JSON is an error only if it seems to give a spacing.
-  if (json.is_discarded() ? text.find("\"spacing\"") == std::string::npos : !json.contains("spacing"))
+  // A file that is not valid JSON is an error only if it seems to give a spacing. Without zeros, UTF-16 shows that too.
+  text.erase(std::remove(text.begin(), text.end(), '\0'), text.end());
+  if (json.is_discarded() && text.find("spacing") != std::string::npos)
+    throw Failure(R"({} mentions a spacing, but is not valid JSON in UTF-8; write it as {{"spacing": [z, y, x]}})",
+                  path);
+  if (!json.contains("spacing"))
     return {};
   const std::vector<double> spacing = NumbersOf(json, "spacing");
   if (spacing.size() < 2 || spacing.size() > 3 || *std::min_element(spacing.begin(), spacing.end()) <= 0)
-    throw Failure("the \"spacing\" in {} is no list of positive numbers for z, y and x{}; correct it",
-                  path,
-                  json.is_discarded() ? ", or that file is not valid JSON" : "");
+    throw Failure("the \"spacing\" in {} is no list of positive numbers for z, y and x; correct it", path);
   return { spacing.rbegin(), spacing.rend() };
 }
 } // namespace gpudistance::app
