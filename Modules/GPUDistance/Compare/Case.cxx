@@ -20,7 +20,12 @@ CheckedHeader(const Reader & reader, const Scoring & scoring)
 {
   CheckShape(reader, scoring, ", or add --channels if each channel is one label");
   Segmentation side{ reader.GetPath(), reader.GetHeader(), SegmentsOf(reader), {} };
-  side.otherGeometry = reader.GetInspection().otherGeometry;
+  const Inspection & file = reader.GetInspection();
+  const Geometry & geometry = side.volume.geometry;
+  side.otherGeometry = file.otherGeometry;
+  side.isPlacedBySform = file.isPlacedBySform;
+  side.lacksDirection = KeepsPlace(FormatOf(side.file).family) && !geometry.whyNoSides.empty() &&
+                        geometry.axes == Geometry().axes && !file.otherGeometry && !file.isDirectedPlane;
   CheckMemory(reader, PixelBytes(side.volume) + PixelBytes(PaintedHeader(side.volume, side.segments)));
   try
   {
@@ -33,14 +38,35 @@ CheckedHeader(const Reader & reader, const Scoring & scoring)
   return side;
 }
 
+/** With channels, the level is meant for probabilities. This reads a label map without it, and returns false for any
+ * other file. */
+bool
+ReadsWithoutLevel(Segmentation & side, const Reader & reader, Settings settings)
+{
+  if (!settings.level || !settings.channels || (side.volume.components > 1 && reader.GetSegmentFields().empty()))
+    return false;
+  settings.level.reset();
+  try
+  {
+    side.volume.pixels = ReadLabels(reader, settings).pixels;
+    return true;
+  }
+  catch (const NotLabels &)
+  {
+    return false;
+  }
+}
+
 void
 ReadVoxels(Segmentation & side, const Reader & reader, const Scoring & scoring, const Reporter & reporter)
 {
-  side.volume.pixels = ReadLabels(reader, scoring).pixels;
+  const bool isLabelMap = ReadsWithoutLevel(side, reader, scoring);
+  if (!isLabelMap)
+    side.volume.pixels = ReadLabels(reader, scoring).pixels;
   if (side.volume.components > 1 && reader.GetSegmentFields().empty())
     LabelChannels(side, reporter);
   WarnOfInput(reader, scoring.sampling.empty() && !side.hasBorrowedDepth, reporter);
-  if (scoring.level && side.volume.components == 1 && !ContentsOf(side.volume, {}).hasForeground)
+  if (scoring.level && !isLabelMap && side.volume.components == 1 && !ContentsOf(side.volume, {}).hasForeground)
     reporter.Warn("{} has no voxel above --level {:g}, which applies to both images", side.file, *scoring.level);
 }
 

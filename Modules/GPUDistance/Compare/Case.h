@@ -72,6 +72,9 @@ struct Segmentation
   bool hasBorrowedDepth = false;
   /** The second geometry of a NIfTI file whose qform and sform differ. */
   std::optional<Geometry> otherGeometry{};
+  bool isPlacedBySform = false;
+  /** Whether the file states no direction, and so reads as the identity. */
+  bool lacksDirection = false;
 };
 
 /** The scores of one pair of labels. */

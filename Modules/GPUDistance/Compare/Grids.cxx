@@ -90,44 +90,16 @@ SetPlacements(SurfaceOptions & options, const Volume & reference, const Volume &
   options.predictionPlacement = PlacementOf(prediction.geometry);
 }
 
-Triple
-CentreOf(const Geometry & geometry)
-{
-  Triple centre = geometry.origin;
-  for (unsigned int axis = 0; axis < 3; ++axis)
-    for (unsigned int part = 0; part < 3; ++part)
-      centre[part] +=
-        geometry.axes[axis][part] * geometry.spacing[axis] * static_cast<double>(geometry.size[axis] - 1) / 2;
-  return centre;
-}
+/** What RatePlacements() gives at least for two images that cover one box, and for two on the same grid. */
+constexpr int OneBox = 3;
+constexpr int OneGrid = 4;
 
-/** Rates how well two geometries agree, with 0 if the voxels do not line up. Covering the same box counts for more than
- * having axes that point the same way. */
 int
-Agreement(const Volume & reference, const Volume & prediction)
+Rate(const Volume & reference, const Volume & prediction)
 {
   SurfaceOptions options;
   SetPlacements(options, reference, prediction);
-  try
-  {
-    ComparedSpacing(ViewOf(reference), ViewOf(prediction), options);
-  }
-  catch (const InvalidArgument &)
-  {
-    return 0;
-  }
-  // Since the voxels line up, the axes and the centres either agree closely or are far from it.
-  const Geometry & one = reference.geometry;
-  const Geometry & other = prediction.geometry;
-  bool runAlike = true;
-  Triple apart{};
-  for (unsigned int axis = 0; axis < 3; ++axis)
-  {
-    runAlike = runAlike && (one.size[axis] == 1 || Dot(one.axes[axis], other.axes[axis]) > 0.99);
-    apart[axis] = CentreOf(one)[axis] - CentreOf(other)[axis];
-  }
-  const bool coverOneBox = Length(apart) < *std::min_element(one.spacing.begin(), one.spacing.end()) / 4;
-  return 1 + (coverOneBox ? 2 : 0) + (runAlike ? 1 : 0);
+  return RatePlacements(ViewOf(reference), ViewOf(prediction), options);
 }
 
 /** The image with each of the geometries that its file gives it. */
@@ -140,24 +112,95 @@ PlacesOf(const Segmentation & side)
   return places;
 }
 
+/** The index along one axis of `fixed` at which a corner of `moving` lies. The bits of `corner` choose its ends. */
+double
+IndexOfCorner(const Geometry & fixed, unsigned int axis, const Geometry & moving, unsigned int corner)
+{
+  std::array<Triple, 3> replaced = fixed.axes;
+  for (unsigned int part = 0; part < 3; ++part)
+  {
+    replaced[axis][part] = moving.origin[part] - fixed.origin[part];
+    for (unsigned int along = 0; along < 3; ++along)
+      if ((corner >> along & 1) != 0)
+        replaced[axis][part] +=
+          moving.axes[along][part] * moving.spacing[along] * static_cast<double>(moving.size[along] - 1);
+  }
+  return Determinant(replaced) / Determinant(fixed.axes) / fixed.spacing[axis];
+}
+
+/** Where two NIfTI files each have two forms, qforms that line up must not hide a difference between the sforms. */
+void
+CheckFormsAgree(const LoadedCase & loaded, std::vector<Volume> first, std::vector<Volume> second)
+{
+  // The qforms come first, and the sforms second.
+  if (loaded.reference.isPlacedBySform)
+    std::swap(first[0], first[1]);
+  if (loaded.prediction.isPlacedBySform)
+    std::swap(second[0], second[1]);
+  if (Rate(first[0], second[0]) == 0 || Rate(first[1], second[1]) == OneGrid)
+    return;
+  for (unsigned int corner = 0; corner < 8; ++corner)
+    for (unsigned int axis = 0; axis < 3; ++axis)
+      if (std::abs(IndexOfCorner(first[0].geometry, axis, second[0].geometry, corner) -
+                   IndexOfCorner(first[1].geometry, axis, second[1].geometry, corner)) > 0.05)
+        throw CannotCompare(loaded.files,
+                            "their qforms, which ITK reads, lay them over each other in another way than their sforms, "
+                            "which nibabel reads; copy the right form over the other in each file, or compare voxel by "
+                            "voxel with --ignore-geometry");
+}
+
 /** A program that reads a NIfTI file keeps only its qform or only its sform. This chooses the one from which the other
- * image was probably made. */
+ * image was probably made. Two files that every program places by their sforms stay there. */
 void
 ChoosePlaces(LoadedCase & loaded)
 {
+  if (loaded.reference.isPlacedBySform && loaded.prediction.isPlacedBySform)
+    return;
   const std::vector<Volume> references = PlacesOf(loaded.reference);
   const std::vector<Volume> predictions = PlacesOf(loaded.prediction);
+  if (references.size() > 1 && predictions.size() > 1 && !loaded.options.ignoreGeometry)
+    CheckFormsAgree(loaded, references, predictions);
   int best = 0;
   for (const Volume & reference : references)
     for (const Volume & prediction : predictions)
-      if (const int agreement = Agreement(reference, prediction); agreement > best)
+      if (const int rating = Rate(reference, prediction); rating > best)
       {
-        best = agreement;
+        best = rating;
         loaded.reference.volume = reference;
         loaded.prediction.volume = prediction;
       }
 }
 
+/** A file that states no direction, such as a VTK, reads as the identity. It takes the other image's direction if the
+ * two then cover one box. Otherwise the identity stands only where the other image bears it out. */
+void
+BorrowDirection(const LoadedCase & loaded, Segmentation & side, const Segmentation & other)
+{
+  const Geometry & own = side.volume.geometry;
+  const Geometry & lent = other.volume.geometry;
+  if (loaded.options.ignoreGeometry || !side.lacksDirection)
+    return;
+  const bool coversOneBox = Rate(other.volume, side.volume) >= OneBox;
+  if (!coversOneBox && own.size == lent.size && own.origin == Triple{})
+    return; // It has lost its origin too, which the engine refuses.
+  for (const Volume & place : PlacesOf(other))
+  {
+    Volume turned = side.volume;
+    turned.geometry.axes = place.geometry.axes;
+    if (Rate(place, turned) >= OneBox)
+    {
+      side.volume = turned;
+      return;
+    }
+  }
+  for (const unsigned int axis : LongAxesOf(lent))
+    if (!coversOneBox && lent.axes[axis][axis] < 1 - 1e-6)
+      throw CannotCompare(loaded.files,
+                          Message("{} {}, and does not cover the other's box in that image's direction; save it with "
+                                  "its direction, or compare voxel by voxel with --ignore-geometry",
+                                  side.file,
+                                  own.whyNoSides));
+}
 } // namespace
 
 Failure
@@ -184,6 +227,8 @@ ShareGrid(LoadedCase & loaded, const Scoring & scoring, double unit)
   BorrowGrid(loaded.prediction, storedSecond, first, scoring);
   if (!predictionLends)
     BorrowGrid(loaded.reference, storedFirst, second, scoring);
+  BorrowDirection(loaded, loaded.reference, loaded.prediction);
+  BorrowDirection(loaded, loaded.prediction, loaded.reference);
   ChoosePlaces(loaded);
 
   const Volume & reference = loaded.reference.volume;

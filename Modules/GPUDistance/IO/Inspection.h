@@ -36,6 +36,10 @@ struct Inspection
   Volume header;
   /** A second geometry that the file states and that was not used: a NIfTI file has both a qform and an sform. */
   std::optional<Geometry> otherGeometry;
+  /** Whether `header` has the sform of such a file, so that the other geometry is its qform. */
+  bool isPlacedBySform = false;
+  /** Whether the file is a 2-D NRRD with directions, which are meant although no plane has an anatomical space. */
+  bool isDirectedPlane = false;
   StoredGeometry stored;
   /** The key and value pairs of a NRRD header. */
   Fields fields;

@@ -46,10 +46,10 @@ Round(const Volume & volume, const Path & file, const Settings & settings)
   {
     if (settings.mergesLabels && !settings.foreground.labels.empty())
       return;
-    throw Failure("cannot read labels from {}: {}: --level V makes the voxels above V the foreground{}",
-                  file,
-                  error.what(),
-                  settings.mergesLabels ? ", and --label those of one value" : "");
+    throw NotLabels("cannot read labels from {}: {}: --level V makes the voxels above V the foreground{}",
+                    file,
+                    error.what(),
+                    settings.mergesLabels ? ", and --label those of one value" : "");
   }
 }
 } // namespace
@@ -67,7 +67,7 @@ CheckShape(const Reader & reader, const Settings & settings, const char * channe
   if (header.components != 1 && AsPixel<std::int64_t>(settings.foreground.background) != 0)
     throw UsageError("{} has layers, whose background is 0; leave --background out", reader.GetPath());
 
-  if (settings.level && !reader.GetSegmentFields().empty())
+  if (settings.level && !settings.channels && !reader.GetSegmentFields().empty())
     throw UsageError("{} is a segmentation, which holds labels already; leave --level out", reader.GetPath());
 
   const std::size_t given = settings.sampling.size();

@@ -3,6 +3,7 @@
 
 #include "IO/Reader.h"
 #include "Input/Settings.h"
+#include "Support/Errors.h"
 
 /** \file
  * How every command checks an image's header and reads its voxels. */
@@ -18,6 +19,13 @@ CheckShape(const Reader & reader, const Settings & settings, const char * channe
 /** Throws if the work on this image needs more bytes than the machine has. */
 void
 CheckMemory(const Reader & reader, double needed);
+
+/** ReadLabels() has refused a file's fractions. */
+class NotLabels : public Failure
+{
+public:
+  using Failure::Failure;
+};
 
 /** Reads the voxels as labels, in the file's own pixel type. NaN becomes the background. With a level, the voxels above
  * it become 1 and the others 0. Otherwise float values are rounded as gpudistance/Labels.h describes, and fractions are

@@ -1,5 +1,7 @@
 """How `compare` lays two images over each other."""
 
+from pathlib import Path
+
 import nibabel
 import nrrd
 import numpy as np
@@ -53,10 +55,10 @@ def mirrored(shift):
     return matrix
 
 
-def save_forms(name, voxels, qform, sform):
+def save_forms(name, voxels, qform, sform, code=2):
     image = nibabel.Nifti1Image(voxels, None)
     image.set_qform(qform, 0 if qform is None else 1)
-    image.set_sform(sform, 2)
+    image.set_sform(sform, code)
     nibabel.save(image, name)
     return name
 
@@ -71,6 +73,64 @@ def test_a_nifti_with_two_places_agrees_with_a_copy_of_either(shift):
     for copy in ("itk.nrrd", "itk-crop.nrrd", "sform.nii", "sform-crop.nii", both):
         for files in ((both, copy), (copy, both)):
             assert [row["dice"] for row in rows(*files)] == [1, 1, 1], files
+
+
+def shifted(x):
+    matrix = np.eye(4)
+    matrix[:3, 3] = 5 + x, 6, 7
+    return matrix
+
+
+@pytest.mark.parametrize("sform", [shifted(21), shifted(20.5), mirrored((36, 6, 7))], ids=["whole", "half", "in place"])
+def test_equal_qforms_do_not_hide_different_sforms(sform):
+    files = save_forms("a.nii", CUBE, shifted(0), shifted(20)), save_forms("b.nii", CUBE, shifted(0), sform)
+    refuse("compare", *files, error=["qforms", "sforms", "--ignore-geometry"])
+    assert rows(*files, "--ignore-geometry")[0]["dice"] == 1
+
+
+def test_sforms_that_itk_reads_too_decide():
+    files = [save_forms(f"{x}.nii", CUBE, shifted(0), shifted(x), 1) for x in (20, 21)]
+    reference, prediction = map(sitk.ReadImage, files)
+    overlap = sitk.LabelOverlapMeasuresImageFilter()
+    overlap.Execute(reference, sitk.Resample(prediction, reference, interpolator=sitk.sitkNearestNeighbor))
+    assert rows(*files)[0]["dice"] == pytest.approx(overlap.GetDiceCoefficient()) == 0.75
+
+
+def test_a_crop_that_moves_both_forms_lines_up():
+    whole = save_forms("whole.nii", CUBE, shifted(0), mirrored((40, 6, 7)))
+    crop = save_forms("crop.nii", CUBE[2:], shifted(2), mirrored((38, 6, 7)))
+    assert rows(whole, crop)[0]["dice"] == rows(crop, whole)[0]["dice"] == 1
+
+
+def save_without_direction(image, name):
+    sitk.WriteImage(image, "copy.vtk" if name == "copy.nrrd" else name)
+    if name == "copy.nrrd":
+        succeed("margin", "copy.vtk", name, "--mm", 0)
+    elif name == "copy.mhd":
+        lines = Path(name).read_text().splitlines(keepends=True)
+        Path(name).write_text("".join(line for line in lines if not line.startswith(("Transform", "Anatomical"))))
+
+
+@pytest.mark.parametrize("name", ["copy.vtk", "copy.gipl", "copy.mrc", "copy.nrrd", "copy.mhd"])
+@pytest.mark.parametrize("matrix", [shifted(0) @ np.diag([-1, -1, 2, 1]), placement()], ids=["RAS", "oblique"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_copy_without_a_direction_takes_the_others_or_is_refused(name, matrix, order):
+    nrrd.write("in.nrrd", phantom(), nrrd_fields(matrix))
+    image, files = sitk.ReadImage("in.nrrd"), ["in.nrrd", name][::order]
+    save_without_direction(image, name)
+    assert [row["dice"] for row in rows(*files)] == [1, 1, 1]
+    save_without_direction(image[1:], name)
+    refuse("compare", *files, error=[name, "direction", "--ignore-geometry"])
+
+
+def test_the_identity_stands_where_the_other_image_bears_it_out():
+    nrrd.write("in.nrrd", phantom(), nrrd_fields(shifted(0)))
+    image = sitk.ReadImage("in.nrrd")
+    sitk.WriteImage(sitk.DICOMOrient(image, "RAS"), "flipped.nrrd")
+    sitk.WriteImage(image, "whole.vtk")
+    sitk.WriteImage(image[1:], "crop.vtk")
+    for files in (("in.nrrd", "crop.vtk"), ("flipped.nrrd", "whole.vtk")):
+        assert [row["dice"] for row in rows(*files)] == [1, 1, 1]
 
 
 @pytest.mark.parametrize(

@@ -182,6 +182,42 @@ def test_channels_must_be_masks_or_have_a_level():
     assert [row["dice"] for row in rows(hard, soft, "--channels", "--level", 0.5)] == [1, 1, 1]
 
 
+@pytest.mark.parametrize(("dtype", "background"), [("u1", 0), ("f4", 0.01), ("f4", np.nan)])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_level_for_channels_leaves_a_label_map_as_it_is(dtype, background, order):
+    moved = np.roll(phantom(), 1, 0)
+    nibabel.save(nifti(np.where(moved, moved, background).astype(dtype)), "labels.nii")
+    soft = save_channels("soft.nii", [0.1 + 0.6 * channel for channel in one_hot(phantom(), "f4")])
+    masks = [(phantom() == label, moved == label) for label in (1, 2, 3)]
+    scored = rows(*["labels.nii", soft][::order], "--channels", "--level", 0.5)
+    assert [row["dice"] for row in scored] == [2 * (a & b).sum() / (a.sum() + b.sum()) for a, b in masks]
+
+
+def test_a_level_for_channels_still_thresholds_one_probability_map():
+    mask = phantom() != 0
+    nibabel.save(nifti((0.1 + 0.6 * mask).astype("f4")), "map.nii")
+    hot = save_channels("hot.nii", [(~mask).astype("u1"), mask.astype("u1")])
+    assert [row["dice"] for row in rows("map.nii", hot, "--channels", "--level", 0.5)] == [1]
+
+
+def test_a_white_mask_is_not_scored_twice():
+    save_png("mask.png", SQUARE, 255)
+    Image.fromarray((255 * SQUARE + block((12, 12), 9, 2)).T).save("both.png")
+    for files in (("both.png", "mask.png"), ("mask.png", "both.png")):
+        scored = [(row["label"], row["dice"], row["hausdorff"]) for row in rows(*files)]
+        assert scored == [(1, 0, "Infinity"), (255, 1, 0)]
+
+
+@pytest.mark.parametrize("options", [(), ("--label", 1), ("--label", 255)], ids=str)
+def test_the_summary_of_white_masks_counts_a_false_positive_of_ones(options):
+    folders = make_folders()
+    for case, truth in (("a", SQUARE), ("b", 0 * SQUARE)):
+        save_png(f"truth/{case}.png", truth, 255)
+        save_png(f"guess/{case}.png", SQUARE, 1)
+    (means,) = report(*folders, *options)["summary"]["labels"]
+    assert (means["cases"], means["missed"], means["dice"]) == (2, 1, 0.5)
+
+
 def test_overlapping_channels_get_the_hint_at_pair_too():
     mask = block((6, 6, 6), 1, 3)
     nibabel.save(nibabel.Nifti1Image(np.stack([1 - mask, mask, mask], -1), np.eye(4)), "channels.nii")

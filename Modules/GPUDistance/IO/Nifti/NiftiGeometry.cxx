@@ -284,6 +284,7 @@ ReadNiftiGeometry(Inspection & inspection, const nifti_1_header & header)
   ApplyTransform(inspection, takesSform ? *sform : *qform, spacing);
   ApplyTransform(other, takesSform && !otherSpacing ? *qform : *sform, otherSpacing.value_or(spacing));
   inspection.otherGeometry = other.header.geometry;
+  inspection.isPlacedBySform = takesSform;
 }
 
 void

@@ -203,6 +203,8 @@ SetGeometry(Inspection & inspection, const Nrrd & nrrd, const NrrdIoState & stat
       SetAxis(inspection, axis, info.spacing * scales[axis], Geometry().axes[axis]);
   }
 
+  inspection.isDirectedPlane = hasDirections && count == 2;
+
   Triple origin = InLps(nrrd, nrrd.spaceOrigin);
   if (nrrd.spaceDim == 0)
     nrrdOriginCalculate(&nrrd, spatial.data(), count, nrrdCenterCell, origin.data());
