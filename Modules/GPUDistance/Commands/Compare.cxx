@@ -120,7 +120,9 @@ public:
       .Parses(scoring.missed, ParseMissed);
     Add("--ignore-geometry", "Compare two images of one size voxel by voxel, wherever their headers place them.")
       .Sets(scoring.ignoreGeometry);
-    Add("--label L[,L...]", "Compare only these labels, given by number or name.").Adds(scoring.pairs, AddLabels);
+    Add("--label L[,L...]", "Compare only these labels, given by number or name.")
+      .Adds(scoring.pairs, AddLabels)
+      .continuesList = LooksLikeNumbers;
     Add("--pair REFERENCE_LABEL=PREDICTION_LABEL", "Compare labels whose numbers or names differ between the images.")
       .Adds(scoring.pairs, AddPairs)
       .isRepeatable = true;

@@ -34,12 +34,14 @@ public:
       .excludes = { "--to", "--signed" };
     Add("--black-border", "Count the outside of the image as background.").Sets(m_BlackBorder).needs = "--per-label";
     Add("--squared", "Square the distances, keeping their sign.").Sets(m_Map.squared);
-    Add("--max-distance D", "Clip the distances to D before squaring.").Parses(m_Map.maximumDistance, ParseMaximum);
+    Add("--max-distance D",
+        "Clip the distances to D, a plain number in the image's unit. --squared applies afterwards.")
+      .Parses(m_Map.maximumDistance, ParseMaximum);
     Add("--empty-value V", "Write V instead of infinity if there is nothing to measure to.")
       .Parses(m_Map.emptyValue, [](const auto & option, const auto & text) { return ParseReal(option, text); });
     Add("--type float32|float64", "The pixel type of the output. The default is float32.")
       .Chooses(m_Type, { PixelType::Float32, PixelType::Float64 });
-    AddImageOptions();
+    AddImageOptions("Take only these values as the foreground: together, or with --per-label each on its own.");
   }
 
 private:

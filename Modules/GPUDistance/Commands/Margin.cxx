@@ -3,6 +3,7 @@
 #include "IO/Nrrd/SegmentationGrid.h"
 #include "Input/ReadLabels.h"
 #include "Segments/Layers.h"
+#include "Support/Numbers.h"
 #include "Support/System.h"
 
 #include <algorithm>
@@ -53,11 +54,13 @@ public:
   MarginCommand()
     : ImageCommand("margin", "Grow or shrink labels by a distance in millimetres.")
   {
-    Add("--mm M|X,Y,Z|NAME=M,...",
-        "The margin in millimetres, or with a unit as in 5um. A negative margin shrinks. Give one number, one for each "
-        "axis, or name axes (x=3,z=10), sides (left=5,right=10) or labels (1=3,2=5).")
-      .Parses(m_Typed, ParseMargins)
-      .isRequired = true;
+    Option & mm = Add(
+      "--mm M|X,Y,Z|NAME=M,...",
+      "The margin in millimetres, or with a unit as in 5um. A negative margin shrinks. Give one number, one for each "
+      "axis, or six for left, right, anterior, posterior, inferior and superior. Or name axes (x=3,z=10), sides "
+      "(left=5,right=10) or labels (1=3,2=5).");
+    mm.Parses(m_Typed, ParseMargins).isRequired = true;
+    mm.continuesList = LooksLikeLengths;
     Add("--overwrite", "Let the chosen labels grow over the other labels too.").Sets(m_Margin.overwrite);
     Add("--shell", "Keep only the band between a label's old edge and its new edge.").Sets(m_Margin.shell);
     Add("--pad", "Enlarge the output where the margin would pass the edge of the image.").Sets(m_Pad);

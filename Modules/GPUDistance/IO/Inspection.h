@@ -58,7 +58,7 @@ struct Inspection
   bool swapBytes = false;
   /** The distance between two components of one voxel in the file, in values. */
   std::size_t componentStride = 1;
-  /** If set, this reads the pixels in place of ReadPayloads(). It may set a doubt that 0 is the background. */
+  /** If set, this reads the pixels in place of ReadPayloads(). If 0 may not be the background, it stores the reason. */
   std::function<void(Volume &, std::string & backgroundDoubt)> decode;
 };
 

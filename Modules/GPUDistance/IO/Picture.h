@@ -25,8 +25,8 @@ struct PaletteEntry
   bool isTransparent = false;
 };
 
-/** Returns a doubt that index 0 is the background, if the palette shows it in a colour while another index in the
- * picture is black or transparent. Otherwise the result is empty. */
+/** Returns the reason why index 0 may not be the background, if the palette shows it in a colour while another index in
+ * the picture is black or transparent. Otherwise the result is empty. */
 std::string
 PaletteDoubt(const Volume & indices, const std::vector<PaletteEntry> & palette);
 } // namespace gpudistance::app

@@ -80,10 +80,11 @@ CheckShape(const Reader & reader, const Settings & settings, const char * channe
       pages,
       pages == "channels" ? channelAdvice : "");
   if (given > 1 && !AxesFor(given, SizeOf(header.geometry)))
-    throw UsageError("--sampling has {} numbers, and {} is {}-D; give one an axis, and write decimals with a point",
-                     given,
-                     reader.GetPath(),
-                     header.geometry.dimension);
+    throw UsageError(
+      "--sampling has {} numbers, and {} is {}-D; give one for each axis, and write decimals with a point",
+      given,
+      reader.GetPath(),
+      header.geometry.dimension);
 }
 
 void

@@ -21,8 +21,8 @@ struct Settings
   bool isBackgroundSettled = false;
   /** Whether a voxel may have several values, each of which stands for a label, as in a one-hot file. */
   bool channels = false;
-  /** Whether the chosen labels form one foreground, and may then be fractions. Otherwise each is an object of its own.
-   */
+  /** Whether the chosen labels form one foreground. If so, they need not be whole numbers. If not, each label is an
+   * object of its own. */
   bool mergesLabels = false;
   /** The names of the chosen segments, as they were typed. Only the file can tell which commas are a part of a name. */
   std::vector<std::string> segments;

@@ -134,9 +134,11 @@ TypedLabelLegend(const Volume & labels, const ShownVoxels & forEachShown)
 Legend
 DistanceLegend(const Volume & distances, const ShownVoxels & forEachShown)
 {
-  const auto valueOf =
-    [pixels = distances.pixels.get(), isDouble = distances.type == PixelType::Float64](std::size_t voxel)
-  { return isDouble ? static_cast<const double *>(pixels)[voxel] : static_cast<const float *>(pixels)[voxel]; };
+  const auto valueOf = [pixels = distances.pixels.get(), type = distances.type](std::size_t voxel)
+  {
+    return VisitPixelType(type,
+                          [&](auto zero) { return static_cast<double>(static_cast<decltype(zero) *>(pixels)[voxel]); });
+  };
   double lowest = 0;
   double highest = 0;
   double notFinite = 0;

@@ -56,7 +56,9 @@ ParseSampling(const std::string & option, const std::string & text)
   const std::vector<std::string> items = SplitList(option, text);
   if (items.size() > AxisNames.size())
     throw UsageError(
-      "{} is \"{}\"; give one number, or one an axis as X,Y or X,Y,Z, and write decimals with a point", option, text);
+      "{} is \"{}\"; give one number, or one for each axis as X,Y or X,Y,Z, and write decimals with a point",
+      option,
+      text);
   std::vector<double> sampling;
   for (const std::string & item : items)
   {
@@ -97,7 +99,8 @@ Command::AddReadingOptions()
     .Parses(settings.level, ParseLevel)
     .excludes = { "--background", "--segment" };
   Add("--sampling S|X,Y[,Z]", "Measure with this voxel spacing instead of the image's own. It is in the image's unit.")
-    .Parses(settings.sampling, ParseSampling);
+    .Parses(settings.sampling, ParseSampling)
+    .continuesList = LooksLikeNumbers;
   AddRuntimeOptions();
 }
 } // namespace gpudistance::app

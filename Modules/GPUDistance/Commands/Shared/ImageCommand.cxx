@@ -34,13 +34,13 @@ GoesByLayers(const LabelInput & input)
 }
 
 /** Keeps the greater of each voxel's two measurements. 0 means that the voxel was not measured. */
-template <typename TReal>
+template <typename T>
 void
 KeepGreater(const Volume & whole, const Volume & part)
 {
-  auto * kept = static_cast<TReal *>(whole.pixels.get());
-  const auto greater = [](TReal a, TReal b) { return a == 0 || (b != 0 && b > a) ? b : a; };
-  std::transform(kept, kept + VoxelCount(whole.geometry), static_cast<const TReal *>(part.pixels.get()), kept, greater);
+  auto * kept = static_cast<T *>(whole.pixels.get());
+  const auto greater = [](T a, T b) { return a == 0 || (b != 0 && b > a) ? b : a; };
+  std::transform(kept, kept + VoxelCount(whole.geometry), static_cast<const T *>(part.pixels.get()), kept, greater);
 }
 
 /** Warns of what the output's format drops from the geometry, and of what it adds. */
@@ -119,7 +119,7 @@ ImageCommand::AddImageOptions(const char * labelHelp)
   Add("IN", "A 2-D or 3-D image, such as a NRRD, NIfTI, MetaImage, TIFF or PNG file.").Stores(inputFile).isRequired =
     true;
   Add("OUT", "The file to write. The end of its name chooses the format.").Stores(outputFile).isRequired = true;
-  Add("--label L[,L...]", labelHelp).Parses(settings.foreground.labels, ParseLabels);
+  Add("--label L[,L...]", labelHelp).Parses(settings.foreground.labels, ParseLabels).continuesList = LooksLikeNumbers;
   AddReadingOptions();
   Add("--compress", "Compress the output. Files that end in .nii.gz or .png are always compressed.").Sets(m_Compress);
   Add("--preview FILE.png", "Also draw the middle slices of the result into this picture.").Stores(previewFile);
@@ -207,7 +207,7 @@ ImageCommand::Measure(const LabelInput & input, const Reporter & reporter) const
       if (whole.holdsLabels)
         SetLayer(whole.image, layer, part.image, SegmentsIn(input.segments, layer));
       else
-        (part.image.type == PixelType::Float64 ? KeepGreater<double> : KeepGreater<float>)(whole.image, part.image);
+        VisitPixelType(part.image.type, [&](auto zero) { KeepGreater<decltype(zero)>(whole.image, part.image); });
     }
   return whole;
 }

@@ -43,7 +43,8 @@ public:
   void
   Run(Console & console) override;
 
-  /** Reads, computes and writes. What cannot work is refused as early as that can be known. Throws Failure. */
+  /** Reads, computes and writes. It checks the paths, the format and the memory before it reads any pixels. Throws
+   * Failure. */
   Outcome
   Process(const Reporter & reporter);
 

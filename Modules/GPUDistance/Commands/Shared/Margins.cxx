@@ -74,7 +74,8 @@ ParseMargins(const std::string & option, const std::string & text)
     for (const std::string & item : SplitList(option, text))
       margins.list.push_back(ParseLength(option, item));
     if (const std::size_t count = margins.list.size(); count > AxisNames.size() && count != SideCount)
-      throw UsageError("{} has {} numbers; give M, one an axis as X,Y,Z, or L,R,A,P,I,S{}", option, count, UseAPoint);
+      throw UsageError(
+        "{} has {} numbers; give M, one for each axis as X,Y,Z, or L,R,A,P,I,S{}", option, count, UseAPoint);
     CheckLengths(option, margins.list);
     return margins;
   }

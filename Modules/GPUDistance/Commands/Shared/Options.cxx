@@ -4,6 +4,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <map>
+
 namespace gpudistance::app
 {
 namespace
@@ -33,6 +35,30 @@ DeclareAll(CLI::App & app, const Usage & usage)
       declared->excludes(other);
   }
 }
+
+/** Puts each list that the shell has split, as in `--mm 1 1 3`, back into one word. */
+std::vector<std::string>
+JoinLists(const std::vector<std::string> & arguments, const std::vector<const Usage *> & commands)
+{
+  std::map<std::string, const Option *> lists;
+  for (const Usage * command : commands)
+    for (const Option & option : command->options)
+      if (option.continuesList != nullptr)
+        lists[option.name] = &option;
+
+  std::vector<std::string> words;
+  for (std::size_t at = 0; at < arguments.size(); ++at)
+  {
+    const auto list = lists.find(Split(words.emplace_back(arguments[at]), '=').front());
+    if (list == lists.end())
+      continue;
+    if (list->first == words.back() && at + 1 < arguments.size())
+      words.push_back(arguments[++at]);
+    while (at + 1 < arguments.size() && list->second->continuesList(arguments[at + 1]))
+      words.back().append(" ").append(arguments[++at]);
+  }
+  return words;
+}
 } // namespace
 
 std::size_t
@@ -56,8 +82,9 @@ const Usage *
 Parse(const Usage & program,
       const std::string & version,
       const std::vector<const Usage *> & commands,
-      const std::vector<std::string> & words)
+      const std::vector<std::string> & arguments)
 {
+  const std::vector<std::string> words = JoinLists(arguments, commands);
   CLI::App app(program.summary, program.name);
   app.set_version_flag("--version", version);
   app.allow_windows_style_options(false);

@@ -69,6 +69,8 @@ struct Option
   std::string help;
   /** Receives the text, once for each time that the option is given. */
   std::function<void(const std::string &)> take{};
+  /** For a list that may be typed with spaces, as in `--mm 1 1 3`: tells whether the next word still belongs to it. */
+  bool (*continuesList)(const std::string & word) = nullptr;
   bool isRequired = false;
   bool isRepeatable = false;
   /** An option that must be given with this one, and those that must not. They must have been added before it. */
@@ -94,7 +96,7 @@ const Usage *
 Parse(const Usage & program,
       const std::string & version,
       const std::vector<const Usage *> & commands,
-      const std::vector<std::string> & words);
+      const std::vector<std::string> & arguments);
 } // namespace gpudistance::app
 
 #endif

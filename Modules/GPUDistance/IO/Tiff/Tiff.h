@@ -101,7 +101,8 @@ struct TiffStack
   bool isScientific = false;
 };
 
-/** Reads the volume's pixels. Returns a doubt that 0 is their background, or nothing. */
+/** Reads the volume's pixels. If 0 may not be their background, it returns the reason, and otherwise an empty string.
+ */
 std::string
 DecodeTiff(const Path & path, const TiffStack & stack, Volume & volume);
 
