@@ -70,9 +70,14 @@ TEST_P(DryRun, ReportsWhatADistanceMapHolds)
     SCOPED_TRACE(static_cast<int>(type));
     TestImage map(type, size);
     const View output = map.HostView();
-    ExpectForecast(output, [](auto in, auto out, auto context) { return Distance(in, out, {}, context); });
-    ExpectForecast(output, [](auto in, auto out, auto context) { return SignedDistance(in, out, {}, context); });
-    ExpectForecast(output, [](auto in, auto out, auto context) { return LabelDistance(in, out, {}, context); });
+    ExpectForecast(
+      output, [](const auto & in, const auto & out, const auto & context) { return Distance(in, out, {}, context); });
+    ExpectForecast(output,
+                   [](const auto & in, const auto & out, const auto & context)
+                   { return SignedDistance(in, out, {}, context); });
+    ExpectForecast(output,
+                   [](const auto & in, const auto & out, const auto & context)
+                   { return LabelDistance(in, out, {}, context); });
   }
 }
 
@@ -80,7 +85,7 @@ TEST_P(DryRun, ReportsWhatAFeatureTransformHolds)
 {
   TestImage distances(PixelType::Float32, size);
   Features outputs;
-  const auto job = [&](auto in, auto out, auto context)
+  const auto job = [&](const auto & in, const auto & out, const auto & context)
   {
     outputs.label = out;
     return FeatureTransform(in, outputs, {}, context);
@@ -101,7 +106,8 @@ TEST_P(DryRun, ReportsWhatAMarginHolds)
       options.margins = { std::vector(size.size(), low), std::vector(size.size(), high) };
       options.labels = chosen;
       ExpectForecast(moved.HostView(),
-                     [&](auto in, auto out, auto context) { return Margin(in, out, options, context); });
+                     [&](const auto & in, const auto & out, const auto & context)
+                     { return Margin(in, out, options, context); });
     }
 }
 
