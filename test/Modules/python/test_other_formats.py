@@ -90,6 +90,46 @@ def test_a_bmp(mode):
     assert_reads_as("in.bmp", PIXELS.T, 1)
 
 
+MASK = np.uint8(255) * (PIXELS != 0)
+
+
+def save_bmp_of_32_bits(red, green, blue, fourth, masks=()):
+    """Writes the bytes of each pixel in the usual order, and the rows from the bottom up."""
+    pixels = np.stack([np.broadcast_to(np.uint8(value), PIXELS.shape) for value in (blue, green, red, fourth)], -1)
+    offset = 54 + 4 * len(masks)
+    header = struct.pack("<2sI4xI", b"BM", offset + pixels.size, offset)
+    header += struct.pack(f"<3I2HI20x{len(masks)}I", 40, *PIXELS.T.shape, 1, 32, 3 if masks else 0, *masks)
+    Path("in.bmp").write_bytes(header + pixels[::-1].tobytes())
+
+
+@pytest.mark.parametrize("masks", [(), (0xFF0000, 0xFF00, 0xFF)], ids=["plain", "with masks"])
+@pytest.mark.parametrize(
+    ("channels", "expected"),
+    [
+        pytest.param((PIXELS, PIXELS, PIXELS, 255), PIXELS, id="opaque"),
+        pytest.param((PIXELS, PIXELS, PIXELS, 0), PIXELS, id="no alpha"),
+        pytest.param((PIXELS, PIXELS, PIXELS, MASK), PIXELS, id="clear background"),
+        pytest.param((MASK, 0, 0, 255), PIXELS != 0, id="red on black"),
+        pytest.param((0, 0, MASK, 0), PIXELS != 0, id="blue on black with no alpha"),
+        pytest.param((0, 0, 255, MASK), MASK, id="only in alpha"),
+    ],
+)
+def test_a_bmp_of_32_bits(channels, expected, masks):
+    save_bmp_of_32_bits(*channels, masks)
+    assert_reads_as("in.bmp", expected.T, 1)
+
+
+def test_a_white_bmp_with_no_alpha_is_all_foreground():
+    save_bmp_of_32_bits(255, 255, 255, 0)
+    succeed("distance", "in.bmp", "out.nrrd")
+    assert not sitk.GetArrayFromImage(sitk.ReadImage("out.nrrd")).any()
+
+
+def test_a_bmp_with_its_colours_in_unusual_bits():
+    save_bmp_of_32_bits(PIXELS, PIXELS, 255, PIXELS, masks=(0xFF000000, 0xFF0000, 0xFF00))
+    refuse("distance", "in.bmp", "out.nrrd", error=["in.bmp", "unusual bits", "PNG"])
+
+
 def test_a_bmp_that_itk_does_not_read():
     Image.fromarray(PIXELS != 0).save("in.bmp")
     refuse("distance", "in.bmp", "out.nrrd", error=["in.bmp", "convert it to"])

@@ -2,10 +2,9 @@
 // so this adds where each format's voxels start. It also adds the unit, and whether the file has an orientation.
 
 #include "IO/Formats.h"
-#include "IO/Picture.h"
+#include "IO/Itk/Bmp.h"
 #include "Support/Errors.h"
 
-#include "itkBMPImageIO.h"
 #include "itkByteSwapper.h"
 #include "itkGiplImageIO.h"
 #include "itkMRCImageIO.h"
@@ -19,7 +18,6 @@
 #endif
 
 #include <algorithm>
-#include <fstream>
 
 namespace gpudistance::app
 {
@@ -62,20 +60,6 @@ struct HeaderSize : itk::StreamingImageIOBase
     return (dynamic_cast<const itk::StreamingImageIOBase &>(io).*&HeaderSize::GetHeaderSize)();
   }
 };
-
-Payload
-BmpPayload(const Path & path, const itk::BMPImageIO & io)
-{
-  if (io.GetBMPCompression() == 1) // ITK's run-length decoder checks no bounds.
-    throw Failure("it is a compressed BMP; save it as PNG, or without compression");
-  std::ifstream file(path, std::ios::binary);
-  file.seekg(10);
-  std::uint64_t offset = 0;
-  for (int shift = 0; shift < 32; shift += 8)
-    offset |= static_cast<std::uint64_t>(file.get() & 0xff) << shift;
-  const std::size_t paddedRow = (io.GetDimensions(0) * io.GetNumberOfComponents() + 3) / 4 * 4;
-  return { path, offset, static_cast<double>(paddedRow) * static_cast<double>(io.GetDimensions(1)) };
-}
 
 std::vector<Payload>
 PayloadsOf(const Path & path, const itk::ImageIOBase & io, const Volume & header)
@@ -153,14 +137,8 @@ Decode(const Path & path, Volume & volume, std::string & backgroundDoubt)
     region.SetSize(axis, io->GetDimensions(axis));
   io->SetIORegion(region);
   io->Read(volume.pixels.get());
-  if (bmp == nullptr)
-    return;
-
-  volume = LabelsOfPicture(volume, volume.components == 4);
-  std::vector<PaletteEntry> palette;
-  for (const auto & colour : bmp->GetColorPalette())
-    palette.push_back({ colour[0] + colour[1] + colour[2] == 0 });
-  backgroundDoubt = PaletteDoubt(volume, palette);
+  if (bmp != nullptr)
+    volume = LabelsOfBmp(volume, *bmp, backgroundDoubt);
 }
 } // namespace
 

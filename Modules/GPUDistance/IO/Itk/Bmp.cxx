@@ -1,0 +1,75 @@
+#include "IO/Itk/Bmp.h"
+
+#include "IO/Picture.h"
+#include "Support/Errors.h"
+
+#include "itkByteSwapper.h"
+#include "itkConfigure.h"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+
+namespace gpudistance::app
+{
+namespace
+{
+template <std::size_t VCount>
+std::array<std::uint32_t, VCount>
+HeaderWords(const Path & path, std::streamoff offset)
+{
+  std::array<std::uint32_t, VCount> words{};
+  std::ifstream(path, std::ios::binary).seekg(offset).read(reinterpret_cast<char *>(words.data()), sizeof(words));
+  itk::ByteSwapper<std::uint32_t>::SwapRangeFromSystemToLittleEndian(words.data(), VCount);
+  return words;
+}
+
+/** Puts alpha last in each pixel of four bytes, and makes the picture opaque if the file does not use that byte. */
+void
+CorrectAlpha(Volume & picture)
+{
+  using Pixel = std::array<std::uint8_t, 4>;
+  auto * first = static_cast<Pixel *>(picture.pixels.get());
+  auto * last = first + VoxelCount(picture.geometry);
+#if ITK_VERSION_MAJOR == 5 && ITK_VERSION_MINOR < 3 // These versions return alpha first.
+  std::for_each(first, last, [](Pixel & pixel) { std::rotate(pixel.begin(), pixel.begin() + 1, pixel.end()); });
+#endif
+  if (std::all_of(first, last, [](const Pixel & pixel) { return pixel.back() == 0; }))
+    std::for_each(first, last, [](Pixel & pixel) { pixel.back() = UINT8_MAX; });
+}
+} // namespace
+
+Payload
+BmpPayload(const Path & path, const itk::BMPImageIO & io)
+{
+  constexpr std::streamoff whereTheOffsetIs = 10;
+  constexpr std::streamoff whereTheMasksAre = 54;
+  constexpr long plain = 0;
+  constexpr long withMasks = 3;
+  constexpr std::array<std::uint32_t, 3> usualMasks{ 0xff0000, 0xff00, 0xff };
+  // ITK ignores the masks that say which bits are red, green and blue, and its run-length decoder checks no bounds.
+  const long compression = io.GetBMPCompression();
+  if (compression == withMasks && HeaderWords<3>(path, whereTheMasksAre) != usualMasks)
+    throw Failure("it is a BMP that keeps its colours in unusual bits; save it as PNG, or with 24 bits a pixel");
+  if (compression != withMasks && compression != plain)
+    throw Failure("it is a compressed BMP; save it as PNG, or without compression");
+  const std::size_t paddedRow = (io.GetDimensions(0) * io.GetNumberOfComponents() + 3) / 4 * 4;
+  return { path,
+           HeaderWords<1>(path, whereTheOffsetIs)[0],
+           static_cast<double>(paddedRow) * static_cast<double>(io.GetDimensions(1)) };
+}
+
+Volume
+LabelsOfBmp(Volume picture, const itk::BMPImageIO & io, std::string & backgroundDoubt)
+{
+  const bool hasAlpha = picture.components == MostPictureSamples;
+  if (hasAlpha)
+    CorrectAlpha(picture);
+  Volume labels = LabelsOfPicture(picture, hasAlpha);
+  std::vector<PaletteEntry> palette;
+  for (const auto & colour : io.GetColorPalette())
+    palette.push_back({ colour[0] + colour[1] + colour[2] == 0 });
+  backgroundDoubt = PaletteDoubt(labels, palette);
+  return labels;
+}
+} // namespace gpudistance::app
