@@ -1,4 +1,4 @@
-"""The Dask forms, with their tasks run in this thread."""
+"""The Dask forms of the distance maps, with their tasks run in this thread."""
 
 import inspect
 import pickle
@@ -7,14 +7,13 @@ import gpudistance
 import numpy as np
 import oracles
 import pytest
+from chunked import computed, da, dask, lazy, random_labels, uneven, unreadable
 from numpy.testing import assert_allclose, assert_array_equal
 from routes import cases
 from scipy import ndimage
 from test_docs import check_examples, snippet
 
-dask = pytest.importorskip("dask")
-da = pytest.importorskip("dask.array")
-lazy = pytest.importorskip("gpudistance.dask")
+MAPS = ["distance", "distance_transform_edt", "signed_distance"]
 
 
 @pytest.fixture(autouse=True)
@@ -24,22 +23,19 @@ def _small_pieces():
         yield
 
 
-def uneven(rng, array):
-    """Chunks of any lengths, 0 among them."""
-    most = (9, 5, 4, 3)[array.ndim - 1]
-    cuts = [np.sort(rng.integers(0, side + 1, rng.integers(most))) for side in array.shape]
-    chunks = tuple(tuple(np.diff([0, *at, side]).tolist()) for at, side in zip(cuts, array.shape, strict=True))
-    return da.from_array(array, chunks)
+@pytest.fixture
+def _in_blocks(monkeypatch):
+    """Takes overlapping blocks wherever they fit, although small arrays are quicker in stages, and joins none."""
+    monkeypatch.setattr(lazy._graph, "_WORK_OF_STAGES", np.inf)
+    monkeypatch.setattr(lazy._chunks, "_LITTLE_WASTE", np.inf)
 
 
-def computed(host, function, image, *arguments, **options):
-    result = function(image, *arguments, **options, **host.options)
-    assert result.chunks == image.chunks
-    blocks = dask.compute(*result.to_delayed().flat)
-    assert [block.shape for block in blocks] == [block.shape for block in image.blocks.ravel()]
-    assert {block.dtype for block in blocks} == {result.dtype}
-    assert gpudistance.last_backend() == host.backend
-    return result.compute()
+@pytest.fixture(params=["blocks", "joined blocks", "stages"])
+def _each_way(request, monkeypatch):
+    """Forces each way of computing a map that has a maximum distance."""
+    if request.param == "blocks":
+        request.getfixturevalue("_in_blocks")
+    monkeypatch.setattr(lazy._graph, "_WORK_OF_STAGES", 0 if request.param == "stages" else np.inf)
 
 
 def task_names(array):
@@ -82,15 +78,6 @@ def random_map(rng):
     return "signed_distance", {"boundary": rng.choice(["contour", "between"]), "inside_positive": rng.random() < 0.5}
 
 
-def random_labels(rng):
-    """Boxes, so that there are deep insides, and chunks and whole items of one value."""
-    labels = np.full(oracles.random_shape(rng, voxels=900), rng.integers(4), rng.choice(["u1", "i8", "f2", ">f4"]))
-    for _ in range(rng.integers(5)):
-        box = tuple(slice(*np.add(sorted(rng.integers(0, side, 2)), (0, 1))) for side in labels.shape)
-        labels[box] = rng.integers(4)
-    return labels
-
-
 def by_brute_force(image, sampling, *, axes, squared, max_distance, empty_value, **kind):
     inside = np.isin(image, kind["labels"]) if "labels" in kind else image != kind.get("background", 0)
     last = range(-len(axes), 0)
@@ -106,8 +93,9 @@ def by_brute_force(image, sampling, *, axes, squared, max_distance, empty_value,
     return expected
 
 
+@pytest.mark.usefixtures("_each_way")
 def test_every_option_agrees_with_brute_force(host):
-    for seed in cases(120):
+    for seed in cases(80):
         rng = np.random.default_rng(seed)
         labels, (name, kind) = random_labels(rng), random_map(rng)
         options = random_options(rng, labels.ndim) | kind
@@ -117,8 +105,9 @@ def test_every_option_agrees_with_brute_force(host):
         assert_allclose(found, by_brute_force(labels, sampling, **options), rtol=1e-6, err_msg=seed)
 
 
+@pytest.mark.usefixtures("_each_way")
 def test_equal_spacing_gives_the_bits_of_the_call_in_memory(host):
-    for seed in cases(120):
+    for seed in cases(80):
         rng = np.random.default_rng(1000 + seed)
         labels, (name, kind) = random_labels(rng), random_map(rng)
         options = random_options(rng, labels.ndim) | kind
@@ -141,6 +130,7 @@ def test_squares_that_float32_cannot_hold_stay_exact_between_stages(host, bounda
 
 
 @pytest.mark.parametrize("max_distance", [None, 1])
+@pytest.mark.usefixtures("_each_way")
 def test_a_contour_sees_the_corner_of_another_chunk(host, max_distance):
     inside = np.ones((6, 6, 6), bool)
     inside[2, 2, 2] = False
@@ -149,6 +139,7 @@ def test_a_contour_sees_the_corner_of_another_chunk(host, max_distance):
 
 
 @pytest.mark.parametrize("max_distance", [2, 7, 25, 1e300])
+@pytest.mark.usefixtures("_each_way")
 def test_a_block_without_a_site_is_not_an_image_without_one(host, max_distance):
     batch = np.zeros((2, 40), bool)
     batch[1, 0] = True
@@ -189,13 +180,15 @@ def test_arrays_without_axes_or_voxels(shape, expected):
     assert_array_equal(found, np.zeros(expected, "f4"), strict=True)
 
 
-@pytest.mark.parametrize("name", lazy.__all__)
+@pytest.mark.parametrize("name", MAPS)
+@pytest.mark.usefixtures("_in_blocks")
 def test_a_maximum_distance_needs_no_rechunk(name):
     image, function = da.ones((64, 64, 64), chunks=16), getattr(lazy, name)
     assert any("rechunk" in task for task in task_names(function(image)))
     assert not any("rechunk" in task for task in task_names(function(image, max_distance=3, empty_value=0)))
 
 
+@pytest.mark.usefixtures("_in_blocks")
 def test_a_last_chunk_thinner_than_the_overlap_still_goes_by_blocks(host):
     mask = np.random.default_rng(0).random((33, 34, 49)) > 0.002
     image = da.from_array(mask, 16)
@@ -206,6 +199,7 @@ def test_a_last_chunk_thinner_than_the_overlap_still_goes_by_blocks(host):
 
 @pytest.mark.parametrize("max_distance", [None, 1])
 @pytest.mark.parametrize(("threads", "expected"), [(None, 1), (3, 3)])
+@pytest.mark.usefixtures("_each_way")
 def test_a_task_takes_one_thread_unless_told_otherwise(monkeypatch, max_distance, threads, expected):
     result = lazy.distance(da.ones((8, 8), chunks=4), max_distance=max_distance, threads=threads)
     asked, run = set(), gpudistance._call.Call.run
@@ -214,6 +208,22 @@ def test_a_task_takes_one_thread_unless_told_otherwise(monkeypatch, max_distance
     )
     result.compute()
     assert asked == {expected}
+
+
+@pytest.mark.parametrize(("side", "chunk"), [(256, 32), (512, 32), (512, 128), (1024, 64)])
+@pytest.mark.parametrize("max_distance", [3, 20])
+def test_a_maximum_distance_adds_few_tasks(side, chunk, max_distance):
+    image = da.zeros((side,) * 3, dtype="u1", chunks=chunk)
+    with dask.config.set({"array.chunk-size": "128MiB"}):
+        limited, plain = (len(lazy.distance(image, max_distance=limit).dask) for limit in (max_distance, None))
+    # A window has 27 parts, and none is so small that it is not worth a task.
+    assert limited <= plain + 27 * side**3 / 128**3
+
+
+def test_a_maximum_distance_that_would_repeat_much_work_goes_by_stages():
+    image = da.zeros((1024,) * 3, dtype="u1", chunks=128)
+    assert "measure_block" in task_names(lazy.distance(image, max_distance=16))
+    assert "measure_block" not in task_names(lazy.distance(image, max_distance=36))
 
 
 def test_a_batch_of_whole_items_needs_no_rechunk():
@@ -235,6 +245,7 @@ def test_no_task_gets_a_whole_slice_that_is_too_large(max_distance):
 
 
 @pytest.mark.parametrize("max_distance", [None, 2])
+@pytest.mark.usefixtures("_each_way")
 def test_the_same_call_gives_the_same_keys_and_can_be_pickled(max_distance):
     inside = np.random.default_rng(0).random((12, 12)) < 0.5
 
@@ -250,17 +261,11 @@ def test_the_same_call_gives_the_same_keys_and_can_be_pickled(max_distance):
     assert_allclose(found, oracles.signed(inside, 1, "contour").clip(-limit, limit), rtol=1e-6)
 
 
-def unreadable(dtype="u1"):
-    """Whatever computes one of its chunks fails the test."""
-    meta = np.empty((0, 0), dtype)
-    return da.ones((6, 6), chunks=3).map_blocks(lambda _: pytest.fail("a chunk was computed"), meta=meta)
-
-
 def test_building_computes_nothing_and_needs_no_gpu():
     assert lazy.signed_distance(unreadable(), backend="cuda", device=99).dtype == np.float32
 
 
-@pytest.mark.parametrize("name", lazy.__all__)
+@pytest.mark.parametrize("name", MAPS)
 @pytest.mark.parametrize(
     ("image", "options", "words"),
     [

@@ -47,6 +47,12 @@ def test_a_signed_map_crosses_between_processes(client, host, mask):
     assert_allclose(client.compute(result).result(120), expected, rtol=1e-6)
 
 
+def test_a_margin_crosses_between_processes(client, host, mask):
+    with dask.config.set({"array.chunk-size": "1B"}):
+        result = lazy.margin(da.from_array(~mask, CHUNKS), 5, **host.options)
+    assert_array_equal(client.compute(result).result(120), ndimage.distance_transform_edt(mask) <= 5)
+
+
 class EndOneWorker(distributed.WorkerPlugin):
     """Ends the first worker that has finished a piece of a later stage, and with it all the results that it holds."""
 

@@ -46,6 +46,7 @@ RELEASED_FOR_DASK = {
     "distance": (IMAGE, MAP | {"to": "foreground"}),
     "signed_distance": (IMAGE, MAP | SIGNED),
     "distance_transform_edt": DROP_IN,
+    "margin": (RELEASED["margin"][0], {name: value for name, value in RELEASED["margin"][1].items() if name != "out"}),
 }
 
 

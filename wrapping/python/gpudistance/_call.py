@@ -77,6 +77,8 @@ class Call:
     options: dict[str, Any]
     #: The same as an `_engine.CallOptions`, or a `PerItem` of those.
     engine_options: Any
+    #: Whether the engine's warnings reach the user. They would mislead if the input is only a part of the user's image.
+    warns = True
 
     def __init__(self, adapter: Adapter, name: str, *, needs_values: bool) -> None:
         """An image of a type that the engine lacks becomes a mask of its nonzeros, unless the job `needs_values`."""
@@ -211,7 +213,7 @@ class Call:
             if written is not target:
                 self.adapter.assign(target, written)
             results.append(self.adapter.finish(target, result))
-        for text in dict.fromkeys(warnings):
+        for text in dict.fromkeys(warnings) if self.warns else ():
             warn(text)
         return results
 

@@ -11,6 +11,8 @@ from ._geometry import AXIS_NAMES, VoxelGrid
 from ._options import LabelOptions, Unpack
 from ._public import public
 
+Distances = Numbers | Iterable[Numbers] | Mapping[Any, Any]
+
 _SIDES = 6
 
 
@@ -72,7 +74,7 @@ def _margins(call: Call, mm: Any, grid: VoxelGrid | None) -> _engine.Margins:
     return _by_axis(call, dict(zip(axes, pairs, strict=True)))
 
 
-def _margins_by_label(call: Call, mm: Any) -> Any:
+def margins_by_label(call: Call, mm: Any) -> Any:
     """Returns pairs of a label and its margins. The label None stands for all the chosen labels."""
     chosen: list[tuple[float | None, Any]] = [(None, mm)]
     if isinstance(mm, Mapping) and mm and not any(isinstance(key, str) for key in mm):
@@ -93,10 +95,23 @@ def _axis_names(call: Call) -> list[str]:
     return call.x_first([names.get(axis, f"axis {axis}") for axis in range(len(call.shape))])
 
 
+def apply_margins(call: Call, margins: Any, overwrite: bool, shell: bool, out: Any = None) -> Any:
+    """Runs the call with `margins` in the form that `margins_by_label` returns."""
+    return call.run(
+        _engine.margin,
+        margins,
+        _arguments.flag(overwrite, "overwrite"),
+        _arguments.flag(shell, "shell"),
+        "axes" in call.options,
+        _axis_names(call),
+        call.add_output(out, "out", (call.pixel_type,)),
+    )[0]
+
+
 @public
 def margin(
     image: Any,
-    mm: Numbers | Iterable[Numbers] | Mapping[Any, Any],
+    mm: Distances,
     sampling: Sampling | None = None,
     *,
     overwrite: bool = False,
@@ -146,12 +161,4 @@ def margin(
     [1, 1, 1, 0, 2, 2, 2, 2, 2]
     """
     call = begin(image, sampling, options, needs_values=True)
-    return call.run(
-        _engine.margin,
-        _margins_by_label(call, mm),
-        _arguments.flag(overwrite, "overwrite"),
-        _arguments.flag(shell, "shell"),
-        "axes" in call.options,
-        _axis_names(call),
-        call.add_output(out, "out", (call.pixel_type,)),
-    )[0]
+    return apply_margins(call, margins_by_label(call, mm), overwrite, shell, out)

@@ -1,5 +1,6 @@
 """Chooses the pieces that the tasks get. They keep the input's borders where they can, so that less data moves."""
 
+import dataclasses
 import math
 from collections.abc import Sequence
 
@@ -7,6 +8,11 @@ from ._spec import MapSpec
 
 Sizes = tuple[int, ...]
 Chunks = tuple[Sizes, ...]
+
+# The engine transforms about this many voxels in the time that Dask needs to build and schedule one task.
+_VOXELS_IN_A_TASKS_TIME = 25_000
+# Blocks that cost no more than this stay apart, since larger ones would leave fewer tasks to run side by side.
+_LITTLE_WASTE = 1.25
 
 
 def _at_least(sizes: Sizes, least: int) -> Sizes:
@@ -28,20 +34,58 @@ def _at_most(sizes: Sizes, most: int) -> Sizes:
     return tuple((size + part) // count for size, count in zip(sizes, counts, strict=True) for part in range(count))
 
 
-def blocks(chunks: Chunks, spec: MapSpec) -> tuple[Chunks, Sizes]:
-    """Returns the blocks, and the depth of their overlap along each axis. No site beyond that can change a distance."""
-    joined, depths = list(chunks), [0] * len(chunks)
-    for axis, spacing in zip(spec.axes, spec.sampling, strict=True):
-        # Telling whether a voxel is on the contour takes one more voxel.
-        depth = math.ceil(min(spec.max_distance / spacing, spec.shape[axis])) + (spec.kind == "contour")
-        joined[axis] = _at_least(chunks[axis], depth)
-        depths[axis] = depth if len(joined[axis]) > 1 else 0
-    return tuple(joined), tuple(depths)
+@dataclasses.dataclass(frozen=True)
+class Blocks:
+    """A cut of the array into blocks. A task gets a window, which is a block with the voxels within reach of it."""
 
+    chunks: Chunks
+    #: For each axis, the most steps over which one voxel can change the result at another.
+    reach: Sizes
 
-def largest_window(chunks: Chunks, depths: Sizes) -> int:
-    """Returns the number of voxels in the largest chunk together with its overlap."""
-    return math.prod(min(max(sizes) + 2 * depth, sum(sizes)) for sizes, depth in zip(chunks, depths, strict=True))
+    @classmethod
+    def least(cls, chunks: Chunks, reach: Sizes) -> "Blocks":
+        """Joins only the chunks that are thinner than the reach, since a window takes from its next neighbours alone."""
+        return cls(tuple(map(_at_least, chunks, reach)), reach)
+
+    @property
+    def depths(self) -> Sizes:
+        """How far the windows overlap along each axis."""
+        return tuple(steps if len(sizes) > 1 else 0 for sizes, steps in zip(self.chunks, self.reach, strict=True))
+
+    @property
+    def largest_window(self) -> int:
+        return math.prod(
+            min(max(sizes) + min(2, len(sizes) - 1) * steps, sum(sizes))
+            for sizes, steps in zip(self.chunks, self.reach, strict=True)
+        )
+
+    @property
+    def work(self) -> float:
+        """An estimate of the time, in units of one transform of the whole array."""
+        voxels = math.prod(map(sum, self.chunks))
+        in_windows = math.prod(
+            sum(sizes) + 2 * steps * (len(sizes) - 1) for sizes, steps in zip(self.chunks, self.reach, strict=True)
+        )
+        # Dask slices each part of a window out of its block in a task of its own.
+        parts = math.prod(
+            3 * len(sizes) - 2 if steps else len(sizes) for sizes, steps in zip(self.chunks, self.reach, strict=True)
+        )
+        return (in_windows + parts * _VOXELS_IN_A_TASKS_TIME) / voxels
+
+    def _in_pairs(self, axis: int) -> "Blocks":
+        sizes = self.chunks[axis]
+        paired = tuple(sum(sizes[first : first + 2]) for first in range(0, len(sizes), 2))
+        return Blocks((*self.chunks[:axis], paired, *self.chunks[axis + 1 :]), self.reach)
+
+    def joined(self, axes: Sequence[int], most_voxels: int) -> "Blocks":
+        """Joins blocks along `axes` until little work is wasted, or a window would have more than `most_voxels`."""
+        blocks = self
+        while blocks.work > _LITTLE_WASTE:
+            larger = [blocks._in_pairs(axis) for axis in axes if len(blocks.chunks[axis]) > 1]
+            if not (fitting := [each for each in larger if each.largest_window <= most_voxels]):
+                break
+            blocks = min(fitting, key=lambda each: each.work)
+        return blocks
 
 
 def stages(spec: MapSpec, voxels: int) -> list[range]:

@@ -17,30 +17,54 @@ from dask.utils import parse_bytes
 
 from .._arrays import Array, DType
 from . import _chunks, _tasks
-from ._chunks import Chunks, Sizes
-from ._spec import MapSpec
+from ._chunks import Blocks, Chunks, Sizes
+from ._spec import MapSpec, MarginSpec
 
 # A window may have this many times a piece's voxels. In 3-D, that lets the largest chunks overlap by over a quarter.
 _WINDOW_ROOM = 4
+# What the stages cost with their rechunks, in the unit of `Blocks.work`.
+_WORK_OF_STAGES = 2.5
+# A margin keeps up to one float64 a voxel, which takes the place of a map's squared distance in the size of a piece.
+_MARGIN_BYTES_A_VOXEL = 8
 
 
-def build(image: Array, spec: MapSpec) -> Array:
+def build_map(image: Array, spec: MapSpec) -> Array:
     if not image.size:
         return da.zeros(image.shape, dtype=spec.dtype, chunks=image.chunks)
     selected = _without_empty_chunks(image)
     selected = _map(_tasks.select, selected, dtype=np.dtype(bool), chunks=selected.chunks, spec=spec)
-    # The result has the input's chunks, so a worker must be able to hold one of those in any case.
-    voxels = parse_bytes(dask.config.get("array.chunk-size")) // spec.carried_type.itemsize
-    voxels = max(voxels, math.prod(image.chunksize))
-
-    blocks, depths = _chunks.blocks(selected.chunks, spec)
-    room = _WINDOW_ROOM if spec.max_distance < math.inf else 1
-    if _chunks.largest_window(blocks, depths) <= room * voxels:
-        # Only chunks that are thinner than the overlap change, and they only join their neighbours.
-        result = _in_blocks(selected.rechunk(blocks, method="tasks"), depths, spec)
+    voxels = _voxels_in_a_piece(image, spec.carried_type.itemsize)
+    if blocks := _blocks_for_a_map(selected.chunks, spec, voxels):
+        result = _in_blocks(selected.rechunk(blocks.chunks, method="tasks"), blocks.depths, spec)
     else:
         result = _in_stages(selected, voxels, spec).rechunk(selected.chunks)
     return result.rechunk(image.chunks, method="tasks")
+
+
+def build_margin(image: Array, spec: MarginSpec) -> Array:
+    if not image.size:
+        return da.zeros(image.shape, dtype=spec.dtype, chunks=image.chunks)
+    labels = _without_empty_chunks(image)
+    voxels = _voxels_in_a_piece(image, _MARGIN_BYTES_A_VOXEL)
+    blocks = Blocks.least(labels.chunks, spec.reach).joined(spec.axes, _WINDOW_ROOM * voxels)
+    windows, halo = _windows(labels.rechunk(blocks.chunks, method="tasks"), blocks.depths)
+    result = _map(_tasks.margin_block, windows, dtype=spec.dtype, chunks=blocks.chunks, spec=spec, halo=halo)
+    return result.rechunk(image.chunks, method="tasks")
+
+
+def _voxels_in_a_piece(image: Array, bytes_a_voxel: int) -> int:
+    """The result has the input's chunks, so a worker must be able to hold one of those in any case."""
+    return max(int(parse_bytes(dask.config.get("array.chunk-size"))) // bytes_a_voxel, math.prod(image.chunksize))
+
+
+def _blocks_for_a_map(chunks: Chunks, spec: MapSpec, voxels: int) -> Blocks | None:
+    """Returns None if the stages are quicker, or if the windows would be too large."""
+    items = Blocks.least(chunks, tuple(side * (axis in spec.axes) for axis, side in enumerate(spec.shape)))
+    if items.largest_window <= voxels:
+        return items
+    blocks = Blocks.least(chunks, spec.reach).joined(spec.axes, _WINDOW_ROOM * voxels)
+    is_quicker = spec.max_distance < math.inf and blocks.work <= _WORK_OF_STAGES
+    return blocks if is_quicker and blocks.largest_window <= _WINDOW_ROOM * voxels else None
 
 
 def _without_empty_chunks(image: Array) -> Array:

@@ -5,30 +5,16 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-import dask.array as da
 import numpy as np
 
-from .. import _arguments, _axes, _drop_in, _engine, _maps
+from .. import _drop_in, _maps
 from .._arguments import Numbers
-from .._arrays import Array, kind_of
+from .._arrays import Array
 from .._options import DEFAULTS, LimitOptions, MapOptions, Unpack, checked
 from .._public import public
-from ._graph import build
+from ._checks import ON_CPU, axes_and_sampling, checked_array, options_for_tasks
+from ._graph import build_map
 from ._spec import MapSpec
-
-# Dask runs a task on each of a worker's threads, and gives a worker one thread a core.
-_THREADS = 1
-
-
-def _check_array(image: Any, name: str) -> None:
-    if not isinstance(image, da.Array):
-        raise TypeError(f"{name} is a {kind_of(image)}; give a Dask array, as from dask.array.from_zarr or from_array")
-    if not isinstance(chunk := da.utils.meta_from_array(image), np.ndarray):
-        raise TypeError(f"{name} has {kind_of(chunk)} chunks; turn them into NumPy arrays with map_blocks")
-    if any(map(math.isnan, image.shape)):
-        raise ValueError(f"{name} has unknown chunk sizes; call its compute_chunk_sizes() first")
-    if max(image.shape, default=1) > _engine.maximum_side:
-        raise ValueError(f"{name} has the shape {image.shape}; it can have sides up to {_engine.maximum_side}")
 
 
 def _measure(
@@ -42,23 +28,12 @@ def _measure(
     name: str = "image",
 ) -> Array:
     """Calls the `in_memory` function on one voxel, which checks the arguments and gives the type of the result."""
-    _check_array(image, name)
-    image = image if image.ndim else image.reshape(1)
+    image = checked_array(image, name)
     given = checked(options)
-    axes = given["axes"] = _arguments.spatial_axes(given.get("axes", range(image.ndim)), image.ndim)
-    spacing = _axes.spacing_by_axis(
-        1 if sampling is None else sampling, image.shape, axes, None, as_in_scipy=name == "input"
-    )
-    sampling = [spacing[axis] for axis in axes]
-    # This runs on the CPU, because only the workers can tell whether they have a GPU.
-    on_cpu = given | {"backend": "cpu", "device": None, "threads": 1, "gpu_memory": None}
-    dtype = in_memory(np.zeros((1,) * image.ndim, image.dtype), sampling, **on_cpu).dtype
-
-    if "gpu_memory" in given and given.get("backend") != "cpu":
-        # The least limit that works depends only on the longest column, and there are none along the last axis.
-        longest = max([1, *(image.shape[axis] for axis in axes if axis < image.ndim - 1)])
-        _maps.distance(np.zeros((longest, 2), "u1"), backend="auto", gpu_memory=given["gpu_memory"])
-    settled: dict[str, Any] = DEFAULTS | {"threads": _THREADS} | given | {"dtype": dtype}
+    axes, sampling = axes_and_sampling(image.shape, given, sampling, as_in_scipy=name == "input")
+    given["axes"] = axes
+    dtype = in_memory(np.zeros((1,) * image.ndim, image.dtype), sampling, **given | ON_CPU).dtype
+    settled = DEFAULTS | options_for_tasks(given, image.shape) | {"dtype": dtype}
     spec = MapSpec(
         shape=image.shape,
         kind=kind.lower(),
@@ -72,7 +47,7 @@ def _measure(
         empty_value=settled.pop("empty_value"),
         options=settled,
     )
-    return build(image, spec)
+    return build_map(image, spec)
 
 
 @public

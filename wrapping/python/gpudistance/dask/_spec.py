@@ -1,6 +1,7 @@
 """What every task is told: a call's checked arguments, as plain values that can be pickled."""
 
 import dataclasses
+import math
 from typing import Any
 
 import numpy as np
@@ -9,32 +10,66 @@ from .. import _engine
 from .._arrays import PIXEL_TYPES, DType
 from .._call import begin
 
+# The engine lets a margin reach a little past its length. A window allows for much more than that.
+_MARGIN_ROOM = 1.001
+
 
 @dataclasses.dataclass(frozen=True)
-class MapSpec:
+class Spec:
     #: The shape of the whole array.
     shape: tuple[int, ...]
-    #: An unsigned map's `to`, or a signed map's `boundary`.
-    kind: str
-    inside_positive: bool
     axes: tuple[int, ...]
     #: In the order of `axes`.
     sampling: list[float]
-    max_distance: float
+    #: The type of the result.
     dtype: DType
-    #: The tasks apply these three options themselves, and give the engine a mask.
-    background: float
-    labels: list[float] | None
-    empty_value: float | None
-    #: All the other shared options, in the form in which the tasks pass them on to the engine.
+    #: The shared options that the tasks pass on to the engine.
     options: dict[str, Any]
 
     def __dask_tokenize__(self) -> str:
         return repr(self)
 
+
+@dataclasses.dataclass(frozen=True)
+class MarginSpec(Spec):
+    #: Each label with its low and its high margins, x first. The label None stands for all the chosen labels.
+    margins: list[tuple[float | None, list[float], list[float]]]
+    overwrite: bool
+    shell: bool
+
+    @property
+    def reach(self) -> tuple[int, ...]:
+        """For each of the array's axes, the most steps from which a voxel can change a label."""
+        widest = np.abs([sides for _, *sides in self.margins]).max(axis=(0, 1))[::-1].tolist()
+        steps = [0] * len(self.shape)
+        for axis, spacing in zip(self.axes, self.sampling, strict=True):
+            steps[axis] = math.floor(min(_MARGIN_ROOM * widest[axis] / spacing, self.shape[axis]))
+        return tuple(steps)
+
+
+@dataclasses.dataclass(frozen=True)
+class MapSpec(Spec):
+    #: An unsigned map's `to`, or a signed map's `boundary`.
+    kind: str
+    inside_positive: bool
+    max_distance: float
+    #: The tasks apply these three options themselves, and give the engine a mask.
+    background: float
+    labels: list[float] | None
+    empty_value: float | None
+
     @property
     def is_signed(self) -> bool:
         return self.kind in ("contour", "between")
+
+    @property
+    def reach(self) -> tuple[int, ...]:
+        """For each of the array's axes, the most steps from which a voxel can change a distance."""
+        steps = [0] * len(self.shape)
+        for axis, spacing in zip(self.axes, self.sampling, strict=True):
+            # Telling whether a voxel is on the contour takes one more voxel.
+            steps[axis] = math.ceil(min(self.max_distance / spacing, self.shape[axis])) + (self.kind == "contour")
+        return tuple(steps)
 
     @property
     def in_float64(self) -> bool:

@@ -9,8 +9,9 @@ from .. import _engine
 from .._arrays import PIXEL_TYPES, Array, DType
 from .._call import begin
 from .._maps import distance, signed_distance
+from .._margins import apply_margins
 from .._options import CommonOptions
-from ._spec import MapSpec
+from ._spec import MapSpec, MarginSpec
 
 # No distance is negative, so this marks the voxels of an item that has no site.
 _NO_SITE = -1.0
@@ -74,6 +75,14 @@ def measure_block(window: Array, empty: Array | None = None, *, spec: MapSpec, h
     else:
         result = distance(window, spec.sampling, **spec.options)
     return _fill(halo.trim(result, block_id), empty, spec)
+
+
+def margin_block(window: Array, *, spec: MarginSpec, halo: Halo, block_id: Array) -> Array:
+    """Returns a block's grown or shrunk labels. The window holds every voxel that can change them."""
+    call = begin(window, spec.sampling, spec.options, needs_values=True)
+    call.warns = False
+    margins = [(label, _engine.Margins(low, high, "")) for label, low, high in spec.margins]
+    return halo.trim(apply_margins(call, margins, spec.overwrite, spec.shell), block_id)
 
 
 def _contour(inside: Array, spec: MapSpec) -> Array:
