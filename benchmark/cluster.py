@@ -1,4 +1,4 @@
-"""Zarr to Zarr on a local Dask cluster, up to a result of 4 times the workers' memory. It also runs by itself."""
+"""The Dask forms: in memory on threads, and from Zarr to Zarr on a local cluster. It also runs by itself."""
 
 import logging
 import os
@@ -6,6 +6,8 @@ import re
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import dask
@@ -14,8 +16,9 @@ import numpy as np
 import zarr
 from bridge import Array
 from dask.distributed import Client, LocalCluster
-from gpudistance.dask import distance_transform_edt
+from gpudistance.dask import distance, distance_transform_edt, margin
 from table import Table, difference
+from timing import wall_seconds
 
 WORKERS = 2
 WORKER_BYTES = 512 * 2**20
@@ -24,6 +27,8 @@ CHUNK = 128
 SIDES = (472, 704, 1024)
 SITES = 1000
 MAX_DISTANCE = 16
+SIDE_IN_MEMORY = 384
+CHUNKS_IN_MEMORY = (32, 128)
 CHECKED_CHUNKS = 20
 CHECKED_VOXELS = 500
 
@@ -99,7 +104,34 @@ def _row(table: Table, side: int, max_distance: float | None = None) -> None:
     )
 
 
-def zarr_to_zarr() -> None:
+def _timed(build: Callable[[], Array]) -> tuple[float, Array]:
+    return wall_seconds(lambda: build().compute(), most=3), build().compute()
+
+
+def _in_memory() -> None:
+    columns = ("call", "time, ms", "a map without a limit, ms", "speed-up", "difference")
+    table = Table(f"Dask on its threads, on {SIDE_IN_MEMORY}³ voxels in memory", columns)
+    mask = np.zeros((SIDE_IN_MEMORY,) * 3, "u1")
+    mask[tuple(np.random.default_rng(1).integers(0, SIDE_IN_MEMORY, (3, SITES)))] = 1
+    for chunk in CHUNKS_IN_MEMORY:
+        image = da.from_array(mask, chunk, name=False)
+        plain, whole = _timed(partial(distance, image, backend="cpu"))
+        for name, call, expected in (
+            ("`max_distance=3`", partial(distance, max_distance=3), whole.clip(None, 3)),
+            (
+                f"`max_distance={MAX_DISTANCE}`",
+                partial(distance, max_distance=MAX_DISTANCE),
+                whole.clip(None, MAX_DISTANCE),
+            ),
+            ("a margin of 3", partial(margin, mm=3), whole <= 3),
+        ):
+            seconds, found = _timed(partial(call, image, backend="cpu"))
+            apart = difference(found.astype("f4"), expected.astype("f4"))
+            table.row(f"{name}, chunks of {chunk}³", seconds, plain, difference=apart, tolerance=0)
+
+
+def run() -> None:
+    _in_memory()
     table = Table(f"Zarr to Zarr in float32, on {WORKERS} Dask workers of {WORKER_BYTES >> 20} MiB", COLUMNS)
     for side in SIDES:
         _row(table, side)
@@ -107,5 +139,5 @@ def zarr_to_zarr() -> None:
 
 
 if __name__ == "__main__":
-    zarr_to_zarr()
+    run()
     sys.exit(1 if Table.disagreements else 0)

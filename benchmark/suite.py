@@ -114,7 +114,7 @@ def run(library: ctypes.CDLL, build: Path, data: Path, threads: int, only: Seque
         "per-label": partial(with_module, "labels", "per_label", many, threads, has_gpu),
         "metrics": lambda: with_module("labels", "metrics", predictions(bridge, data, many), threads, has_gpu),
         "margin": partial(with_module, "labels", "margins", many, threads, has_gpu),
-        "dask": partial(with_module, "cluster", "zarr_to_zarr"),
+        "dask": partial(with_module, "cluster", "run"),
     }
     for name in only:
         try:

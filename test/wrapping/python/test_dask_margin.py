@@ -51,7 +51,12 @@ def test_every_option_gives_the_result_of_the_call_in_memory(host):
         options = {"sampling": rng.choice([1, 0.7]), "axes": axes}
         options |= {"overwrite": rng.random() < 0.5, "shell": rng.random() < 0.3}
         one, other = sign * rng.choice([0, 1, 2.1, 3, 1e30], 2)
-        options |= [{"mm": one}, {"mm": one, "background": 2}, {"mm": one, "labels": [1, 3]}, {"mm": {3: one, 1: other}}][seed % 4]
+        options |= [
+            {"mm": one},
+            {"mm": one, "background": 2},
+            {"mm": one, "labels": [1, 3]},
+            {"mm": {3: one, 1: other}},
+        ][seed % 4]
         found = computed(host, lazy.margin, uneven(rng, labels), **options)
         assert_array_equal(found, gpudistance.margin(labels, **options, backend="cpu"), seed, strict=True)
 
@@ -67,7 +72,9 @@ def test_warnings_are_about_the_whole_array_and_come_with_the_call():
     labels[5, 5] = 1
     with pytest.warns(RuntimeWarning) as caught:
         result = lazy.margin(da.from_array(labels, 3), 2, (3, 1), background=9)
-    assert [str(each.message) for each in caught] == ["a margin under the spacing moves nothing: 2 along axis 0 (spacing 3)"]
+    assert [str(each.message) for each in caught] == [
+        "a margin under the spacing moves nothing: 2 along axis 0 (spacing 3)"
+    ]
     labels[5, 3:8] = 1
     with warnings.catch_warnings():
         warnings.simplefilter("error")
@@ -97,7 +104,15 @@ def test_the_same_call_gives_the_same_keys_and_can_be_pickled():
 
     with dask.config.set({"tokenize.ensure-deterministic": True}):
         assert call().name == call().name
-        others = [{}, {"mm": 1.5}, {"mm": {1: 1}}, {"sampling": 0.9}, {"shell": True}, {"overwrite": True}, {"labels": 1}]
+        others = [
+            {},
+            {"mm": 1.5},
+            {"mm": {1: 1}},
+            {"sampling": 0.9},
+            {"shell": True},
+            {"overwrite": True},
+            {"labels": 1},
+        ]
         assert len({call(**options).name for options in others}) == len(others)
     assert pickle.loads(pickle.dumps(call())).compute().tolist() == [0, 1, 1, 1, 0, 2, 2, 2]
 

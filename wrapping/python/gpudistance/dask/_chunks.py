@@ -44,7 +44,7 @@ class Blocks:
 
     @classmethod
     def least(cls, chunks: Chunks, reach: Sizes) -> "Blocks":
-        """Joins only the chunks that are thinner than the reach, since a window takes from its next neighbours alone."""
+        """Joins only chunks that are thinner than the reach, since a window takes from its next neighbours alone."""
         return cls(tuple(map(_at_least, chunks, reach)), reach)
 
     @property
