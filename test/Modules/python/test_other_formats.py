@@ -130,6 +130,17 @@ def test_a_bmp_with_its_colours_in_unusual_bits():
     refuse("distance", "in.bmp", "out.nrrd", error=["in.bmp", "unusual bits", "PNG"])
 
 
+def test_a_bmp_whose_fourth_byte_may_invert_the_mask():
+    save_bmp_of_32_bits(MASK, MASK, MASK, ~MASK)
+    refuse("distance", "in.bmp", "out.nrrd", error=["in.bmp", "transparency hides colours", "PNG"])
+
+
+def test_a_bmp_with_a_newer_header():
+    header = struct.pack("<2sI4xI3I2H108x", b"BM", 142, 138, 124, 1, 1, 1, 32)
+    Path("in.bmp").write_bytes(header + bytes(4))
+    refuse("distance", "in.bmp", "out.nrrd", error=["in.bmp", "version 4", "PNG"])
+
+
 def test_a_bmp_that_itk_does_not_read():
     Image.fromarray(PIXELS != 0).save("in.bmp")
     refuse("distance", "in.bmp", "out.nrrd", error=["in.bmp", "convert it to"])

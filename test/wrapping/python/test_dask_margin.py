@@ -87,6 +87,13 @@ def test_float_labels_are_rounded_and_probabilities_are_refused():
         lazy.margin(da.from_array([0, 0, 0, 0.7], 2), 1).compute()
 
 
+@pytest.mark.parametrize("background", [0.5, np.inf, 7])
+def test_a_background_that_the_image_lacks_is_no_error(background):
+    labels = np.array([0, 0, 1, 1, 1, 0], "f2")
+    found = lazy.margin(da.from_array(labels, 2), 1, labels=1, overwrite=True, background=background)
+    assert found.compute().tolist() == [0, 1, 1, 1, 1, 1]
+
+
 def test_a_mask_stays_a_mask_and_iterators_are_read_once():
     mask = np.eye(5, dtype=bool)[2]
     found = lazy.margin(da.from_array(mask, 2), iter([(2, 0)]), iter([2]), labels=iter([True]), axes=iter([0]))

@@ -24,7 +24,8 @@ HeaderWords(const Path & path, std::streamoff offset)
   return words;
 }
 
-/** Puts alpha last in each pixel of four bytes, and makes the picture opaque if the file does not use that byte. */
+/** Puts alpha last in each pixel of four bytes, and makes the picture opaque if the file does not use that byte. Some
+ * programs ignore that byte, so this throws if they would show a mask that it hides. */
 void
 CorrectAlpha(Volume & picture)
 {
@@ -36,6 +37,12 @@ CorrectAlpha(Volume & picture)
 #endif
   if (std::all_of(first, last, [](const Pixel & pixel) { return pixel.back() == 0; }))
     std::for_each(first, last, [](Pixel & pixel) { pixel.back() = UINT8_MAX; });
+  const auto hasOtherColour = [&](const Pixel & pixel)
+  { return !std::equal(pixel.begin(), pixel.end() - 1, first->begin()); };
+  const auto hidesColour = [](const Pixel & pixel) { return pixel.back() == 0 && pixel != Pixel{}; };
+  if (std::any_of(first, last, hasOtherColour) && std::any_of(first, last, hidesColour))
+    throw Failure("its transparency hides colours, and programs disagree on whether a BMP has any; save it as PNG, or "
+                  "with 24 bits a pixel");
 }
 } // namespace
 

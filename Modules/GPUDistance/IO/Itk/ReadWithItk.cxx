@@ -104,9 +104,13 @@ Open(const Path & path)
   const Family family = FormatOf(path).family;
   const itk::ImageIOBase::Pointer io = ReaderOf(family);
   if (!io->CanReadFile(path.string().c_str()))
+  {
+    if (family == Family::Bmp)
+      throw Failure("ITK reads only a BMP of 8, 24 or 32 bits with a header older than version 4; convert it to PNG");
     throw Failure(
       "ITK takes it for no {} image that it can read; end its name in lower case, or convert it to NRRD, NIfTI or PNG",
       FamilyName(family));
+  }
   io->SetFileName(path.string());
   io->SetExpandRGBPalette(false);
   try

@@ -40,8 +40,10 @@ def margin(
     axes, sampling = axes_and_sampling(image.shape, given, sampling)
 
     # A call on a little background with the same long axes checks the arguments, and warns of too small a margin.
+    background = given.get("background", 0)
     with np.errstate(all="ignore"):
-        background = np.asarray(given.get("background", 0)).astype(image.dtype)
+        background = np.asarray(background if isinstance(background, int) else np.rint(background)).astype(image.dtype)
+    background = np.nan_to_num(background, posinf=0, neginf=0)  # A float image can hold only whole numbers.
     sample = np.full([min(side, 2) for side in image.shape], background, image.dtype)
     call = begin(sample, sampling, given | ON_CPU | ({"axes": axes} if "axes" in given else {}), needs_values=True)
     margins = margins_by_label(call, mm)
