@@ -105,7 +105,8 @@ def _row(table: Table, side: int, max_distance: float | None = None) -> None:
 
 
 def _timed(build: Callable[[], Array]) -> tuple[float, Array]:
-    return wall_seconds(lambda: build().compute(), most=3), build().compute()
+    result = build().compute()  # This call also warms up.
+    return wall_seconds(lambda: build().compute(), most=3), result
 
 
 def _in_memory() -> None:

@@ -95,7 +95,7 @@ def by_brute_force(image, sampling, *, axes, squared, max_distance, empty_value,
 
 @pytest.mark.usefixtures("_each_way")
 def test_every_option_agrees_with_brute_force(host):
-    for seed in cases(80):
+    for seed in cases(120):
         rng = np.random.default_rng(seed)
         labels, (name, kind) = random_labels(rng), random_map(rng)
         options = random_options(rng, labels.ndim) | kind
@@ -107,7 +107,7 @@ def test_every_option_agrees_with_brute_force(host):
 
 @pytest.mark.usefixtures("_each_way")
 def test_equal_spacing_gives_the_bits_of_the_call_in_memory(host):
-    for seed in cases(80):
+    for seed in cases(120):
         rng = np.random.default_rng(1000 + seed)
         labels, (name, kind) = random_labels(rng), random_map(rng)
         options = random_options(rng, labels.ndim) | kind
@@ -216,7 +216,7 @@ def test_a_maximum_distance_adds_few_tasks(side, chunk, max_distance):
     image = da.zeros((side,) * 3, dtype="u1", chunks=chunk)
     with dask.config.set({"array.chunk-size": "128MiB"}):
         limited, plain = (len(lazy.distance(image, max_distance=limit).dask) for limit in (max_distance, None))
-    # A window has 27 parts, and none is so small that it is not worth a task.
+    # Allow the 27 tasks of one window for every 128³ voxels.
     assert limited <= plain + 27 * side**3 / 128**3
 
 

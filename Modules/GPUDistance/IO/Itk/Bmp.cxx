@@ -24,24 +24,28 @@ HeaderWords(const Path & path, std::streamoff offset)
   return words;
 }
 
-/** Puts alpha last in each pixel of four bytes, and makes the picture opaque if the file does not use that byte. Some
- * programs ignore that byte, so this throws if they would show a mask that it hides. */
+using Pixel = std::array<std::uint8_t, MostPictureSamples>;
+
+/** Puts alpha last in each pixel, and makes the picture opaque if alpha is 0 everywhere, which means it is unused. */
 void
-CorrectAlpha(Volume & picture)
+CorrectAlpha(Pixel * first, Pixel * last)
 {
-  using Pixel = std::array<std::uint8_t, 4>;
-  auto * first = static_cast<Pixel *>(picture.pixels.get());
-  auto * last = first + VoxelCount(picture.geometry);
 #if ITK_VERSION_MAJOR == 5 && ITK_VERSION_MINOR < 3 // These versions return alpha first.
   std::for_each(first, last, [](Pixel & pixel) { std::rotate(pixel.begin(), pixel.begin() + 1, pixel.end()); });
 #endif
   if (std::all_of(first, last, [](const Pixel & pixel) { return pixel.back() == 0; }))
     std::for_each(first, last, [](Pixel & pixel) { pixel.back() = UINT8_MAX; });
+}
+
+/** Some programs ignore a BMP's alpha. This throws if they would show a shape that the alpha hides. */
+void
+CheckAlphaHidesNothing(const Pixel * first, const Pixel * last)
+{
   const auto hasOtherColour = [&](const Pixel & pixel)
   { return !std::equal(pixel.begin(), pixel.end() - 1, first->begin()); };
   const auto hidesColour = [](const Pixel & pixel) { return pixel.back() == 0 && pixel != Pixel{}; };
   if (std::any_of(first, last, hasOtherColour) && std::any_of(first, last, hidesColour))
-    throw Failure("its transparency hides colours, and programs disagree on whether a BMP has any; save it as PNG, or "
+    throw Failure("its transparency hides colours, which some programs would show; save it as PNG, or "
                   "with 24 bits a pixel");
 }
 } // namespace
@@ -54,7 +58,7 @@ BmpPayload(const Path & path, const itk::BMPImageIO & io)
   constexpr long plain = 0;
   constexpr long withMasks = 3;
   constexpr std::array<std::uint32_t, 3> usualMasks{ 0xff0000, 0xff00, 0xff };
-  // ITK ignores the masks that say which bits are red, green and blue, and its run-length decoder checks no bounds.
+  // ITK ignores the bit masks that say which bits are red, green and blue, and its run-length decoder checks no bounds.
   const long compression = io.GetBMPCompression();
   if (compression == withMasks && HeaderWords<3>(path, whereTheMasksAre) != usualMasks)
     throw Failure("it is a BMP that keeps its colours in unusual bits; save it as PNG, or with 24 bits a pixel");
@@ -67,11 +71,16 @@ BmpPayload(const Path & path, const itk::BMPImageIO & io)
 }
 
 Volume
-LabelsOfBmp(Volume picture, const itk::BMPImageIO & io, std::string & backgroundDoubt)
+LabelsOfBmp(Volume & picture, const itk::BMPImageIO & io, std::string & backgroundDoubt)
 {
   const bool hasAlpha = picture.components == MostPictureSamples;
   if (hasAlpha)
-    CorrectAlpha(picture);
+  {
+    auto * first = static_cast<Pixel *>(picture.pixels.get());
+    auto * last = first + VoxelCount(picture.geometry);
+    CorrectAlpha(first, last);
+    CheckAlphaHidesNothing(first, last);
+  }
   Volume labels = LabelsOfPicture(picture, hasAlpha);
   std::vector<PaletteEntry> palette;
   for (const auto & colour : io.GetColorPalette())

@@ -14,9 +14,10 @@ namespace gpudistance::app
 Payload
 BmpPayload(const Path & path, const itk::BMPImageIO & io);
 
-/** Turns the pixels that `io` has read into labels, and sets `backgroundDoubt` as `PaletteDoubt()` does. */
+/** Corrects the pixels that `io` has read into `picture`, and returns them as labels. `backgroundDoubt` receives the
+ * result of `PaletteDoubt()`. */
 Volume
-LabelsOfBmp(Volume picture, const itk::BMPImageIO & io, std::string & backgroundDoubt);
+LabelsOfBmp(Volume & picture, const itk::BMPImageIO & io, std::string & backgroundDoubt);
 } // namespace gpudistance::app
 
 #endif

@@ -11,7 +11,7 @@ Chunks = tuple[Sizes, ...]
 
 # The engine transforms about this many voxels in the time that Dask needs to build and schedule one task.
 _VOXELS_IN_A_TASKS_TIME = 25_000
-# Blocks that cost no more than this stay apart, since larger ones would leave fewer tasks to run side by side.
+# Blocks are not joined once their `work` is this low, since larger ones would leave fewer tasks to run side by side.
 _LITTLE_WASTE = 1.25
 
 
@@ -44,7 +44,7 @@ class Blocks:
 
     @classmethod
     def least(cls, chunks: Chunks, reach: Sizes) -> "Blocks":
-        """Joins only chunks that are thinner than the reach, since a window takes from its next neighbours alone."""
+        """Returns the smallest blocks. None may be thinner than the reach, as a window overlaps only adjacent ones."""
         return cls(tuple(map(_at_least, chunks, reach)), reach)
 
     @property

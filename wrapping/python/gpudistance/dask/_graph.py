@@ -1,7 +1,8 @@
 """Builds the graph, in one of two ways.
 
-Overlapping blocks: a task gets a window, which is a block with all the voxels within the maximum distance of it. That
-is enough to finish the block, and is the way taken if the windows are small enough.
+Overlapping blocks: a task gets a window, which is a block with all the voxels within the maximum distance or the
+margin of it. That is enough to finish the block. A margin always goes this way, and a map does if its windows are small
+enough and quicker than the stages.
 
 Stages: the transform takes the axes in turn, and a pass needs only its own axis whole. So the array is rechunked into
 slabs for the last axes, and into bundles of columns for the others, with squared distances in between.
@@ -24,7 +25,7 @@ from ._spec import MapSpec, MarginSpec
 _WINDOW_ROOM = 4
 # What the stages cost with their rechunks, in the unit of `Blocks.work`.
 _WORK_OF_STAGES = 2.5
-# A margin keeps up to one float64 a voxel, which takes the place of a map's squared distance in the size of a piece.
+# The size of a margin's piece counts one float64 cost for each voxel, as that of a map counts one squared distance.
 _MARGIN_BYTES_A_VOXEL = 8
 
 
@@ -53,18 +54,21 @@ def build_margin(image: Array, spec: MarginSpec) -> Array:
 
 
 def _voxels_in_a_piece(image: Array, bytes_a_voxel: int) -> int:
-    """The result has the input's chunks, so a worker must be able to hold one of those in any case."""
+    """A piece is never smaller than a chunk of the input, since a worker must hold such a chunk of the result."""
     return max(int(parse_bytes(dask.config.get("array.chunk-size"))) // bytes_a_voxel, math.prod(image.chunksize))
 
 
 def _blocks_for_a_map(chunks: Chunks, spec: MapSpec, voxels: int) -> Blocks | None:
     """Returns None if the stages are quicker, or if the windows would be too large."""
-    items = Blocks.least(chunks, tuple(side * (axis in spec.axes) for axis, side in enumerate(spec.shape)))
-    if items.largest_window <= voxels:
-        return items
-    blocks = Blocks.least(chunks, spec.reach).joined(spec.axes, _WINDOW_ROOM * voxels)
-    is_quicker = spec.max_distance < math.inf and blocks.work <= _WORK_OF_STAGES
-    return blocks if is_quicker and blocks.largest_window <= _WINDOW_ROOM * voxels else None
+    # Blocks that span all the spatial axes need no overlap.
+    whole = Blocks.least(chunks, tuple(side if axis in spec.axes else 0 for axis, side in enumerate(spec.shape)))
+    if whole.largest_window <= voxels:
+        return whole
+    if spec.max_distance == math.inf:
+        return None
+    room = _WINDOW_ROOM * voxels
+    blocks = Blocks.least(chunks, spec.reach).joined(spec.axes, room)
+    return blocks if blocks.work <= _WORK_OF_STAGES and blocks.largest_window <= room else None
 
 
 def _without_empty_chunks(image: Array) -> Array:

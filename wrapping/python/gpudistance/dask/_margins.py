@@ -13,6 +13,14 @@ from ._graph import build_margin
 from ._spec import MarginSpec
 
 
+def _blank_sample(image: Array, background: float) -> Array:
+    """Returns a tiny array of the image's type and rank. It is all background, so no margin is cut off at its edge."""
+    # The engine refuses a float image unless it holds finite, whole numbers.
+    with np.errstate(all="ignore"):
+        value = np.asarray(background if isinstance(background, int) else np.rint(background)).astype(image.dtype)
+    return np.full([min(side, 2) for side in image.shape], np.nan_to_num(value, posinf=0, neginf=0), image.dtype)
+
+
 @public
 def margin(
     image: Array,
@@ -38,14 +46,11 @@ def margin(
     image = checked_array(image, "image")
     given = checked(options)
     axes, sampling = axes_and_sampling(image.shape, given, sampling)
+    if "axes" in given:
+        given["axes"] = axes
 
-    # A call on a little background with the same long axes checks the arguments, and warns of too small a margin.
-    background = given.get("background", 0)
-    with np.errstate(all="ignore"):
-        background = np.asarray(background if isinstance(background, int) else np.rint(background)).astype(image.dtype)
-    background = np.nan_to_num(background, posinf=0, neginf=0)  # A float image can hold only whole numbers.
-    sample = np.full([min(side, 2) for side in image.shape], background, image.dtype)
-    call = begin(sample, sampling, given | ON_CPU | ({"axes": axes} if "axes" in given else {}), needs_values=True)
+    # A trial call checks the arguments, and warns of a margin that is smaller than the spacing.
+    call = begin(_blank_sample(image, given.get("background", 0)), sampling, given | ON_CPU, needs_values=True)
     margins = margins_by_label(call, mm)
     dtype = apply_margins(call, margins, overwrite, shell).dtype
 

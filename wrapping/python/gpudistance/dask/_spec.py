@@ -10,7 +10,7 @@ from .. import _engine
 from .._arrays import PIXEL_TYPES, DType
 from .._call import begin
 
-# The engine lets a margin reach a little past its length. A window allows for much more than that.
+# The engine counts a voxel up to `MarginSlack` times the margin. The overlap uses this factor, which is safely larger.
 _MARGIN_ROOM = 1.001
 
 
