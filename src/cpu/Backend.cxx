@@ -2,11 +2,11 @@
 #include "run/Backends.h"
 #include "base/System.h"
 #include "run/Workspace.h"
+#include "cpu/Copy.h"
 #include "cpu/Kernels.h"
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
 
 namespace gpudistance::cpu
 {
@@ -24,31 +24,6 @@ WriteRowFeatures(const NearestTask & task, std::int64_t row)
     own[rows.axis] = x;
     WriteNearest<T>(task, row * rows.length + x, row, own);
   }
-}
-
-void
-FindRowSites(const SiteBits & bits, std::int64_t row)
-{
-  const int words = bits.rows.words;
-  std::uint32_t * const eroded = bits.eroded + row * words;
-  const std::uint32_t * const selected = bits.selected + row * words;
-  // Most rows of a segmentation are empty.
-  if (std::reduce(selected, selected + words, 0U, std::bit_or()) == 0)
-  {
-    std::fill_n(bits.sites + row * words, words, 0);
-    std::fill_n(bits.links + row * words, words, Links{ -Nowhere, Nowhere });
-    return;
-  }
-  if (bits.rule == SiteRule::Contour)
-  {
-    std::copy_n(selected, words, eroded);
-    ForEachRowAround(bits,
-                     row,
-                     [&](const std::uint32_t * other)
-                     { std::transform(eroded, eroded + words, other, eroded, std::bit_and()); });
-  }
-  MarkSites(bits, row, 0, words);
-  LinkSites(bits, row, 0, words, { -Nowhere, Nowhere });
 }
 
 class CpuExecutor : public Executor
@@ -174,10 +149,7 @@ public:
       Workspace onGpu(*m_Gpu);
       return m_Gpu->Export(onGpu.Input(from, true).data, from.type, DenseLayout(from, to, from.type, Memory::Host));
     }
-    ForRanges(from.count,
-              1,
-              [&](std::int64_t begin, std::int64_t end)
-              { ReadRange(from, begin, end, static_cast<std::byte *>(to) + begin * PixelBytes(from.type)); });
+    Copy(from, DenseLayout(from, to, from.type, Memory::Host), m_Pool);
   }
 
   void
@@ -191,10 +163,7 @@ public:
       Workspace onGpu(*m_Gpu);
       return m_Gpu->Export(onGpu.Input(written, true).data, type, to);
     }
-    ForRanges(to.count,
-              1,
-              [&](std::int64_t begin, std::int64_t end)
-              { WriteRange(static_cast<const std::byte *>(from) + begin * PixelBytes(type), type, to, begin, end); });
+    Copy(DenseLayout(to, from, type, Memory::Host), to, m_Pool);
   }
 
 private:

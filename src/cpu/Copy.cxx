@@ -1,4 +1,5 @@
 // Copies between a dense buffer and an image with any strides.
+#include "cpu/Copy.h"
 #include "cpu/Kernels.h"
 
 #include <algorithm>
@@ -108,5 +109,19 @@ WriteRange(const void * dense, PixelType type, const Layout & to, std::int64_t b
                                         CopyRun(static_cast<const T *>(dense) + done, 1, first, to.stride[0], count);
                                       });
                       });
+}
+
+void
+Copy(const Layout & from, const Layout & to, ThreadPool & pool)
+{
+  pool.Run(to.count,
+           pool.Grain(to.count, 1),
+           [&](std::int64_t begin, std::int64_t end, unsigned int /*worker*/)
+           {
+             if (from.dense)
+               WriteRange(from.DensePixel(begin), from.type, to, begin, end);
+             else
+               ReadRange(from, begin, end, to.DensePixel(begin));
+           });
 }
 } // namespace gpudistance::cpu

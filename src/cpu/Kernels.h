@@ -15,6 +15,9 @@ PackWords(const Layout & input,
           std::int64_t end,
           std::uint32_t * words);
 
+void
+FindRowSites(const SiteBits & bits, std::int64_t row);
+
 /** How a pass is cut into panels of neighbouring columns that fit the cache. The number of threads plays no part. */
 struct Panels
 {

@@ -1,0 +1,40 @@
+#include "base/AxisOrder.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <numeric>
+#include <tuple>
+
+namespace gpudistance
+{
+AxisOrder::AxisOrder(const Layout & image, const std::vector<bool> & measured)
+  : m_Axes(image.rank)
+{
+  std::iota(m_Axes.begin(), m_Axes.end(), 0);
+  // The stride of an axis of length 1 says nothing about the order.
+  const auto key = [&](int axis)
+  { return std::tuple(!measured[axis], image.size[axis] == 1, std::abs(image.stride[axis]), axis); };
+  std::sort(m_Axes.begin(), m_Axes.end(), [&](int a, int b) { return key(a) < key(b); });
+}
+
+Domain
+AxisOrder::Apply(const Domain & domain) const
+{
+  return { Apply(domain.size), Apply(domain.spacing), Apply(domain.measured) };
+}
+
+Layout
+AxisOrder::Apply(const Layout & image) const
+{
+  Layout sorted = image;
+  sorted.dense = true;
+  std::int64_t step = 1;
+  for (int place = 0; place < image.rank; step *= sorted.size[place++])
+  {
+    sorted.size[place] = image.size[m_Axes[place]];
+    sorted.stride[place] = sorted.size[place] == 1 ? step : image.stride[m_Axes[place]];
+    sorted.dense = sorted.dense && sorted.stride[place] == step;
+  }
+  return sorted;
+}
+} // namespace gpudistance
