@@ -13,6 +13,12 @@ public:
   /** Sorts the measured axes by the image's strides, and puts the batch axes after them, sorted in the same way. */
   AxisOrder(const Layout & image, const std::vector<bool> & measured);
 
+  /** Sorts all the axes by the image's strides. In both orders, the axes of length 1 come after the longer ones. */
+  explicit AxisOrder(const Layout & image)
+    : AxisOrder(image, std::vector<bool>(image.rank, true))
+  {
+  }
+
   /** Returns the axis that has moved to this place. */
   [[nodiscard]] int
   operator[](std::size_t place) const
@@ -30,6 +36,17 @@ public:
     for (const int axis : m_Axes)
       sorted.push_back(values[axis]);
     return sorted;
+  }
+
+  /** The reverse of Apply(). */
+  template <typename T>
+  [[nodiscard]] std::vector<T>
+  Undo(const std::vector<T> & sorted) const
+  {
+    std::vector<T> values(m_Axes.size());
+    for (std::size_t place = 0; place < m_Axes.size(); ++place)
+      values[m_Axes[place]] = sorted[place];
+    return values;
   }
 
   [[nodiscard]] Domain

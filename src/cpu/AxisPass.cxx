@@ -16,12 +16,35 @@ namespace gpudistance::cpu::HWY_NAMESPACE
 void
 RunPanelsForTarget(const PassTask & task, const Panels & panels, std::int64_t begin, std::int64_t end, void * buffer)
 {
-  // Doubles hold every UInt32 exactly, and have a fused multiply-add where integers do not.
+  const auto run = [&](std::int64_t first, std::int64_t last)
+  {
+    // Doubles hold every UInt32 exactly, and have a fused multiply-add where integers do not.
+    if (first < last && task.arithmetic == Arithmetic::Float32)
+      Panel<float>(task, panels, first, last, buffer).Run();
+    else if (first < last)
+      Panel<double>(task, panels, first, last, buffer).Run();
+  };
+  const int length = task.bits.rows.length;
   for (std::int64_t number = begin; number < end; ++number)
-    if (task.arithmetic == Arithmetic::Float32)
-      Panel<float>(task, panels, number, buffer).Run();
-    else
-      Panel<double>(task, panels, number, buffer).Run();
+  {
+    // A panel is cut wherever the region skips some of its columns.
+    std::int64_t first = number * panels.width;
+    const std::int64_t last = Min(task.columns.count, first + panels.width);
+    for (std::int64_t line = first / length; task.bits.region.survey != nullptr && line * length < last; ++line)
+    {
+      const auto skip = [&](int from, int to)
+      {
+        if (from >= to)
+          return;
+        run(first, Min(last, line * length + from));
+        first = Max(first, line * length + to);
+      };
+      const Span words = task.WordsToRun(line);
+      skip(0, Min(length, words.first * WordBits));
+      skip(Max(words.first, words.end) * WordBits, length);
+    }
+    run(first, last);
+  }
 }
 } // namespace gpudistance::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

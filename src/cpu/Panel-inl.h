@@ -28,10 +28,11 @@ public:
     return (task.nearest != nullptr || task.NeedsKinds() ? 3 : 2) * Elements(task, pitch) * sizeof(T);
   }
 
-  Panel(const PassTask & task, const Panels & panels, std::int64_t number, void * buffer)
+  /** The panel has the columns from `first` up to `end`, which are at most `panels.width`. */
+  Panel(const PassTask & task, const Panels & panels, std::int64_t first, std::int64_t end, void * buffer)
     : m_Task(task)
-    , m_First(number * panels.width)
-    , m_Count(static_cast<int>(Min<std::int64_t>(panels.width, task.columns.count - m_First)))
+    , m_First(first)
+    , m_Count(static_cast<int>(end - first))
   {
     T * const f = static_cast<T *>(buffer);
     const std::size_t elements = Elements(task, panels.pitch);
@@ -84,19 +85,20 @@ private:
     }
   }
 
-  /** Calls `visit(element, voxel, count)` for each row of each run, with its place in the buffers and in `image`. */
+  /** Calls `visit(element, voxel, count)` for the `rows` of each run, with their place in the buffers and in `image`.
+   */
   template <typename TPixel, typename TVisit>
   HWY_INLINE void
-  ForEachRow(TPixel * image, const TVisit & visit) const
+  ForEachRow(TPixel * image, Span rows, const TVisit & visit) const
   {
     const std::int64_t step = m_Task.columns.step;
     ForEachRun(step,
                [&](int lane, std::int64_t start, int count) HWY_ATTR
                {
-                 for (int j = 0; j < m_Buffers.length; ++j)
+                 for (int j = rows.first; j < rows.end; ++j)
                  {
                    TPixel * const row = image + start + j * step;
-                   if (j + PrefetchRows < m_Buffers.length)
+                   if (j + PrefetchRows < rows.end)
                      for (int k = 0; k < count; k += 64 / sizeof(TPixel))
                        hwy::Prefetch(row + PrefetchRows * step + k);
                    visit(j * m_Buffers.pitch + lane, row, count);
@@ -153,7 +155,12 @@ private:
   LoadCells()
   {
     const auto scale = static_cast<T>(m_Task.scale);
+    const Span stored = m_Task.StoredCells(), near = m_Task.NearCells();
+    for (int j = 0; j < m_Buffers.length; ++j)
+      if (!stored.Holds(j))
+        std::fill_n(m_Buffers.f + j * m_Buffers.pitch, m_Count, near.Holds(j) ? 0 : NoSite<T>());
     ForEachRow(static_cast<const TCell *>(m_Task.source),
+               stored,
                [&](std::ptrdiff_t element, const TCell * HWY_RESTRICT cells, int count) HWY_ATTR
                {
                  T * HWY_RESTRICT f = m_Buffers.f + element;
@@ -265,6 +272,7 @@ private:
   StoreEach(void * image, const TValue & value) const
   {
     ForEachRow(static_cast<TPixel *>(image),
+               { 0, m_Buffers.length },
                [&](std::ptrdiff_t element, TPixel * HWY_RESTRICT row, int count) HWY_ATTR
                {
                  const TValue local = value;

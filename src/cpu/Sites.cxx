@@ -9,6 +9,8 @@ namespace gpudistance::cpu
 void
 FindRowSites(const SiteBits & bits, std::int64_t row)
 {
+  if (bits.region.SkipsRow(row))
+    return;
   const int words = bits.rows.words;
   std::uint32_t * const eroded = bits.eroded + row * words;
   const std::uint32_t * const selected = bits.selected + row * words;

@@ -70,6 +70,7 @@ public:
     , m_Column(column)
     , m_Start(task.columns.Start(column))
     , m_Bands(rows.bands)
+    , m_Stored(task.StoredCells())
   {
   }
 
@@ -115,7 +116,7 @@ public:
       if (!solve(i, solved))
       {
         // A site's cell is 0, and so is its result of either sign.
-        if (m_Task.target != m_Task.source)
+        if (m_Task.target != m_Task.source || i < m_Stored.first || i + Eight > m_Stored.end)
           Store(static_cast<float *>(m_Task.target) + voxel, Eight, {});
         continue;
       }
@@ -169,6 +170,57 @@ public:
     return false;
   }
 
+  /** Returns the list of the rows that hold the column's sites, if there is one and the pass can use it. */
+  [[nodiscard]] __device__ const FewRows *
+  ListedRows() const
+  {
+    const FewRows * const lists = m_Task.bits.region.fewRows;
+    if ((!Tracks && VStores != Stores::FloatCells) || lists == nullptr || m_Task.source != nullptr)
+      return nullptr;
+    const FewRows * const list = lists + m_Column / m_Task.bits.rows.length;
+    return __ldg(&list->count) <= FewRows::Capacity ? list : nullptr;
+  }
+
+  /** Loads the f of the list's row number `k` into `f[k]`. */
+  __device__ void
+  LoadListed(const FewRows & list, int k) const
+  {
+    f[k] = RowDistances(m_Task, m_Column, __ldg(list.rows + k)).At<T>(0);
+  }
+
+  /** Solves and stores a band by trying each listed row. The rows are in no order, so ties compare their j. */
+  __device__ void
+  SolveListed(const FewRows & list, int band) const
+  {
+    const int count = __ldg(&list.count);
+    StoreBand(band,
+              [&](int i, Solved<T> & solved)
+              {
+#pragma unroll
+                for (int k = 0; k < Eight; ++k)
+                {
+                  solved.g[k] = NoSite<T>();
+                  solved.at[k] = 0;
+                }
+#pragma unroll 1
+                for (int number = 0; number < count; ++number)
+                {
+                  const int j = __ldg(list.rows + number);
+                  const auto offset = static_cast<Offset<T>>(j - i);
+                  const T own = f[number];
+#pragma unroll
+                  for (int k = 0; k < Eight; ++k)
+                  {
+                    const T cost = Cost(offset - k, own);
+                    if constexpr (Tracks)
+                      solved.at[k] = cost < solved.g[k] || (cost == solved.g[k] && j < solved.at[k]) ? j : solved.at[k];
+                    solved.g[k] = min(solved.g[k], cost);
+                  }
+                }
+                return true;
+              });
+  }
+
 private:
   /** Returns the stride of a column's voxels. In a tile it is an int, so each address takes one instruction. */
   [[nodiscard]] __device__ auto
@@ -200,52 +252,67 @@ private:
       visit(std::uint32_t{});
   }
 
-  /** Fills a band's f with `read(u, isNext)` in ascending order, and writes the band's minimum. Past the column's end,
-   * `u` repeats and `isNext` is false. A whole band issues all its reads before it uses any, to hide their latency. */
+  /** Fills a whole band's f with `read(u)` in ascending order, and writes the band's minimum. It issues all its reads
+   * before it uses any, to hide their latency. */
   template <typename TRead>
   __device__ void
-  Load(int band, TRead read) const
+  LoadWhole(int band, TRead read) const
   {
-    const int count = m_Task.columns.length - band * Band;
-    T least = NoSite<T>();
-    if (count >= Band)
+    T values[Band];
+#pragma unroll
+    for (int u = 0; u < Band; ++u)
+      values[u] = read(u);
+    T least = NoSite<T>(), worst = 0;
+#pragma unroll
+    for (int first = 0; first < Band; first += Eight)
     {
-      T values[Band];
+      T own = NoSite<T>();
 #pragma unroll
-      for (int u = 0; u < Band; ++u)
-        values[u] = read(u, true);
-      T worst = 0;
-#pragma unroll
-      for (int first = 0; first < Band; first += Eight)
-      {
-        T own = NoSite<T>();
-#pragma unroll
-        for (int u = first; u < first + Eight; u += 2)
-          own = Min3(own, f[band * Band + u] = values[u], f[band * Band + u + 1] = values[u + 1]);
-        least = min(least, own);
-        worst = max(worst, own);
-      }
-      if constexpr (IsFloatOnly)
-        least = worst <= NearCost ? -least : least;
+      for (int u = first; u < first + Eight; u += 2)
+        own = Min3(own, f[band * Band + u] = values[u], f[band * Band + u + 1] = values[u + 1]);
+      least = min(least, own);
+      worst = max(worst, own);
     }
-    else
-    {
+    SetMinimum(band, least, worst);
+  }
+
+  /** Like LoadWhole(), for a band in which `read` may be called only within `readable`, which counts along the column.
+   * The other voxels are 0 if they lie within `near`, and otherwise have no site. */
+  template <typename TRead>
+  __device__ void
+  LoadPart(int band, Span readable, Span near, TRead read) const
+  {
+    T least = NoSite<T>(), worst = 0;
 #pragma unroll 1
-      for (int first = 0; first < Band; first += Eight)
-      {
-        T values[Eight];
+    for (int first = band * Band; first < (band + 1) * Band; first += Eight)
+    {
+      T values[Eight];
+#pragma unroll
+      for (int u = 0; u < Eight; ++u)
+        values[u] = near.Holds(first + u) ? 0 : NoSite<T>();
+      if (first < readable.end && first + Eight > readable.first && readable.first < readable.end)
 #pragma unroll
         for (int u = 0; u < Eight; ++u)
-          values[u] = NoSite<T>();
-        if (first < count)
+        {
+          const T value = read(max(readable.first, min(first + u, readable.end - 1)) - band * Band);
+          values[u] = readable.Holds(first + u) ? value : values[u];
+        }
+      T own = NoSite<T>();
 #pragma unroll
-          for (int u = 0; u < Eight; ++u)
-            values[u] = read(min(first + u, count - 1), first + u < count);
-#pragma unroll
-        for (int u = 0; u < Eight; ++u)
-          least = min(least, f[band * Band + first + u] = first + u < count ? values[u] : NoSite<T>());
-      }
+      for (int u = 0; u < Eight; u += 2)
+        own = Min3(own, f[first + u] = values[u], f[first + u + 1] = values[u + 1]);
+      least = min(least, own);
+      worst = max(worst, own);
     }
+    SetMinimum(band, least, (band + 1) * Band <= m_Task.columns.length ? worst : NoSite<T>());
+  }
+
+  /** `worst` is the largest of the least f in each eight voxels, which tells whether SolveNear() can solve the band. */
+  __device__ void
+  SetMinimum(int band, T least, [[maybe_unused]] T worst) const
+  {
+    if constexpr (IsFloatOnly)
+      least = worst <= NearCost ? -least : least;
     minima[band] = least;
   }
 
@@ -255,17 +322,23 @@ private:
   {
     const TCell * cell = static_cast<const TCell *>(m_Task.source) + FirstVoxel(band) - Step();
     const auto scale = static_cast<T>(m_Task.scale);
-    Load(band, [&](int /*u*/, bool isNext) { return FromCell(*(cell += isNext ? Step() : 0), scale); });
+    if (band * Band >= m_Stored.first && (band + 1) * Band <= m_Stored.end)
+      return LoadWhole(band, [&](int /*u*/) { return FromCell(*(cell += Step()), scale); });
+    LoadPart(
+      band, m_Stored, m_Task.NearCells(), [&](int u) { return FromCell(cell[std::int64_t{ u + 1 } * Step()], scale); });
   }
 
   __device__ void
   LoadRowDistances(int band) const
   {
     const RowDistances rows(m_Task, m_Column, band * Band);
+    const auto read = [&](int u) { return rows.At<T>(u); };
+    if ((band + 1) * Band > m_Task.columns.length)
+      return LoadPart(band, { 0, m_Task.columns.length }, {}, read);
     if constexpr (IsFloatOnly && IsWarpWide<TPitch>)
-      if (rows.AreOneWord() && (band + 1) * Band <= m_Task.columns.length)
+      if (rows.AreOneWord())
         return rows.FillBand(&f[band * Band], &minima[band]);
-    Load(band, [&](int u, bool /*isNext*/) { return rows.At<T>(u); });
+    LoadWhole(band, read);
   }
 
   template <typename TPixel>
@@ -329,6 +402,7 @@ private:
   std::int64_t m_Column;
   std::int64_t m_Start;
   int m_Bands;
+  Span m_Stored;
 };
 } // namespace gpudistance::cuda
 

@@ -16,9 +16,8 @@ namespace gpudistance::cuda
 {
 namespace
 {
-/** Between calls a GPU keeps at most this much, and at most this fraction of its memory. Keeping more would save some
- * milliseconds of allocation on large images, and leave less for other programs. */
-constexpr std::uint64_t MostKeptBytes = std::uint64_t{ 1 } << 30;
+/** Between calls a GPU keeps at most this fraction of its memory. Mapping scratch anew takes longer than the kernels
+ * that use it, but what is kept is lost to other programs. */
 constexpr std::uint64_t MostKeptDivisor = 8;
 
 struct Registry
@@ -182,7 +181,7 @@ Device::Device(int number)
   properties.location.type = cudaMemLocationTypeDevice;
   properties.location.id = number;
   Check(cudaMemPoolCreate(&m_Pool, &properties), "making a memory pool");
-  std::uint64_t kept = std::min<std::uint64_t>(MostKeptBytes, total / MostKeptDivisor);
+  std::uint64_t kept = total / MostKeptDivisor;
   Check(cudaMemPoolSetAttribute(m_Pool, cudaMemPoolAttrReleaseThreshold, &kept), "making a memory pool");
   Check(cudaStreamCreateWithFlags(&m_FreeingStream, cudaStreamNonBlocking), "making a stream");
 }

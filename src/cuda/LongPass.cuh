@@ -56,6 +56,8 @@ struct BatchThread
     , lane(static_cast<int>(ThreadNumber() - std::int64_t{ item } * batch.width))
     , work(batch.task, batch.firstColumn + lane, batch.rows, batch.arrays, lane, batch.width)
   {
+    // A column that the region skips gets an item past all the others.
+    item = batch.task.Runs(batch.firstColumn + lane) ? item : INT_MAX;
   }
 
   int item;

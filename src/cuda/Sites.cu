@@ -109,7 +109,7 @@ __launch_bounds__(LargestBlock) SitesKernel(const __grid_constant__ SiteBits bit
     (block * bits.interleave + number - bundle * bits.interleave) * bits.rowStep + bundle - block * bits.rowStep;
   const int begin = min(static_cast<int>(threadIdx.y) * stretchWords, bits.rows.words);
   const int end = min(begin + stretchWords, bits.rows.words);
-  const bool works = number < bits.rows.count;
+  const bool works = number < bits.rows.count && !bits.region.SkipsRow(row);
 
   const bool isShort = stretchWords > 1 && stretchWords <= WordsInStretch;
   ShortStretch own;

@@ -4,6 +4,9 @@
 // and the brackets, so the pass reads and writes each voxel once and can run in place. After loading, the threads find
 // the best j at each band's first voxel, which gives every band its bracket. That search is exact: a band's least f
 // bounds the band's least cost from both sides, and a band is skipped only if it must cost more than another j.
+//
+// The columns outside the transform's region are skipped (see steps/Region.h). In a slice whose sites lie in a few
+// listed rows, each voxel simply tries them all.
 #ifndef gpudistance_cuda_TilePass_cuh
 #define gpudistance_cuda_TilePass_cuh
 
@@ -65,7 +68,8 @@ Prefetch(const PassTask & task, std::int64_t column, int thread, int threads)
   {
     const int bytes = task.cellType == PixelType::Float64 ? sizeof(double) : sizeof(float);
     const char * const cells = static_cast<const char *>(task.source) + task.columns.Start(column) * bytes;
-    for (int j = thread; j < task.columns.length; j += threads)
+    const Span stored = task.StoredCells();
+    for (int j = stored.first + thread; j < stored.end; j += threads)
       fetch(cells + j * task.columns.step * bytes);
   }
   else if (thread * linksInLine < task.columns.length)
@@ -90,14 +94,22 @@ __launch_bounds__(ResidentThreads<T>)
   void * const tile = reinterpret_cast<char *>(tiles) + threadIdx.z * VColumns * rows.Bytes<T>();
   const ColumnWork<T, Pitch, VStores> work(task, column, rows, tile, threadIdx.x, Pitch());
   const int bands = rows.bands;
-  // Threads past the last column do no work, but must still reach the barriers.
-  const int first = column < task.columns.count ? threadIdx.y : bands + 2 + blockDim.y;
+  // A thread that has nothing to search must still reach the barriers.
+  const bool runs = task.Runs(column);
+  const FewRows * const list = runs ? work.ListedRows() : nullptr;
+  const int first = runs && list == nullptr ? threadIdx.y : bands + 2 + blockDim.y;
 
+  for (int k = threadIdx.y; list != nullptr && k < __ldg(&list->count); k += blockDim.y)
+    work.LoadListed(*list, k);
   for (int band = first; band < bands; band += blockDim.y)
     work.LoadBand(band);
-  __syncthreads();
+  if (!__syncthreads_or(runs))
+    return;
+  for (int band = threadIdx.y; list != nullptr && band < bands; band += blockDim.y)
+    work.SolveListed(*list, band);
   // For the narrowest tiles, prefetching costs more than it saves.
-  if (const std::int64_t later = column - threadIdx.x + ahead; VColumns > NarrowestTile && later < task.columns.count)
+  if (const std::int64_t later = column - threadIdx.x + ahead;
+      VColumns > NarrowestTile && first < bands && later < task.columns.count)
     Prefetch(task, later, threadIdx.y * VColumns + threadIdx.x, blockDim.y * VColumns);
   for (int start = first * span; start < bands + span; start += blockDim.y * span)
   {

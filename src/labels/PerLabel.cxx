@@ -9,23 +9,27 @@ namespace
 void
 MarkKinds(Executor & executor, const LabelImage & image, const Rows & rows, int axis, std::uint32_t * kinds)
 {
-  const std::int64_t words = rows.count * rows.words;
-  const std::int64_t step = DenseLayout(image.pixels, nullptr, image.pixels.type, Memory::Host).stride[axis];
-  executor.ForEach(MarkChangesTask{ image, rows, axis, step, kinds }, words);
-
+  MarkChanges(executor, image, rows, axis, kinds);
   const bool alongRows = axis == rows.axis;
   const int length = alongRows ? rows.words : rows.size[axis];
-  const Columns lines{ length, alongRows ? 1 : step / rows.length * rows.words, words / length };
+  const std::int64_t step = alongRows ? 1 : image.pixels.stride[axis] / rows.length * rows.words;
+  const Columns lines{ length, step, rows.count * rows.words / length };
   executor.ForEach(FlipKindsTask{ rows, alongRows, lines, kinds }, lines.count, length);
 }
 } // namespace
 
 void
-RunPassesPerLabel(Transform & transform, Executor & executor, const LabelImage & labels)
+MarkChanges(Executor & executor, const LabelImage & labels, const Rows & rows, int axis, std::uint32_t * changes)
+{
+  executor.ForEach(MarkChangesTask{ labels, rows, axis, labels.pixels.stride[axis] / rows.length, changes },
+                   StretchOfRow::Count(rows),
+                   Min(rows.words, StretchOfRow::MostWords) * 2);
+}
+
+void
+RunPassesPerLabel(Transform & transform, Executor & executor, const LabelImage & labels, const std::uint32_t * wanted)
 {
   const SiteBits & bits = transform.Bits();
-  const auto markKinds = [&](int axis) { MarkKinds(executor, labels, bits.rows, axis, bits.selected); };
-  markKinds(bits.rows.axis);
-  transform.RunPasses(markKinds);
+  transform.RunPasses([&](int axis) { MarkKinds(executor, labels, bits.rows, axis, bits.selected); }, wanted);
 }
 } // namespace gpudistance

@@ -6,11 +6,14 @@
 
 namespace gpudistance
 {
-/** Runs a transform whose rule is SiteRule::OtherKind, so that each voxel gets its distance to the nearest voxel of
- * another value. The back end must be able to reach the labels. The transform's selected bits are undefined afterwards.
- */
+/** Sets the bit of each voxel whose value differs from the previous voxel's on `axis`. The labels must be dense. */
 void
-RunPassesPerLabel(Transform & transform, Executor & executor, const LabelImage & labels);
+MarkChanges(Executor & executor, const LabelImage & labels, const Rows & rows, int axis, std::uint32_t * changes);
+
+/** Runs a transform whose rule is SiteRule::OtherKind, so that each `wanted` voxel gets its distance to the nearest
+ * voxel of another value. The labels must be dense, and `wanted` must hold all the voxels of some of them. */
+void
+RunPassesPerLabel(Transform & transform, Executor & executor, const LabelImage & labels, const std::uint32_t * wanted);
 } // namespace gpudistance
 
 #endif

@@ -66,6 +66,31 @@ struct WordOfRow
   int count;
   std::int64_t voxel;
 };
+
+/** Up to 16 consecutive words of one row. As an item, a stretch spares a task most of the work of finding its place. */
+struct StretchOfRow
+{
+  static constexpr int MostWords = 16;
+
+  GPUDISTANCE_SHARED_INLINE static std::int64_t
+  Count(const Rows & rows)
+  {
+    return rows.count * CeilDivide(rows.words, MostWords);
+  }
+
+  GPUDISTANCE_SHARED_INLINE
+  StretchOfRow(const Rows & rows, std::int64_t stretch)
+    : row(stretch / CeilDivide(rows.words, MostWords))
+    , first(static_cast<int>(stretch - row * CeilDivide(rows.words, MostWords)) * MostWords)
+    , end(Min(rows.words, first + MostWords))
+  {
+  }
+
+  std::int64_t row;
+  /** Its first word in the row, and one past its last. */
+  int first;
+  int end;
+};
 } // namespace gpudistance
 
 #endif

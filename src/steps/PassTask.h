@@ -77,6 +77,41 @@ struct PassTask
   {
     return MeasuresToOtherKind() || (finishes && isSigned);
   }
+
+  /** A line is the columns that start in one row. Returns the words of a line in which the pass runs. The transform
+   * must have a region. */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE Span
+  WordsToRun(std::int64_t line) const
+  {
+    const Region & region = bits.region;
+    const bool runs =
+      source == nullptr ? region.HasSlice(line) : region.Work(1).Holds(static_cast<int>(line % region.size[1]));
+    return runs ? region.Work(0) : Span{};
+  }
+
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE bool
+  Runs(std::int64_t column) const
+  {
+    if (bits.region.survey == nullptr || column >= columns.count)
+      return column < columns.count;
+    const std::int64_t line = column / bits.rows.length;
+    return WordsToRun(line).Holds(static_cast<int>(column - line * bits.rows.length) / WordBits);
+  }
+
+  /** Returns the part of each column that the previous pass has stored. */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE Span
+  StoredCells() const
+  {
+    return bits.region.survey != nullptr ? bits.region.Work(2) : Span{ 0, columns.length };
+  }
+
+  /** Returns the part of each column in which f is 0 unless it is stored. In the rest of the column there is no site.
+   */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE Span
+  NearCells() const
+  {
+    return bits.region.survey != nullptr ? bits.region.Near(2) : Span{};
+  }
 };
 } // namespace gpudistance
 

@@ -6,6 +6,7 @@
 
 #include "base/HostDevice.h"
 #include "gpudistance/View.h"
+#include "steps/Region.h"
 
 namespace gpudistance
 {
@@ -94,6 +95,8 @@ struct SiteBits
   /** This many rows, `rowStep` apart, have their words side by side, so that a GPU thread reads a column in order. */
   int interleave;
   std::int64_t rowStep;
+  /** The slices that the region skips have neither sites nor links. */
+  Region region;
 
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::int64_t
   FirstWord(std::int64_t row) const

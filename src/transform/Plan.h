@@ -39,6 +39,8 @@ struct TransformSpec
   std::optional<double> emptyValue;
   /** The type that the caller wants the finished distances in. */
   PixelType distanceType = PixelType::Float32;
+  /** Whether the way to the nearest site may be left undefined for the voxels at or past the maximum distance. */
+  bool clipsNearest = false;
 
   [[nodiscard]] AxisRange
   Axes() const

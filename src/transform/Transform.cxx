@@ -1,5 +1,6 @@
 #include "transform/Transform.h"
 #include "run/Streamer.h"
+#include "transform/Region.h"
 
 namespace gpudistance
 {
@@ -34,6 +35,8 @@ Transform::Transform(const TransformSpec & spec, const TransformOutputs & output
   AllocateValues(spec, outputs);
   if (spec.Axes().first == 0)
     AllocateBits();
+  if (call.streamer == nullptr)
+    m_Region = PlanRegion(spec, m_Passes, outputs.tracksNearest, call.executor.OwnMemory());
   const double passesWeight = PassWeight * static_cast<double>(m_Passes.size());
   call.progress.Start(ReadWeight + SitesWeight + passesWeight + (m_CopiedOutput ? CopyWeight : 0));
   call.progress.BeginStep(ReadWeight);
@@ -108,28 +111,59 @@ Transform::ContinueFrom(const Layout & intermediate)
 }
 
 void
-Transform::RunPasses(const std::function<void(int axis)> & beforePass)
+Transform::FindSites(const std::uint32_t * surveyed)
 {
   m_Call.progress.BeginStep(SitesWeight);
+  if (m_Region)
+  {
+    const Region region = SurveyRegion(*m_Region, Bits(), surveyed, m_Call.executor, m_Workspace);
+    for (PlannedPass & pass : m_Passes)
+      pass.task.bits.region = region;
+  }
   if (Bits().sites != nullptr)
     m_Call.executor.FindSites(Bits());
+}
 
-  Streamer * const streamer = m_Call.streamer;
-  if (streamer != nullptr && !beforePass)
-  {
-    std::vector<PassTask> tasks(m_Passes.size());
-    std::transform(m_Passes.begin(), m_Passes.end(), tasks.begin(), std::mem_fn(&PlannedPass::task));
-    if (streamer->TryStrips(tasks, m_Call.progress, PassWeight * static_cast<double>(tasks.size())))
-      return;
-  }
+void
+Transform::RunEachPass(const std::function<void(int axis)> & beforePass)
+{
   for (const auto & [axis, task] : m_Passes)
   {
     m_Call.progress.BeginStep(PassWeight);
     if (beforePass && axis >= 0)
       beforePass(axis);
     if (task.target != nullptr || task.nearest != nullptr)
-      streamer != nullptr ? streamer->RunPass(task) : m_Call.executor.RunPass(task);
+      m_Call.streamer != nullptr ? m_Call.streamer->RunPass(task) : m_Call.executor.RunPass(task);
   }
+}
+
+void
+Transform::RunPasses()
+{
+  FindSites(Bits().selected);
+  if (m_Call.streamer != nullptr)
+  {
+    std::vector<PassTask> tasks(m_Passes.size());
+    std::transform(m_Passes.begin(), m_Passes.end(), tasks.begin(), std::mem_fn(&PlannedPass::task));
+    if (m_Call.streamer->TryStrips(tasks, m_Call.progress, PassWeight * static_cast<double>(tasks.size())))
+      return;
+  }
+  RunEachPass({});
+  if (const PassTask & last = m_Passes.back().task; m_Region && last.target != nullptr)
+    FillOutsideRegion(last, m_Call.executor);
+}
+
+void
+Transform::RunPasses(const std::function<void(int axis)> & markKinds, const std::uint32_t * wanted)
+{
+  if (m_Region)
+  {
+    m_Region->sites = BoxOf::Everything;
+    m_Region->nonzero = BoxOf::Selected;
+  }
+  markKinds(Bits().rows.axis);
+  FindSites(wanted);
+  RunEachPass(markKinds);
 }
 
 void

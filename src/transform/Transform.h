@@ -30,7 +30,7 @@ struct TransformOutputs
 class Transform
 {
 public:
-  /** Allocates all the scratch, so that a lack of memory shows before any work is done. */
+  /** Allocates the large scratch, so that a lack of memory shows before any work is done. */
   Transform(const TransformSpec & spec, const TransformOutputs & outputs, const Call & call);
 
   [[nodiscard]] const SiteBits &
@@ -47,10 +47,14 @@ public:
   void
   ContinueFrom(const Layout & intermediate);
 
-  /** `beforePass` is called with the axis of each pass, after the sites have been found. It may rewrite the selected
-   * bits, from which a pass under SiteRule::OtherKind reads each voxel's kind. */
   void
-  RunPasses(const std::function<void(int axis)> & beforePass = {});
+  RunPasses();
+
+  /** Runs passes under SiteRule::OtherKind in which the kinds differ from axis to axis. `markKinds` is called with the
+   * axis of the rows and then of each pass, and must write the selected bits. Only the voxels that are set in `wanted`
+   * get a defined value, and their kinds must make every other voxel another kind. */
+  void
+  RunPasses(const std::function<void(int axis)> & markKinds, const std::uint32_t * wanted);
 
   /** The finished distances as a dense image in the back end's memory. They exist only if there is a distance output,
    * and a job may change them before they are delivered. */
@@ -75,9 +79,16 @@ private:
   void
   AllocateBits();
 
+  void
+  FindSites(const std::uint32_t * surveyed);
+
+  void
+  RunEachPass(const std::function<void(int axis)> & beforePass);
+
   Call m_Call;
   std::vector<PlannedPass> m_Passes;
   Workspace m_Workspace;
+  std::optional<Region> m_Region;
   /** The last pass writes the values. The passes before it write cells, which often share the same memory. */
   Layout m_Values{};
   std::vector<Executor::Scratch> m_ValueScratch;

@@ -95,8 +95,9 @@ TEST_P(DryRun, ReportsWhatAFeatureTransformHolds)
   ExpectForecast(moved.HostView(), job);
 }
 
-TEST_P(DryRun, ReportsWhatAMarginHolds)
+TEST_P(DryRun, ReportsWhatAMarginHoldsWhereLabelsCompete)
 {
+  labels.Set(2, 2);
   for (const auto & [low, high] : { std::pair(2.0, 2.0), { -2, -2 }, { 0, 2 }, { -2, 0 }, { 0, 0 } })
     for (const std::vector<Value> & chosen : { std::vector<Value>(), std::vector<Value>{ 1 } })
     {

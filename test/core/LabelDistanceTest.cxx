@@ -1,4 +1,5 @@
 // Each voxel's distance to another value.
+#include "support/EnvironmentScope.h"
 #include "support/RandomLabels.h"
 
 namespace gpudistance::test
@@ -102,10 +103,13 @@ TEST_P(LabelDistances, OnlyWholeNumbersAreLabels)
 
 TEST_P(LabelDistances, RandomImagesEqualBruteForce)
 {
-  for (int seed = 0; seed < CaseCount(150) && !HasFailure(); ++seed)
+  for (int seed = 0; seed < CaseCount(200) && !HasFailure(); ++seed)
   {
     Random random(6'000'000 + seed);
-    RandomLabels labels(random);
+    // Every fourth image has rows of several words, and is transformed only in the box around its foreground.
+    const bool inBox = seed % 4 == 3;
+    const EnvironmentScope method("GPUDISTANCE_METHOD", inBox ? "sparse" : "");
+    RandomLabels labels(random, inBox ? Extents{ OneOf<std::int64_t>(random, { 64, 67, 97 }), 4, 5 } : Extents{});
     LabelDistanceOptions options;
     labels.Choose(random, options);
     options.blackBorder = Chance(random, 0.4);

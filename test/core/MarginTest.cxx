@@ -1,5 +1,6 @@
 // Growing and shrinking labels.
 #include "gpudistance/Margin.h"
+#include "support/EnvironmentScope.h"
 #include "support/RandomLabels.h"
 
 #include <map>
@@ -10,6 +11,9 @@ namespace gpudistance::test
 {
 namespace
 {
+/** The empty name leaves the choice to the estimate. */
+constexpr const char * Methods[] = { "", "sparse", "dense" };
+
 const Directions Upright{ { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } };
 
 MarginOptions
@@ -204,10 +208,159 @@ TEST_P(MarginTest, RandomImagesEqualBruteForce)
       options.margins = {};
     }
     engine.context.threads = 1 + seed % 4;
-    const Values found = Move(labels.Image(random), options, Chance(random, 0.5) ? &random : nullptr);
+    std::map<std::string, Values> found;
+    for (const char * method : Methods)
+    {
+      const EnvironmentScope forced("GPUDISTANCE_METHOD", method);
+      found[method] = Move(labels.Image(random), options, Chance(random, 0.5) ? &random : nullptr);
+    }
     for (std::int64_t voxel = 0; voxel < Count(labels.size); ++voxel)
-      ASSERT_EQ(BruteForce(labels, voxel, options, sign > 0).count(found[voxel]), 1U)
-        << "seed " << seed << ", voxel " << voxel;
+    {
+      const std::set<double> allowed = BruteForce(labels, voxel, options, sign > 0);
+      for (const auto & [method, values] : found)
+        ASSERT_EQ(allowed.count(values[voxel]), 1U) << "seed " << seed << ", voxel " << voxel << ", method " << method;
+    }
+  }
+}
+
+/** Three axes with a few small boxes of labels, which may touch the edges, and much empty space between them. */
+struct Scene
+{
+  explicit Scene(Random & random)
+    : size{ OneOf<std::int64_t>(random, { 31, 128, 129, 200, 256, 300, 397 }),
+            OneOf<std::int64_t>(random, { 1, 8, 17, 45 }),
+            OneOf<std::int64_t>(random, { 1, 3, 16, 27 }) }
+    , values(Count(size), Chance(random, 0.8) ? 0 : 1)
+  {
+    const auto labels = OneOf<std::int64_t>(random, { 1, 2, 4 });
+    for (auto boxes = Between(random, 0, 7); boxes > 0; --boxes)
+    {
+      const Extents middle = Position(Between(random, 0, Count(size) - 1), size);
+      const std::int64_t reach = Between(random, 0, 4), value = Between(random, boxes == 2 ? 0 : 1, labels);
+      Around(middle,
+             { 5 * reach, reach, reach },
+             [&](std::int64_t voxel, const Extents &) { values[voxel] = static_cast<double>(value); });
+    }
+  }
+
+  /** Calls `visit(voxel, step)` for each voxel of a box around `middle`. */
+  template <typename TVisit>
+  void
+  Around(const Extents & middle, const Extents & reach, const TVisit & visit) const
+  {
+    Extents step(3), first(3), last(3);
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      first[axis] = -std::min(reach[axis], middle[axis]);
+      last[axis] = std::min(reach[axis], size[axis] - 1 - middle[axis]);
+    }
+    for (step[2] = first[2]; step[2] <= last[2]; ++step[2])
+      for (step[1] = first[1]; step[1] <= last[1]; ++step[1])
+        for (step[0] = first[0]; step[0] <= last[0]; ++step[0])
+          visit(((middle[2] + step[2]) * size[1] + middle[1] + step[1]) * size[0] + middle[0] + step[0], step);
+  }
+
+  /** Stamps the margin around each voxel that has a neighbour of another value, in the order of the linear index. The
+   * margins must be whole numbers that divide 720, which makes the costs exact. Counts the voxels whose label is in
+   * doubt as -1. */
+  [[nodiscard]] Values
+  Moved(const MarginOptions & options, bool grows, bool hasTieRule) const
+  {
+    const auto isChosen = [&](double value) { return options.labels.empty() ? value != 0 : value == 1; };
+    Extents reach(3);
+    for (int axis = 0; axis < 3; ++axis)
+      reach[axis] = std::llround(std::max(std::abs(options.margins.low[axis]), std::abs(options.margins.high[axis])));
+    Values moved = values, least(values.size(), Infinity);
+    for (std::int64_t site = 0; site < Count(size); ++site)
+    {
+      const Extents position = Position(site, size);
+      bool isInner = true;
+      Around(position,
+             { 1, 1, 1 },
+             [&](std::int64_t voxel, const Extents &) { isInner = isInner && values[voxel] == values[site]; });
+      if (isInner || (grows && !isChosen(values[site])))
+        continue;
+      Around(position,
+             reach,
+             [&](std::int64_t voxel, const Extents & step)
+             {
+               double cost = 0;
+               for (int axis = 0; axis < 3; ++axis)
+               {
+                 const double margin = ((step[axis] > 0) == grows ? options.margins.high : options.margins.low)[axis];
+                 const double length = step[axis] == 0 ? 0 : static_cast<double>(720 * step[axis]) / margin;
+                 cost += length * length;
+               }
+               if (std::sqrt(cost) > 720 * (1 + 1e-5) || values[voxel] == values[site])
+                 return;
+               if (!grows && isChosen(values[voxel]))
+                 moved[voxel] = 0;
+               else if (grows && values[voxel] == 0 && cost < least[voxel])
+                 std::tie(moved[voxel], least[voxel]) = std::pair(values[site], cost);
+               else if (cost == least[voxel] && moved[voxel] != values[site] && !hasTieRule)
+                 moved[voxel] = -1;
+             });
+    }
+    return moved;
+  }
+
+  Extents size;
+  Values values;
+};
+
+TEST_P(MarginTest, WideImagesWithEmptySpaceEqualBruteForceByEachMethod)
+{
+  for (int seed = 0; seed < CaseCount(60) && !HasFailure(); ++seed)
+  {
+    Random random(8'000'000 + seed);
+    const Scene scene(random);
+    const bool grows = seed % 2 == 0, isBall = seed % 3 == 0;
+    const auto any = [&](bool isLong) {
+      return (grows ? 1 : -1) * OneOf(random, isLong ? Values{ 0, 1, 3, 9, 36, 60, 72 } : Values{ 0, 1, 2, 5, 9 });
+    };
+    const Values low = isBall ? Values(3, any(false)) : Values{ any(true), any(false), any(false) };
+    MarginOptions options = By(low, seed % 3 == 2 ? Values{ any(true), any(false), any(false) } : low);
+    options.labels.assign(Chance(random, 0.3) ? 1 : 0, 1);
+    const Values expected = scene.Moved(options, grows, isBall);
+    const auto type =
+      OneOf<PixelType>(random, { PixelType::UInt8, PixelType::Int16, PixelType::Float32, PixelType::Int64 });
+    for (const char * method : Methods)
+    {
+      const EnvironmentScope forced("GPUDISTANCE_METHOD", method);
+      const Values found = Move({ type, scene.size, scene.values }, options, seed % 5 == 0 ? &random : nullptr);
+      for (std::size_t voxel = 0; voxel < found.size(); ++voxel)
+        ASSERT_TRUE(expected[voxel] < 0 ? found[voxel] > 0 : found[voxel] == expected[voxel])
+          << "seed " << seed << ", voxel " << voxel << ", method " << method << ": " << found[voxel];
+    }
+  }
+}
+
+TEST_P(MarginTest, AStepAtTheVeryEdgeOfTheMarginCountsAlikeByEachMethod)
+{
+  // The step (3, 4) is 1e-9 inside the margin, and then as far outside. Float32 could not tell the two apart.
+  const double length = std::hypot(3 * 1.1, 4 * 0.9) / (1 + 1e-5);
+  for (const char * method : Methods)
+  {
+    const EnvironmentScope forced("GPUDISTANCE_METHOD", method);
+    EXPECT_EQ(Grown({ 1.1, 0.9 }, Values(2, length + 1e-9)) - Grown({ 1.1, 0.9 }, Values(2, length - 1e-9)), 4);
+  }
+}
+
+TEST_P(MarginTest, ANarrowMarginOfAMaskNeedsUnderHalfAByteAVoxel)
+{
+  const Extents size{ 256, 200, 200 };
+  TestImage mask(PixelType::UInt8, size), moved(PixelType::UInt8, size);
+  std::fill(mask.bytes.begin(), mask.bytes.end(), 0);
+  mask.Set(Count(size) / 2, 1);
+  // A GPU also holds copies of images that are on the host, as the CPU does of those on the device.
+  const double copies = (engine.route.backend == Backend::CPU) == (engine.route.input == Memory::Host) ? 0 : 2;
+  for (const double margin : { 19, -19 })
+  {
+    MarginOptions options = By(Values(3, margin));
+    options.labels = { 1 };
+    const Report report =
+      Margin(Placed(mask, engine.route.input).view, Placed(moved, engine.route.output).view, options, engine.context);
+    EXPECT_LT(static_cast<double>(report.scratchBytes) / static_cast<double>(Count(size)), copies + 0.5);
   }
 }
 

@@ -1,4 +1,5 @@
 // Seeded comparisons with brute force, over shapes, pixel types, strides, spacings, densities and options.
+#include "support/EnvironmentScope.h"
 #include "support/RandomCase.h"
 
 namespace gpudistance::test
@@ -41,6 +42,20 @@ TEST_P(RandomImages, BetweenMapsEqualBruteForce)
 TEST_P(RandomImages, FeaturesEqualBruteForce)
 {
   ForCases(4'000'000, [&](RandomCase & randomCase) { randomCase.CheckFeatures(engine); });
+}
+
+TEST_P(RandomImages, WithEmptySpaceEqualBruteForceByEachMethod)
+{
+  const std::vector<Extents> sizes{ { 97, 7, 9 },  { 160, 6, 5 }, { 64, 9, 10 },   { 33, 40, 4 },
+                                    { 32, 3, 70 }, { 5, 9, 75 },  { 70, 5, 4, 3 }, { 66, 1, 8, 9 } };
+  for (int seed = 0; seed < CaseCount(GetParam().input == GetParam().output ? 160 : 16) && !HasFailure(); ++seed)
+  {
+    const EnvironmentScope method("GPUDISTANCE_METHOD", seed % 5 == 4 ? "dense" : "sparse");
+    // Every seventh case takes the GPU's pass for long columns.
+    const EnvironmentScope tiles("GPUDISTANCE_SHARED_MEMORY_KB", seed % 7 == 6 ? "0" : "");
+    engine.context.threads = 1 + seed % 3;
+    RandomCase(5'000'000 + seed, sizes[seed % sizes.size()], true).CheckAll(engine);
+  }
 }
 
 GPUDISTANCE_ON_ROUTES(RandomImages, Cpu, CudaOnHost, CudaOnDevice, CudaUpwards, CudaDownwards, CpuOnDevice);

@@ -46,15 +46,17 @@ RandomCase::RandomCase(std::uint64_t seed)
 {
 }
 
-RandomCase::RandomCase(std::uint64_t seed, const Extents & size)
+RandomCase::RandomCase(std::uint64_t seed, const Extents & size, bool isConfined)
   : m_Random(seed)
   , m_Space{ size, {} }
 {
   ChooseSpace();
   ChooseForeground();
+  if (isConfined)
+    Confine();
   ChoosePixels();
   m_Options.squared = Chance(m_Random, 0.3);
-  if (Chance(m_Random, 0.2))
+  if (Chance(m_Random, isConfined ? 0.6 : 0.2))
     m_Options.maximumDistance = OneOf<double>(m_Random, { 0, 1.5, 7.3, 100 });
   if (Chance(m_Random, 0.3))
     m_Options.emptyValue = OneOf<double>(m_Random, { 0, 99 });
@@ -119,6 +121,22 @@ RandomCase::ChooseForeground()
   }
   if (Chance(m_Random, 0.4))
     m_Foreground.flip();
+}
+
+void
+RandomCase::Confine()
+{
+  const std::int64_t count = Count(m_Space.size);
+  const Extents a = Position(Between(m_Random, 0, count - 1), m_Space.size);
+  const Extents b = Position(Between(m_Random, 0, count - 1), m_Space.size);
+  const bool outside = Chance(m_Random, 0.5);
+  for (std::int64_t voxel = 0; voxel < count; ++voxel)
+  {
+    const Extents position = Position(voxel, m_Space.size);
+    for (std::size_t axis = 0; axis < a.size(); ++axis)
+      if ((position[axis] - a[axis]) * (position[axis] - b[axis]) > 0)
+        m_Foreground[voxel] = outside;
+  }
 }
 
 void

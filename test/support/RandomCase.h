@@ -13,7 +13,8 @@ public:
   /** A small image of 1 to 5 axes. */
   explicit RandomCase(std::uint64_t seed);
 
-  RandomCase(std::uint64_t seed, const Extents & size);
+  /** If the case `isConfined`, its foreground or its background lies in a random box, and it is often clipped. */
+  RandomCase(std::uint64_t seed, const Extents & size, bool isConfined = false);
 
   void
   CheckDistance(const Engine & engine);
@@ -35,6 +36,9 @@ private:
 
   void
   ChooseForeground();
+
+  void
+  Confine();
 
   void
   ChoosePixels();

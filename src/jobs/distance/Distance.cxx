@@ -1,5 +1,6 @@
 // The unsigned, signed and per-label distance maps.
 #include "base/Axes.h"
+#include "base/AxisOrder.h"
 #include "base/Message.h"
 #include "transform/MapChecks.h"
 #include "jobs/distance/Tasks.h"
@@ -12,6 +13,17 @@ namespace
 {
 /** The share of a per-label map's time that passes before its background is cleared. */
 constexpr double PerLabelPassesShare = 0.8;
+
+/** Checks the output, and puts its axes and the spec's into the order of the output's memory. */
+Layout
+SortByOutput(const View & output, TransformSpec & spec)
+{
+  const Layout given = CheckDistanceOutput(output, spec);
+  const AxisOrder order(given);
+  spec.domain = order.Apply(spec.domain);
+  spec.image = order.Apply(spec.image);
+  return order.Apply(given);
+}
 
 /** Runs a transform from the selected voxels of `spec.image` into `output`. */
 Report
@@ -47,7 +59,7 @@ Distance(const ConstView & input, const View & output, const DistanceOptions & o
 {
   TransformSpec spec = CheckMapInput(input, options);
   const Selection sites = Select(options.to, options, spec.image);
-  const Layout distances = CheckDistanceOutput(output, spec);
+  const Layout distances = SortByOutput(output, spec);
   Report report = RunMap(spec, sites, distances, context);
   WarnIfSheared(input.directions, input.size, options.batchAxes, report);
   return report;
@@ -61,7 +73,7 @@ SignedDistance(const ConstView & input,
 {
   TransformSpec spec = CheckMapInput(input, options);
   const Selection foreground = Select(Target::Foreground, options, spec.image);
-  const Layout distances = CheckDistanceOutput(output, spec);
+  const Layout distances = SortByOutput(output, spec);
   if (!IsSigned(output.type))
     throw InvalidArgument(Message("a ", PixelTypeName(output.type), " output cannot hold a signed distance"));
   spec.rule = options.boundary == Boundary::Contour ? SiteRule::Contour : SiteRule::OtherKind;
@@ -79,7 +91,7 @@ LabelDistance(const ConstView & input,
 {
   TransformSpec spec = CheckMapInput(input, options);
   const Selection foreground = Select(Target::Foreground, WithRoundedLabels(options), spec.image);
-  const Layout distances = CheckDistanceOutput(output, spec);
+  const Layout distances = SortByOutput(output, spec);
   spec.rule = SiteRule::OtherKind;
   if (options.blackBorder && LongestColumn(spec, true) > 1) // With a border, every voxel has a finite distance.
     spec.emptyValue.reset();
@@ -89,19 +101,20 @@ LabelDistance(const ConstView & input,
     if (spec.image.count == 0)
       return;
     Workspace workspace(call.executor);
-    const LabelImage labels = ReadLabels(call.executor, workspace, spec.image);
+    const LabelImage labels = ReadLabels(call.executor, workspace, spec.image, true);
     Progress::Parts parts(call.progress);
     parts.NextUpTo(PerLabelPassesShare);
     Transform transform(spec, { distances }, call);
-    RunPassesPerLabel(transform, call.executor, labels);
+    const Rows & rows = transform.Bits().rows;
+    auto * const kept = workspace.Keep<std::uint32_t>(rows.count * rows.words);
+    call.executor.PackBits(labels.pixels, foreground, rows, kept);
+    RunPassesPerLabel(transform, call.executor, labels, kept);
 
     parts.NextUpTo(1);
-    transform.Select(labels.pixels, foreground);
-    const SiteBits & bits = transform.Bits();
     const Layout & values = transform.Values();
-    FinishLabelsTask task{ bits.rows, bits.selected, values.data, values.type, options.blackBorder, spec.squared, {} };
+    FinishLabelsTask task{ rows, kept, values.data, values.type, options.blackBorder, spec.squared, {} };
     std::copy(spec.domain.spacing.begin(), spec.domain.spacing.end(), task.spacing);
-    call.executor.ForEach(task, bits.rows.count * bits.rows.words);
+    call.executor.ForEach(task, StretchOfRow::Count(rows), Min(rows.words, StretchOfRow::MostWords) * WordBits / 4);
     transform.DeliverDistances();
   };
   Report report = Run({ &spec.image, &distances }, context, steps, { spec.image.count, LongestColumn(spec) });

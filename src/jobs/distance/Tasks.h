@@ -8,7 +8,7 @@
 namespace gpudistance
 {
 /** Sets the background to 0. With a black border, also limits each foreground voxel to its distance from the outside of
- * the image. An item is a word: 32 consecutive voxels of a row. */
+ * the image. An item is a stretch of a row. */
 struct FinishLabelsTask
 {
   static constexpr int Lanes = WordBits;
@@ -48,29 +48,35 @@ struct FinishLabelsTask
   GPUDISTANCE_SHARED_INLINE void
   Write(std::int64_t item, Lane lane) const
   {
-    const WordOfRow word(rows, item);
-    const std::uint32_t kept = foreground[item];
-    T * const value = static_cast<T *>(values) + word.voxel;
-    if (kept == 0)
-    {
-      for (int k = lane.first; k < word.count; k += lane.step)
-        value[k] = 0;
-      return;
-    }
+    const StretchOfRow stretch(rows, item);
     T across = NoSite<T>();
     if (blackBorder)
     {
       int position[MaximumRank];
-      rows.Locate(word.row, position);
+      rows.Locate(stretch.row, position);
       for (int axis = 0; axis < rows.rank; ++axis)
         if (axis != rows.axis)
           across = Min(across, ToOutside<T>(axis, position[axis]));
     }
-    for (int k = lane.first; k < word.count; k += lane.step)
-      if ((kept >> k & 1) == 0)
-        value[k] = 0;
-      else if (blackBorder)
-        value[k] = Min(value[k], Min(across, ToOutside<T>(rows.axis, word.x + k)));
+    T * const value = static_cast<T *>(values) + stretch.row * rows.length;
+    for (int w = stretch.first; w < stretch.end; ++w)
+    {
+      const std::uint32_t kept = foreground[stretch.row * rows.words + w];
+      const int first = w * WordBits, end = Min(rows.length, first + WordBits);
+      if (kept == ~0U && !blackBorder)
+        continue;
+      if (lane.step == 1 && kept == 0) // The CPU vectorises this loop.
+      {
+        for (int x = first; x < end; ++x)
+          value[x] = 0;
+        continue;
+      }
+      for (int x = first + lane.first; x < end; x += lane.step)
+        if ((kept >> (x - first) & 1) == 0)
+          value[x] = 0;
+        else if (blackBorder)
+          value[x] = Min(value[x], Min(across, ToOutside<T>(rows.axis, x)));
+    }
   }
 };
 } // namespace gpudistance

@@ -6,9 +6,27 @@ namespace gpudistance
 {
 namespace
 {
+template <typename TTask>
+void
+RunIfNeeded(Executor & executor,
+            const Counter * needed,
+            const TTask & task,
+            std::int64_t count,
+            std::int64_t voxelsEach)
+{
+  using Bundled = IfNeededTask<TTask>;
+  const std::int64_t each = CeilDivide(Max<std::int64_t>(1, count), Bundled::MostItems * WordBits) * WordBits;
+  executor.ForEach(Bundled{ task, needed, count, each }, CeilDivide(count, each), voxelsEach * each);
+}
+
 /** Runs all the levels of one pass. When labels shrink, their edges along the pass's axis are sites too. */
 void
-RunLevels(AsymmetricPassTask task, const LabelImage & labels, bool grows, Executor & executor, Progress & progress)
+RunLevels(AsymmetricPassTask task,
+          const LabelImage & labels,
+          bool grows,
+          const Counter * needed,
+          Executor & executor,
+          Progress & progress)
 {
   const Columns & columns = task.columns;
   // The first level searches its whole reach. A stride near that reach keeps it to a few candidates per image voxel.
@@ -19,7 +37,7 @@ RunLevels(AsymmetricPassTask task, const LabelImage & labels, bool grows, Execut
   for (; task.stride > 0; task.stride /= 2, task.isFirst = false)
   {
     progress.BeginStep(1);
-    executor.ForEach(task, columns.count * task.VoxelsInColumn(), task.stride);
+    RunIfNeeded(executor, needed, task, columns.count * task.VoxelsInColumn(), task.stride);
   }
   progress.BeginStep(1);
   if (!grows)
@@ -29,7 +47,11 @@ RunLevels(AsymmetricPassTask task, const LabelImage & labels, bool grows, Execut
 
 /** Runs a pass whose images are on the host, by taking them through the GPU in pieces. */
 void
-StreamPass(const AsymmetricPassTask & task, const LabelImage & labels, const MarginGroup & group, Streamer & streamer)
+StreamPass(const AsymmetricPassTask & task,
+           const LabelImage & labels,
+           bool grows,
+           bool tracksNearest,
+           Streamer & streamer)
 {
   const Layout & pixels = labels.pixels;
   const auto solve = [&](Piece & piece)
@@ -40,11 +62,11 @@ StreamPass(const AsymmetricPassTask & task, const LabelImage & labels, const Mar
     part.g = static_cast<double *>(piece.Keep(PixelType::Float64));
     part.at = static_cast<std::int32_t *>(piece.Keep(PixelType::Int32));
     LabelImage partLabels = labels;
-    partLabels.pixels.data = group.grows ? nullptr : piece.Upload(pixels.data, pixels.type);
+    partLabels.pixels.data = grows ? nullptr : piece.Upload(pixels.data, pixels.type);
     Progress silent;
-    RunLevels(part, partLabels, group.grows, piece.executor, silent);
+    RunLevels(part, partLabels, grows, nullptr, piece.executor, silent);
     piece.Download(part.g, task.g, PixelType::Float64);
-    if (group.TracksNearest())
+    if (tracksNearest)
       piece.Download(part.at, task.at, PixelType::Int32);
   };
   const std::size_t voxelBytes = sizeof(*task.f) + sizeof(*task.g) + sizeof(*task.at) + PixelBytes(pixels.type);
@@ -53,7 +75,13 @@ StreamPass(const AsymmetricPassTask & task, const LabelImage & labels, const Mar
 } // namespace
 
 MarginCosts
-MeasureAsymmetric(const MarginGroup & group, const LabelImage & labels, const Call & call, Workspace & workspace)
+MeasureAsymmetric(const MarginGroup & group,
+                  const LabelImage & labels,
+                  const std::uint32_t * chosen,
+                  bool tracksNearest,
+                  const Counter * needed,
+                  const Call & call,
+                  Workspace & workspace)
 {
   const Layout & pixels = labels.pixels;
   NearestTask nearest{};
@@ -62,9 +90,8 @@ MeasureAsymmetric(const MarginGroup & group, const LabelImage & labels, const Ca
   const std::int64_t words = bits.rows.count * bits.rows.words;
   auto * costs = workspace.Keep<double>(pixels.count);
   auto * next = workspace.Keep<double>(pixels.count);
-  bits.selected = workspace.Keep<std::uint32_t>(words);
-  call.executor.PackBits(pixels, group.selection, bits.rows, bits.selected);
-  call.executor.ForEach(SeedCostsTask{ bits.rows, bits.selected, group.grows ? 1U : 0U, costs }, words);
+  RunIfNeeded(
+    call.executor, needed, SeedCostsTask{ bits.rows, chosen, group.grows ? 1U : 0U, costs }, words, WordBits / 4);
 
   Progress::Parts parts(call.progress);
   std::int32_t * at = nullptr;
@@ -73,7 +100,7 @@ MeasureAsymmetric(const MarginGroup & group, const LabelImage & labels, const Ca
     parts.Next(axis, pixels.rank);
     if (!group.spec.domain.measured[axis])
       continue;
-    if (at == nullptr || group.TracksNearest())
+    if (at == nullptr || tracksNearest)
       at = workspace.Keep<std::int32_t>(pixels.count);
     const Columns columns{ static_cast<int>(pixels.size[axis]), pixels.stride[axis], pixels.count / pixels.size[axis] };
     const auto side = [&](double step) {
@@ -84,9 +111,9 @@ MeasureAsymmetric(const MarginGroup & group, const LabelImage & labels, const Ca
     };
     call.progress.BeginStep(1);
     if (call.streamer != nullptr)
-      StreamPass(task, labels, group, *call.streamer);
+      StreamPass(task, labels, group.grows, tracksNearest, *call.streamer);
     else
-      RunLevels(task, labels, group.grows, call.executor, call.progress);
+      RunLevels(task, labels, group.grows, needed, call.executor, call.progress);
     std::swap(costs, next);
     nearest.nearest[axis] = at;
     nearest.rowStride[axis] = pixels.stride[axis] / bits.rows.length;

@@ -11,16 +11,22 @@ namespace gpudistance
 /** What a group's transform leaves for the step that writes the labels. */
 struct MarginCosts
 {
-  /** A dense image of squared distances in units of the margin, in the type of the group's spec. */
-  const void * costs;
-  /** The group's voxels as selected bits and, if the group tracks them, the way from each voxel to its nearest site. */
+  /** A dense image of squared distances in units of the margin, which are infinite outside the margin. */
+  const double * costs;
+  /** The way from each voxel to its nearest site, if that was asked for. */
   NearestTask nearest;
 };
 
-/** The transform of a group whose two sides differ on some axis. The labels must be dense. The result's memory belongs
- * to `workspace`. */
+/** The transform of a group whose two sides differ on some axis. The labels must be dense. If `needed` is not null and
+ * points to 0 when the work starts, the result is undefined. Its memory belongs to `workspace`. */
 MarginCosts
-MeasureAsymmetric(const MarginGroup & group, const LabelImage & labels, const Call & call, Workspace & workspace);
+MeasureAsymmetric(const MarginGroup & group,
+                  const LabelImage & labels,
+                  const std::uint32_t * chosen,
+                  bool tracksNearest,
+                  const Counter * needed,
+                  const Call & call,
+                  Workspace & workspace);
 } // namespace gpudistance
 
 #endif

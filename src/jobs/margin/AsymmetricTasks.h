@@ -1,13 +1,40 @@
-// The passes of a margin whose two sides differ on some axis. A cost is a squared distance in units of the margin.
+// The passes of a margin whose two sides differ on some axis. A cost is a squared distance in units of the margin,
+// or infinity outside the margin.
 #ifndef gpudistance_jobs_margin_AsymmetricTasks_h
 #define gpudistance_jobs_margin_AsymmetricTasks_h
 
+#include "jobs/margin/Shape.h"
 #include "labels/LabelImage.h"
 #include "steps/Items.h"
 #include "steps/PassTask.h"
 
 namespace gpudistance
 {
+/** Runs another task, unless `needed` points to 0. An item is a bundle of that task's items, so that a GPU finds out
+ * quickly that there is nothing to do. */
+template <typename TTask>
+struct IfNeededTask
+{
+  static constexpr int Lanes = WordBits;
+  static constexpr int MostItems = 1 << 16;
+
+  TTask task;
+  const Counter * needed;
+  std::int64_t count;
+  std::int64_t itemsEach;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane lane) const
+  {
+    if (needed != nullptr && *needed == 0)
+      return;
+    const Lane alone{ 0, 1 }, overItems = TTask::Lanes == 1 ? lane : alone;
+    const std::int64_t end = Min(count, (item + 1) * itemsEach);
+    for (std::int64_t k = item * itemsEach + overItems.first; k < end; k += overItems.step)
+      task(k, TTask::Lanes == 1 ? alone : lane);
+  }
+};
+
 /** Writes the first costs: 0 where the selected bit equals `siteBit`, and infinity elsewhere. An item is a word. */
 struct SeedCostsTask
 {
@@ -83,7 +110,7 @@ struct AsymmetricPassTask
       best = cost < least ? j : best;
       least = Min(least, cost);
     }
-    g[start + i * step] = least;
+    g[start + i * step] = least <= HighestMarginCost ? least : NoSite<double>();
     at[start + i * step] = best;
   }
 };
@@ -114,7 +141,8 @@ struct AsymmetricEdgesTask
     const auto limit = [&](int i, int steps, const Side & side)
     {
       double & cost = costs[start + i * columns.step];
-      cost = Min(cost, side.weight * steps * steps);
+      if (const double own = side.weight * steps * steps; own <= HighestMarginCost)
+        cost = Min(cost, own);
     };
     for (int i = 1, first = 0; i < columns.length; ++i)
     {

@@ -60,7 +60,7 @@ ChooseSteps(MarginGroup & group)
 }
 
 void
-ChooseTransform(MarginGroup & group)
+CompareSteps(MarginGroup & group)
 {
   std::set<double> steps;
   for (std::size_t axis = 0; axis < group.stepBefore.size(); ++axis)
@@ -69,10 +69,7 @@ ChooseTransform(MarginGroup & group)
       steps.insert(group.stepBefore[axis]);
       group.isAsymmetric = group.isAsymmetric || group.stepBefore[axis] != group.stepAfter[axis];
     }
-  group.spec.rule = group.grows ? SiteRule::Selected : SiteRule::OtherKind;
-  group.spec.squared = true;
-  // Equal steps make each cost an exact integer times one factor, for which float32 is enough.
-  group.spec.distanceType = steps.size() <= 1 && !group.isAsymmetric ? PixelType::Float32 : PixelType::Float64;
+  group.hasEqualSteps = steps.size() <= 1 && !group.isAsymmetric;
 }
 
 void
@@ -83,6 +80,8 @@ SelectLabels(MarginGroup & group, const Layout & image)
   for (const Value & label : group.values.labels)
     if (LabelKey(label, image, "label") == background)
       throw InvalidArgument("the background value is among the labels; to move it, name another background");
+  if (image.isBool)
+    group.values.labels = { 1 - background };
 }
 
 /** Returns a copy of `common` for each distinct set of margins, with its labels, in the order of first mention. */
@@ -156,7 +155,7 @@ PlanGroups(const ConstView & input, const MarginOptions & options, const OptionN
     group.grows = *std::min_element(all.begin(), all.end()) >= 0;
     group.spec.image = image;
     ChooseSteps(group);
-    ChooseTransform(group);
+    CompareSteps(group);
     SelectLabels(group, image);
   }
   return groups;

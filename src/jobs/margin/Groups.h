@@ -1,4 +1,4 @@
-// Checks a margin's options, and plans one transform for each group of labels that have the same margins.
+// Checks a margin's options, and plans the work for each group of labels that have the same margins.
 #ifndef gpudistance_jobs_margin_Groups_h
 #define gpudistance_jobs_margin_Groups_h
 
@@ -15,19 +15,27 @@ struct MarginGroup
   MapOptions values;
   /** Selects the voxels of the labels that move. */
   Selection selection;
-  /** A transform of the input whose squared distances are in units of the margin. */
+  /** The input, on a domain whose spacing is in units of the margin, and whose measured axes are those that move. */
   TransformSpec spec;
   /** For each axis, the length of one step in units of the margin, towards a site at a lower or a higher index. */
   std::vector<double> stepBefore, stepAfter;
   bool grows = true;
-  /** Whether `stepBefore` and `stepAfter` differ on a measured axis. Such a group uses the passes of Asymmetric.h. */
+  /** Whether `stepBefore` and `stepAfter` differ on a measured axis. */
   bool isAsymmetric = false;
+  /** Whether all the steps on the measured axes have one length. */
+  bool hasEqualSteps = false;
+
+  [[nodiscard]] bool
+  HasOneLabel() const
+  {
+    return values.labels.size() == 1;
+  }
 
   /** Whether a voxel that is grown over must look up the label of its nearest site. */
   [[nodiscard]] bool
   TracksNearest() const
   {
-    return grows && values.labels.size() != 1;
+    return grows && !HasOneLabel();
   }
 };
 

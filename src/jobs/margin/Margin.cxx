@@ -1,163 +1,247 @@
-// A margin is a distance map in units of the margin, cut off at 1. To grow labels, the map measures to their voxels. To
-// shrink labels, it measures from each voxel to the nearest voxel of another value.
-#include "jobs/margin/Asymmetric.h"
+// Grows or shrinks labels. For each group of labels, one of two methods finds the voxels within the margin: OnBits.h
+// for narrow margins, and ByTransform.h for wide ones. The steps of Tasks.h then write the labels.
+#include "base/AxisOrder.h"
+#include "jobs/margin/ByTransform.h"
+#include "jobs/margin/OnBits.h"
+#include "jobs/margin/Padding.h"
 #include "jobs/margin/Tasks.h"
 #include "labels/Rounding.h"
-#include "labels/PerLabel.h"
+#include "run/Method.h"
+#include "steps/TableTasks.h"
 
 namespace gpudistance
 {
 namespace
 {
-/** The share of a group's time that passes before its labels are written. */
-constexpr double MeasuringShare = 0.8;
+/** The shares of a group's time that have passed when its voxels are packed, and when its margin has been found. */
+constexpr double AfterPacking = 0.1;
+constexpr double AfterReaching = 0.7;
 
-/** Raises `padding` to what the group needs in order to grow. `selected` has the group's voxels. Waits for the GPU. */
-void
-RaisePadding(Executor & executor, const MarginGroup & group, const std::uint32_t * selected, Padding & padding)
+/** If more of the bricks than this share are contested, one transform of the whole image is quicker. */
+constexpr double MostContestedShare = 0.5;
+
+/** On a GPU, starting the kernels of both methods takes longer than one transform of fewer voxels than this. */
+constexpr std::int64_t FewestVoxelsForBricks = 1 << 25;
+
+/** For the choice of a back end: a margin on bits takes the CPU about this fraction of a transform's time. */
+constexpr int BitsSpeedup = 4;
+
+/** The steps of one call. */
+class Mover
 {
-  Workspace workspace(executor);
-  const Domain & domain = group.spec.domain;
-  const std::size_t rank = domain.size.size();
-  const FindBoxTask task{ MakeRows(group.spec), selected, workspace.Upload(std::vector<Counter>(2 * rank)) };
-  executor.ForEach(task, task.rows.count, task.rows.words);
-  const std::vector<Counter> box = workspace.Download(task.box, 2 * rank);
-  for (std::size_t axis = 0; axis < rank && box.front() > 0; ++axis)
+public:
+  /** If the call may not wait for the pixels, it prepares for the worst that they may hold. */
+  Mover(const LabelImage & labels, void * output, const MarginOptions & options, bool mayWait, const Call & call)
+    : m_Options(options)
+    , m_MayWait(mayWait)
+    , m_Call(call)
+    , m_Workspace(call.executor)
+    , m_Labels(labels)
+    , m_Rows(RowsAlong(0, labels.pixels))
+    , m_Output(output)
+    , m_Chosen(m_Workspace.Keep<std::uint32_t>(Words()))
   {
-    const auto beyond = [&](double step, Counter toOtherEnd)
-    {
-      const auto reach = static_cast<std::int64_t>(Min<double>(MarginSlack / step, 2 * MaximumSide));
-      return domain.measured[axis] ? reach - (domain.size[axis] - static_cast<std::int64_t>(toOtherEnd)) : 0;
-    };
-    padding.low[axis] = Max(padding.low[axis], beyond(group.stepAfter[axis], box[2 * axis]));
-    padding.high[axis] = Max(padding.high[axis], beyond(group.stepBefore[axis], box[2 * axis + 1]));
   }
-}
 
-/** Measures with the ordinary transform. The result's memory belongs to `workspace` and to `transform`. */
-MarginCosts
-MeasureSymmetric(const MarginGroup & group,
-                 const LabelImage & labels,
-                 const Call & call,
-                 Workspace & workspace,
-                 std::optional<Transform> & transform)
+  /** If `padding` is not null, it is raised to what the groups need. */
+  void
+  Move(const std::vector<MarginGroup> & groups, Padding * padding)
+  {
+    if (groups.size() > 1 && groups.front().grows)
+      PrepareContest(groups);
+    Progress::Parts eachGroup(m_Call.progress);
+    for (const MarginGroup & group : groups)
+    {
+      eachGroup.Next(&group - groups.data(), static_cast<std::int64_t>(groups.size()));
+      Progress::Parts parts(m_Call.progress);
+      Begin(parts, AfterPacking);
+      m_Call.executor.PackBits(m_Labels.pixels, group.selection, m_Rows, m_Chosen);
+      if (padding != nullptr)
+        RaisePadding(m_Call.executor, group, m_Chosen, *padding);
+      MoveGroup(group, parts);
+    }
+  }
+
+private:
+  [[nodiscard]] std::int64_t
+  Words() const
+  {
+    return m_Rows.count * m_Rows.words;
+  }
+
+  void
+  Begin(Progress::Parts & parts, double end) const
+  {
+    parts.NextUpTo(end);
+    m_Call.progress.BeginStep(1);
+  }
+
+  [[nodiscard]] LabelWriting
+  Writing(const MarginGroup & group, const std::uint32_t * within) const
+  {
+    const PixelType type = m_Labels.pixels.type;
+    return { m_Rows,
+             m_Labels,
+             m_Output,
+             m_AllChosen != nullptr ? m_AllChosen : m_Chosen,
+             within,
+             PixelBits(group.values.background, type, "background value"),
+             m_Options.overwrite,
+             group.HasOneLabel(),
+             group.HasOneLabel() ? PixelBits(group.values.labels.front(), type, "label") : 0 };
+  }
+
+  /** The first group copies the input, and later groups change the output. */
+  void
+  Write(LabelWriting writing, bool grows)
+  {
+    if (std::exchange(m_HasCopied, true))
+      writing.input.pixels.data = m_Output;
+    m_Call.executor.ForEach(
+      WriteLabelsTask{ writing, grows, m_Options.shell }, CeilDivide(m_Labels.pixels.count, WordBits), 2);
+  }
+
+  /** Where several groups grow, none takes a chosen voxel, and each other voxel goes to the least cost. */
+  void
+  PrepareContest(const std::vector<MarginGroup> & groups)
+  {
+    MapOptions all;
+    for (const MarginGroup & group : groups)
+      all.labels.insert(all.labels.end(), group.values.labels.begin(), group.values.labels.end());
+    m_AllChosen = m_Workspace.Keep<std::uint32_t>(Words());
+    m_Call.executor.PackBits(m_Labels.pixels, Select(Target::Foreground, all, m_Labels.pixels), m_Rows, m_AllChosen);
+    Write(Writing(groups.front(), m_AllChosen), true);
+    m_CostsToBeat = m_Workspace.Keep<float>(m_Labels.pixels.count);
+    const auto infinity = static_cast<std::uint32_t>(PixelBits(NoSite<double>(), PixelType::Float32, "cost"));
+    FillScratch(m_Call.executor, m_CostsToBeat, m_Labels.pixels.count, infinity);
+  }
+
+  /** Returns the bricks if they spare the group a feature transform of the whole image. Clears `isContested` if they
+   * show that it needs none at all. */
+  Bricks
+  TryBricks(const MarginGroup & group, const Shape & shape, bool isOnBits, bool & isContested, Workspace & workspace)
+  {
+    const bool isOnGpu = m_Call.executor.OwnMemory() == Memory::Device;
+    const bool pays = !isOnGpu || group.isAsymmetric || m_Labels.pixels.count >= FewestVoxelsForBricks;
+    if (!shape.IsWhole() || (!isOnBits && isOnGpu && !m_MayWait) || !TakesSparseMethod(pays))
+      return {};
+    const Bricks bricks = FindContests(shape, m_Labels, m_Chosen, m_Call.executor, workspace);
+    if (!m_MayWait)
+      return isOnBits ? bricks : Bricks{};
+    const auto contested = static_cast<double>(workspace.Download(bricks.contestedCount, 1).front());
+    isContested = contested > 0;
+    const bool areFew = contested <= MostContestedShare * static_cast<double>(bricks.count);
+    return !isContested || (isOnBits && TakesSparseMethod(areFew)) ? bricks : Bricks{};
+  }
+
+  void
+  MoveGroup(const MarginGroup & group, Progress::Parts & parts)
+  {
+    Workspace workspace(m_Call.executor);
+    const Shape shape(group);
+    const bool isCompared = m_CostsToBeat != nullptr;
+    const bool mayRunOnBits = !isCompared && RunsOnBits(group, shape);
+    bool isContested = group.TracksNearest();
+    const Bricks bricks =
+      isContested && !isCompared ? TryBricks(group, shape, mayRunOnBits, isContested, workspace) : Bricks{};
+    const bool tracksEverywhere = isContested && bricks.bricks == nullptr;
+
+    parts.NextUpTo(isContested && !tracksEverywhere ? AfterReaching / 2 : AfterReaching);
+    std::optional<MarginTransform> transform;
+    const LabelWriting writing =
+      Writing(group,
+              mayRunOnBits && !tracksEverywhere
+                ? ReachOnBits(group, shape, m_Labels, m_Chosen, m_Call, workspace)
+                : transform.emplace(group, shape, m_Labels, m_Chosen, isCompared, tracksEverywhere, m_Call).within);
+    if (isContested && !tracksEverywhere)
+    {
+      parts.NextUpTo(AfterReaching);
+      transform.emplace(group, bricks, m_Chosen, m_Call);
+    }
+
+    const bool takesNearest = isCompared || group.TracksNearest();
+    Begin(parts, takesNearest ? (AfterReaching + 1) / 2 : 1);
+    if (!isCompared)
+      Write(writing, group.grows);
+    if (!takesNearest)
+      return;
+    Begin(parts, 1);
+    TakeNearestTask task{ writing, bricks, {}, m_CostsToBeat, nullptr, PixelType::Float32 };
+    if (transform)
+    {
+      task.nearest = transform->nearest;
+      task.nearest.input = m_Labels.pixels;
+      task.costs = transform->costs.data;
+      task.costType = transform->costs.type;
+    }
+    m_Call.executor.ForEach(task, Words());
+  }
+
+  const MarginOptions & m_Options;
+  bool m_MayWait;
+  const Call & m_Call;
+  Workspace m_Workspace;
+  LabelImage m_Labels;
+  Rows m_Rows;
+  void * m_Output;
+  /** The voxels of the group whose turn it is. */
+  std::uint32_t * m_Chosen;
+  /** These two exist only where several groups grow. */
+  std::uint32_t * m_AllChosen = nullptr;
+  float * m_CostsToBeat = nullptr;
+  bool m_HasCopied = false;
+};
+
+/** Returns the order of the output's memory, unless ties must go to the lowest index. */
+AxisOrder
+OrderFor(const std::vector<MarginGroup> & groups, const Layout & output)
 {
-  const Layout costs = workspace.KeepImage(labels.pixels, group.spec.distanceType);
-  transform.emplace(group.spec, TransformOutputs{ costs, group.TracksNearest() }, call);
-  if (!group.grows)
-    RunPassesPerLabel(*transform, call.executor, labels);
-  transform->Select(labels.pixels, group.selection);
-  if (group.grows)
-    transform->RunPasses();
-  transform->DeliverDistances();
-  return { costs.data, transform->Nearest() };
-}
-
-/** Measures one group and writes its labels. `task` has what all the groups share. If `padding` is not null, it is
- * raised to what the group needs. */
-void
-ApplyGroup(const MarginGroup & group,
-           const LabelImage & labels,
-           const Layout & output,
-           ApplyMarginTask task,
-           const Call & call,
-           Padding * padding)
-{
-  Progress::Parts parts(call.progress);
-  parts.NextUpTo(MeasuringShare);
-  Workspace workspace(call.executor);
-  std::optional<Transform> transform;
-  const MarginCosts measured = group.isAsymmetric ? MeasureAsymmetric(group, labels, call, workspace)
-                                                  : MeasureSymmetric(group, labels, call, workspace, transform);
-
-  const PixelType type = labels.pixels.type;
-  task.nearest = measured.nearest;
-  task.nearest.input = labels.pixels;
-  task.nearest.output = output;
-  task.nearest.backgroundBits = PixelBits(group.values.background, type, "background value");
-  task.minusZero = labels.minusZero;
-  task.costs = measured.costs;
-  task.costType = group.spec.distanceType;
-  task.grows = group.grows;
-  task.hasOneLabel = group.values.labels.size() == 1;
-  task.label = task.hasOneLabel ? PixelBits(group.values.labels.front(), type, "label") : 0;
-  const SiteBits & bits = task.nearest.bits;
-  parts.NextUpTo(1);
-  call.progress.Start(2);
-  call.progress.BeginStep(1);
-  call.executor.ForEach(task, bits.rows.count * bits.rows.words);
-  call.progress.BeginStep(1);
-  if (padding != nullptr)
-    RaisePadding(call.executor, group, bits.selected, *padding);
+  const auto hasTieRule = [](const MarginGroup & group) { return group.TracksNearest() && group.hasEqualSteps; };
+  const bool keepsOrder = std::any_of(groups.begin(), groups.end(), hasTieRule);
+  return AxisOrder(keepsOrder ? DenseLayout(output, nullptr, output.type, output.memory) : output);
 }
 } // namespace
 
 Report
 Margin(const ConstView & input, const View & output, const MarginOptions & options, const Context & context)
 {
-  const std::vector<MarginGroup> groups = PlanGroups(input, options, context.names);
-  const Layout & image = groups.front().spec.image;
+  const std::vector<MarginGroup> given = PlanGroups(input, options, context.names);
   CheckType(output, input.type, "output");
-  const Layout result = CheckView(output, input.size, "output");
-  bool isAsymmetric = false;
+  const Layout givenResult = CheckView(output, input.size, "output");
+  const AxisOrder order = OrderFor(given, givenResult);
+  const Layout result = order.Apply(givenResult);
+  std::vector<MarginGroup> groups = given;
   std::int64_t longest = 0;
-  for (const MarginGroup & group : groups)
+  for (MarginGroup & group : groups)
   {
-    isAsymmetric = isAsymmetric || group.isAsymmetric;
+    group.spec.domain = order.Apply(group.spec.domain);
+    group.spec.image = order.Apply(group.spec.image);
+    group.stepBefore = order.Apply(group.stepBefore);
+    group.stepAfter = order.Apply(group.stepAfter);
     longest = Max(longest, LongestColumn(group.spec, group.stepBefore != group.stepAfter));
   }
+  const MarginGroup & first = groups.front();
+  const Layout & image = first.spec.image;
 
   Padding needed{ Extents(image.rank), Extents(image.rank) };
-  // Finding the padding waits for the GPU, which a call on device images must not do.
-  Padding * const padding = groups.front().grows && image.memory == Memory::Host ? &needed : nullptr;
   const auto steps = [&](const Call & call)
   {
     if (image.count == 0)
       return;
     Workspace workspace(call.executor);
-    const LabelImage labels = ReadLabels(call.executor, workspace, image, isAsymmetric);
-    const Layout written = workspace.Output(result, false);
-    const auto count = static_cast<std::int64_t>(groups.size());
-    ApplyMarginTask task{};
-    task.overwrite = options.overwrite;
-    task.shell = options.shell;
-    task.costsToBeat = count > 1 ? workspace.Keep<float>(image.count) : nullptr;
-    Progress::Parts parts(call.progress);
-    for (std::int64_t number = 0; number < count; ++number)
-    {
-      parts.Next(number, count);
-      task.isFirstGroup = number == 0;
-      ApplyGroup(groups[number], labels, written, task, call, padding);
-    }
+    const LabelImage labels = ReadLabels(call.executor, workspace, image, true);
+    const Layout written = workspace.Output(result, true);
+    // A call on device images must not wait for the GPU, as finding the padding does.
+    const bool isOnHost = image.memory == Memory::Host;
+    const bool mayWait = !context.dryRun && (isOnHost || call.executor.OwnMemory() == Memory::Host);
+    Mover(labels, written.data, options, mayWait, call).Move(groups, first.grows && isOnHost ? &needed : nullptr);
     workspace.Deliver(written, result);
   };
-  Report report = Run({ &image, &result }, context, steps, { image.count, longest });
-  WarnOfMargins(groups, input, options, report);
-  WarnIfCutOff(needed, options, context.names, report);
+  const bool isQuick = groups.size() == 1 && !first.TracksNearest() && RunsOnBits(first, Shape(first));
+  Report report =
+    Run({ &image, &result }, context, steps, { CeilDivide(image.count, isQuick ? BitsSpeedup : 1), longest });
+  WarnOfMargins(given, input, options, report);
+  WarnIfCutOff({ order.Undo(needed.low), order.Undo(needed.high) }, options, context.names, report);
   return report;
-}
-
-Padding
-PaddingForMargin(const ConstView & input, const MarginOptions & options, const Context & context)
-{
-  const std::vector<MarginGroup> groups = PlanGroups(input, options, context.names);
-  const Layout & image = groups.front().spec.image;
-  Padding needed{ Extents(image.rank), Extents(image.rank) };
-  const auto steps = [&](const Call & call)
-  {
-    if (image.count == 0 || !groups.front().grows)
-      return;
-    Workspace workspace(call.executor);
-    const LabelImage labels = ReadLabels(call.executor, workspace, image);
-    const Rows rows = MakeRows(groups.front().spec);
-    auto * const selected = workspace.Keep<std::uint32_t>(rows.count * rows.words);
-    for (const MarginGroup & group : groups)
-    {
-      call.executor.PackBits(labels.pixels, group.selection, rows, selected);
-      RaisePadding(call.executor, group, selected, needed);
-    }
-  };
-  Run({ &image }, context, steps);
-  return needed;
 }
 } // namespace gpudistance

@@ -1,136 +1,182 @@
-// The steps that follow a margin's transform. A cost is a squared distance in units of the margin.
+// The steps that write a margin's labels. They start from two bits a voxel: whether the voxel is chosen, which means
+// that its label moves, and whether it is within the margin.
 #ifndef gpudistance_jobs_margin_Tasks_h
 #define gpudistance_jobs_margin_Tasks_h
 
-#include "base/Atomic.h"
-#include "gpudistance/Margin.h"
+#include "base/PixelBlock.h"
+#include "jobs/margin/Bricks.h"
 #include "steps/Items.h"
 #include "steps/NearestTask.h"
-#include "steps/Values.h"
 
 namespace gpudistance
 {
-constexpr double HighestMarginCost = MarginSlack * MarginSlack;
-
 /** A later group of labels takes a voxel only below this share of the earlier cost, so rounding cannot break a tie. */
 constexpr double ShareToBeat = 1 - 1e-6;
 
-/** Writes one group's result to the output. An item is a word. */
-struct ApplyMarginTask
+/** What both steps work with. The input and the output are dense, and have one type. */
+struct LabelWriting
 {
-  static constexpr int Lanes = WordBits;
-
-  /** Holds the input, the output and the background. Its selected bits are the voxels of the group's labels. */
-  NearestTask nearest;
-  std::uint64_t minusZero;
-  /** A dense Float32 or Float64 image of costs: to the group's voxels when growing, and else to another value. */
-  const void * costs;
-  PixelType costType;
-  bool grows;
+  Rows rows;
+  LabelImage input;
+  void * output;
+  const std::uint32_t * chosen;
+  const std::uint32_t * within;
+  std::uint64_t background;
   bool overwrite;
-  bool shell;
-  /** If the group has only one label, a voxel that is grown over gets `label` without looking up its nearest site. */
+  /** If the group has only one label, a voxel that is grown over gets `label`. */
   bool hasOneLabel;
   std::uint64_t label;
-  /** If there are several groups, they are written in turn, and this dense image holds the cost that a later group must
-   * beat to take a voxel. With one group it is null. */
-  float * costsToBeat;
-  /** Only the first group copies the unchanged voxels to the output. */
-  bool isFirstGroup;
 
-  GPUDISTANCE_SHARED_INLINE void
-  operator()(std::int64_t item, Lane lane) const
+  /** Returns the bits in which a pixel must equal the background to be background. A float's two zeros are equal. */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint64_t
+  ComparedBits() const
   {
-    if (costsToBeat != nullptr)
-      VisitPixelBits(nearest.input.type, [&](auto zero) { this->template Write<decltype(zero), true>(item, lane); });
-    else
-      VisitPixelBits(nearest.input.type, [&](auto zero) { this->template Write<decltype(zero), false>(item, lane); });
-  }
-
-  template <typename T>
-  [[nodiscard]] GPUDISTANCE_SHARED_INLINE T
-  NearestLabel(const WordOfRow & word, int k) const
-  {
-    if (hasOneLabel)
-      return static_cast<T>(label);
-    const Rows & rows = nearest.bits.rows;
-    int own[MaximumRank], site[MaximumRank];
-    rows.Locate(word.row, own);
-    own[rows.axis] = word.x + k;
-    FindNearest(nearest, word.voxel + k, word.row, own, site);
-    return SiteLabel<T>(nearest, site);
-  }
-
-  /** `InGroups` is a template parameter, so that a call with one group runs none of the code for several. */
-  template <typename T, bool InGroups>
-  GPUDISTANCE_SHARED_INLINE void
-  Write(std::int64_t item, Lane lane) const
-  {
-    const Rows & rows = nearest.bits.rows;
-    const WordOfRow word(rows, item);
-    const T * const in = static_cast<const T *>(nearest.input.data) + nearest.input.Offset(word.voxel);
-    T * const out = static_cast<T *>(nearest.output.data) + nearest.output.Offset(word.voxel);
-    const auto background = static_cast<T>(nearest.backgroundBits);
-    const std::uint32_t chosen = nearest.bits.selected[item];
-    const bool isFirst = !InGroups || isFirstGroup;
-    const std::int64_t inStep = nearest.input.stride[rows.axis], outStep = nearest.output.stride[rows.axis];
-    // Every true byte of a bool image is the label 1.
-    const T highest = sizeof(T) == 1 && nearest.input.isBool ? T{ 1 } : std::numeric_limits<T>::max();
-    for (int k = lane.first; k < word.count; k += lane.step)
-    {
-      T value = Min(in[k * inStep], highest);
-      const std::int64_t voxel = word.voxel + k;
-      const double cost = costType == PixelType::Float32 ? static_cast<const float *>(costs)[voxel]
-                                                         : static_cast<const double *>(costs)[voxel];
-      const bool within = cost <= HighestMarginCost, isChosen = (chosen >> k & 1) != 0;
-      [[maybe_unused]] bool isTaken = false;
-      if (isChosen)
-        value = shell == (!grows && within) ? value : background;
-      else if (within && grows && (overwrite || value == background || (value | background) == minusZero) &&
-               (isFirst || cost < costsToBeat[voxel]))
-      {
-        value = NearestLabel<T>(word, k);
-        isTaken = true;
-      }
-      else if (!isFirst)
-        continue;
-      out[k * outStep] = value;
-      if constexpr (InGroups)
-        costsToBeat[voxel] = isChosen ? 0 : isTaken ? static_cast<float>(cost * ShareToBeat) : NoSite<float>();
-    }
+    return overwrite ? 0 : (background & ~input.minusZero) == 0 ? ~input.minusZero : UINT64_MAX;
   }
 };
 
-/** Finds the bounding box of the selected bits. An item is a row. */
-struct FindBoxTask
+/** Copies the input to the output, which may be the same image. It clears the voxels that the labels lose, and fills
+ * those that a single label gains. An item is 32 consecutive voxels, which may lie in several rows. */
+struct WriteLabelsTask : LabelWriting
 {
   static constexpr int Lanes = 1;
 
-  Rows rows;
-  const std::uint32_t * selected;
-  /** Starts as zeros. For each axis, receives the image's size minus the first index, and one past the last index. */
-  Counter * box;
+  bool grows;
+  bool shell;
 
   GPUDISTANCE_SHARED_INLINE void
   operator()(std::int64_t item, Lane /*lane*/) const
   {
-    const std::uint32_t * const words = selected + item * rows.words;
-    int low = 0, high = rows.words - 1;
-    while (low <= high && words[low] == 0)
-      ++low;
-    if (low > high)
-      return;
-    while (words[high] == 0)
-      --high;
-    int position[MaximumRank];
-    rows.Locate(item, position);
-    for (std::ptrdiff_t axis = 0; axis < rows.rank; ++axis)
+    const auto count = static_cast<int>(Min<std::int64_t>(WordBits, input.pixels.count - item * WordBits));
+    std::uint32_t isChosen = 0, isWithin = 0;
+    if (rows.length % WordBits == 0)
     {
-      const bool alongRow = axis == rows.axis;
-      const int first = alongRow ? low * WordBits + TrailingZeros(words[low]) : position[axis];
-      const int end = alongRow ? (high + 1) * WordBits - LeadingZeros(words[high]) : position[axis] + 1;
-      AtomicRaise(box[2 * axis], rows.size[axis] - first);
-      AtomicRaise(box[2 * axis + 1], end);
+      isChosen = chosen[item];
+      isWithin = within[item];
+    }
+    else
+    {
+      std::int64_t row = item * WordBits / rows.length;
+      auto x = static_cast<int>(item * WordBits - row * rows.length);
+      for (int done = 0; done < count;)
+      {
+        const std::int64_t word = row * rows.words + x / WordBits;
+        isChosen |= chosen[word] >> x % WordBits << done;
+        isWithin |= within[word] >> x % WordBits << done;
+        const int more = Min(WordBits - x % WordBits, rows.length - x);
+        done += more;
+        row += x + more < rows.length ? 0 : 1;
+        x = x + more < rows.length ? x + more : 0;
+      }
+    }
+    const std::uint32_t band = grows ? 0 : isWithin;
+    const std::uint32_t lost = isChosen & (shell ? ~band : band),
+                        gained = grows && hasOneLabel ? isWithin & ~isChosen : 0;
+    VisitPixelBits(input.pixels.type,
+                   [&](auto zero) { this->template Write<decltype(zero)>(item * WordBits, count, lost, gained); });
+  }
+
+  /** Changes the pixels in 64 bits. */
+  template <typename T>
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint64_t
+  Change(std::uint64_t pixels, std::uint32_t lost, std::uint32_t gained) const
+  {
+    using Packed = PackedPixels<T>;
+    // Every true byte of a bool image is the label 1.
+    if (sizeof(T) == 1 && input.pixels.isBool)
+      pixels = Packed::MaskOfNonzero(pixels) & Packed::Ones;
+    if (((lost | gained) & ((1U << Packed::Count) - 1)) == 0)
+      return pixels;
+    const std::uint64_t backgrounds = background * Packed::Ones;
+    const std::uint64_t taken =
+      Packed::MaskOfBits(gained) &
+      ~Packed::MaskOfNonzero((pixels ^ backgrounds) & static_cast<T>(ComparedBits()) * Packed::Ones);
+    const std::uint64_t cleared = Packed::MaskOfBits(lost);
+    return (pixels & ~(taken | cleared)) | (label * Packed::Ones & taken) | (backgrounds & cleared);
+  }
+
+  template <typename T>
+  GPUDISTANCE_SHARED_INLINE void
+  Write(std::int64_t voxel, int count, std::uint32_t lost, std::uint32_t gained) const
+  {
+    const T * const in = static_cast<const T *>(input.pixels.data) + voxel;
+    T * const out = static_cast<T *>(output) + voxel;
+    if (voxel + WordBits + PixelBlock::Slack > input.pixels.count)
+    {
+      for (int k = 0; k < count; ++k)
+        out[k] = static_cast<T>(Change<T>(in[k] * PackedPixels<T>::Ones, 0U - (lost >> k & 1), 0U - (gained >> k & 1)));
+      return;
+    }
+    for (int first = 0; first < WordBits; first += PixelBlock::Pixels<T>)
+    {
+      PixelBlock block = PixelBlock::Load(in + first);
+      if ((lost | gained) != 0 || input.pixels.isBool)
+        for (int part = 0, k = first; part < PixelBlock::Parts; ++part, k += PackedPixels<T>::Count)
+          block.parts[part] = Change<T>(block.parts[part], lost >> k, gained >> k);
+      block.Store(out + first);
+    }
+  }
+};
+
+/** Gives each voxel that is grown over the label of its nearest site. An item is a word. */
+struct TakeNearestTask : LabelWriting
+{
+  static constexpr int Lanes = 4;
+
+  /** If there are bricks, `nearest` is needed only in the contested ones. */
+  Bricks bricks;
+  NearestTask nearest;
+  /** If there are several groups, they are written in turn, and `costsToBeat` is a dense image of the cost that a later
+   * group must beat to take a voxel. With one group it is null. The group's own costs are Float32 or Float64. */
+  float * costsToBeat;
+  const void * costs;
+  PixelType costType;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane lane) const
+  {
+    const std::uint32_t ownBits = UINT32_MAX / ((1U << lane.step) - 1) << lane.first;
+    if (const std::uint32_t gained = within[item] & ~chosen[item] & ownBits; gained != 0)
+      VisitPixelBits(input.pixels.type, [&](auto zero) { this->template Take<decltype(zero)>(item, gained); });
+  }
+
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE bool
+  BeatsOtherGroups(std::int64_t voxel) const
+  {
+    const double cost = costType == PixelType::Float32 ? static_cast<const float *>(costs)[voxel]
+                                                       : static_cast<const double *>(costs)[voxel];
+    const bool beats = cost < costsToBeat[voxel];
+    if (beats)
+      costsToBeat[voxel] = static_cast<float>(cost * ShareToBeat);
+    return beats;
+  }
+
+  template <typename T>
+  GPUDISTANCE_SHARED_INLINE void
+  Take(std::int64_t item, std::uint32_t gained) const
+  {
+    const WordOfRow word(rows, item);
+    const T * const in = static_cast<const T *>(input.pixels.data);
+    const KeyRange inReach = bricks.bricks != nullptr ? bricks.Of(item).inReach : KeyRange{ label, ~label };
+    const bool isContested = bricks.bricks != nullptr ? inReach.IsMixed() : !hasOneLabel;
+    const auto compared = static_cast<T>(ComparedBits());
+    int own[MaximumRank], site[MaximumRank];
+    if (isContested)
+      rows.Locate(word.row, own);
+    for (; gained != 0; gained &= gained - 1)
+    {
+      const int k = TrailingZeros(gained);
+      const std::int64_t voxel = word.voxel + k;
+      if (((in[voxel] ^ background) & compared) != 0 || (costsToBeat != nullptr && !BeatsOtherGroups(voxel)))
+        continue;
+      auto value = static_cast<T>(inReach.highest);
+      if (isContested)
+      {
+        own[rows.axis] = word.x + k;
+        FindNearest(nearest, voxel, word.row, own, site);
+        value = SiteLabel<T>(nearest, site);
+      }
+      static_cast<T *>(output)[voxel] = value;
     }
   }
 };
