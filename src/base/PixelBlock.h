@@ -46,6 +46,23 @@ struct PixelBlock
     return block;
   }
 
+  /** Returns the block that begins one pixel earlier. `first` is that pixel, in the image. */
+  template <typename T>
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE PixelBlock
+  After(const T & first) const
+  {
+#ifdef __CUDA_ARCH__
+    constexpr int bits = 8 * sizeof(T);
+    PixelBlock block;
+#  pragma unroll
+    for (int k = 0; k < Parts; ++k)
+      block.parts[k] = parts[k] << (bits - 1) << 1 | (k > 0 ? parts[k - 1] >> (64 - bits) : first);
+    return block;
+#else
+    return Load(&first);
+#endif
+  }
+
   template <typename T>
   GPUDISTANCE_SHARED_INLINE void
   Store(T * to) const

@@ -30,7 +30,7 @@ RunPanelsForTarget(const PassTask & task, const Panels & panels, std::int64_t be
     // A panel is cut wherever the region skips some of its columns.
     std::int64_t first = number * panels.width;
     const std::int64_t last = Min(task.columns.count, first + panels.width);
-    for (std::int64_t line = first / length; task.bits.region.survey != nullptr && line * length < last; ++line)
+    for (std::int64_t line = first / length; task.bits.region.SkipsAny() && line * length < last; ++line)
     {
       const auto skip = [&](int from, int to)
       {

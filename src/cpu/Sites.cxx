@@ -15,7 +15,7 @@ FindRowSites(const SiteBits & bits, std::int64_t row)
   std::uint32_t * const eroded = bits.eroded + row * words;
   const std::uint32_t * const selected = bits.selected + row * words;
   // Most rows of a segmentation are empty.
-  if (std::reduce(selected, selected + words, 0U, std::bit_or()) == 0)
+  if (bits.wanted == nullptr && std::reduce(selected, selected + words, 0U, std::bit_or()) == 0)
   {
     std::fill_n(bits.sites + row * words, words, 0);
     std::fill_n(bits.links + row * words, words, Links{ -Nowhere, Nowhere });

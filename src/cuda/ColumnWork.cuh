@@ -70,7 +70,6 @@ public:
     , m_Column(column)
     , m_Start(task.columns.Start(column))
     , m_Bands(rows.bands)
-    , m_Stored(task.StoredCells())
   {
   }
 
@@ -100,10 +99,10 @@ public:
   }
 
   /** Calls `solve(i, solved)` for each eight voxels of a band in ascending order, and stores them. `solve` may return
-   * false instead if all eight are sites. */
+   * false instead if all eight are sites, which need no store if the target still `holdsCells`. */
   template <typename TSolve>
   __device__ void
-  StoreBand(int band, TSolve solve) const
+  StoreBand(int band, TSolve solve, bool holdsCells = false) const
   {
     const bool measuresToOtherKind = !Tracks && m_Task.MeasuresToOtherKind();
     const std::uint32_t kinds = !Tracks && m_Task.NeedsKinds() ? Kinds().Bits(band) : 0;
@@ -116,7 +115,7 @@ public:
       if (!solve(i, solved))
       {
         // A site's cell is 0, and so is its result of either sign.
-        if (m_Task.target != m_Task.source || i < m_Stored.first || i + Eight > m_Stored.end)
+        if (!holdsCells)
           Store(static_cast<float *>(m_Task.target) + voxel, Eight, {});
         continue;
       }
@@ -164,7 +163,7 @@ public:
     if constexpr (IsFloatOnly)
       if (__all_sync(__activemask(), signbit(minima[band])))
       {
-        StoreBand(band, [&](int i, Solved<T> & solved) { return SolveNear(f, i, m_Bands * Band, solved.g); });
+        StoreBand(band, [&](int i, Solved<T> & solved) { return SolveNear(f, i, m_Bands * Band, solved.g); }, m_Task.target == m_Task.source && IsStored(band));
         return true;
       }
     return false;
@@ -175,7 +174,7 @@ public:
   ListedRows() const
   {
     const FewRows * const lists = m_Task.bits.region.fewRows;
-    if ((!Tracks && VStores != Stores::FloatCells) || lists == nullptr || m_Task.source != nullptr)
+    if ((!Tracks && VStores != Stores::FloatCells) || lists == nullptr || m_Task.source != nullptr || !m_Task.bits.region.extent->hasFewRows)
       return nullptr;
     const FewRows * const list = lists + m_Column / m_Task.bits.rows.length;
     return __ldg(&list->count) <= FewRows::Capacity ? list : nullptr;
@@ -222,6 +221,14 @@ public:
   }
 
 private:
+  /** Returns whether the previous pass has stored the whole band. */
+  [[nodiscard]] __device__ bool
+  IsStored(int band) const
+  {
+    const Span stored = m_Task.StoredCells();
+    return band * Band >= stored.first && (band + 1) * Band <= stored.end;
+  }
+
   /** Returns the stride of a column's voxels. In a tile it is an int, so each address takes one instruction. */
   [[nodiscard]] __device__ auto
   Step() const
@@ -282,6 +289,14 @@ private:
   __device__ void
   LoadPart(int band, Span readable, Span near, TRead read) const
   {
+    if (band * Band >= Max(readable.end, near.end) || (band + 1) * Band <= Min(readable.first, near.first))
+    {
+#pragma unroll
+      for (int u = 0; u < Band; ++u)
+        f[band * Band + u] = NoSite<T>();
+      minima[band] = NoSite<T>();
+      return;
+    }
     T least = NoSite<T>(), worst = 0;
 #pragma unroll 1
     for (int first = band * Band; first < (band + 1) * Band; first += Eight)
@@ -322,10 +337,10 @@ private:
   {
     const TCell * cell = static_cast<const TCell *>(m_Task.source) + FirstVoxel(band) - Step();
     const auto scale = static_cast<T>(m_Task.scale);
-    if (band * Band >= m_Stored.first && (band + 1) * Band <= m_Stored.end)
+    if (IsStored(band))
       return LoadWhole(band, [&](int /*u*/) { return FromCell(*(cell += Step()), scale); });
     LoadPart(
-      band, m_Stored, m_Task.NearCells(), [&](int u) { return FromCell(cell[std::int64_t{ u + 1 } * Step()], scale); });
+      band, m_Task.StoredCells(), m_Task.NearCells(), [&](int u) { return FromCell(cell[std::int64_t{ u + 1 } * Step()], scale); });
   }
 
   __device__ void
@@ -402,7 +417,6 @@ private:
   std::int64_t m_Column;
   std::int64_t m_Start;
   int m_Bands;
-  Span m_Stored;
 };
 } // namespace gpudistance::cuda
 

@@ -62,6 +62,21 @@ public:
       link[u] = __ldg(links + first + u);
     }
 
+    // Many bands of a segmentation have no site in any of their rows.
+    std::uint32_t any = 0;
+#pragma unroll
+    for (int u = 0; u < Eight; ++u)
+      any |= words[u] | static_cast<std::uint32_t>(link[u].y - link[u].x - 2 * Nowhere);
+    if (__all_sync(~0U, any == 0))
+    {
+      constexpr float none = NoSite<float>();
+#pragma unroll
+      for (int u = 0; u < Eight; ++u)
+        *reinterpret_cast<float4 *>(band + (first + u) * WordBits + bit - lane) = { none, none, none, none };
+      *minima = none;
+      return;
+    }
+
     float least[four] = { NoSite<float>(), NoSite<float>(), NoSite<float>(), NoSite<float>() };
 #pragma unroll
     for (int u = 0; u < Eight; ++u)

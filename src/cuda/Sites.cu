@@ -16,7 +16,7 @@ ErodeKernel(const __grid_constant__ SiteBits bits)
 {
   const int words = bits.rows.words, threads = CeilDivide(words, WordsToErode);
   const std::int64_t row = ThreadNumber() / threads;
-  if (row >= bits.rows.count)
+  if (row >= bits.rows.count || bits.region.SkipsRow(row))
     return;
   int w[WordsToErode];
   std::uint32_t eroded[WordsToErode];
@@ -66,6 +66,10 @@ public:
       for (int k = 0; k < WordsInStretch; ++k)
         m_Sites[k] = SiteWord(bits, min(begin + k, end - 1), m_Sites[k], around[k], around[k + 1], around[k + 2]);
     }
+    if (bits.wanted != nullptr)
+#pragma unroll
+      for (int k = 0; k < WordsInStretch; ++k)
+        m_Sites[k] |= ~read(bits.wanted + row * bits.rows.words, k) & bits.rows.Valid(min(begin + k, end - 1));
     Links offered{ -Nowhere, Nowhere };
 #pragma unroll
     for (int k = 0; k < WordsInStretch; ++k)

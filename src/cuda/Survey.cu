@@ -1,5 +1,5 @@
-// Surveys the selected bits (see steps/Region.h). A block owns a piece of a slice, and its threads read the piece's
-// words in turn. They combine their boxes in shared memory, so that a block updates the survey only once.
+// Finds the extent of a transform's region (see steps/RegionTasks.h). In SurveyKernel, a block owns a piece of a slice,
+// and a thread reads one word in every few rows. In ExtentKernel, a single block joins the boxes of all the pieces.
 #include "cuda/Launch.cuh"
 #include "steps/RegionTasks.h"
 
@@ -7,99 +7,100 @@ namespace gpudistance
 {
 namespace
 {
-/** Calls `visit(word, w, row)` for the thread's words of a piece that begins at `words`, and has the rows `span`. */
-template <typename TVisit>
+/** Joins the boxes of all the block's threads. Only the first thread gets the result. */
 __device__ void
-ForOwnWords(const std::uint32_t * words, int wordsInRow, Span span, TVisit visit)
+JoinInBlock(Boxes & boxes)
 {
-  const int count = (span.end - span.first) * wordsInRow;
-  const int rowStep = cuda::BlockThreads / wordsInRow, wordStep = cuda::BlockThreads % wordsInRow;
-  int row = span.first + static_cast<int>(threadIdx.x) / wordsInRow, w = static_cast<int>(threadIdx.x) % wordsInRow;
-  constexpr int batch = 8;
-  for (int first = threadIdx.x; first < count; first += batch * cuda::BlockThreads)
+  constexpr int warps = cuda::BlockThreads / cuda::WarpSize;
+  __shared__ alignas(Boxes) std::byte storage[warps * sizeof(Boxes)];
+  auto * const ofWarps = reinterpret_cast<Boxes *>(storage);
+  const auto largest = [](int value)
   {
-    std::uint32_t loaded[batch];
-#pragma unroll
-    for (int k = 0; k < batch; ++k)
-      loaded[k] = __ldg(words + min(count - 1, first + k * cuda::BlockThreads));
-#pragma unroll
-    for (int k = 0; k < batch; ++k)
-    {
-      if (row < span.end)
-        visit(loaded[k], w, row);
-      w += wordStep;
-      row += w < wordsInRow ? rowStep : rowStep + 1;
-      w -= w < wordsInRow ? 0 : wordsInRow;
-    }
-  }
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(~0U, value);
+#else
+    for (int apart = cuda::WarpSize / 2; apart > 0; apart /= 2)
+      value = max(value, __shfl_xor_sync(~0U, value, apart));
+    return value;
+#endif
+  };
+  const auto joinInWarp = [&]
+  {
+    for (auto & box : boxes.spans)
+      for (Span & span : box)
+        span = { -largest(-span.first), largest(span.end) };
+    boxes.hasFewRows = largest(boxes.hasFewRows);
+  };
+  joinInWarp();
+  if (threadIdx.x % cuda::WarpSize == 0)
+    ofWarps[threadIdx.x / cuda::WarpSize] = boxes;
+  __syncthreads();
+  if (threadIdx.x >= cuda::WarpSize)
+    return;
+  boxes = ofWarps[threadIdx.x % warps];
+  joinInWarp();
 }
 
 __global__ void
 SurveyKernel(const __grid_constant__ SurveyTask task)
 {
-  // For both boxes and for x and y, the same two numbers as in the survey.
-  __shared__ int ends[8];
-  __shared__ int wordsWithSites;
-  if (threadIdx.x < 8)
-    ends[threadIdx.x] = 0;
+  __shared__ FewRows list;
   if (threadIdx.x == 0)
-    wordsWithSites = 0;
+    list.count = 0;
   __syncthreads();
 
-  const Rows & rows = task.rows;
-  const std::int64_t slice = blockIdx.x / task.PiecesInSlice();
-  const int firstRow = static_cast<int>(blockIdx.x % task.PiecesInSlice()) * task.RowsInPiece();
-  const Span span{ firstRow, min(task.size[1], firstRow + task.RowsInPiece()) };
-  const std::uint32_t * const words = task.selected + (slice * task.size[1] + firstRow) * rows.words;
-  int own[8] = {}, count = 0;
-  ForOwnWords(words,
-              rows.words,
-              span,
-              [&](std::uint32_t word, int w, int row)
-              {
-                count += word != 0 ? 1 : 0;
-                const int place[4] = { rows.words - w, w + 1, task.size[1] - row, row + 1 };
-#pragma unroll
-                for (int k = 0; k < 8; ++k)
-                  if (word != (k < 4 ? 0 : rows.Valid(w)))
-                    own[k] = max(own[k], place[k % 4]);
-              });
-  for (int apart = cuda::WarpSize / 2; apart > 0; apart /= 2)
+  const int words = task.rows.words;
+  const unsigned int slice = blockIdx.x / task.PiecesInSlice();
+  const int firstRow = static_cast<int>(blockIdx.x % task.PiecesInSlice()) * task.rowsInPiece;
+  const int endRow = min(task.size[1], firstRow + task.rowsInPiece);
+  const int across = min(words, cuda::BlockThreads), rowStep = cuda::BlockThreads / across;
+  const int ownRow = firstRow + static_cast<int>(threadIdx.x) / across;
+  Boxes boxes;
+  for (int w = static_cast<int>(threadIdx.x) % across; w < words && ownRow < firstRow + rowStep; w += across)
   {
-    count += __shfl_xor_sync(~0U, count, apart);
+    const std::uint32_t * const column = task.selected + std::int64_t{ slice } * task.size[1] * words + w;
+    const std::uint32_t valid = task.rows.Valid(w);
+    Span y[2] = { { Nowhere, 0 }, { Nowhere, 0 } };
+    int withSites = 0;
+#pragma unroll 16
+    for (int row = ownRow; row < endRow; row += rowStep)
+    {
+      const std::uint32_t word = __ldg(column + std::int64_t{ row } * words);
+      withSites += word != 0 ? 1 : 0;
+      y[0] = word != 0 ? Span{ min(y[0].first, row), row + 1 } : y[0];
+      y[1] = word != valid ? Span{ min(y[1].first, row), row + 1 } : y[1];
+    }
 #pragma unroll
-    for (int k = 0; k < 8; ++k)
-      own[k] = max(own[k], __shfl_xor_sync(~0U, own[k], apart));
+    for (int box = 0; box < 2; ++box)
+      if (y[box].end > 0)
+        boxes.Add(box, { w, w + 1 }, y[box], static_cast<int>(slice % task.size[2]));
+    if (task.fewRows == nullptr || withSites == 0)
+      continue;
+    int place = atomicAdd(&list.count, withSites);
+    if (place + withSites <= FewRows::Capacity)
+      for (int row = y[0].first; row < y[0].end; row += rowStep)
+        if (__ldg(column + std::int64_t{ row } * words) != 0)
+          list.rows[place++] = row;
   }
-  if (threadIdx.x % cuda::WarpSize == 0)
-  {
-    atomicAdd(&wordsWithSites, count);
-#pragma unroll
-    for (int k = 0; k < 8; ++k)
-      atomicMax(ends + k, own[k]);
-  }
-  __syncthreads();
-
-  if (const int box = threadIdx.x / 6, k = threadIdx.x % 6; box < 2 && ends[4 * box] > 0)
-  {
-    const auto z = static_cast<int>(slice % task.size[2]);
-    AtomicRaise(task.survey->boxes[box][k / 2][k % 2], k < 4 ? ends[4 * box + k] : k == 4 ? task.size[2] - z : z + 1);
-  }
-  if (task.fewRows == nullptr || wordsWithSites == 0)
+  JoinInBlock(boxes);
+  if (threadIdx.x > 0)
     return;
-  FewRows & list = task.fewRows[slice];
-  if (wordsWithSites <= FewRows::Capacity)
-    ForOwnWords(words,
-                rows.words,
-                span,
-                [&](std::uint32_t word, int /*w*/, int row)
-                {
-                  if (word != 0)
-                    if (const int place = atomicAdd(&list.count, 1); place < FewRows::Capacity)
-                      list.rows[place] = row;
-                });
-  else if (threadIdx.x == 0)
-    atomicMax(&list.count, FewRows::Capacity + 1);
+  boxes.hasFewRows = list.count > 0 && list.count <= FewRows::Capacity ? 1 : 0;
+  task.pieces[blockIdx.x] = boxes;
+  if (task.fewRows != nullptr)
+    task.fewRows[slice] = list;
+}
+
+__global__ void
+ExtentKernel(const __grid_constant__ ExtentTask task)
+{
+  Boxes boxes;
+#pragma unroll 4
+  for (std::int64_t piece = threadIdx.x; piece < task.count; piece += cuda::BlockThreads)
+    boxes.Add(task.pieces[piece]);
+  JoinInBlock(boxes);
+  if (threadIdx.x == 0)
+    task.Write(boxes);
 }
 } // namespace
 
@@ -109,5 +110,13 @@ LaunchItems<SurveyTask>(const void * task, std::int64_t count, void * stream)
 {
   const auto & typed = *static_cast<const SurveyTask *>(task);
   cuda::Launch(SurveyKernel, count, cuda::BlockThreads, 0, static_cast<cudaStream_t>(stream), typed);
+}
+
+template <>
+void
+LaunchItems<ExtentTask>(const void * task, std::int64_t count, void * stream)
+{
+  const auto & typed = *static_cast<const ExtentTask *>(task);
+  cuda::Launch(ExtentKernel, count, cuda::BlockThreads, 0, static_cast<cudaStream_t>(stream), typed);
 }
 } // namespace gpudistance

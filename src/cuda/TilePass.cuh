@@ -91,11 +91,15 @@ __launch_bounds__(ResidentThreads<T>)
   extern __shared__ float4 tiles[];
   using Pitch = std::integral_constant<int, VColumns>;
   const std::int64_t column = (std::int64_t{ blockIdx.x } * blockDim.z + threadIdx.z) * VColumns + threadIdx.x;
+  const bool runs = task.Runs(column);
+  // A block whose columns all lie in one word can leave without a vote.
+  if (!runs && blockDim.z == 1 && task.bits.rows.length % WordBits == 0 &&
+      task.bits.region.extent != nullptr)
+    return;
   void * const tile = reinterpret_cast<char *>(tiles) + threadIdx.z * VColumns * rows.Bytes<T>();
   const ColumnWork<T, Pitch, VStores> work(task, column, rows, tile, threadIdx.x, Pitch());
   const int bands = rows.bands;
   // A thread that has nothing to search must still reach the barriers.
-  const bool runs = task.Runs(column);
   const FewRows * const list = runs ? work.ListedRows() : nullptr;
   const int first = runs && list == nullptr ? threadIdx.y : bands + 2 + blockDim.y;
 
@@ -103,8 +107,7 @@ __launch_bounds__(ResidentThreads<T>)
     work.LoadListed(*list, k);
   for (int band = first; band < bands; band += blockDim.y)
     work.LoadBand(band);
-  if (!__syncthreads_or(runs))
-    return;
+  __syncthreads();
   for (int band = threadIdx.y; list != nullptr && band < bands; band += blockDim.y)
     work.SolveListed(*list, band);
   // For the narrowest tiles, prefetching costs more than it saves.

@@ -71,7 +71,8 @@ struct MarkChangesTask
     for (int first = 0; first < WordBits; first += PixelBlock::Pixels<T>)
     {
       const T * const pixels = static_cast<const T *>(input.pixels.data) + voxel + first;
-      const PixelBlock own = PixelBlock::Load(pixels), previous = PixelBlock::Load(pixels - back);
+      const PixelBlock own = PixelBlock::Load(pixels);
+      const PixelBlock previous = back == 1 ? own.After(pixels[-1]) : PixelBlock::Load(pixels - back);
       // Most blocks have no change.
       std::uint64_t any = 0;
       for (int part = 0; part < PixelBlock::Parts; ++part)
@@ -90,7 +91,7 @@ struct FlipKindsTask
 {
   static constexpr int Lanes = 1;
   /** This many words are read before any is written, which hides the latency of memory. */
-  static constexpr int Batch = 16;
+  static constexpr int Batch = 32;
 
   Rows rows;
   bool alongRows;

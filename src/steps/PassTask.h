@@ -84,15 +84,15 @@ struct PassTask
   WordsToRun(std::int64_t line) const
   {
     const Region & region = bits.region;
-    const bool runs =
-      source == nullptr ? region.HasSlice(line) : region.Work(1).Holds(static_cast<int>(line % region.size[1]));
-    return runs ? region.Work(0) : Span{};
+    const auto y = [&] { return static_cast<int>(line < region.size[1] ? line : line % region.size[1]); };
+    const bool runs = source == nullptr ? region.HasSlice(line) : region.extent->work[1].Holds(y());
+    return runs ? region.extent->work[0] : Span{};
   }
 
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE bool
   Runs(std::int64_t column) const
   {
-    if (bits.region.survey == nullptr || column >= columns.count)
+    if (column >= columns.count || !bits.region.SkipsAny())
       return column < columns.count;
     const std::int64_t line = column / bits.rows.length;
     return WordsToRun(line).Holds(static_cast<int>(column - line * bits.rows.length) / WordBits);
@@ -102,15 +102,14 @@ struct PassTask
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE Span
   StoredCells() const
   {
-    return bits.region.survey != nullptr ? bits.region.Work(2) : Span{ 0, columns.length };
+    return bits.region.extent != nullptr ? bits.region.extent->work[2] : Span{ 0, columns.length };
   }
 
-  /** Returns the part of each column in which f is 0 unless it is stored. In the rest of the column there is no site.
-   */
+  /** Returns the part of each column in which f is 0 unless it is stored. The rest of the column has no site. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE Span
   NearCells() const
   {
-    return bits.region.survey != nullptr ? bits.region.Near(2) : Span{};
+    return bits.region.extent != nullptr ? bits.region.extent->near[2] : Span{};
   }
 };
 } // namespace gpudistance

@@ -6,68 +6,138 @@
 
 namespace gpudistance
 {
-/** Fills the survey. An item is a piece of a slice. The GPU has a kernel of its own, which also lists the few rows. */
+/** Which voxels a bounding box is of. */
+enum class BoxOf : std::uint8_t
+{
+  Selected,
+  Others,
+  Everything
+};
+
+/** The bounding boxes of the selected voxels and of the others. */
+struct Boxes
+{
+  Span spans[2][3] = { { { Nowhere, 0 }, { Nowhere, 0 }, { Nowhere, 0 } },
+                       { { Nowhere, 0 }, { Nowhere, 0 }, { Nowhere, 0 } } };
+  /** Not 0 if the voxels include a slice with a complete list of rows. */
+  int hasFewRows = 0;
+
+  GPUDISTANCE_SHARED_INLINE void
+  Add(const Boxes & other)
+  {
+    for (int box = 0; box < 2; ++box)
+      for (int axis = 0; axis < 3; ++axis)
+        spans[box][axis] = spans[box][axis].With(other.spans[box][axis]);
+    hasFewRows |= other.hasFewRows;
+  }
+
+  /** Widens one box to hold the words `w` of the rows `y` in a slice. */
+  GPUDISTANCE_SHARED_INLINE void
+  Add(int box, Span w, Span y, int z)
+  {
+    spans[box][0] = spans[box][0].With(w);
+    spans[box][1] = spans[box][1].With(y);
+    spans[box][2] = spans[box][2].With({ z, z + 1 });
+  }
+};
+
+/** Finds the boxes in each piece of a slice, which is an item. The GPU has a kernel of its own, which also fills the
+ * lists of rows if it is given any. Then each piece must be a whole slice. */
 struct SurveyTask
 {
-  /** Larger pieces update the survey less often, and smaller pieces are shared out more evenly. */
-  static constexpr int WordsInPiece = 8192;
-
   Rows rows;
   const std::uint32_t * selected;
   int size[3];
-  Survey * survey;
+  int rowsInPiece;
+  Boxes * pieces;
   FewRows * fewRows;
-
-  [[nodiscard]] GPUDISTANCE_SHARED_INLINE int
-  RowsInPiece() const
-  {
-    return CeilDivide(WordsInPiece, rows.words);
-  }
 
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE int
   PiecesInSlice() const
   {
-    return CeilDivide(size[1], RowsInPiece());
-  }
-
-  GPUDISTANCE_SHARED_INLINE void
-  Record(int box, int axis, Span span) const
-  {
-    AtomicRaise(survey->boxes[box][axis][0], size[axis] - span.first);
-    AtomicRaise(survey->boxes[box][axis][1], span.end);
+    return CeilDivide(size[1], rowsInPiece);
   }
 
   void
   operator()(std::int64_t item, Lane /*lane*/) const
   {
     const std::int64_t slice = item / PiecesInSlice();
-    const auto firstRow = static_cast<int>(item % PiecesInSlice()) * RowsInPiece();
-    const auto z = static_cast<int>(slice % size[2]);
-    for (const int box : { 0, 1 })
+    const auto firstRow = static_cast<int>(item % PiecesInSlice()) * rowsInPiece;
+    Boxes boxes;
+    for (int row = firstRow; row < Min(size[1], firstRow + rowsInPiece); ++row)
     {
-      Span x{ size[0], 0 }, y{ size[1], 0 };
-      const std::uint32_t flip = box == 0 ? 0 : ~0U;
-      for (int row = firstRow; row < Min(size[1], firstRow + RowsInPiece()); ++row)
+      const std::uint32_t * const words = selected + (slice * size[1] + row) * rows.words;
+      const int last = rows.words - 1;
+      std::uint32_t any = words[last], all = words[last] | ~rows.Valid(last);
+      for (int w = 0; w < last; ++w)
       {
-        const std::uint32_t * const words = selected + (slice * size[1] + row) * rows.words;
-        const auto marked = [&](int w) { return (words[w] ^ flip) & rows.Valid(w); };
-        std::uint32_t any = marked(rows.words - 1);
-        for (int w = 0; w < rows.words - 1; ++w)
-          any |= words[w] ^ flip;
-        if (any == 0)
-          continue;
-        y = { Min(y.first, row), row + 1 };
-        for (int w = 0; w < x.first; ++w)
-          x.first = marked(w) != 0 ? w : x.first;
-        for (int w = rows.words - 1; w >= x.end; --w)
-          x.end = marked(w) != 0 ? w + 1 : x.end;
+        any |= words[w];
+        all &= words[w];
       }
-      if (y.end == 0)
-        continue;
-      Record(box, 0, x);
-      Record(box, 1, y);
-      Record(box, 2, { z, z + 1 });
+      for (const int box : { 0, 1 })
+        if (box == 0 ? any != 0 : all != ~0U)
+        {
+          // Only the words outside the box so far can widen it.
+          const auto isInBox = [&](int w) { return words[w] != (box == 0 ? 0 : rows.Valid(w)); };
+          Span x{ 0, rows.words };
+          while (x.first < boxes.spans[box][0].first && !isInBox(x.first))
+            ++x.first;
+          while (x.end > boxes.spans[box][0].end && !isInBox(x.end - 1))
+            --x.end;
+          boxes.Add(box, x, { row, row + 1 }, static_cast<int>(slice % size[2]));
+        }
     }
+    pieces[item] = boxes;
+  }
+};
+
+/** How a transform's extent follows from the boxes. */
+struct ExtentRule
+{
+  /** The box that holds all the sites. A voxel that lies beyond `reach` from it along x or y is past the maximum
+   * distance. The reach along z is 0. */
+  BoxOf sites;
+  int reach[3];
+  /** The box outside which every distance is 0. */
+  BoxOf nonzero;
+};
+
+/** Joins the pieces' boxes, and writes the extent. There is one item, and the GPU has a kernel of its own. */
+struct ExtentTask
+{
+  ExtentRule rule;
+  int size[3];
+  const Boxes * pieces;
+  std::int64_t count;
+  Extent * extent;
+
+  GPUDISTANCE_SHARED_INLINE void
+  Write(const Boxes & boxes) const
+  {
+    Extent found{ {}, true, boxes.hasFewRows != 0, {} };
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      const auto along = [&](BoxOf which, int reach)
+      {
+        const Span box = which == BoxOf::Selected ? boxes.spans[0][axis] : boxes.spans[1][axis], whole{ 0, size[axis] };
+        return which == BoxOf::Everything ? whole
+               : box.end == 0             ? Span{ 0, reach < size[axis] ? 0 : size[axis] }
+                                          : whole.Within({ box.first - reach, box.end + reach });
+      };
+      found.near[axis] = along(rule.sites, rule.reach[axis]);
+      found.work[axis] = found.near[axis].Within(along(rule.nonzero, 0));
+      found.isWhole = found.isWhole && found.work[axis].end - found.work[axis].first == size[axis];
+    }
+    *extent = found;
+  }
+
+  void
+  operator()(std::int64_t /*item*/, Lane /*lane*/) const
+  {
+    Boxes boxes;
+    for (std::int64_t piece = 0; piece < count; ++piece)
+      boxes.Add(pieces[piece]);
+    Write(boxes);
   }
 };
 
@@ -75,12 +145,16 @@ template <>
 void
 LaunchItems<SurveyTask>(const void * task, std::int64_t count, void * stream);
 
+template <>
+void
+LaunchItems<ExtentTask>(const void * task, std::int64_t count, void * stream);
+
 /** Writes the results of the columns that the second pass skips. An item is `rowsEach` consecutive rows. */
 struct FillOutsideTask
 {
   static constexpr int Lanes = WordBits;
   /** Enough items to fill a GPU, and few enough that they end at once where the region is the whole image. */
-  static constexpr int MostItems = 16384;
+  static constexpr int MostItems = 8192;
 
   Rows rows;
   Region region;
@@ -104,7 +178,8 @@ struct FillOutsideTask
   GPUDISTANCE_SHARED_INLINE void
   Fill(std::int64_t item, Lane lane) const
   {
-    const Span nearX = region.Near(0), nearY = region.Near(1), workX = region.Work(0), workY = region.Work(1);
+    const Extent & extent = *region.extent;
+    const Span nearX = extent.near[0], nearY = extent.near[1], workX = extent.work[0], workY = extent.work[1];
     if (workX.end - workX.first == region.size[0] && workY.end - workY.first == region.size[1])
       return;
     auto y = static_cast<int>(item * rowsEach % region.size[1]);

@@ -89,6 +89,9 @@ struct SiteBits
   std::uint32_t * selected;
   /** Only for a contour, in the same order: the voxels that are selected in their row and in all neighbouring rows. */
   std::uint32_t * eroded;
+  /** If not null, in the same order: the only voxels whose results matter. All the others become sites, which spares
+   * them a search. This is for SiteRule::OtherKind, where they are another kind and so could never mislead. */
+  const std::uint32_t * wanted;
   /** In both of these arrays, word `w` of a row is at `FirstWord(row) + w * interleave`. */
   std::uint32_t * sites;
   Links * links;
@@ -225,6 +228,8 @@ MarkSites(const SiteBits & bits, std::int64_t row, int begin, int end)
       word = SiteWord(bits, w, word, previous, around[w], around[Min(w + 1, rows.words - 1)]);
       previous = around[w];
     }
+    if (bits.wanted != nullptr)
+      word |= ~bits.wanted[row * rows.words + w] & rows.Valid(w);
     sites[std::int64_t{ w } * bits.interleave] = word;
     offered = OfferLinks(offered, w, word);
   }

@@ -1,17 +1,19 @@
 #include "transform/Region.h"
 #include "run/Method.h"
-#include "steps/RegionTasks.h"
-#include "steps/TableTasks.h"
 
 namespace gpudistance
 {
 namespace
 {
-/** On a GPU, starting the survey's kernels takes about as long as the passes over this many voxels. */
-constexpr std::int64_t FewestVoxelsOnGpu = 1 << 22;
+/** On a GPU, starting the survey's kernels takes a few percent of the time for this many voxels. */
+constexpr std::int64_t FewestVoxelsOnGpu = 20'000'000;
 
 /** Each slice has a fixed cost in the survey, which smaller slices do not repay. */
 constexpr std::int64_t FewestVoxelsInSlice = 1 << 12;
+
+/** With fewer slices than this, the survey cuts them into pieces of some words, so that all the threads have work. */
+constexpr std::int64_t FewestWholeSlices = 64;
+constexpr int WordsInPiece = 8192;
 
 /** Returns how many steps of this length certainly reach the maximum distance, even after the results' rounding. */
 int
@@ -21,7 +23,7 @@ StepsToMaximum(const TransformSpec & spec, double spacing)
 }
 } // namespace
 
-std::optional<Region>
+std::optional<ExtentRule>
 PlanRegion(const TransformSpec & spec, const std::vector<PlannedPass> & passes, bool tracksNearest, Memory memory)
 {
   if (spec.stage || passes.size() != 2)
@@ -38,37 +40,38 @@ PlanRegion(const TransformSpec & spec, const std::vector<PlannedPass> & passes, 
   const bool isClipped = !spec.emptyValue && (!tracksNearest || spec.clipsNearest);
   const auto reach = [&](int axis)
   { return isClipped ? StepsToMaximum(spec, spec.domain.spacing[axis]) : static_cast<int>(MaximumSide); };
-  return Region{ nullptr,
-                 nullptr,
-                 { rows.words, alongY.length, alongZ.length },
-                 BoxOf::Selected,
-                 { CeilDivide(reach(rows.axis), WordBits), reach(passes[0].axis), 0 },
-                 spec.rule == SiteRule::Selected && !tracksNearest ? BoxOf::Others : BoxOf::Everything,
-                 tracksNearest };
+  return ExtentRule{ BoxOf::Selected,
+                     { CeilDivide(reach(rows.axis), WordBits), reach(passes[0].axis), 0 },
+                     spec.rule == SiteRule::Selected && !tracksNearest ? BoxOf::Others : BoxOf::Everything };
 }
 
-Region
-SurveyRegion(Region region,
-             const SiteBits & bits,
+void
+SurveyRegion(const ExtentRule & rule,
              const std::uint32_t * selected,
+             std::vector<PlannedPass> & passes,
              Executor & executor,
              Workspace & workspace)
 {
-  const std::int64_t slices = bits.rows.count / region.size[1];
-  const bool listsRows = executor.OwnMemory() == Memory::Device && bits.rule == SiteRule::Selected;
-  const auto words = static_cast<std::int64_t>((sizeof(Survey) + (listsRows ? slices * sizeof(FewRows) : 0)) / 4);
-  auto * const scratch = workspace.Keep<std::uint32_t>(words);
-  FillScratch(executor, scratch, words);
-  auto * const survey = reinterpret_cast<Survey *>(scratch);
-  const SurveyTask task{ bits.rows,
-                         selected,
-                         { region.size[0], region.size[1], region.size[2] },
-                         survey,
-                         listsRows ? reinterpret_cast<FewRows *>(survey + 1) : nullptr };
-  executor.ForEach(task, slices * task.PiecesInSlice(), Min(task.RowsInPiece(), region.size[1]) * bits.rows.words);
-  region.survey = task.survey;
-  region.fewRows = task.fewRows;
-  return region;
+  const PassTask & first = passes[0].task;
+  const Rows & rows = first.bits.rows;
+  const int sizeY = first.columns.length, sizeZ = passes[1].task.columns.length;
+  const std::int64_t slices = rows.count / sizeY;
+  const int rowsInPiece = slices < FewestWholeSlices ? Min(sizeY, CeilDivide(WordsInPiece, rows.words)) : sizeY;
+  SurveyTask task{ rows, selected, { rows.words, sizeY, sizeZ }, rowsInPiece, nullptr, nullptr };
+  const std::int64_t pieces = slices * task.PiecesInSlice();
+  const bool listsRows =
+    executor.OwnMemory() == Memory::Device && first.bits.rule == SiteRule::Selected && pieces == slices;
+
+  // The three arrays share one allocation, in the order of their alignment.
+  const std::size_t bytes = sizeof(Extent) + pieces * (sizeof(Boxes) + (listsRows ? sizeof(FewRows) : 0));
+  auto * const extent = workspace.Keep<Extent>(static_cast<std::int64_t>(CeilDivide(bytes, sizeof(Extent))));
+  task.pieces = reinterpret_cast<Boxes *>(extent + 1);
+  task.fewRows = listsRows ? reinterpret_cast<FewRows *>(task.pieces + pieces) : nullptr;
+  executor.ForEach(task, pieces, std::int64_t{ rowsInPiece } * rows.words);
+  executor.ForEach(ExtentTask{ rule, { rows.words, sizeY, sizeZ }, task.pieces, pieces, extent }, 1);
+  const Region region{ extent, task.fewRows, { rows.words, sizeY, sizeZ }, first.nearest != nullptr };
+  for (PlannedPass & pass : passes)
+    pass.task.bits.region = region;
 }
 
 void

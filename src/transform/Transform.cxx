@@ -1,6 +1,5 @@
 #include "transform/Transform.h"
 #include "run/Streamer.h"
-#include "transform/Region.h"
 
 namespace gpudistance
 {
@@ -115,11 +114,7 @@ Transform::FindSites(const std::uint32_t * surveyed)
 {
   m_Call.progress.BeginStep(SitesWeight);
   if (m_Region)
-  {
-    const Region region = SurveyRegion(*m_Region, Bits(), surveyed, m_Call.executor, m_Workspace);
-    for (PlannedPass & pass : m_Passes)
-      pass.task.bits.region = region;
-  }
+    SurveyRegion(*m_Region, surveyed, m_Passes, m_Call.executor, m_Workspace);
   if (Bits().sites != nullptr)
     m_Call.executor.FindSites(Bits());
 }
@@ -161,6 +156,7 @@ Transform::RunPasses(const std::function<void(int axis)> & markKinds, const std:
     m_Region->sites = BoxOf::Everything;
     m_Region->nonzero = BoxOf::Selected;
   }
+  m_Passes.front().task.bits.wanted = wanted;
   markKinds(Bits().rows.axis);
   FindSites(wanted);
   RunEachPass(markKinds);

@@ -3,7 +3,7 @@
 
 #include "run/Run.h"
 #include "run/Workspace.h"
-#include "transform/Plan.h"
+#include "transform/Region.h"
 
 namespace gpudistance
 {
@@ -88,7 +88,7 @@ private:
   Call m_Call;
   std::vector<PlannedPass> m_Passes;
   Workspace m_Workspace;
-  std::optional<Region> m_Region;
+  std::optional<ExtentRule> m_Region;
   /** The last pass writes the values. The passes before it write cells, which often share the same memory. */
   Layout m_Values{};
   std::vector<Executor::Scratch> m_ValueScratch;

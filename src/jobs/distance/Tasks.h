@@ -59,24 +59,34 @@ struct FinishLabelsTask
           across = Min(across, ToOutside<T>(axis, position[axis]));
     }
     T * const value = static_cast<T *>(values) + stretch.row * rows.length;
-    for (int w = stretch.first; w < stretch.end; ++w)
+    // A lane takes 16 bytes at a time, which it can mostly leave alone or clear with one store.
+    struct alignas(16) Group
     {
-      const std::uint32_t kept = foreground[stretch.row * rows.words + w];
-      const int first = w * WordBits, end = Min(rows.length, first + WordBits);
-      if (kept == ~0U && !blackBorder)
-        continue;
-      if (lane.step == 1 && kept == 0) // The CPU vectorises this loop.
-      {
-        for (int x = first; x < end; ++x)
-          value[x] = 0;
-        continue;
-      }
-      for (int x = first + lane.first; x < end; x += lane.step)
-        if ((kept >> (x - first) & 1) == 0)
-          value[x] = 0;
-        else if (blackBorder)
-          value[x] = Min(value[x], Min(across, ToOutside<T>(rows.axis, x)));
+      T values[16 / sizeof(T)];
+    };
+    constexpr int inGroup = sizeof(Group) / sizeof(T);
+    constexpr std::uint32_t all = (1U << inGroup) - 1;
+    const bool isAligned = reinterpret_cast<std::uintptr_t>(value) % sizeof(Group) == 0;
+    const int end = Min(rows.length, stretch.end * WordBits);
+    for (int first = stretch.first * WordBits + lane.first * inGroup; first < end; first += lane.step * inGroup)
+    {
+      const std::uint32_t kept = foreground[stretch.row * rows.words + first / WordBits] >> first % WordBits & all;
+      if (kept == 0 && isAligned && first + inGroup <= end)
+        *reinterpret_cast<Group *>(value + first) = {};
+      else if (kept != all || blackBorder)
+        WriteEach(value, { first, Min(end, first + inGroup) }, kept, across);
     }
+  }
+
+  template <typename T>
+  GPUDISTANCE_SHARED_INLINE void
+  WriteEach(T * value, Span span, std::uint32_t kept, T across) const
+  {
+    for (int x = span.first; x < span.end; ++x, kept >>= 1)
+      if ((kept & 1) == 0)
+        value[x] = 0;
+      else if (blackBorder)
+        value[x] = Min(value[x], Min(across, ToOutside<T>(rows.axis, x)));
   }
 };
 } // namespace gpudistance

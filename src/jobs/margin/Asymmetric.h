@@ -1,6 +1,7 @@
 #ifndef gpudistance_jobs_margin_Asymmetric_h
 #define gpudistance_jobs_margin_Asymmetric_h
 
+#include "base/Atomic.h"
 #include "jobs/margin/Groups.h"
 #include "labels/LabelImage.h"
 #include "run/Run.h"

@@ -42,7 +42,7 @@ MarginTransform::MarginTransform(const MarginGroup & group,
   else
   {
     // Equal steps make each cost an exact integer times one factor, for which float32 is enough.
-    const bool inFloat32 = group.hasEqualSteps || (!isCompared && !tracksNearest && shape.IsSafeInFloat32());
+    const bool inFloat32 = group.hasEqualSteps || (!isCompared && shape.IsSafeInFloat32());
     const TransformSpec spec = ClippedSpec(group, inFloat32);
     outside = spec.maximumDistance * spec.maximumDistance;
     costs = m_Workspace.KeepImage(labels.pixels, ChooseNumberTypes(spec).result);
@@ -77,7 +77,7 @@ MarginTransform::MarginTransform(const MarginGroup & group,
     return;
   }
   Transform & transform =
-    m_Transform.emplace(ClippedSpec(group, group.hasEqualSteps), TransformOutputs{ {}, true }, call);
+    m_Transform.emplace(ClippedSpec(group, true), TransformOutputs{ {}, true }, call);
   SelectCompeting(bricks, transform.Bits().rows, chosen, transform.Bits().selected, call.executor);
   transform.RunPasses();
   transform.DeliverDistances();

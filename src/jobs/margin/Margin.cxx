@@ -116,22 +116,13 @@ private:
     FillScratch(m_Call.executor, m_CostsToBeat, m_Labels.pixels.count, infinity);
   }
 
-  /** Returns the bricks if they spare the group a feature transform of the whole image. Clears `isContested` if they
-   * show that it needs none at all. */
-  Bricks
-  TryBricks(const MarginGroup & group, const Shape & shape, bool isOnBits, bool & isContested, Workspace & workspace)
+  /** Returns the share of the bricks that are contested, or a guess if the call may not wait to learn it. */
+  double
+  ContestedShare(const Bricks & bricks, Workspace & workspace) const
   {
-    const bool isOnGpu = m_Call.executor.OwnMemory() == Memory::Device;
-    const bool pays = !isOnGpu || group.isAsymmetric || m_Labels.pixels.count >= FewestVoxelsForBricks;
-    if (!shape.IsWhole() || (!isOnBits && isOnGpu && !m_MayWait) || !TakesSparseMethod(pays))
-      return {};
-    const Bricks bricks = FindContests(shape, m_Labels, m_Chosen, m_Call.executor, workspace);
-    if (!m_MayWait)
-      return isOnBits ? bricks : Bricks{};
-    const auto contested = static_cast<double>(workspace.Download(bricks.contestedCount, 1).front());
-    isContested = contested > 0;
-    const bool areFew = contested <= MostContestedShare * static_cast<double>(bricks.count);
-    return !isContested || (isOnBits && TakesSparseMethod(areFew)) ? bricks : Bricks{};
+    if (bricks.bricks == nullptr || !m_MayWait)
+      return bricks.bricks == nullptr ? 1 : MostContestedShare;
+    return static_cast<double>(workspace.Download(bricks.contestedCount, 1).front()) / static_cast<double>(bricks.count);
   }
 
   void
@@ -141,10 +132,15 @@ private:
     const Shape shape(group);
     const bool isCompared = m_CostsToBeat != nullptr;
     const bool mayRunOnBits = !isCompared && RunsOnBits(group, shape);
-    bool isContested = group.TracksNearest();
-    const Bricks bricks =
-      isContested && !isCompared ? TryBricks(group, shape, mayRunOnBits, isContested, workspace) : Bricks{};
-    const bool tracksEverywhere = isContested && bricks.bricks == nullptr;
+    const bool isOnGpu = m_Call.executor.OwnMemory() == Memory::Device;
+    const bool hasBricks =
+      group.TracksNearest() && !isCompared && shape.IsWhole() &&
+      TakesSparseMethod(!isOnGpu || group.isAsymmetric || m_Labels.pixels.count >= FewestVoxelsForBricks);
+    const Bricks bricks = hasBricks ? FindContests(shape, m_Labels, m_Chosen, m_Call.executor, workspace) : Bricks{};
+    const double share = group.TracksNearest() ? ContestedShare(bricks, workspace) : 0;
+    const bool isContested = share > 0;
+    const bool tracksEverywhere =
+      isContested && !(hasBricks && mayRunOnBits && TakesSparseMethod(share <= MostContestedShare));
 
     parts.NextUpTo(isContested && !tracksEverywhere ? AfterReaching / 2 : AfterReaching);
     std::optional<MarginTransform> transform;

@@ -2,6 +2,7 @@
 #ifndef gpudistance_jobs_margin_Padding_h
 #define gpudistance_jobs_margin_Padding_h
 
+#include "base/Atomic.h"
 #include "jobs/margin/Groups.h"
 #include "steps/Executor.h"
 

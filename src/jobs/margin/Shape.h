@@ -3,6 +3,7 @@
 #ifndef gpudistance_jobs_margin_Shape_h
 #define gpudistance_jobs_margin_Shape_h
 
+#include "base/Atomic.h"
 #include "jobs/margin/Groups.h"
 
 namespace gpudistance
