@@ -3,25 +3,10 @@
 
 namespace gpudistance
 {
-namespace
-{
-/** Writes a bit for each voxel, which flips along `axis` wherever the value changes. */
 void
-MarkKinds(Executor & executor, const LabelImage & image, const Rows & rows, int axis, std::uint32_t * kinds)
+MarkChanges(Executor & executor, const LabelImage & labels, const Rows & rows, int axis, const std::uint32_t * wanted, std::uint32_t * changes)
 {
-  MarkChanges(executor, image, rows, axis, kinds);
-  const bool alongRows = axis == rows.axis;
-  const int length = alongRows ? rows.words : rows.size[axis];
-  const std::int64_t step = alongRows ? 1 : image.pixels.stride[axis] / rows.length * rows.words;
-  const Columns lines{ length, step, rows.count * rows.words / length };
-  executor.ForEach(FlipKindsTask{ rows, alongRows, lines, kinds }, lines.count, length);
-}
-} // namespace
-
-void
-MarkChanges(Executor & executor, const LabelImage & labels, const Rows & rows, int axis, std::uint32_t * changes)
-{
-  executor.ForEach(MarkChangesTask{ labels, rows, axis, labels.pixels.stride[axis] / rows.length, changes },
+  executor.ForEach(MarkChangesTask{ labels, rows, axis, labels.pixels.stride[axis] / rows.length, wanted, changes },
                    StretchOfRow::Count(rows),
                    Min(rows.words, StretchOfRow::MostWords) * 2);
 }
@@ -29,7 +14,18 @@ MarkChanges(Executor & executor, const LabelImage & labels, const Rows & rows, i
 void
 RunPassesPerLabel(Transform & transform, Executor & executor, const LabelImage & labels, const std::uint32_t * wanted)
 {
-  const SiteBits & bits = transform.Bits();
-  transform.RunPasses([&](int axis) { MarkKinds(executor, labels, bits.rows, axis, bits.selected); }, wanted);
+  const Rows & rows = transform.Bits().rows;
+  std::uint32_t * const kinds = transform.Bits().selected;
+  const auto markKinds = [&](int axis)
+  {
+    MarkChanges(executor, labels, rows, axis, wanted, kinds);
+    if (axis == rows.axis)
+      return executor.ForEach(FlipInRowsTask{ rows, kinds }, rows.count, rows.words);
+    const int length = rows.size[axis];
+    const Columns lines{ length, labels.pixels.stride[axis] / rows.length * rows.words, rows.count * rows.words / length };
+    const FlipAcrossRowsTask task{ lines, kinds };
+    executor.ForEach(task, lines.count / lines.step * task.BundlesInStep(), std::int64_t{ length } * 4);
+  };
+  transform.RunPasses(markKinds, wanted);
 }
 } // namespace gpudistance

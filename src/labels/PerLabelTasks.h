@@ -22,7 +22,16 @@ struct MarkChangesTask
   int axis;
   /** How many rows apart two neighbours on `axis` are, unless it is the axis of the rows. */
   std::int64_t rowStride;
+  /** If not null, a change may be left out unless one of its two voxels is set here. */
+  const std::uint32_t * wanted;
   std::uint32_t * bits;
+
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE bool
+  IsWanted(std::int64_t word, int w) const
+  {
+    const std::int64_t back = axis != rows.axis ? rowStride * rows.words : Min(w, 1);
+    return wanted == nullptr || (wanted[word] | wanted[word - back]) != 0;
+  }
 
   GPUDISTANCE_SHARED_INLINE void
   operator()(std::int64_t item, Lane lane) const
@@ -34,10 +43,10 @@ struct MarkChangesTask
                    {
                      for (int w = stretch.first + lane.first; w < stretch.end; w += lane.step)
                      {
-                       const std::uint32_t wanted = rows.Valid(w) & (axis == rows.axis && w == 0 ? ~1U : ~0U);
+                       const std::uint32_t compared = rows.Valid(w) & (axis == rows.axis && w == 0 ? ~1U : ~0U);
                        const std::int64_t voxel = stretch.row * rows.length + std::int64_t{ w } * WordBits;
-                       bits[stretch.row * rows.words + w] =
-                         atStart ? 0 : this->template Changes<decltype(zero)>(voxel, wanted);
+                       const std::int64_t word = stretch.row * rows.words + w;
+                       bits[word] = atStart || !IsWanted(word, w) ? 0 : this->template Changes<decltype(zero)>(voxel, compared);
                      }
                    });
   }
@@ -56,14 +65,14 @@ struct MarkChangesTask
 
   template <typename T>
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint32_t
-  Changes(std::int64_t voxel, std::uint32_t wanted) const
+  Changes(std::int64_t voxel, std::uint32_t compared) const
   {
     using Packed = PackedPixels<T>;
     const std::int64_t back = input.pixels.stride[axis];
     std::uint32_t changes = 0;
     if (voxel < back || voxel + WordBits + PixelBlock::Slack > input.pixels.count)
     {
-      for (std::uint32_t left = wanted; left != 0; left &= left - 1)
+      for (std::uint32_t left = compared; left != 0; left &= left - 1)
         if (const int k = TrailingZeros(left); input.Key<T>(voxel + k) != input.Key<T>(voxel + k - back))
           changes |= 1U << k;
       return changes;
@@ -82,47 +91,76 @@ struct MarkChangesTask
           changes |= Packed::BitsOfMask(Packed::MaskOfNonzero(Keys<T>(own.parts[part]) ^ Keys<T>(previous.parts[part])))
                      << (first + part * Packed::Count);
     }
-    return changes & wanted;
+    return changes & compared;
   }
 };
 
-/** Turns changes into kinds: a kind is 1 after an odd number of changes on the axis. An item is a line of words. */
-struct FlipKindsTask
+/** Turns changes along the rows into kinds: a kind is 1 after an odd number of changes. An item is a row. */
+struct FlipInRowsTask
 {
   static constexpr int Lanes = 1;
-  /** This many words are read before any is written, which hides the latency of memory. */
-  static constexpr int Batch = 32;
 
   Rows rows;
-  bool alongRows;
-  /** The lines along the axis, with their length and step counted in words. */
-  Columns lines;
   std::uint32_t * bits;
 
   GPUDISTANCE_SHARED_INLINE void
   operator()(std::int64_t item, Lane /*lane*/) const
   {
-    std::uint32_t * const words = bits + lines.Start(item);
+    std::uint32_t * const words = bits + item * rows.words;
     std::uint32_t kinds = 0;
-    for (int first = 0; first < lines.length; first += Batch)
+    for (int w = 0; w < rows.words; ++w)
     {
-      std::uint32_t flips[Batch];
-      for (int k = 0; k < Batch; ++k)
-        flips[k] = words[Min(first + k, lines.length - 1) * lines.step];
-      for (int k = 0; k < Batch; ++k)
-        if (first + k < lines.length)
-          words[(first + k) * lines.step] = kinds =
-            alongRows ? FlipInRow(kinds, flips[k], first + k) : kinds ^ flips[k];
+      std::uint32_t flips = words[w];
+      if (flips == 0 && kinds >> (WordBits - 1) == 0) // The kinds are 0 already.
+        continue;
+      for (int shift = 1; shift < WordBits; shift *= 2)
+        flips ^= flips << shift;
+      words[w] = kinds = (flips ^ (0U - (kinds >> (WordBits - 1)))) & rows.Valid(w);
     }
   }
+};
 
-  /** Returns the kinds of word `w`, given those of the word before it. */
-  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint32_t
-  FlipInRow(std::uint32_t previous, std::uint32_t flips, int w) const
+/** The same along another axis. An item is a bundle of neighbouring lines of words. */
+struct FlipAcrossRowsTask
+{
+  static constexpr int Lanes = WordBits;
+
+  /** The lines along the axis, with their length and step counted in words. */
+  Columns lines;
+  std::uint32_t * bits;
+
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::int64_t
+  BundlesInStep() const
   {
-    for (int shift = 1; shift < WordBits; shift *= 2)
-      flips ^= flips << shift;
-    return (flips ^ (0U - (previous >> (WordBits - 1)))) & rows.Valid(w);
+    return CeilDivide(lines.step, Lanes);
+  }
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane lane) const
+  {
+    const std::int64_t block = item / BundlesInStep(), first = (item - block * BundlesInStep()) * Lanes;
+    const auto count = static_cast<int>(Min<std::int64_t>(Lanes, lines.step - first));
+    std::uint32_t * words = bits + block * lines.step * lines.length + first + lane.first;
+#ifdef __CUDA_ARCH__
+    // A batch of words is read before any is written, which hides the latency of memory.
+    constexpr int batch = 32;
+    std::uint32_t kinds = 0;
+    for (int left = lane.first < count ? lines.length : 0; left > 0; left -= batch, words += batch * lines.step)
+    {
+      std::uint32_t flips[batch];
+#  pragma unroll
+      for (int k = 0; k < batch; ++k)
+        flips[k] = k < left ? words[k * lines.step] : 0;
+#  pragma unroll
+      for (int k = 0; k < batch; ++k)
+        if (k < left)
+          words[k * lines.step] = kinds ^= flips[k];
+    }
+#else
+    for (int j = 1; j < lines.length; ++j, words += lines.step)
+      for (int k = 0; k < count; ++k)
+        words[lines.step + k] ^= words[k];
+#endif
   }
 };
 } // namespace gpudistance

@@ -10,6 +10,8 @@
 #include "jobs/margin/Shape.h"
 #include "steps/Items.h"
 
+#include <cstring>
+
 namespace gpudistance
 {
 GPUDISTANCE_SHARED_INLINE void
@@ -249,12 +251,21 @@ struct GrowBitsTask
       gathered[0] = { gathered[0].low | source.x, gathered[0].high | source.y };
     }
 #else
+#  if defined(__GNUC__) && !defined(__CUDACC__)
+    // Without a vector type, GCC keeps the sums in memory, which takes three times as long.
+    using Bits = std::uint64_t __attribute__((vector_size(sizeof(Chunk))));
+#  else
+    using Bits = std::bitset<8 * sizeof(Chunk)>;
+#  endif
+    Bits sums[VRows] = {};
     for (int row = first; row < end; ++row)
-    {
-      const Chunk * const source = own + offsets[row];
       for (int k = 0; k < VRows; ++k)
-        gathered[k] = { gathered[k].low | source[k].low, gathered[k].high | source[k].high };
-    }
+      {
+        Bits source;
+        std::memcpy(static_cast<void *>(&source), own + offsets[row] + k, sizeof(source));
+        sums[k] |= source;
+      }
+    std::memcpy(gathered, sums, sizeof(sums));
 #endif
   }
 };

@@ -190,7 +190,7 @@ ReachOnBits(const MarginGroup & group,
     const std::vector<ShapeRow> shapeRows = RowsForChanges(shape, axis, movedDown);
     if (axis > 0 && shapeRows.empty())
       continue;
-    MarkChanges(call.executor, labels, rows, axis, chosen);
+    MarkChanges(call.executor, labels, rows, axis, nullptr, chosen);
     grower.Pad(chosen, movedDown ? Source::MovedDown : Source::SetBits);
     call.progress.BeginStep(1);
     grower.Grow(shapeRows, true);
