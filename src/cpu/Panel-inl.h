@@ -34,11 +34,14 @@ public:
     , m_First(first)
     , m_Count(static_cast<int>(end - first))
   {
+    const Span needed = task.NeededVoxels();
+    m_FirstRow = Max(0, Min(needed.first, needed.end) - 1);
+    const int length = Min(task.columns.length, needed.end + 1) - m_FirstRow;
     T * const f = static_cast<T *>(buffer);
     const std::size_t elements = Elements(task, panels.pitch);
     // No pass needs both the nearest sites and the voxels' kinds, so the two share the third buffer.
     T * const third = f + 2 * elements;
-    m_Buffers = { f, f + elements, task.nearest != nullptr ? third : nullptr, panels.pitch, task.columns.length };
+    m_Buffers = { f, f + elements, task.nearest != nullptr ? third : nullptr, panels.pitch, length };
     m_Kinds = task.NeedsKinds() ? third : nullptr;
   }
 
@@ -80,7 +83,7 @@ private:
     {
       const std::int64_t column = m_First + lane;
       const auto count = static_cast<int>(Min<std::int64_t>(m_Count - lane, period - column % period));
-      visit(lane, m_Task.columns.Start(column), count);
+      visit(lane, m_Task.columns.Start(column) + m_FirstRow * m_Task.columns.step, count);
       lane += count;
     }
   }
@@ -157,10 +160,10 @@ private:
     const auto scale = static_cast<T>(m_Task.scale);
     const Span stored = m_Task.StoredCells(), near = m_Task.NearCells();
     for (int j = 0; j < m_Buffers.length; ++j)
-      if (!stored.Holds(j))
-        std::fill_n(m_Buffers.f + j * m_Buffers.pitch, m_Count, near.Holds(j) ? 0 : NoSite<T>());
+      if (!stored.Holds(m_FirstRow + j))
+        std::fill_n(m_Buffers.f + j * m_Buffers.pitch, m_Count, near.Holds(m_FirstRow + j) ? 0 : NoSite<T>());
     ForEachRow(static_cast<const TCell *>(m_Task.source),
-               stored,
+               { stored.first - m_FirstRow, stored.end - m_FirstRow },
                [&](std::ptrdiff_t element, const TCell * HWY_RESTRICT cells, int count) HWY_ATTR
                {
                  T * HWY_RESTRICT f = m_Buffers.f + element;
@@ -251,8 +254,9 @@ private:
   Store()
   {
     if (m_Task.nearest != nullptr)
-      StoreEach<std::int32_t>(
-        m_Task.nearest, [at = m_Buffers.at](std::ptrdiff_t e) HWY_ATTR { return static_cast<std::int32_t>(at[e]); });
+      StoreEach<std::int32_t>(m_Task.nearest,
+                              [at = m_Buffers.at, first = m_FirstRow](std::ptrdiff_t e) HWY_ATTR
+                              { return first + static_cast<std::int32_t>(at[e]); });
     if (m_Task.target == nullptr)
       return;
     if (m_Task.finishes && m_Task.resultType == PixelType::Float32)
@@ -309,6 +313,8 @@ private:
   const PassTask & m_Task;
   std::int64_t m_First;
   int m_Count;
+  /** The buffers hold only the part of the columns that matters, which begins here. */
+  int m_FirstRow;
   ColumnBuffers<T> m_Buffers{};
   T * m_Kinds;
 };

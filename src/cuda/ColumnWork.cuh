@@ -163,7 +163,10 @@ public:
     if constexpr (IsFloatOnly)
       if (__all_sync(__activemask(), signbit(minima[band])))
       {
-        StoreBand(band, [&](int i, Solved<T> & solved) { return SolveNear(f, i, m_Bands * Band, solved.g); }, m_Task.target == m_Task.source && IsStored(band));
+        StoreBand(
+          band,
+          [&](int i, Solved<T> & solved) { return SolveNear(f, i, m_Bands * Band, solved.g); },
+          m_Task.target == m_Task.source && IsStored(band));
         return true;
       }
     return false;
@@ -174,7 +177,8 @@ public:
   ListedRows() const
   {
     const FewRows * const lists = m_Task.bits.region.fewRows;
-    if ((!Tracks && VStores != Stores::FloatCells) || lists == nullptr || m_Task.source != nullptr || !m_Task.bits.region.extent->hasFewRows)
+    if ((!Tracks && VStores != Stores::FloatCells) || lists == nullptr || m_Task.source != nullptr ||
+        !m_Task.bits.region.extent->hasFewRows)
       return nullptr;
     const FewRows * const list = lists + m_Column / m_Task.bits.rows.length;
     return __ldg(&list->count) <= FewRows::Capacity ? list : nullptr;
@@ -339,8 +343,10 @@ private:
     const auto scale = static_cast<T>(m_Task.scale);
     if (IsStored(band))
       return LoadWhole(band, [&](int /*u*/) { return FromCell(*(cell += Step()), scale); });
-    LoadPart(
-      band, m_Task.StoredCells(), m_Task.NearCells(), [&](int u) { return FromCell(cell[std::int64_t{ u + 1 } * Step()], scale); });
+    LoadPart(band,
+             m_Task.StoredCells(),
+             m_Task.NearCells(),
+             [&](int u) { return FromCell(cell[std::int64_t{ u + 1 } * Step()], scale); });
   }
 
   __device__ void

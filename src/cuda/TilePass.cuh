@@ -93,8 +93,7 @@ __launch_bounds__(ResidentThreads<T>)
   const std::int64_t column = (std::int64_t{ blockIdx.x } * blockDim.z + threadIdx.z) * VColumns + threadIdx.x;
   const bool runs = task.Runs(column);
   // A block whose columns all lie in one word can leave without a vote.
-  if (!runs && blockDim.z == 1 && task.bits.rows.length % WordBits == 0 &&
-      task.bits.region.extent != nullptr)
+  if (!runs && blockDim.z == 1 && task.bits.rows.length % WordBits == 0 && task.bits.region.extent != nullptr)
     return;
   void * const tile = reinterpret_cast<char *>(tiles) + threadIdx.z * VColumns * rows.Bytes<T>();
   const ColumnWork<T, Pitch, VStores> work(task, column, rows, tile, threadIdx.x, Pitch());
@@ -125,6 +124,8 @@ __launch_bounds__(ResidentThreads<T>)
   for (int start = first * span; start < bands; start += blockDim.y * span)
   {
     const int end = min(start + span, bands);
+    if (const Span needed = task.NeededVoxels(); end * Band <= needed.first || start * Band >= needed.end)
+      continue;
     for (int band = start, from = work.bracket[start]; band < end; ++band)
     {
       if (work.TrySolveNear(band))

@@ -4,7 +4,12 @@
 namespace gpudistance
 {
 void
-MarkChanges(Executor & executor, const LabelImage & labels, const Rows & rows, int axis, const std::uint32_t * wanted, std::uint32_t * changes)
+MarkChanges(Executor & executor,
+            const LabelImage & labels,
+            const Rows & rows,
+            int axis,
+            const std::uint32_t * wanted,
+            std::uint32_t * changes)
 {
   executor.ForEach(MarkChangesTask{ labels, rows, axis, labels.pixels.stride[axis] / rows.length, wanted, changes },
                    StretchOfRow::Count(rows),
@@ -22,7 +27,9 @@ RunPassesPerLabel(Transform & transform, Executor & executor, const LabelImage &
     if (axis == rows.axis)
       return executor.ForEach(FlipInRowsTask{ rows, kinds }, rows.count, rows.words);
     const int length = rows.size[axis];
-    const Columns lines{ length, labels.pixels.stride[axis] / rows.length * rows.words, rows.count * rows.words / length };
+    const Columns lines{ length,
+                         labels.pixels.stride[axis] / rows.length * rows.words,
+                         rows.count * rows.words / length };
     const FlipAcrossRowsTask task{ lines, kinds };
     executor.ForEach(task, lines.count / lines.step * task.BundlesInStep(), std::int64_t{ length } * 4);
   };

@@ -46,7 +46,8 @@ struct MarkChangesTask
                        const std::uint32_t compared = rows.Valid(w) & (axis == rows.axis && w == 0 ? ~1U : ~0U);
                        const std::int64_t voxel = stretch.row * rows.length + std::int64_t{ w } * WordBits;
                        const std::int64_t word = stretch.row * rows.words + w;
-                       bits[word] = atStart || !IsWanted(word, w) ? 0 : this->template Changes<decltype(zero)>(voxel, compared);
+                       bits[word] =
+                         atStart || !IsWanted(word, w) ? 0 : this->template Changes<decltype(zero)>(voxel, compared);
                      }
                    });
   }

@@ -98,6 +98,15 @@ struct PassTask
     return WordsToRun(line).Holds(static_cast<int>(column - line * bits.rows.length) / WordBits);
   }
 
+  /** Returns the part of each column whose results are needed. No j that is more than one step outside it can win. */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE Span
+  NeededVoxels() const
+  {
+    if (bits.region.extent == nullptr || (source != nullptr && bits.wanted == nullptr))
+      return { 0, columns.length };
+    return bits.region.extent->work[source == nullptr ? 1 : 2];
+  }
+
   /** Returns the part of each column that the previous pass has stored. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE Span
   StoredCells() const

@@ -156,7 +156,8 @@ Transform::RunPasses(const std::function<void(int axis)> & markKinds, const std:
     m_Region->sites = BoxOf::Everything;
     m_Region->nonzero = BoxOf::Selected;
   }
-  m_Passes.front().task.bits.wanted = wanted;
+  for (PlannedPass & pass : m_Passes)
+    pass.task.bits.wanted = wanted;
   markKinds(Bits().rows.axis);
   FindSites(wanted);
   RunEachPass(markKinds);

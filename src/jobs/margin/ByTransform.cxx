@@ -76,8 +76,7 @@ MarginTransform::MarginTransform(const MarginGroup & group,
     nearest = MeasureAsymmetric(group, unread, chosen, true, bricks.contestedCount, call, m_Workspace).nearest;
     return;
   }
-  Transform & transform =
-    m_Transform.emplace(ClippedSpec(group, true), TransformOutputs{ {}, true }, call);
+  Transform & transform = m_Transform.emplace(ClippedSpec(group, true), TransformOutputs{ {}, true }, call);
   SelectCompeting(bricks, transform.Bits().rows, chosen, transform.Bits().selected, call.executor);
   transform.RunPasses();
   transform.DeliverDistances();

@@ -122,7 +122,8 @@ private:
   {
     if (bricks.bricks == nullptr || !m_MayWait)
       return bricks.bricks == nullptr ? 1 : MostContestedShare;
-    return static_cast<double>(workspace.Download(bricks.contestedCount, 1).front()) / static_cast<double>(bricks.count);
+    return static_cast<double>(workspace.Download(bricks.contestedCount, 1).front()) /
+           static_cast<double>(bricks.count);
   }
 
   void
