@@ -172,30 +172,32 @@ public:
     return false;
   }
 
-  /** Returns the list of the rows that hold the column's sites, if there is one and the pass can use it. */
-  [[nodiscard]] __device__ const FewRows *
-  ListedRows() const
+  /** Solves and stores the column if it `runs` and its slice has a complete list of rows. All the threads of a tile's
+   * block must call this. */
+  __device__ bool
+  TrySolveListed(bool runs) const
   {
-    const FewRows * const lists = m_Task.bits.region.fewRows;
-    if ((!Tracks && VStores != Stores::FloatCells) || lists == nullptr || m_Task.source != nullptr ||
-        !m_Task.bits.region.extent->hasFewRows)
-      return nullptr;
-    const FewRows * const list = lists + m_Column / m_Task.bits.rows.length;
-    return __ldg(&list->count) <= FewRows::Capacity ? list : nullptr;
-  }
-
-  /** Loads the f of the list's row number `k` into `f[k]`. */
-  __device__ void
-  LoadListed(const FewRows & list, int k) const
-  {
-    f[k] = RowDistances(m_Task, m_Column, __ldg(list.rows + k)).At<T>(0);
-  }
-
-  /** Solves and stores a band by trying each listed row. The rows are in no order, so ties compare their j. */
-  __device__ void
-  SolveListed(const FewRows & list, int band) const
-  {
+    const Region & region = m_Task.bits.region;
+    if ((!Tracks && VStores != Stores::FloatCells) || region.fewRows == nullptr || m_Task.source != nullptr ||
+        !region.extent->hasFewRows)
+      return false;
+    const FewRows & list = region.fewRows[runs ? m_Column / m_Task.bits.rows.length : 0];
     const int count = __ldg(&list.count);
+    const bool isListed = runs && count <= FewRows::Capacity;
+    for (int k = threadIdx.y; isListed && k < count; k += blockDim.y)
+      f[k] = RowDistances(m_Task, m_Column, __ldg(list.rows + k)).At<T>(0);
+    __syncthreads();
+    for (int band = threadIdx.y; isListed && band < m_Bands; band += blockDim.y)
+      SolveListed(list, count, band);
+    return isListed;
+  }
+
+private:
+  /** Solves and stores a band by trying each listed row, whose f are the first in `f`. The rows are in no order, so
+   * ties compare their j. */
+  __device__ void
+  SolveListed(const FewRows & list, int count, int band) const
+  {
     StoreBand(band,
               [&](int i, Solved<T> & solved)
               {
@@ -224,7 +226,6 @@ public:
               });
   }
 
-private:
   /** Returns whether the previous pass has stored the whole band. */
   [[nodiscard]] __device__ bool
   IsStored(int band) const

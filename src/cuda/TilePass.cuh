@@ -98,17 +98,13 @@ __launch_bounds__(ResidentThreads<T>)
   void * const tile = reinterpret_cast<char *>(tiles) + threadIdx.z * VColumns * rows.Bytes<T>();
   const ColumnWork<T, Pitch, VStores> work(task, column, rows, tile, threadIdx.x, Pitch());
   const int bands = rows.bands;
+  const bool isListed = work.TrySolveListed(runs);
   // A thread that has nothing to search must still reach the barriers.
-  const FewRows * const list = runs ? work.ListedRows() : nullptr;
-  const int first = runs && list == nullptr ? threadIdx.y : bands + 2 + blockDim.y;
+  const int first = runs && !isListed ? threadIdx.y : bands + 2 + blockDim.y;
 
-  for (int k = threadIdx.y; list != nullptr && k < __ldg(&list->count); k += blockDim.y)
-    work.LoadListed(*list, k);
   for (int band = first; band < bands; band += blockDim.y)
     work.LoadBand(band);
   __syncthreads();
-  for (int band = threadIdx.y; list != nullptr && band < bands; band += blockDim.y)
-    work.SolveListed(*list, band);
   // For the narrowest tiles, prefetching costs more than it saves.
   if (const std::int64_t later = column - threadIdx.x + ahead;
       VColumns > NarrowestTile && first < bands && later < task.columns.count)
