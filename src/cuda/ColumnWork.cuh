@@ -89,6 +89,8 @@ public:
   {
     if (m_Task.source == nullptr)
       LoadRowDistances(band);
+    else if (!IsStored(band))
+      LoadSkipped(band);
     else
       VisitCellType([&](auto zero) { this->template LoadCells<decltype(zero)>(band); });
     if (m_Task.NeedsKinds())
@@ -226,12 +228,26 @@ private:
               });
   }
 
-  /** Returns whether the previous pass has stored the whole band. */
+  /** Returns whether the previous pass has stored the band. On a GPU, a region holds whole bands along z. */
   [[nodiscard]] __device__ bool
   IsStored(int band) const
   {
-    const Span stored = m_Task.StoredCells();
-    return band * Band >= stored.first && (band + 1) * Band <= stored.end;
+    return m_Task.StoredCells().Holds(band * Band);
+  }
+
+  /** Loads a band that the previous pass has skipped, whose voxels are all sites or all without one. */
+  __device__ void
+  LoadSkipped(int band) const
+  {
+    const T value = m_Task.NearCells().Holds(band * Band) ? 0 : NoSite<T>();
+    const int count = m_Task.columns.length - band * Band;
+#pragma unroll
+    for (int u = 0; u < Band; ++u)
+      f[band * Band + u] = u < count ? value : NoSite<T>();
+    if constexpr (IsFloatOnly)
+      minima[band] = value == 0 && count >= Band ? -0.0f : value;
+    else
+      minima[band] = value;
   }
 
   /** Returns the stride of a column's voxels. In a tile it is an int, so each address takes one instruction. */
@@ -264,75 +280,52 @@ private:
       visit(std::uint32_t{});
   }
 
-  /** Fills a whole band's f with `read(u)` in ascending order, and writes the band's minimum. It issues all its reads
-   * before it uses any, to hide their latency. */
+  /** Fills a band's f with `read(u, isNext)` in ascending order, and writes the band's minimum. Past the column's end,
+   * `u` repeats and `isNext` is false. A whole band issues all its reads before it uses any, to hide their latency. */
   template <typename TRead>
   __device__ void
-  LoadWhole(int band, TRead read) const
+  Load(int band, TRead read) const
   {
-    T values[Band];
-#pragma unroll
-    for (int u = 0; u < Band; ++u)
-      values[u] = read(u);
-    T least = NoSite<T>(), worst = 0;
-#pragma unroll
-    for (int first = 0; first < Band; first += Eight)
+    const int count = m_Task.columns.length - band * Band;
+    T least = NoSite<T>();
+    if (count >= Band)
     {
-      T own = NoSite<T>();
-#pragma unroll
-      for (int u = first; u < first + Eight; u += 2)
-        own = Min3(own, f[band * Band + u] = values[u], f[band * Band + u + 1] = values[u + 1]);
-      least = min(least, own);
-      worst = max(worst, own);
-    }
-    SetMinimum(band, least, worst);
-  }
-
-  /** Like LoadWhole(), for a band in which `read` may be called only within `readable`, which counts along the column.
-   * The other voxels are 0 if they lie within `near`, and otherwise have no site. */
-  template <typename TRead>
-  __device__ void
-  LoadPart(int band, Span readable, Span near, TRead read) const
-  {
-    if (band * Band >= Max(readable.end, near.end) || (band + 1) * Band <= Min(readable.first, near.first))
-    {
+      T values[Band];
 #pragma unroll
       for (int u = 0; u < Band; ++u)
-        f[band * Band + u] = NoSite<T>();
-      minima[band] = NoSite<T>();
-      return;
-    }
-    T least = NoSite<T>(), worst = 0;
-#pragma unroll 1
-    for (int first = band * Band; first < (band + 1) * Band; first += Eight)
-    {
-      T values[Eight];
+        values[u] = read(u, true);
+      T worst = 0;
 #pragma unroll
-      for (int u = 0; u < Eight; ++u)
-        values[u] = near.Holds(first + u) ? 0 : NoSite<T>();
-      if (first < readable.end && first + Eight > readable.first && readable.first < readable.end)
+      for (int first = 0; first < Band; first += Eight)
+      {
+        T own = NoSite<T>();
+#pragma unroll
+        for (int u = first; u < first + Eight; u += 2)
+          own = Min3(own, f[band * Band + u] = values[u], f[band * Band + u + 1] = values[u + 1]);
+        least = min(least, own);
+        worst = max(worst, own);
+      }
+      if constexpr (IsFloatOnly)
+        least = worst <= NearCost ? -least : least;
+    }
+    else
+    {
+#pragma unroll 1
+      for (int first = 0; first < Band; first += Eight)
+      {
+        T values[Eight];
 #pragma unroll
         for (int u = 0; u < Eight; ++u)
-        {
-          const T value = read(max(readable.first, min(first + u, readable.end - 1)) - band * Band);
-          values[u] = readable.Holds(first + u) ? value : values[u];
-        }
-      T own = NoSite<T>();
+          values[u] = NoSite<T>();
+        if (first < count)
 #pragma unroll
-      for (int u = 0; u < Eight; u += 2)
-        own = Min3(own, f[first + u] = values[u], f[first + u + 1] = values[u + 1]);
-      least = min(least, own);
-      worst = max(worst, own);
+          for (int u = 0; u < Eight; ++u)
+            values[u] = read(min(first + u, count - 1), first + u < count);
+#pragma unroll
+        for (int u = 0; u < Eight; ++u)
+          least = min(least, f[band * Band + first + u] = first + u < count ? values[u] : NoSite<T>());
+      }
     }
-    SetMinimum(band, least, (band + 1) * Band <= m_Task.columns.length ? worst : NoSite<T>());
-  }
-
-  /** `worst` is the largest of the least f in each eight voxels, which tells whether SolveNear() can solve the band. */
-  __device__ void
-  SetMinimum(int band, T least, [[maybe_unused]] T worst) const
-  {
-    if constexpr (IsFloatOnly)
-      least = worst <= NearCost ? -least : least;
     minima[band] = least;
   }
 
@@ -342,25 +335,17 @@ private:
   {
     const TCell * cell = static_cast<const TCell *>(m_Task.source) + FirstVoxel(band) - Step();
     const auto scale = static_cast<T>(m_Task.scale);
-    if (IsStored(band))
-      return LoadWhole(band, [&](int /*u*/) { return FromCell(*(cell += Step()), scale); });
-    LoadPart(band,
-             m_Task.StoredCells(),
-             m_Task.NearCells(),
-             [&](int u) { return FromCell(cell[std::int64_t{ u + 1 } * Step()], scale); });
+    Load(band, [&](int /*u*/, bool isNext) { return FromCell(*(cell += isNext ? Step() : 0), scale); });
   }
 
   __device__ void
   LoadRowDistances(int band) const
   {
     const RowDistances rows(m_Task, m_Column, band * Band);
-    const auto read = [&](int u) { return rows.At<T>(u); };
-    if ((band + 1) * Band > m_Task.columns.length)
-      return LoadPart(band, { 0, m_Task.columns.length }, {}, read);
     if constexpr (IsFloatOnly && IsWarpWide<TPitch>)
-      if (rows.AreOneWord())
+      if (rows.AreOneWord() && (band + 1) * Band <= m_Task.columns.length)
         return rows.FillBand(&f[band * Band], &minima[band]);
-    LoadWhole(band, read);
+    Load(band, [&](int u, bool /*isNext*/) { return rows.At<T>(u); });
   }
 
   template <typename TPixel>

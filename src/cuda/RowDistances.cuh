@@ -62,12 +62,16 @@ public:
       link[u] = __ldg(links + first + u);
     }
 
-    // Many bands of a segmentation have no site in any of their rows.
-    std::uint32_t any = 0;
+    // Many bands of a segmentation have no site in any of their rows. Most other bands show that in their first rows.
+    const auto areEmpty = [&](int count)
+    {
+      std::uint32_t any = 0;
 #pragma unroll
-    for (int u = 0; u < Eight; ++u)
-      any |= words[u] | static_cast<std::uint32_t>(link[u].y - link[u].x - 2 * Nowhere);
-    if (__all_sync(~0U, any == 0))
+      for (int u = 0; u < count; ++u)
+        any |= words[u] | static_cast<std::uint32_t>(link[u].y - link[u].x - 2 * Nowhere);
+      return __all_sync(~0U, any == 0);
+    };
+    if (areEmpty(1) && areEmpty(Eight))
     {
       constexpr float none = NoSite<float>();
 #pragma unroll

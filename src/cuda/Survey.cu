@@ -7,6 +7,9 @@ namespace gpudistance
 {
 namespace
 {
+/** A thread reads this many words before it uses any, which hides the latency of memory. */
+constexpr int Batch = 16;
+
 /** Joins the boxes of all the block's threads. Only the first thread gets the result. */
 __device__ void
 JoinInBlock(Boxes & boxes)
@@ -62,13 +65,21 @@ SurveyKernel(const __grid_constant__ SurveyTask task)
     const std::uint32_t valid = task.rows.Valid(w);
     Span y[2] = { { Nowhere, 0 }, { Nowhere, 0 } };
     int withSites = 0;
-#pragma unroll 16
-    for (int row = ownRow; row < endRow; row += rowStep)
+    for (int first = ownRow; first < endRow; first += Batch * rowStep)
     {
-      const std::uint32_t word = __ldg(column + std::int64_t{ row } * words);
-      withSites += word != 0 ? 1 : 0;
-      y[0] = word != 0 ? Span{ min(y[0].first, row), row + 1 } : y[0];
-      y[1] = word != valid ? Span{ min(y[1].first, row), row + 1 } : y[1];
+      std::uint32_t loaded[Batch];
+#pragma unroll
+      for (int k = 0; k < Batch; ++k)
+        loaded[k] = __ldg(column + std::int64_t{ min(first + k * rowStep, endRow - 1) } * words);
+#pragma unroll
+      for (int k = 0; k < Batch; ++k)
+      {
+        const int row = first + k * rowStep;
+        const bool hasSite = row < endRow && loaded[k] != 0, hasOther = row < endRow && loaded[k] != valid;
+        withSites += hasSite ? 1 : 0;
+        y[0] = hasSite ? Span{ min(y[0].first, row), row + 1 } : y[0];
+        y[1] = hasOther ? Span{ min(y[1].first, row), row + 1 } : y[1];
+      }
     }
 #pragma unroll
     for (int box = 0; box < 2; ++box)

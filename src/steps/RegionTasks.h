@@ -100,6 +100,8 @@ struct ExtentRule
   int reach[3];
   /** The box outside which every distance is 0. */
   BoxOf nonzero;
+  /** Along z, both boxes are widened to multiples of this. */
+  int slicesTogether;
 };
 
 /** Joins the pieces' boxes, and writes the extent. There is one item, and the GPU has a kernel of its own. */
@@ -119,7 +121,9 @@ struct ExtentTask
     {
       const auto along = [&](BoxOf which, int reach)
       {
-        const Span box = which == BoxOf::Selected ? boxes.spans[0][axis] : boxes.spans[1][axis], whole{ 0, size[axis] };
+        const Span exact = which == BoxOf::Selected ? boxes.spans[0][axis] : boxes.spans[1][axis];
+        const int unit = axis == 2 ? rule.slicesTogether : 1;
+        const Span box{ exact.first / unit * unit, CeilDivide(exact.end, unit) * unit }, whole{ 0, size[axis] };
         return which == BoxOf::Everything ? whole
                : box.end == 0             ? Span{ 0, reach < size[axis] ? 0 : size[axis] }
                                           : whole.Within({ box.first - reach, box.end + reach });

@@ -42,7 +42,8 @@ PlanRegion(const TransformSpec & spec, const std::vector<PlannedPass> & passes, 
   { return isClipped ? StepsToMaximum(spec, spec.domain.spacing[axis]) : static_cast<int>(MaximumSide); };
   return ExtentRule{ BoxOf::Selected,
                      { CeilDivide(reach(rows.axis), WordBits), reach(passes[0].axis), 0 },
-                     spec.rule == SiteRule::Selected && !tracksNearest ? BoxOf::Others : BoxOf::Everything };
+                     spec.rule == SiteRule::Selected && !tracksNearest ? BoxOf::Others : BoxOf::Everything,
+                     memory == Memory::Device ? WordBits : 1 };
 }
 
 void

@@ -97,7 +97,7 @@ enum class Source : std::uint8_t
   MovedDown
 };
 
-/** Copies bits into padded bits and flags that start as 0. An item is a brick. */
+/** Copies bits into padded bits that start as 0, and writes the flags. An item is a brick. */
 struct PadBitsTask
 {
   static constexpr int Lanes = WordBits;
@@ -137,7 +137,12 @@ struct PadBitsTask
         *padded.At(brick.column, y, z) = { words[0] | std::uint64_t{ words[1] } << WordBits,
                                            words[2] | std::uint64_t{ words[3] } << WordBits };
     }
-    AtomicOr(padded.flags[item], (set != 0 ? PaddedBits::HasSet : 0) | (clear != 0 ? PaddedBits::HasClear : 0));
+#ifdef __CUDA_ARCH__
+    set = __any_sync(~0U, set != 0);
+    clear = __any_sync(~0U, clear != 0);
+#endif
+    if (lane.first == 0)
+      padded.flags[item] = (set != 0 ? PaddedBits::HasSet : 0) | (clear != 0 ? PaddedBits::HasClear : 0);
   }
 };
 
