@@ -15,6 +15,9 @@ constexpr std::int64_t FewestVoxelsInSlice = 1 << 12;
 constexpr std::int64_t FewestWholeSlices = 64;
 constexpr int WordsInPiece = 8192;
 
+/** Below this cost, rounding cannot mislead a search with brackets. So trying the listed rows gives the same bits. */
+constexpr double HighestListedCost = 0x1p23;
+
 /** Returns how many steps of this length certainly reach the maximum distance, even after the results' rounding. */
 int
 StepsToMaximum(const TransformSpec & spec, double spacing)
@@ -60,8 +63,9 @@ SurveyRegion(const ExtentRule & rule,
   const int rowsInPiece = slices < FewestWholeSlices ? Min(sizeY, CeilDivide(WordsInPiece, rows.words)) : sizeY;
   SurveyTask task{ rows, selected, { rows.words, sizeY, sizeZ }, rowsInPiece, nullptr, nullptr };
   const std::int64_t pieces = slices * task.PiecesInSlice();
-  const bool listsRows =
-    executor.OwnMemory() == Memory::Device && first.bits.rule == SiteRule::Selected && pieces == slices;
+  const double highestCost = first.scale * rows.length * rows.length + 1.0 * sizeY * sizeY;
+  const bool listsRows = executor.OwnMemory() == Memory::Device && first.bits.rule == SiteRule::Selected &&
+                         pieces == slices && highestCost < HighestListedCost;
 
   // The three arrays share one allocation, in the order of their alignment.
   const std::size_t bytes = sizeof(Extent) + pieces * (sizeof(Boxes) + (listsRows ? sizeof(FewRows) : 0));

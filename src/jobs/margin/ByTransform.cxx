@@ -8,8 +8,10 @@ namespace
 {
 /** Returns a spec whose costs are clipped to the least value of its type that lies outside the margin. */
 TransformSpec
-ClippedSpec(const MarginGroup & group, bool inFloat32)
+ClippedSpec(const MarginGroup & group, const Shape & shape, bool isCompared)
 {
+  // Equal steps make each cost an exact integer times one factor, for which float32 is enough.
+  const bool inFloat32 = group.hasEqualSteps || (!isCompared && shape.IsSafeInFloat32());
   TransformSpec spec = group.spec;
   spec.rule = group.grows || group.HasOneLabel() ? SiteRule::Selected : SiteRule::OtherKind;
   spec.squared = true;
@@ -41,9 +43,7 @@ MarginTransform::MarginTransform(const MarginGroup & group,
   }
   else
   {
-    // Equal steps make each cost an exact integer times one factor, for which float32 is enough.
-    const bool inFloat32 = group.hasEqualSteps || (!isCompared && shape.IsSafeInFloat32());
-    const TransformSpec spec = ClippedSpec(group, inFloat32);
+    const TransformSpec spec = ClippedSpec(group, shape, isCompared);
     outside = spec.maximumDistance * spec.maximumDistance;
     costs = m_Workspace.KeepImage(labels.pixels, ChooseNumberTypes(spec).result);
     Transform & transform = m_Transform.emplace(spec, TransformOutputs{ costs, tracksNearest }, call);
@@ -65,6 +65,7 @@ MarginTransform::MarginTransform(const MarginGroup & group,
 }
 
 MarginTransform::MarginTransform(const MarginGroup & group,
+                                 const Shape & shape,
                                  const Bricks & bricks,
                                  const std::uint32_t * chosen,
                                  const Call & call)
@@ -76,7 +77,7 @@ MarginTransform::MarginTransform(const MarginGroup & group,
     nearest = MeasureAsymmetric(group, unread, chosen, true, bricks.contestedCount, call, m_Workspace).nearest;
     return;
   }
-  Transform & transform = m_Transform.emplace(ClippedSpec(group, true), TransformOutputs{ {}, true }, call);
+  Transform & transform = m_Transform.emplace(ClippedSpec(group, shape, false), TransformOutputs{ {}, true }, call);
   SelectCompeting(bricks, transform.Bits().rows, chosen, transform.Bits().selected, call.executor);
   transform.RunPasses();
   transform.DeliverDistances();

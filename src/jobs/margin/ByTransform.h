@@ -24,7 +24,11 @@ public:
                   const Call & call);
 
   /** Finds only the way to the nearest sites, and only for the contested bricks. */
-  MarginTransform(const MarginGroup & group, const Bricks & bricks, const std::uint32_t * chosen, const Call & call);
+  MarginTransform(const MarginGroup & group,
+                  const Shape & shape,
+                  const Bricks & bricks,
+                  const std::uint32_t * chosen,
+                  const Call & call);
 
   /** A dense image of Float32 or Float64. */
   Layout costs{};

@@ -153,7 +153,7 @@ private:
     if (isContested && !tracksEverywhere)
     {
       parts.NextUpTo(AfterReaching);
-      transform.emplace(group, bricks, m_Chosen, m_Call);
+      transform.emplace(group, shape, bricks, m_Chosen, m_Call);
     }
 
     const bool takesNearest = isCompared || group.TracksNearest();
