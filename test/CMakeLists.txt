@@ -37,6 +37,7 @@ gpudistance_add_tests(gpudistance_engine_tests
   core/LargeImageTest.cxx
   core/MarginTest.cxx
   core/MathTypesTest.cxx
+  core/MemoryOrderTest.cxx
   core/RandomTest.cxx
   core/RealMathTest.cxx
   core/RunningTest.cxx

@@ -1,5 +1,6 @@
 // Packs an image into one bit for each voxel, which says whether the voxel is selected. It compares the bit patterns of
-// 32 voxels at a time with the selection's keys, so one kernel serves all the pixel types of one size.
+// 32 voxels at a time with the selection's keys, so one kernel serves all the pixel types of one size. If the keys are
+// many, it searches them instead, once for each value in the 32 voxels.
 #include "run/Backends.h"
 #include "cpu/Kernels.h"
 #include "cpu/Targets.h"
@@ -15,6 +16,9 @@ HWY_BEFORE_NAMESPACE();
 namespace gpudistance::cpu::HWY_NAMESPACE
 {
 namespace hn = hwy::HWY_NAMESPACE;
+
+/** One search of the keys takes as long as comparing a word with keys of this many bytes in all. */
+constexpr std::size_t BytesInSearch = 16;
 
 template <typename T>
 HWY_INLINE std::uint32_t
@@ -37,6 +41,36 @@ MatchWord(const T * voxels, const std::uint64_t * keys, std::size_t keyCount)
   return word;
 }
 
+/** Matches words with many keys. It remembers its last search, since a label image repeats its values. */
+template <typename T>
+struct KeySearch
+{
+  HWY_INLINE std::uint32_t
+  Match(const T * voxels)
+  {
+    std::uint32_t word = 0, left = ~0U;
+    // A word of noise needs a search for nearly every voxel, so stop where comparing with all the keys is cheaper.
+    for (std::size_t spent = 0; spent < count * sizeof(T); spent += BytesInSearch)
+    {
+      const std::uint32_t same = MatchWord(voxels, &last, 1);
+      word |= isKey ? same : 0;
+      left &= ~same;
+      if (left == 0)
+        return word;
+      T next{};
+      std::memcpy(&next, voxels + TrailingZeros(left), sizeof(T));
+      last = next;
+      isKey = IsAmong(next, keys, count);
+    }
+    return MatchWord(voxels, keys, count);
+  }
+
+  const std::uint64_t * keys;
+  std::size_t count;
+  std::uint64_t last = keys[0];
+  bool isKey = true;
+};
+
 template <typename T>
 void
 PackWordsOf(const Layout & input,
@@ -51,6 +85,8 @@ PackWordsOf(const Layout & input,
   const std::uint64_t * keys = selection.keys.data();
   const std::size_t keyCount = selection.keys.size();
   const int wordsInPlace = stride == 1 ? rows.length / WordBits : 0;
+  const bool searches = keyCount * sizeof(T) > BytesInSearch;
+  KeySearch<T> search{ keys, keyCount };
   T gathered[WordBits] = {};
   for (std::int64_t row = begin / rows.words; row * rows.words < end; ++row)
   {
@@ -65,7 +101,7 @@ PackWordsOf(const Layout & input,
           std::memcpy(gathered + k, word + k * stride, sizeof(T));
         word = gathered;
       }
-      *words++ = (MatchWord(word, keys, keyCount) ^ flip) & rows.Valid(w);
+      *words++ = ((searches ? search.Match(word) : MatchWord(word, keys, keyCount)) ^ flip) & rows.Valid(w);
     }
   }
 }

@@ -10,10 +10,20 @@ namespace gpudistance
 {
 struct Selection
 {
-  /** A voxel is selected if its bits equal one of these; with `inverted`, if they equal none. */
+  /** A voxel is selected if its bits equal one of these; with `inverted`, if they equal none. They are sorted. */
   std::vector<std::uint64_t> keys;
   bool inverted = false;
 };
+
+/** Returns whether `bits` is among `count` sorted keys, of which there must be at least one. */
+template <typename T, typename TCount>
+GPUDISTANCE_SHARED_INLINE bool
+IsAmong(T bits, const std::uint64_t * keys, TCount count)
+{
+  for (; count > 1; count -= count / 2)
+    keys += static_cast<T>(keys[count / 2]) <= bits ? count / 2 : 0;
+  return static_cast<T>(*keys) == bits;
+}
 
 /** Returns the bits of `value` as a pixel. Throws if the type cannot hold the value, which the message calls `role`. */
 std::uint64_t

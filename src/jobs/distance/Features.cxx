@@ -1,5 +1,6 @@
 // The feature transform: each voxel's nearest site, as that site's label, index or offset.
 #include "base/Axes.h"
+#include "base/AxisOrder.h"
 #include "base/Message.h"
 #include "transform/MapChecks.h"
 #include "transform/Transform.h"
@@ -33,21 +34,78 @@ CheckComponents(const ConstView & view, const Domain & domain, const Extents & s
   return CheckView(view, size, name);
 }
 
-/** Writes the task's feature. If the back end cannot reach `output`, the feature goes through a temporary image. */
+/** The order of the measured axes decides ties, so it stays. Batch axes go last, where they slow no kernel. */
+AxisOrder
+BatchAxesLast(const std::vector<bool> & measured)
+{
+  Layout withoutStrides{};
+  withoutStrides.rank = static_cast<int>(measured.size());
+  return { withoutStrides, measured };
+}
+
+/** Returns whether the image's pixels are closest along another axis than the first that is longer than 1. The axes
+ * before `first` do not count. */
+bool
+IsTransposed(const Layout & image, int first = 0)
+{
+  while (first + 1 < image.rank && image.size[first] == 1)
+    ++first;
+  for (int axis = first + 1; axis < image.rank; ++axis)
+    if (image.size[axis] > 1 && std::abs(image.stride[axis]) < std::abs(image.stride[first]))
+      return true;
+  return false;
+}
+
+/** Returns the labels in the back end's memory, and in the order of the rows, since neighbouring voxels look up
+ * neighbouring sites. They reach the back end in the order of their memory, which is faster. */
+Layout
+ReadableLabels(Workspace & workspace, const Layout & labels)
+{
+  if (!IsTransposed(labels))
+    return workspace.Input(labels, false);
+  const AxisOrder order(labels);
+  const Layout stored = workspace.Input(order.Apply(labels), false);
+  Layout reachable = labels;
+  reachable.data = stored.data;
+  reachable.memory = stored.memory;
+  for (int place = 0; place < labels.rank; ++place)
+    reachable.stride[order[place]] = stored.stride[place];
+  return workspace.Input(reachable, true);
+}
+
+/** Returns a view of the same pixels, in which the first `places` axes have moved to the end. */
+Layout
+RotateAxes(Layout vectors, int places)
+{
+  std::rotate(vectors.size, vectors.size + places, vectors.size + vectors.rank);
+  std::rotate(vectors.stride, vectors.stride + places, vectors.stride + vectors.rank);
+  vectors.dense = false;
+  return vectors;
+}
+
+/** Writes the task's feature. It goes through a temporary image if the back end cannot reach `output`, or would write
+ * it across the order of its memory. */
 void
 WriteFeature(const Call & call, NearestTask task, const Layout & output)
 {
   Workspace workspace(call.executor);
-  const bool needsCopy = !workspace.Reaches(output, false);
+  const bool isLabel = task.feature == Feature::Label;
+  const bool isTransposed = IsTransposed(output, isLabel ? 0 : 1);
+  const bool needsCopy = isTransposed || !workspace.Reaches(output, false);
+  // The temporary image has each component in one piece, unless the output stores its vectors row after row.
+  const bool isPlanar = needsCopy && !isLabel && (isTransposed || std::abs(output.stride[0]) != 1);
+  const Layout target = isPlanar ? RotateAxes(output, 1) : output;
+
   call.progress.Start(needsCopy ? 2 : 1);
-  if (task.feature == Feature::Label)
-    task.input = workspace.Input(task.input, false);
-  task.output = workspace.Output(output, false);
+  if (isLabel)
+    task.input = ReadableLabels(workspace, task.input);
+  const Layout written = workspace.Output(target, needsCopy);
+  task.output = isPlanar ? RotateAxes(written, written.rank - 1) : written;
   call.progress.BeginStep(1);
   call.executor.WriteFeature(task);
   if (needsCopy)
     call.progress.BeginStep(1);
-  workspace.Deliver(task.output, output);
+  workspace.Deliver(written, target);
 }
 } // namespace
 
@@ -57,13 +115,16 @@ FeatureTransform(const ConstView & input,
                  const DistanceOptions & options,
                  const Context & context)
 {
-  TransformSpec spec = CheckMapInput(input, options);
-  const Selection sites = Select(options.to, options, spec.image);
   const Extents & startIndex = outputs.startIndex;
   if (!startIndex.empty() && startIndex.size() != input.size.size())
     throw InvalidArgument(
       Message("the start index has ", startIndex.size(), " numbers for ", input.size.size(), " axes"));
+  // Distances alone have no ties to break, so they may be computed in any order of the axes.
+  if (outputs.distance && !outputs.label && !outputs.index && !outputs.offset)
+    return Distance(input, *outputs.distance, options, context);
 
+  TransformSpec spec = CheckMapInput(input, options);
+  const Selection sites = Select(options.to, options, spec.image);
   std::vector<const Layout *> views{ &spec.image };
   TransformOutputs wanted;
   if (outputs.distance)
@@ -84,7 +145,18 @@ FeatureTransform(const ConstView & input,
     views.push_back(&feature.second);
   if (views.size() == 1)
     throw InvalidArgument("the feature transform has no output; set a distance, label, index or offset view");
-  wanted.tracksNearest = !features.empty();
+  wanted.tracksNearest = true;
+
+  const AxisOrder order = BatchAxesLast(spec.domain.measured);
+  std::vector<bool> withComponents = spec.domain.measured;
+  withComponents.insert(withComponents.begin(), true);
+  for (auto & [feature, output] : features)
+    output = (feature == Feature::Label ? order : BatchAxesLast(withComponents)).Apply(output);
+  if (wanted.distance)
+    *wanted.distance = order.Apply(*wanted.distance);
+  spec.image = order.Apply(spec.image);
+  spec.domain = order.Apply(spec.domain);
+  const Extents start = startIndex.empty() ? startIndex : order.Apply(startIndex);
   if (outputs.index || outputs.offset)
     wanted.spareVectors = features.back().second;
 
@@ -102,7 +174,7 @@ FeatureTransform(const ConstView & input,
     transform.DeliverDistances();
 
     NearestTask task = transform.Nearest();
-    std::copy(startIndex.begin(), startIndex.end(), task.startIndex);
+    std::copy(start.begin(), start.end(), task.startIndex);
     task.input = pixels;
     task.backgroundBits = backgroundBits;
     for (const auto & [feature, output] : features)
