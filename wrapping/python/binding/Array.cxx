@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 namespace gpudistance::python
 {
@@ -85,6 +86,19 @@ Array::GetComponents() const
                 (view.size[0] - 1) * view.stride[0] * static_cast<std::int64_t>(m_Lent.itemsize());
   view.stride[0] = -view.stride[0];
   return view;
+}
+
+bool
+Array::IsInOrder() const
+{
+  std::int64_t previous = 0;
+  for (std::size_t axis = 0; axis < m_View.size.size(); ++axis)
+  {
+    const std::int64_t stride = m_View.size[axis] > 1 ? std::abs(m_View.stride[axis]) : 0;
+    if (stride != 0 && stride < std::exchange(previous, stride))
+      return false;
+  }
+  return true;
 }
 
 bool

@@ -33,6 +33,10 @@ public:
   [[nodiscard]] View
   GetComponents() const;
 
+  /** Whether the view's strides grow from x on, as in C order. Axes of length 1 and broadcast axes do not count. */
+  [[nodiscard]] bool
+  IsInOrder() const;
+
   /** Whether the two arrays' ranges of addresses overlap. Even then they may have no element in common. */
   [[nodiscard]] bool
   MayOverlap(const Array & other) const;

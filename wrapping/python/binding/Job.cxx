@@ -1,6 +1,8 @@
 // Runs the engine as Python expects of a long call: without the GIL, and so that Ctrl-C stops it.
 #include "Job.h"
 
+#include <nanobind/stl/variant.h>
+
 #include <chrono>
 #include <thread>
 
@@ -13,8 +15,9 @@ using Clock = std::chrono::steady_clock;
 /** How often to check for signals. Each check needs the GIL, which another thread may keep for 5 ms. */
 constexpr std::chrono::milliseconds SignalInterval{ 50 };
 
-/** The back end that ran this thread's last call. */
+/** The back end that ran this thread's last call, and that call's scratch, which the benchmark reports. */
 thread_local std::optional<std::string_view> lastBackend;
+thread_local std::size_t lastScratchBytes = 0;
 
 /** Python before 3.14 ends a daemon thread that asks for the GIL during shutdown by unwinding its stack, which aborts
  * the process in C++ frames. This parks the thread instead, as later versions do. */
@@ -43,6 +46,29 @@ MakeOptions(CallOptions * self, std::optional<std::string_view> backend, std::ui
   self->names.tolerance = "tolerance=";
 }
 
+/** Takes plain numbers, since making a Python object for each of thousands of labels would take longer than the job. */
+void
+SetLabels(CallOptions & options, const std::vector<Value::Number> & labels)
+{
+  options.labels.clear();
+  options.labels.reserve(labels.size());
+  for (const Value::Number & label : labels)
+    std::visit([&](auto number) { options.labels.emplace_back(number); }, label);
+}
+
+/** Whether each item is a Python float, or a Python int that fits 64 bits. */
+bool
+ArePlainNumbers(const nb::list & items)
+{
+  Value::Number number;
+  const auto isPlain = [&](nb::handle item)
+  { return PyFloat_CheckExact(item.ptr()) || (PyLong_CheckExact(item.ptr()) && nb::try_cast(item, number, false)); };
+  for (const nb::handle item : items)
+    if (!isPlain(item))
+      return false;
+  return true;
+}
+
 const Registration registration(
   [](nb::module_ & module)
   {
@@ -52,14 +78,17 @@ const Registration registration(
       .def_rw("directions", &CallOptions::directions)
       .def_rw("batch_axes", &CallOptions::batchAxes)
       .def_rw("background", &CallOptions::background)
-      .def_rw("labels", &CallOptions::labels)
+      .def_prop_rw(
+        "labels", [](const CallOptions & self) { return self.labels; }, SetLabels)
       .def_rw("squared", &CallOptions::squared)
       .def_rw("max_distance", &CallOptions::maximumDistance)
       .def_rw("empty_value", &CallOptions::emptyValue)
       .def_rw("device", &CallOptions::device)
       .def_rw("threads", &CallOptions::threads)
       .def_rw("gpu_memory", &CallOptions::gpuMemory);
+    module.def("are_plain_numbers", ArePlainNumbers);
     module.def("last_backend", [] { return lastBackend; });
+    module.def("last_scratch_bytes", [] { return lastScratchBytes; });
   });
 } // namespace
 
@@ -106,6 +135,7 @@ Run(CallOptions & options, const std::function<Report()> & work)
   {
     WithoutGil([&] { report = work(); });
     lastBackend = report.backend == Backend::CUDA ? "cuda" : "cpu";
+    lastScratchBytes = report.scratchBytes;
   }
   catch (const Error &)
   {

@@ -76,6 +76,8 @@ Define(nb::module_ & module)
   nb::class_<Array>(module, "Array")
     .def(nb::init<const nb::ndarray<nb::ro> &, const char *, bool>())
     .def("item", &Array::Item)
+    .def("strides", [](const Array & array) { return array.GetView().stride; })
+    .def("is_in_order", &Array::IsInOrder)
     .def("may_overlap", &Array::MayOverlap)
     .def("may_overlap_itself", &Array::MayOverlapItself)
     .def("wait_for_stream", WaitForStream);

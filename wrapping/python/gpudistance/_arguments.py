@@ -7,6 +7,7 @@ from typing import Any, SupportsFloat, SupportsIndex
 
 import numpy as np
 
+from . import _engine
 from ._arrays import NATIVE_TYPES, PIXEL_TYPES, DType
 
 # These types accept the scalars, sequences and arrays of any library.
@@ -59,9 +60,14 @@ def pixel_value(value: Any, name: str) -> float:
 
 def pixel_values(values: Any, name: str) -> list[float]:
     items = as_list(values)
-    if items == []:
+    if items is None:
+        return [pixel_value(values, name)]
+    if not items:
         raise ValueError(f"{name} is empty; name at least one, or give None for all")
-    return [pixel_value(item, name) for item in items or [values]]
+    # A loop in Python over thousands of labels would take longer than a call on the GPU.
+    if isinstance(items[0], (np.integer, np.floating)) and len({*map(type, items)}) == 1:
+        items = np.array(items).tolist()
+    return items if _engine.are_plain_numbers(items) else [pixel_value(item, name) for item in items]
 
 
 def integer(value: Any, name: str, lowest: int, highest: int = _LARGEST_C_INT) -> int:

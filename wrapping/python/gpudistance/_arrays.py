@@ -35,6 +35,8 @@ class Adapter:
     why_no_spacing = ""
     #: Whether the engine's x, along which it is fastest, is the array's first axis instead of its last.
     x_is_first = False
+    #: Whether a result may have its axes in any order in memory.
+    allows_any_order = True
 
     def __init__(self, given: Any, name: str) -> None:
         if isinstance(given, np.ndarray):
@@ -63,7 +65,7 @@ class Adapter:
         return array
 
     def copy(self, array: Array) -> Array:
-        return array.astype(self.pixel_type(array), order="F" if self.x_is_first else "C")
+        return array.astype(self.pixel_type(array), order="K")
 
     def nonzero(self) -> Array:
         return np.where(self.array, True, False)
@@ -74,6 +76,9 @@ class Adapter:
 
     def new_array(self, shape: tuple[int, ...], dtype: DType) -> Array:
         return np.empty(shape, dtype, "F" if self.x_is_first else "C")
+
+    def permute(self, array: Array, axes: list[int]) -> Array:
+        return array.transpose(axes)
 
     def new_map(self, dtype: DType) -> tuple[Array, Any]:
         """Makes a result with one value a voxel. Returns the array to write, and its image if that exists already."""

@@ -62,6 +62,30 @@ def open_adapter(image: Any, name: str, *, as_in_scipy: bool = False) -> Adapter
     return adapter
 
 
+@lru_cache(maxsize=64)
+def _stored_order(
+    shape: tuple[int, ...], x_first_strides: tuple[int, ...], spatial: tuple[int, ...], x_is_first: bool
+) -> tuple[tuple[int, ...], list[int]] | None:
+    """Plans a map with its spatial axes in the order of the strides, and its batch axes outermost.
+
+    Returns the shape to allocate and the permutation that makes it `shape`, or None if that would change nothing.
+    """
+    step = 1 if x_is_first else -1
+    usual = list(range(len(shape)))[::step]
+    strides = dict(zip(usual, map(abs, x_first_strides), strict=True))
+    order = []
+    for is_spatial in (True, False):
+        axes = [axis for axis in usual if (axis in spatial) == is_spatial]
+        # An axis of length 1 or a broadcast one has no order of its own, so it keeps its place.
+        moved = [axis for axis in axes if shape[axis] > 1 and strides[axis]]
+        by_stride = iter(sorted(moved, key=strides.__getitem__))
+        order += [next(by_stride) if axis in moved else axis for axis in axes]
+    if order == usual:
+        return None
+    stored = order[::step]
+    return tuple(shape[axis] for axis in stored), [stored.index(axis) for axis in range(len(shape))]
+
+
 class PerItem(list[Any]):
     """An argument for the engine with one value for each item of a batch, for items whose geometries differ."""
 
@@ -79,6 +103,8 @@ class Call:
     engine_options: Any
     #: Whether the engine's warnings reach the user. They would mislead if the input is only a part of the user's image.
     warns = True
+    #: Whether a new map is stored in the input's order, in which the job is fastest, or in the library's usual order.
+    follows_input = False
 
     def __init__(self, adapter: Adapter, name: str, *, needs_values: bool) -> None:
         """An image of a type that the engine lacks becomes a mask of its nonzeros, unless the job `needs_values`."""
@@ -165,11 +191,23 @@ class Call:
             return self._take(out, name, shape, types)
         if per_axis:
             array = result = self.adapter.new_array(shape, types[0])
+        elif (array := self._new_like(self.image, types[0])) is not None:
+            result = None
         else:
             array, result = self.adapter.new_map(types[0])
         lent = self.adapter.lend(array, "the result")
         self._outputs.append((lent, array, array, result))
         return lent
+
+    def _new_like(self, like: _engine.Array, dtype: DType) -> Array | None:
+        """Makes a map that is stored in the order of `like`, or returns None if the usual order is the right one."""
+        adapter = self.adapter
+        if not self.follows_input or (len(self.spatial) == len(self.shape) and like.is_in_order()):
+            return None
+        order = _stored_order(self.shape, tuple(like.strides()), tuple(self.spatial), adapter.x_is_first)
+        if order is None or not adapter.allows_any_order:
+            return None
+        return adapter.permute(adapter.new_array(order[0], dtype), order[1])
 
     def _take(self, out: Any, name: str, shape: tuple[int, ...], types: tuple[DType, ...]) -> _engine.Array:
         adapter = self.adapter
@@ -186,7 +224,8 @@ class Call:
         if lent is not None and lent.may_overlap_itself():
             raise ValueError(f"{name} has elements that share memory, as after broadcasting; give a plain array")
         if lent is None or any(map(lent.may_overlap, [self.image, *(other[0] for other in self._outputs)])):
-            written = adapter.new_array(shape, pixel_type)
+            written = self._new_like(lent or self.image, pixel_type)
+            written = adapter.new_array(shape, pixel_type) if written is None else written
             lent = self.adapter.lend(written, name)
         self._outputs.append((lent, written, target, out))
         return lent
@@ -218,9 +257,12 @@ class Call:
         return results
 
 
-def begin(image: Any, sampling: Any, options: Mapping[str, Any], *, needs_values: bool = False) -> Call:
+def begin(
+    image: Any, sampling: Any, options: Mapping[str, Any], *, needs_values: bool = False, follows_input: bool = True
+) -> Call:
     """Prepares a call on one image. A job `needs_values` if a mask of the nonzero voxels is never enough for it."""
     adapter, given = open_adapter(image, "image"), checked(options) if options else {}
     call = Call(adapter, "image", needs_values=needs_values or "labels" in given or given.get("background", 0) != 0)
+    call.follows_input = follows_input
     call.configure(sampling, given)
     return call

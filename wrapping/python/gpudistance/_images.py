@@ -13,6 +13,8 @@ from ._geometry import ImageGeometry, VoxelGrid
 
 
 class _Image(Adapter):
+    allows_any_order = False
+
     def _adopt(self, image: Any, name: str, rows: Sequence[float], origin: Sequence[float]) -> None:
         """`rows` is the direction matrix, flattened."""
         self._check_scalar(image, name)

@@ -32,7 +32,7 @@ class CuPy(Adapter):
 
     def copy(self, array: Array) -> Array:
         with self._device:
-            return array.copy()
+            return array.copy(order="K")
 
     def nonzero(self) -> Array:
         with self._device:
@@ -111,6 +111,9 @@ class PyTorch(Adapter):
     def new_array(self, shape: tuple[int, ...], dtype: DType) -> Array:
         return self._torch.empty(shape, dtype=getattr(self._torch, _NAME_OF[dtype]), device=self.array.device)
 
+    def permute(self, array: Array, axes: list[int]) -> Array:
+        return array.permute(axes)
+
     def take(self, out: Any, name: str) -> Array:
         if not isinstance(out, self._torch.Tensor):
             raise self._wrong_kind(out, name, "a PyTorch tensor")
@@ -128,6 +131,7 @@ class Jax(Adapter):
     """JAX has no current stream, and reuses memory without regard to ours. So a call waits for its own work."""
 
     _DEFAULT_STREAM = 1
+    allows_any_order = False
 
     def __init__(self, given: Any, name: str) -> None:
         self._jax = jax = sys.modules["jax"]

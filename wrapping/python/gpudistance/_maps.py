@@ -85,7 +85,8 @@ def distance(
 
     Returns
     -------
-    `out`, or a new array or image of the same kind as `image`, on its device.
+    `out`, or a new array or image of the same kind as `image`, on its device. A new array has its spatial axes in the
+    same order in memory as `image`, and its batch axes outermost.
 
     Examples
     --------
@@ -209,7 +210,7 @@ def feature_transform(
     out
         An array, or for several outputs a tuple with an array or None for each. Indices and offsets may be int64.
 
-    The other parameters are those of `distance`.
+    The other parameters are those of `distance`. New arrays are in C order, whatever the order of `image`.
 
     Examples
     --------
@@ -223,7 +224,7 @@ def feature_transform(
     paired = _pair_outputs(output, out)
     if options.get("dtype") is not None and "distance" not in paired:
         raise ValueError("dtype is for the distance, which output does not name")
-    call = begin(image, sampling, options, needs_values="label" in paired)
+    call = begin(image, sampling, options, needs_values="label" in paired, follows_input=False)
     arrays = {}
     for feature, array in paired.items():
         name = "out" if isinstance(output, str) else f"out for the {feature}"

@@ -30,7 +30,7 @@ class Halo:
             slice(depth if index > 0 else 0, side - depth if index < count - 1 else side)
             for depth, count, index, side in zip(self.depths, self.blocks, block_id, window.shape, strict=True)
         )
-        return window[core].copy() if any(self.depths) else window
+        return window[core].copy(order="K") if any(self.depths) else window
 
 
 def select(chunk: Array, spec: MapSpec) -> Array:
@@ -94,7 +94,7 @@ def _run_stage(piece: Array, spec: MapSpec, axes: range) -> Array:
     rank = len(spec.shape)
     dtype = spec.cell_type if axes.start else PIXEL_TYPES["float64" if spec.in_float64 else "float32"]
     empty_value = None if spec.empty_value is None else _NO_SITE
-    call = begin(piece, spec.sampling, spec.options | {"empty_value": empty_value})
+    call = begin(piece, spec.sampling, spec.options | {"empty_value": empty_value}, follows_input=False)
     x_first, output = (rank - axes.stop, rank - axes.start), call.add_output(None, "out", (dtype,))
     return call.run(_engine.stage, spec.shape[::-1], spec.in_float64, x_first, output)[0]
 
