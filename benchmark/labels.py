@@ -6,7 +6,7 @@ from functools import partial
 from types import ModuleType
 
 import numpy as np
-from bridge import Array, Case
+from bridge import Array, Case, Spacing
 from limit import over_limit
 from table import Table, difference
 from timing import wall_seconds
@@ -49,7 +49,7 @@ def per_label(cases: Sequence[Case], threads: int, has_gpu: bool) -> None:
             table.row(title, *times, over, difference=apart, tolerance=TOLERANCE)
 
 
-def _boxes(reference: Array, prediction: Array) -> dict[int, Box]:
+def boxes(reference: Array, prediction: Array) -> dict[int, Box]:
     """The bounding box of each label that both images have."""
     find = importlib.import_module("scipy.ndimage").find_objects
     return {
@@ -59,19 +59,24 @@ def _boxes(reference: Array, prediction: Array) -> dict[int, Box]:
     }
 
 
-def _loop(xp: ModuleType, ndimage: ModuleType, images: list[Array], case: Case, boxes: dict[int, Box]) -> Array:
+def figures(xp: ModuleType, masks: list[Array], ways: list[Array]) -> list[float]:
+    """Returns the FIGURES of one label, from its two masks and the distances in both directions."""
+    both = xp.concatenate(ways)
+    dice = 2 * (masks[0] & masks[1]).sum() / (masks[0].sum() + masks[1].sum())
+    percentile = xp.maximum(*(xp.percentile(way, 95) for way in ways))
+    return [float(figure) for figure in (dice, both.max(), percentile, both.mean(), (both <= 1 + 1e-5).mean())]
+
+
+def scores(xp: ModuleType, ndimage: ModuleType, masks: list[Array], spacing: Spacing) -> list[float]:
     options = {} if xp is np else {"float64_distances": False}
-    rows = []
-    for label, box in boxes.items():
-        masks = [image[box] == label for image in images]
-        edges = [mask ^ ndimage.binary_erosion(mask) for mask in masks]
-        ways = [ndimage.distance_transform_edt(~to, case.spacing, **options)[at] for at, to in (edges, edges[::-1])]
-        both = xp.concatenate(ways)
-        dice = 2 * (masks[0] & masks[1]).sum() / (masks[0].sum() + masks[1].sum())
-        rows.append(
-            [dice, both.max(), xp.maximum(*(xp.percentile(way, 95) for way in ways)), both.mean(), (both <= 1).mean()]
-        )
-    return np.array([[float(figure) for figure in row] for row in rows])
+    edges = [mask ^ ndimage.binary_erosion(mask) for mask in masks]
+    ways = [ndimage.distance_transform_edt(~to, spacing, **options)[at] for at, to in (edges, edges[::-1])]
+    return figures(xp, masks, ways)
+
+
+def _loop(xp: ModuleType, ndimage: ModuleType, images: list[Array], case: Case, found: dict[int, Box]) -> Array:
+    each = ([image[box] == label for image in images] for label, box in found.items())
+    return np.array([scores(xp, ndimage, masks, case.spacing) for masks in each])
 
 
 def metrics(pairs: Sequence[tuple[Case, Array]], threads: int, has_gpu: bool) -> None:
@@ -79,15 +84,15 @@ def metrics(pairs: Sequence[tuple[Case, Array]], threads: int, has_gpu: bool) ->
     surface_distances = importlib.import_module("gpudistance").surface_distances
     table = Table(f"All labels' surface metrics, beside a loop over cropped labels; threads: {threads}", COLUMNS)
     for case, prediction in pairs:
-        boxes = _boxes(case.image, prediction)
+        found = boxes(case.image, prediction)
         for backend, name, *modules in PEERS[: 1 + has_gpu]:
             xp, ndimage = map(importlib.import_module, modules)
             images = [xp.asarray(case.image), xp.asarray(prediction)]
             ours = partial(surface_distances, *images, case.spacing, backend=backend, threads=threads)
-            peer = partial(_loop, xp, ndimage, images, case, boxes)
+            peer = partial(_loop, xp, ndimage, images, case, found)
             rows = ours()
-            apart = difference(np.array([[rows[label][figure] for figure in FIGURES] for label in boxes]), peer())
-            title = f"{case.name}, {len(boxes)} labels, {backend}, beside {name}"
+            apart = difference(np.array([[rows[label][figure] for figure in FIGURES] for label in found]), peer())
+            title = f"{case.name}, {len(found)} labels, {backend}, beside {name}"
             times = wall_seconds(ours), wall_seconds(peer)
             table.row(title, *times, _over_limit(backend, times[0], *images), difference=apart, tolerance=TOLERANCE)
 

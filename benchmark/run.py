@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+# These need only the Python package, with pynrrd and SciPy.
+PACKAGE_PARTS = ("margins", "maps", "scores", "growth", "order", "chosen")
 PARTS = (
     "cupy",
     "jobs",
@@ -34,6 +36,7 @@ PARTS = (
     "metrics",
     "margin",
     "dask",
+    *PACKAGE_PARTS,
 )
 
 
@@ -45,6 +48,14 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--data", type=Path, default=data, help="the folder of the benchmark files")
     parser.add_argument("--threads", type=int, default=cores, help="for us and the peers alike; default: all cores")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="the tables to make; default: all")
+    backends = ("cuda", "cpu")
+    parser.add_argument(
+        "--backends",
+        nargs="+",
+        choices=backends,
+        default=backends,
+        help=f"for {', '.join(PACKAGE_PARTS)}; default: both",
+    )
     arguments = parser.parse_args()
     if arguments.threads < 1:
         parser.error("--threads must be at least 1")
@@ -62,12 +73,19 @@ def main() -> int:
     arguments = parse_arguments()
     # ITK sizes its pool once, before any setter can be called.
     os.environ["ITK_GLOBAL_DEFAULT_NUMBER_OF_THREADS"] = str(arguments.threads)
-    library = load_library(arguments.build)
+    os.environ["OMP_NUM_THREADS"] = str(arguments.threads)  # For PyTorch, under MONAI.
+    with_package = [name for name in arguments.only if name in PACKAGE_PARTS]
+    with_library = [name for name in arguments.only if name not in PACKAGE_PARTS]
+    library = load_library(arguments.build) if with_library else None
     sys.path.insert(0, str(arguments.build / "python" / "site"))
     # Only now: NumPy would load the system's C++ runtime, which may be too old for conda's ITK.
     import suite
 
-    return suite.run(library, arguments.build, arguments.data, arguments.threads, arguments.only)
+    if library:
+        suite.run_with_library(library, arguments.build, arguments.data, arguments.threads, with_library)
+    if with_package:
+        suite.run_with_package(arguments.data, arguments.backends, arguments.threads, with_package)
+    return suite.conclude()
 
 
 if __name__ == "__main__":

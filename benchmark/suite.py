@@ -79,8 +79,8 @@ def with_module(module: str, name: str, *arguments: object) -> None:
     getattr(importlib.import_module(module), name)(*arguments)
 
 
-def run(library: ctypes.CDLL, build: Path, data: Path, threads: int, only: Sequence[str]) -> int:
-    """Prints the tables that `only` names, and returns the exit status."""
+def run_with_library(library: ctypes.CDLL, build: Path, data: Path, threads: int, only: Sequence[str]) -> None:
+    """Prints the tables that `only` names."""
     bridge = Bridge(library)
     print(f"CPU: {processor()}, {threads} threads, {bridge.describe(cuda=False)}")
     labels = volumes(bridge, data)
@@ -122,6 +122,27 @@ def run(library: ctypes.CDLL, build: Path, data: Path, threads: int, only: Seque
                 parts[name]()
         except ImportError as error:
             print(f"\nSkipped {name}: {error}")
+
+
+def run_with_package(data: Path, backends: Sequence[str], threads: int, only: Sequence[str]) -> None:
+    """Prints the tables of `workloads` that `only` names, for each back end that can be used."""
+    found = importlib.import_module("gpudistance").backends()
+    print(f"\nCPU: {processor()}, {threads} threads, {found['cpu']['instruction_set']}")
+    print(f"GPU: {found['cuda']['problem'] or found['cuda']['gpus'][0]['name']}")
+    for backend in backends:
+        try:
+            if backend == "cpu" or found["cuda"]["usable"]:
+                workloads = importlib.import_module("workloads").Workloads(data, backend, threads)
+                for name in only:
+                    getattr(workloads, name)()
+        except ImportError as error:
+            print(f"\nSkipped the rest on {backend}: {error}")
+
+
+def conclude() -> int:
+    """Names the rows that a peer wins or that disagree, and returns the exit status."""
+    print("\n### Where a peer wins\n")
+    print("\n".join(f"- {row}" for row in Table.won_by_peers) or "In none of these rows.")
     for row in Table.disagreements:
         print(f"The results disagree. {row}", file=sys.stderr)
     return 1 if Table.disagreements else 0

@@ -1,4 +1,4 @@
-"""Prints results as Markdown, and keeps count of those that disagree."""
+"""Prints results as Markdown, and keeps count of those that disagree, and of those that a peer wins."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -8,6 +8,7 @@ from bridge import Array
 
 class Table:
     disagreements: ClassVar[list[str]] = []
+    won_by_peers: ClassVar[list[str]] = []
 
     def __init__(self, title: str, columns: Sequence[str]) -> None:
         self._title, self.columns = title, tuple(columns)
@@ -15,6 +16,8 @@ class Table:
 
     def row(self, name: str, ours: float, peer: float, *more: str, difference: float, tolerance: float) -> None:
         """Prints two times in seconds, their ratio, any further cells, and how far the results differ."""
+        if peer < ours:
+            self.won_by_peers.append(f"{self._title}: {name}, by {ours / peer:.2f}x")
         times = milliseconds(ours), milliseconds(peer), f"{peer / ours:.1f}x"
         self.checked(name, *times, *more, difference=difference, tolerance=tolerance)
 

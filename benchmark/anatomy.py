@@ -1,0 +1,76 @@
+"""The inputs of the jobs that people run. They are read without ITK."""
+
+import importlib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+import gpudistance
+import numpy as np
+from bridge import Array, Case
+
+VOXELS_FOR_A_CELL = 1678
+CELL_RADIUS = 6
+TUMOUR_RADIUS = 30
+
+
+@cache
+def _read(path: Path) -> Case:
+    """Numbers the labels from 1. An absent file is replaced by two balls."""
+    if not path.exists():
+        z, y, x = np.ogrid[-128:128, -128:128, -128:128]
+        balls = (z * z + y * y + (abs(x) - 60) ** 2 < 55**2) * (1 + (x > 0)).astype("u2")
+        return Case(f"two balls for {path.stem}", balls, (1.0, 0.8, 0.8))
+    image, header = importlib.import_module("nrrd").read(str(path), index_order="C")
+    flat = image.ravel()
+    values = np.union1d([0, flat[0]], flat[1:][flat[1:] != flat[:-1]])  # Sorting every voxel would take seconds.
+    numbers = np.zeros(values[-1] + 1, "u2")
+    numbers[values] = np.arange(len(values))
+    return Case(path.stem, numbers[image], tuple(np.linalg.norm(header["space directions"], axis=1)[::-1].tolist()))
+
+
+def lungs(folder: Path, xp: ModuleType) -> Case:
+    case = _read(folder / "ct_lungs.nrrd")
+    return Case(case.name, xp.asarray(case.image), case.spacing)
+
+
+def tumour(like: Case, xp: ModuleType) -> Case:
+    """A small ball in an otherwise empty image."""
+    z, y, x = xp.ogrid[tuple(slice(-side // 2, side // 2) for side in like.image.shape)]
+    return Case("tumour", (z * z + y * y < TUMOUR_RADIUS**2 - x * x).view("u1"), like.spacing)
+
+
+def cells(count: int, xp: ModuleType, shape: tuple[int, ...] | None = None) -> tuple[Case, Array]:
+    """Touching balls, and a copy that is one voxel further along x. The image is a cube unless it has a `shape`."""
+    seeds = xp.zeros(shape or (round((count * VOXELS_FOR_A_CELL) ** (1 / 3)),) * 3, "u2")
+    places = np.random.default_rng(1).choice(seeds.size, count, replace=False)
+    seeds.ravel()[xp.asarray(places)] = xp.arange(1, count + 1)
+    grown = gpudistance.margin(seeds, CELL_RADIUS)
+    shifted = xp.zeros_like(grown)
+    shifted[:, :, 1:] = grown[:, :, :-1]
+    return Case(f"{count:,} cells", grown, (1.0,) * 3), shifted
+
+
+def with_strays(image: Array, labels: Array, xp: ModuleType) -> Array:
+    """A copy in which a random voxel has been set to each of the `labels`."""
+    image = image.copy()
+    image.ravel()[xp.asarray(np.random.default_rng(2).choice(image.size, len(labels), replace=False))] = xp.asarray(
+        labels
+    )
+    return image
+
+
+def pairs(folder: Path, xp: ModuleType) -> Iterator[tuple[str, Case, Array]]:
+    """Each with its name, its reference and its prediction."""
+    brain = _read(folder / "brain_atlas.nrrd")
+    brain = Case(brain.name, xp.asarray(brain.image), brain.spacing)
+    shifted = xp.roll(brain.image, (1, 1, 2), (0, 1, 2))
+    yield f"{brain.name}, shifted", brain, shifted
+    strays = np.random.default_rng(1).integers(1, int(shifted.max()) + 1, 2000)
+    yield f"{brain.name}, with 2000 stray voxels", brain, with_strays(shifted, strays, xp)
+    case, shifted = cells(20_000, xp, (128, 512, 512))
+    yield case.name, case, shifted
+    case = lungs(folder, xp)
+    for shift in (3, 40):
+        yield f"{case.name}, shifted by {shift}", case, xp.roll(case.image, shift, 1)
