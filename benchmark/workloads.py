@@ -78,12 +78,12 @@ class Workloads:
     def _ours(self, job: Callable[..., Any], case: Case, *arguments: Any, **options: Any) -> Callable[[], Any]:
         return partial(job, case.image, *arguments, sampling=case.spacing, **self._options, **options)
 
-    def _time(self, work: Callable[[], Any]) -> tuple[Any, float]:
-        """Returns the result too. A slow call on the CPU is made only once."""
+    def _time(self, work: Callable[[], Any], *, is_peer: bool = False) -> tuple[Any, float]:
+        """Returns the result too. A slow peer on the CPU is called only once."""
         start = time.perf_counter()
         result = work()
         first = time.perf_counter() - start
-        return result, first if self._backend == "cpu" and first > 1 else wall_seconds(work, self._wait)
+        return result, first if is_peer and self._backend == "cpu" and first > 1 else wall_seconds(work, self._wait)
 
     def _row(self, table: Table, name: str, seconds: float, arrays: list[Array], peers: Timings, most: float) -> None:
         """Prints the call that ran last, with these inputs and outputs. Every peer must agree, not only the fastest."""
@@ -101,7 +101,7 @@ class Workloads:
         result, seconds = self._time(ours)
         timings = {}
         for peer, call in peers.items():
-            theirs, their_seconds = self._time(call)
+            theirs, their_seconds = self._time(call, is_peer=True)
             timings[peer] = their_seconds, _apart(result, theirs)
         self._row(table, f"{case.name}, {name}", seconds, [case.image, result], timings, _tolerance(result))
 
