@@ -90,6 +90,6 @@ FillOutsideRegion(const PassTask & last, Executor & executor)
   const std::int64_t rowsEach = CeilDivide(rows.count, FillOutsideTask::MostItems);
   executor.ForEach(FillOutsideTask{ rows, last.bits.region, rowsEach, last.target, last.resultType, far },
                    CeilDivide(rows.count, rowsEach),
-                   rowsEach * rows.length / 4);
+                   CeilDivide(rowsEach * rows.length, 4));
 }
 } // namespace gpudistance
