@@ -3,6 +3,7 @@
 #include "base/System.h"
 #include "run/Workspace.h"
 #include "cpu/Copy.h"
+#include "cpu/Features.h"
 #include "cpu/Kernels.h"
 
 #include <algorithm>
@@ -12,20 +13,6 @@ namespace gpudistance::cpu
 {
 namespace
 {
-template <typename T>
-void
-WriteRowFeatures(const NearestTask & task, std::int64_t row)
-{
-  const Rows & rows = task.bits.rows;
-  int own[MaximumRank] = {};
-  rows.Locate(row, own);
-  for (int x = 0; x < rows.length; ++x)
-  {
-    own[rows.axis] = x;
-    WriteNearest<T>(task, row * rows.length + x, row, own);
-  }
-}
-
 class CpuExecutor : public Executor
 {
 public:
@@ -80,17 +67,9 @@ public:
   void
   WriteFeature(const NearestTask & task) override
   {
-    VisitPixelBits(task.output.type,
-                   [&](auto zero)
-                   {
-                     ForRanges(task.bits.rows.count,
-                               task.bits.rows.length,
-                               [&](std::int64_t begin, std::int64_t end)
-                               {
-                                 for (std::int64_t row = begin; row < end; ++row)
-                                   WriteRowFeatures<decltype(zero)>(task, row);
-                               });
-                   });
+    ForRanges(task.bits.rows.count,
+              task.bits.rows.length,
+              [&](std::int64_t begin, std::int64_t end) { WriteFeatures(task, begin, end); });
   }
 
   void

@@ -1,5 +1,6 @@
 #include "transform/Transform.h"
 #include "run/Streamer.h"
+#include "steps/Packing.h"
 
 namespace gpudistance
 {
@@ -99,7 +100,7 @@ Transform::Select(const Layout & input, const Selection & selection)
 {
   // Every back end can pack an image on the host without copying it.
   const Layout readable = input.memory == Memory::Host ? input : m_Workspace.Input(input, false);
-  m_Call.executor.PackBits(readable, selection, Bits().rows, Bits().selected);
+  PackInMemoryOrder(m_Call.executor, readable, selection, Bits().rows, Bits().selected);
   return readable;
 }
 
