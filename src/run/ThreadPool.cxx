@@ -40,6 +40,7 @@ ThreadPool::Workers(std::int64_t count, std::int64_t grain) const
 std::int64_t
 ThreadPool::Grain(std::int64_t count, std::int64_t voxels) const
 {
+  voxels = std::max<std::int64_t>(1, voxels);
   const std::int64_t even = count * voxels / (SharesPerThread * m_Limit);
   return CeilDivide(std::clamp(even, FewestVoxelsInShare, MostVoxelsInShare), voxels);
 }

@@ -54,7 +54,7 @@ def last_backend() -> Literal["cpu", "cuda"] | None:
 
 
 def release_cached_memory() -> None:
-    """Waits for the GPUs, and frees the scratch that is kept between calls: up to 1 GiB on each.
+    """Waits for the GPUs, and frees the scratch that is kept between calls: up to an eighth of each.
 
     >>> import gpudistance
     >>> gpudistance.release_cached_memory()
