@@ -56,6 +56,51 @@ AtomicRaise(Counter & counter, Counter value)
     AtomicReplace(counter, seen, value);
 #endif
 }
+
+/** Adds to counters that many threads share, with fewer atomic operations than additions. A thread of the CPU holds
+ * its sum back while the counter stays the same. On a GPU, one thread adds for those in its warp that add the same. */
+class PendingSum
+{
+public:
+  PendingSum() = default;
+  PendingSum(const PendingSum &) = delete;
+  PendingSum &
+  operator=(const PendingSum &) = delete;
+
+  GPUDISTANCE_SHARED_INLINE ~PendingSum()
+  {
+    Flush();
+  }
+
+  GPUDISTANCE_SHARED_INLINE void
+  Add(Counter & counter, int more)
+  {
+#ifdef __CUDA_ARCH__
+    const unsigned int active = __activemask();
+    const unsigned int alike =
+      __match_any_sync(active, reinterpret_cast<Counter>(&counter)) & __match_any_sync(active, more);
+    if (static_cast<int>(threadIdx.x % warpSize) == TrailingZeros(alike))
+      AtomicAdd(counter, more * CountBits(alike));
+#else
+    if (&counter != m_Counter)
+      Flush();
+    m_Counter = &counter;
+    m_Sum += more;
+#endif
+  }
+
+private:
+  GPUDISTANCE_SHARED_INLINE void
+  Flush()
+  {
+    if (m_Sum != 0)
+      AtomicAdd(*m_Counter, m_Sum);
+    m_Sum = 0;
+  }
+
+  Counter * m_Counter = nullptr;
+  Counter m_Sum = 0;
+};
 } // namespace gpudistance
 
 #endif

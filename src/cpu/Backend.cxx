@@ -5,8 +5,8 @@
 #include "cpu/Copy.h"
 #include "cpu/Features.h"
 #include "cpu/Kernels.h"
+#include "cpu/Sort.h"
 
-#include <algorithm>
 #include <cstring>
 
 namespace gpudistance::cpu
@@ -100,18 +100,13 @@ public:
   }
 
   void
-  SortLists(ListedDistance * entries, const Extents & starts) override
+  SortLists(const SortTask & task) override
   {
-    constexpr int voxelsInEntry = 16;
-    const auto isNearer = [](const ListedDistance & a, const ListedDistance & b) { return a.distance < b.distance; };
-    const auto count = static_cast<std::int64_t>(starts.size()) - 1;
-    ForRanges(count,
-              CeilDivide(starts.back(), count) * voxelsInEntry,
+    const Scratch spare = Allocate(task.lists.total * sizeof(*task.keys));
+    ForRanges(task.lists.count,
+              CeilDivide(task.lists.total, task.lists.count),
               [&](std::int64_t begin, std::int64_t end)
-              {
-                for (std::int64_t list = begin; list < end; ++list)
-                  std::sort(entries + starts[list], entries + starts[list + 1], isNearer);
-              });
+              { cpu::SortLists(task, begin, end, static_cast<std::uint64_t *>(spare.get())); });
   }
 
   void

@@ -94,9 +94,9 @@ public:
   }
 
   void
-  SortLists(ListedDistance * entries, const Extents & starts) override
+  SortLists(const SortTask & task) override
   {
-    cuda::SortLists(entries, starts.back(), *this, m_Stream);
+    cuda::SortLists(task, *this, m_Stream);
   }
 
   void

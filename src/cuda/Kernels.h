@@ -41,7 +41,7 @@ void
 RunScan(const ScanTask & task, cudaStream_t stream);
 
 void
-SortLists(ListedDistance * entries, std::int64_t count, Executor & executor, cudaStream_t stream);
+SortLists(const SortTask & task, Executor & executor, cudaStream_t stream);
 
 /** Copies between two device images of one size and type. */
 void

@@ -1,7 +1,6 @@
 #include "labels/LabelStatistics.h"
 #include "base/Message.h"
 #include "labels/Rounding.h"
-#include "transform/Plan.h"
 
 namespace gpudistance
 {
@@ -30,37 +29,62 @@ LabelOf(std::uint64_t key, const char * imageName)
 }
 } // namespace
 
-LabelStatistics
-CountLabels(Executor & executor, Workspace & workspace, const Layout & image, const Value & background)
+const LabelCount &
+LabelStatistics::Find(std::int64_t label) const
 {
-  MapOptions options;
-  options.background = background;
-  const Selection selection = Select(Target::Foreground, options, image);
+  static const LabelCount absent;
+  if (labels.empty())
+    return absent;
+  // Labels are mostly numbered without gaps, and then need no search.
+  const std::uint64_t place = static_cast<std::uint64_t>(label) - static_cast<std::uint64_t>(labels.front().label);
+  if (place < labels.size() && labels[place].label == label)
+    return labels[place];
+  const auto found =
+    std::partition_point(labels.begin(), labels.end(), [&](const LabelCount & count) { return count.label < label; });
+  return found != labels.end() && found->label == label ? *found : absent;
+}
+
+LabelStatistics
+CountLabels(Executor & executor,
+            Workspace & workspace,
+            const Layout & image,
+            const std::vector<int> & sideBits,
+            const Value & background,
+            std::size_t expectedLabels)
+{
+  const std::uint64_t backgroundKey = LabelKey(background, image, "background value");
+  LabelStatistics statistics;
   if (image.count == 0)
-    return {};
+    return statistics;
 
-  const Rows rows = RowsAlong(0, image);
-  const std::int64_t words = rows.count * rows.words;
-  auto * const bits = workspace.Keep<std::uint32_t>(2 * words);
-  LabelStatistics statistics{ { ReadLabels(executor, workspace, image), rows, bits, bits + words }, {} };
-  executor.PackBits(statistics.image.pixels, selection, rows, statistics.image.foreground);
+  // The check of a float image is slow unless the image is dense.
+  statistics.image = ReadLabels(executor, workspace, image, !IsInteger(image.type));
+  MarkedBricks & bricks =
+    statistics.bricks = { LabelBricks(statistics.image, sideBits), backgroundKey, nullptr, nullptr };
+  const std::int64_t items = bricks.Items();
+  bricks.occupied = workspace.Keep<std::uint32_t>(2 * items);
+  bricks.crossed = bricks.occupied + items;
+  executor.ForEach(MarkBricksTask{ bricks }, items, SweepEffort);
 
-  LabelStatisticsTask task{ statistics.image,
-                            LabelKey(background, image, "background value"),
-                            { nullptr, image.rank, 0 } };
-  for (const std::vector<Counter> & slot : FillTable(executor, task.table, [&] { executor.ForEach(task, words); }))
+  LabelStatisticsTask task{ bricks, { nullptr, 0, 0 } };
+  while (std::size_t{ 1 } << task.table.slotBits < expectedLabels + expectedLabels / 4)
+    ++task.table.slotBits;
+  const UsedSlots slots = FillTable(executor, task.table, [&] { executor.ForEach(task, items, SweepEffort); });
+  std::vector<LabelCount> & labels = statistics.labels;
+  labels.reserve(slots.size());
+  for (const Counter * slot : slots)
   {
     const auto field = [&](int which) { return static_cast<std::int64_t>(slot[which]); };
-    const std::uint64_t key = slot[LabelTable::Key] ^ task.background;
-    const auto label = VisitPixelType(image.type, [&](auto zero) { return LabelOf<decltype(zero)>(key, image.name); });
-    LabelCount & count = statistics.labels[label];
-    count = { key, field(LabelTable::Voxels), field(LabelTable::SurfaceVoxels), {}, {} };
-    for (int axis = 0; axis < image.rank; ++axis)
-    {
-      count.first.push_back(image.size[axis] - field(LabelTable::Box + 2 * axis));
-      count.end.push_back(field(LabelTable::Box + 2 * axis + 1));
-    }
+    const std::uint64_t key = slot[LabelTable::Key] ^ backgroundKey;
+    labels.push_back({ VisitPixelType(image.type, [&](auto zero) { return LabelOf<decltype(zero)>(key, image.name); }),
+                       key,
+                       field(LabelTable::Voxels),
+                       field(LabelTable::SurfaceVoxels),
+                       field(LabelTable::SurfaceBricks) });
   }
+  const auto isLower = [](const LabelCount & a, const LabelCount & b) { return a.label < b.label; };
+  if (!std::is_sorted(labels.begin(), labels.end(), isLower))
+    std::sort(labels.begin(), labels.end(), isLower);
   return statistics;
 }
 } // namespace gpudistance

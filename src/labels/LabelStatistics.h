@@ -4,29 +4,48 @@
 #include "labels/LabelStatisticsTask.h"
 #include "run/Workspace.h"
 
-#include <map>
-
 namespace gpudistance
 {
 struct LabelCount
 {
+  std::int64_t label = 0;
   /** The label's bits as a pixel. */
   std::uint64_t key = 0;
   std::int64_t voxels = 0;
   std::int64_t surfaceVoxels = 0;
-  /** The bounding box, from its first index to one past its last. */
-  Extents first, end;
+  /** The bricks that hold its surface voxels. */
+  std::int64_t surfaceBricks = 0;
 };
 
 struct LabelStatistics
 {
-  LabelImageWithBits image{};
-  std::map<std::int64_t, LabelCount> labels;
+  /** The image in the back end's memory, and the same as bricks. Neither is set for an image without voxels. */
+  LabelImage image{};
+  MarkedBricks bricks{};
+  /** In ascending order. */
+  std::vector<LabelCount> labels;
+
+  /** Returns a label's counts, which are 0 if the image lacks it. */
+  [[nodiscard]] const LabelCount &
+  Find(std::int64_t label) const;
+
+  [[nodiscard]] bool
+  Has(std::int64_t label) const
+  {
+    return Find(label).voxels > 0;
+  }
 };
 
-/** Counts every label but the background. The result's foreground and surface bits belong to `workspace`. */
+/** Counts every label but the background. The result's image and marks last as long as `workspace`.
+ * \param sideBits The bricks' shape, from BrickShape().
+ * \param expectedLabels A guess, which can spare some attempts with too small a table. */
 LabelStatistics
-CountLabels(Executor & executor, Workspace & workspace, const Layout & image, const Value & background);
+CountLabels(Executor & executor,
+            Workspace & workspace,
+            const Layout & image,
+            const std::vector<int> & sideBits,
+            const Value & background,
+            std::size_t expectedLabels = 0);
 } // namespace gpudistance
 
 #endif

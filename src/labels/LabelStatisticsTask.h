@@ -1,95 +1,150 @@
-// Finds an image's labels in one sweep. A hash table collects each label's voxels, surface voxels and bounding box.
+// Finds an image's labels. A fast sweep marks the bricks that are not all background, and no later step reads the
+// others. A hash table then collects each label's voxels, surface voxels, and bricks with surface voxels.
 #ifndef gpudistance_labels_LabelStatisticsTask_h
 #define gpudistance_labels_LabelStatisticsTask_h
 
-#include "labels/LabelImage.h"
+#include "labels/LabelBricks.h"
 #include "labels/LabelTable.h"
+
+#include <algorithm>
 
 namespace gpudistance
 {
-/** A label image with two bits a voxel, in rows along x. */
-struct LabelImageWithBits : LabelImage
+/** A label image with two bits for each brick. */
+struct MarkedBricks : LabelBricks
 {
-  Rows rows;
-  std::uint32_t * foreground;
-  /** The foreground voxels that share a face with another value or with the outside of the image. */
-  std::uint32_t * surface;
+  /** The background's key. */
+  std::uint64_t background;
+  /** These are set at least for the bricks that have a label. */
+  std::uint32_t * occupied;
+  /** These are set for the bricks that have a voxel on a label's surface. */
+  std::uint32_t * crossed;
+
+  [[nodiscard]] std::int64_t
+  Items() const
+  {
+    return CeilDivide(count, BricksInItem);
+  }
 };
 
-/** Fills the table and writes the surface bits. An item is a word, and each run of one label updates the table once. */
+/** Marks a brick as occupied if any pixel's bits differ from the background's. An item is a word of bricks. */
+struct MarkBricksTask
+{
+  static constexpr int Lanes = BricksInItem;
+
+  MarkedBricks image;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane lane) const
+  {
+    const auto count = static_cast<int>(Min<std::int64_t>(BricksInItem, image.count - item * BricksInItem));
+    std::uint32_t marks = 0;
+    VisitPixelBits(image.type, [&](auto zero) { marks = this->template Marks<decltype(zero)>(item, lane, count); });
+    if (lane.first == 0)
+      image.occupied[item] = marks;
+  }
+
+  template <typename T>
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint32_t
+  Marks(std::int64_t item, [[maybe_unused]] Lane lane, int count) const
+  {
+    const auto * const pixels = static_cast<const T *>(image.pixels);
+    const auto background = static_cast<T>(image.background);
+#ifdef __CUDA_ARCH__
+    const auto isOccupied = [&](const PlacedBrick & brick)
+    {
+      T differing = 0;
+      if (brick.inside != WholeBrick)
+        return image.Match<T>(brick, background, brick.inside) != brick.inside;
+#  pragma unroll
+      for (int voxel = 0; voxel < BrickVoxels; ++voxel)
+        differing |= pixels[brick.offset + image.offsets[voxel]] ^ background;
+      return differing != 0;
+    };
+    return ForEachBrick(image, item, lane, ~0U >> (BricksInItem - count), isOccupied);
+#else
+    // The CPU takes the bricks that follow each other on the first axis together, and reads their rows with vectors.
+    const BrickAxis & along = image.axes[0];
+    std::uint32_t marks = 0;
+    PlacedBrick brick;
+    T differing[BricksInItem * BrickVoxels];
+    for (int done = 0; done < count;)
+    {
+      image.Locate(item * BricksInItem + done, brick);
+      const int length = Min((count - done) * along.Side(), along.size - brick.corner[0]);
+      const auto forEachPixel = [&](const auto & take)
+      {
+        for (BrickMask rows = brick.inside & along.lowFace; rows != 0; rows &= rows - 1)
+        {
+          const T * const row = pixels + brick.offset + image.offsets[FirstVoxel(rows)];
+          const auto read = [&](std::int64_t stride)
+          {
+            for (int x = 0; x < length; ++x)
+              take(x, static_cast<T>(row[x * stride] ^ background));
+          };
+          // The compiler can vectorise only for a stride that it knows.
+          along.stride == 1 ? read(1) : along.stride == -1 ? read(-1) : read(along.stride);
+        }
+      };
+      T any = 0;
+      forEachPixel([&](int /*x*/, T difference) { any |= difference; });
+      if (any != 0)
+      {
+        std::fill_n(differing, length, T{});
+        forEachPixel([&](int x, T difference) { differing[x] |= difference; });
+        for (int x = 0; x < length; ++x)
+          marks |= std::uint32_t{ differing[x] != 0 } << (done + (x >> along.sideBits));
+      }
+      done += CeilDivide(length, along.Side());
+    }
+    return marks;
+#endif
+  }
+};
+
+/** Fills the table, and marks the bricks that a surface crosses. An item is a word of bricks. */
 struct LabelStatisticsTask
 {
-  static constexpr int Lanes = 1;
+  static constexpr int Lanes = BricksInItem;
 
-  LabelImageWithBits image;
-  std::uint64_t background;
+  MarkedBricks image;
   LabelTable table;
 
   GPUDISTANCE_SHARED_INLINE void
-  operator()(std::int64_t item, Lane /*lane*/) const
+  operator()(std::int64_t item, Lane lane) const
   {
-    image.surface[item] = 0;
-    if (image.foreground[item] != 0 && !table.IsFull())
-      VisitPixelBits(image.pixels.type, [&](auto zero) { this->template Count<decltype(zero)>(item); });
+    std::uint32_t crossed = 0;
+    if (image.occupied[item] != 0)
+      VisitPixelBits(image.type, [&](auto zero) { crossed = this->template Count<decltype(zero)>(item, lane); });
+    if (lane.first == 0)
+      image.crossed[item] = crossed;
   }
 
   template <typename T>
-  [[nodiscard]] GPUDISTANCE_SHARED_INLINE bool
-  IsOnSurface(std::int64_t offset, const int * position, T key) const
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint32_t
+  Count(std::int64_t item, Lane lane) const
   {
-    for (int axis = 0; axis < image.rows.rank; ++axis)
-      if (position[axis] == 0 || position[axis] + 1 == image.rows.size[axis] ||
-          image.Key<T>(offset - image.pixels.stride[axis]) != key ||
-          image.Key<T>(offset + image.pixels.stride[axis]) != key)
-        return true;
-    return false;
-  }
-
-  template <typename T>
-  GPUDISTANCE_SHARED_INLINE void
-  Count(std::int64_t item) const
-  {
-    const WordOfRow word(image.rows, item);
-    const std::int64_t offset = image.pixels.Offset(word.voxel), along = image.pixels.stride[0];
-    int position[MaximumRank];
-    image.rows.Locate(word.row, position);
-    std::uint32_t surface = 0;
-    for (std::uint32_t left = image.foreground[item]; left != 0;)
+    PendingSum voxels, surfaceVoxels, surfaceBricks;
+    const auto countBrick = [&](const PlacedBrick & brick)
     {
-      const int first = TrailingZeros(left);
-      const T key = image.Key<T>(offset + first * along);
-      int end = first, onSurface = 0;
-      do
+      bool isCrossed = false;
+      const auto countLabel = [&](std::uint64_t key, BrickMask own)
       {
-        position[0] = word.x + end;
-        const bool isOnSurface = IsOnSurface(offset + end * along, position, key);
-        surface |= std::uint32_t{ isOnSurface } << end;
-        onSurface += isOnSurface ? 1 : 0;
-        left &= left - 1;
-        ++end;
-      } while (end < word.count && image.Key<T>(offset + end * along) == key);
-      Record(key, position, end - first, onSurface);
-    }
-    image.surface[item] = surface;
-  }
-
-  /** `last` is the position of the run's last voxel. */
-  GPUDISTANCE_SHARED_INLINE void
-  Record(std::uint64_t key, const int * last, int voxels, int onSurface) const
-  {
-    Counter * const slot = table.Find(key ^ background);
-    if (slot == nullptr)
-      return;
-    AtomicAdd(slot[LabelTable::Voxels], voxels);
-    if (onSurface == 0) // Then the run is inside the box too.
-      return;
-    AtomicAdd(slot[LabelTable::SurfaceVoxels], onSurface);
-    for (int axis = 0; axis < table.rank; ++axis)
-    {
-      const int first = axis == 0 ? last[0] + 1 - voxels : last[axis];
-      AtomicRaise(slot[LabelTable::Box + 2 * axis], image.rows.size[axis] - first);
-      AtomicRaise(slot[LabelTable::Box + 2 * axis + 1], last[axis] + 1);
-    }
+        Counter * const slot = table.Find(key ^ image.background);
+        if (slot == nullptr)
+          return;
+        voxels.Add(slot[LabelTable::Voxels], CountVoxels(own));
+        if (const BrickMask surface = image.Surface<T>(brick, key, own))
+        {
+          surfaceVoxels.Add(slot[LabelTable::SurfaceVoxels], CountVoxels(surface));
+          surfaceBricks.Add(slot[LabelTable::SurfaceBricks], 1);
+          isCrossed = true;
+        }
+      };
+      image.ForEachLabel<T>(brick, image.background, countLabel);
+      return isCrossed;
+    };
+    return ForEachBrick(image, item, lane, table.IsFull() ? 0 : image.occupied[item], countBrick);
   }
 };
 } // namespace gpudistance

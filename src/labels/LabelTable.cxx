@@ -3,28 +3,38 @@
 
 namespace gpudistance
 {
-/** A small table is quick to upload and download, but an overflow costs another sweep with a larger table. */
+/** A small table is quick to clear and download, but an overflow costs another sweep with a larger table. */
 constexpr int FirstSlotBits = 10;
 constexpr int MoreSlotBits = 2;
 
-std::vector<std::vector<Counter>>
+/** Labels are mostly numbered without gaps, so a key that has found no slot tells the size that is needed. It is
+ * believed only up to this many more bits. */
+constexpr int MostBelievedBits = 6;
+
+UsedSlots
 FillTable(Executor & executor, LabelTable & table, const std::function<void()> & fill)
 {
-  std::vector<Counter> counters;
-  for (table.slotBits = FirstSlotBits;; table.slotBits += MoreSlotBits)
+  UsedSlots slots;
+  for (table.slotBits = Max(table.slotBits, FirstSlotBits);;)
   {
     Workspace attempt(executor);
-    const std::size_t count = table.Start(std::int64_t{ 1 } << table.slotBits);
-    table.counters = attempt.Upload(std::vector<Counter>(count));
+    const std::int64_t count = table.Start(std::int64_t{ 1 } << table.slotBits);
+    table.counters = attempt.Keep<Counter>(count);
+    executor.ForEach(ClearCountersTask{ table.counters }, count, 1);
     fill();
-    counters = attempt.Download(table.counters, count);
-    if (counters.front() == 0)
+    const Counter homeless = attempt.Download(table.counters, 1).front();
+    if (homeless == 0)
+    {
+      slots.counters = std::make_unique<std::vector<Counter>>(attempt.Download(table.counters, count));
       break;
+    }
+    const int more = BitsIn(homeless) - table.slotBits;
+    table.slotBits += more > MoreSlotBits && more <= MostBelievedBits ? more : MoreSlotBits;
   }
-  std::vector<std::vector<Counter>> slots;
+  slots.reserve(std::size_t{ 1 } << table.slotBits);
   for (std::int64_t number = 0; number < std::int64_t{ 1 } << table.slotBits; ++number)
-    if (counters[table.Start(number) + LabelTable::Key] != 0)
-      slots.emplace_back(counters.begin() + table.Start(number), counters.begin() + table.Start(number + 1));
+    if (const Counter * const slot = &(*slots.counters)[table.Start(number)]; slot[LabelTable::Key] != 0)
+      slots.push_back(slot);
   return slots;
 }
 } // namespace gpudistance

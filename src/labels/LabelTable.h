@@ -7,20 +7,21 @@
 
 namespace gpudistance
 {
-/** The table uses linear probing. All its counters start as 0. */
+/** The table uses double hashing. All its counters start as 0. */
 struct LabelTable
 {
-  /** The counters of a slot. A key of 0 marks a free slot, so callers map their labels to other keys. The box has two
-   * counters for each axis: the image's size minus the first index, and one past the last index. Both only grow. */
+  /** The counters of a slot. A key of 0 marks a free slot, so callers map their labels to other keys. From `Box` on,
+   * there are two more counters for each of `rank` axes, for a caller that tracks the ends of a range. */
   enum Field : std::uint8_t
   {
     Key,
     Voxels,
     SurfaceVoxels,
+    SurfaceBricks,
     Box
   };
 
-  /** The first counter is set if some key found no slot. The slots follow it. */
+  /** The first counter is 0, or the largest key that has found no slot. The slots follow it. */
   Counter * counters;
   int rank;
   int slotBits;
@@ -43,23 +44,47 @@ struct LabelTable
   {
     constexpr int mostProbes = 64;
     constexpr Counter goldenRatio = 0x9E3779B97F4A7C15;
-    const Counter home = key * goldenRatio >> (64 - slotBits);
+    // Small keys start at the slot of their own number, so they never collide and come out in order.
+    const Counter step = key * goldenRatio >> (64 - slotBits) | 1;
     for (int probe = 0; probe < mostProbes; ++probe)
     {
-      Counter * const slot = counters + Start(static_cast<std::int64_t>((home + probe) & ((1ULL << slotBits) - 1)));
+      Counter * const slot =
+        counters + Start(static_cast<std::int64_t>((key + probe * step) & ((1ULL << slotBits) - 1)));
       Counter seen = AtomicLoad(slot[Key]);
       if (seen == 0)
         seen = AtomicReplace(slot[Key], 0, key);
       if (seen == 0 || seen == key)
         return slot;
+      if (IsFull())
+        break;
     }
-    AtomicRaise(counters[0], 1);
+    AtomicRaise(counters[0], key);
     return nullptr;
   }
 };
 
-/** Runs `fill` on an empty table, and again on larger ones until all its keys fit. Returns the slots that it used. */
-std::vector<std::vector<Counter>>
+/** An item is a counter. */
+struct ClearCountersTask
+{
+  static constexpr int Lanes = 1;
+
+  Counter * counters;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane /*lane*/) const
+  {
+    counters[item] = 0;
+  }
+};
+
+/** Points to each used slot of a table, in a copy on the host that it owns. */
+struct UsedSlots : std::vector<const Counter *>
+{
+  std::unique_ptr<std::vector<Counter>> counters;
+};
+
+/** Runs `fill` on an empty table of at least `table.slotBits`, and again on larger ones until all its keys fit. */
+UsedSlots
 FillTable(Executor & executor, LabelTable & table, const std::function<void()> & fill);
 } // namespace gpudistance
 

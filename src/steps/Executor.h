@@ -10,19 +10,13 @@
 #include "steps/PointwiseTask.h"
 #include "steps/ScanTask.h"
 #include "steps/Selection.h"
+#include "steps/SortTask.h"
 
 #include <functional>
 #include <memory>
 
 namespace gpudistance
 {
-/** A distance, and the number of the list that it belongs to. */
-struct ListedDistance
-{
-  double distance;
-  std::int64_t list;
-};
-
 /** An executor runs the steps of one call on one back end, and counts the call's scratch memory. Pointers are to the
  * back end's own memory, unless a step says otherwise. */
 class Executor
@@ -114,9 +108,8 @@ public:
   virtual void
   RunItems(const ItemTask & task, std::int64_t count, std::int64_t voxelsEach) = 0;
 
-  /** Sorts each list by distance. `starts` has the position where each list starts, and then where the last ends. */
   virtual void
-  SortLists(ListedDistance * entries, const Extents & starts) = 0;
+  SortLists(const SortTask & task) = 0;
 
   /** Copies a small array in either direction between the host and the back end's memory, and waits for the copy. */
   virtual void

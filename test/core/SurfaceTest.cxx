@@ -3,6 +3,7 @@
 #include "support/RandomLabels.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <set>
 
@@ -326,6 +327,189 @@ TEST_P(Surfaces, RandomImagesEqualBruteForce)
     }
     EXPECT_TRUE(left.empty() || !options.pairs.empty());
   }
+}
+
+/** Holds every row against brute force, for two images of one size whose axes are all longer than 1. */
+void
+ExpectRows(const std::vector<SurfaceMetrics> & rows,
+           const Extents & size,
+           const Values (&images)[2],
+           const Values & spacing,
+           const SurfaceOptions & options)
+{
+  std::map<std::int64_t, std::array<Voxels, 2>> labels;
+  for (const int side : { 0, 1 })
+    for (std::int64_t voxel = 0; voxel < Count(size); ++voxel)
+      if (images[side][voxel] != 0)
+        labels[static_cast<std::int64_t>(images[side][voxel])][side].insert(Position(voxel, size));
+  ASSERT_EQ(rows.size(), labels.size());
+  auto row = rows.begin();
+  for (const auto & [label, voxels] : labels)
+  {
+    ASSERT_EQ(row->labels.reference, label);
+    ExpectRow(*row++, voxels[0], voxels[1], spacing, options);
+  }
+}
+
+/** Balls of the labels 1 to 3, which the image's edge may cut, and stray voxels. */
+Values
+BallsAndStrays(Random & random, const Extents & size)
+{
+  Values values(Count(size));
+  const auto anyVoxel = [&] { return Between(random, 0, Count(size) - 1); };
+  for (int ball = 0; ball < 4; ++ball)
+  {
+    const Extents centre = Position(anyVoxel(), size);
+    const std::int64_t square = Between(random, 1, size.size() <= 3 ? 130 : 4), label = Between(random, 1, 3);
+    for (std::int64_t voxel = 0; voxel < Count(size); ++voxel)
+    {
+      std::int64_t left = square, axis = 0;
+      for (const std::int64_t at : Position(voxel, size))
+      {
+        const std::int64_t step = at - centre[axis++];
+        left -= step * step;
+      }
+      values[voxel] = left >= 0 ? static_cast<double>(label) : values[voxel];
+    }
+  }
+  for (auto strays = OneOf<int>(random, { 0, 5, 900 }); strays > 0; --strays)
+    values[anyVoxel()] = static_cast<double>(Between(random, 1, 3));
+  return values;
+}
+
+TEST_P(Surfaces, FarSurfacesAndStrayVoxelsEqualBruteForce)
+{
+  // The longest sides have squares beyond the whole numbers of a float.
+  const std::vector<Extents> sizes{ { 45, 39, 37 }, { 3, 130, 99 },       { 301, 203 },  { 4500, 5, 3 },
+                                    { 20001 },      { 7, 5, 6, 3, 5, 4 }, Extents(11, 2) };
+  for (int seed = 0; seed < CaseCount(21) && !HasFailure(); ++seed)
+  {
+    SCOPED_TRACE(seed);
+    Random random(8'100'000 + seed);
+    const Extents & size = sizes[seed % sizes.size()];
+    Values spacing(size.size(), 0.05);
+    if (seed % 2 != 0)
+      std::generate(spacing.begin(), spacing.end(), [&] { return OneOf<double>(random, { 0.01, 0.023, 0.05 }); });
+    const Values images[] = { BallsAndStrays(random, size), BallsAndStrays(random, size) };
+    const auto image = [&](int side)
+    {
+      const PixelType type =
+        OneOf<PixelType>(random, { PixelType::UInt8, PixelType::Int16, PixelType::Float32, PixelType::Int64 });
+      return TestImage(type, size, images[side], Chance(random, 0.5) ? &random : nullptr);
+    };
+    SurfaceOptions options;
+    options.sampling = spacing;
+    options.tolerance = options.labelTolerances[3] = 0.21;
+    options.allAxesAreSpatial = true;
+    engine.context.threads = 1 + seed % 4;
+    TestImage reference = image(0);
+    ExpectRows(Compare(std::move(reference), image(1), options), size, images, spacing, options);
+  }
+}
+
+TEST_P(Surfaces, ALargeSurfaceEqualsBruteForce)
+{
+  Random random(8'400'000);
+  const Extents size{ 131, 67, 3 };
+  Values images[] = { Values(Count(size), 1), Values(Count(size), 0) };
+  for (int stray = 0; stray < 40; ++stray)
+    images[1][Between(random, 0, Count(size) - 1)] = 1;
+  SurfaceOptions options;
+  options.sampling = { 0.3, 0.3, 0.3 };
+  const auto rows = Compare({ PixelType::UInt8, size, images[0] }, { PixelType::UInt8, size, images[1] }, options);
+  ExpectRows(rows, size, images, options.sampling, options);
+}
+
+TEST_P(Surfaces, EveryVoxelMayHaveItsOwnLabel)
+{
+  Random random(8'200'000);
+  const Extents size{ 19, 17, 13 };
+  Values images[2];
+  for (std::int64_t voxel = 0; voxel < Count(size); ++voxel)
+    images[0].push_back(static_cast<double>((voxel - 2000) * 0x100000));
+  images[1] = images[0];
+  std::shuffle(images[1].begin(), images[1].end(), random);
+  ExpectRows(Compare({ PixelType::Int64, size, images[0] }, { PixelType::Float32, size, images[1] }),
+             size,
+             images,
+             { 1, 1, 1 },
+             {});
+}
+
+TEST_P(Surfaces, ChannelsThatComeLastAreScoredOneByOne)
+{
+  // The reference's channels are too many for one copy.
+  constexpr std::int64_t channels = 5, batch = 2;
+  const Extents size{ 21, 18 };
+  Random random(8'300'000);
+  Values items[channels * batch][2], images[2];
+  for (const int side : { 0, 1 })
+  {
+    for (auto & item : items)
+      item[side] = BallsAndStrays(random, size);
+    for (std::int64_t k = 0; k < channels * Count(size) * batch; ++k)
+      images[side].push_back(
+        items[k / (channels * Count(size)) * channels + k % channels][side][k / channels % Count(size)]);
+  }
+  SurfaceOptions options;
+  options.batchAxes = { 0, 3 };
+  options.labelTolerances[3] = 2;
+  const Extents all{ channels, size[0], size[1], batch };
+  const auto rows = Compare({ PixelType::Int64, all, images[0] }, { PixelType::UInt8, all, images[1] }, options);
+  for (std::int64_t item = 0; item < channels * batch; ++item)
+  {
+    std::vector<SurfaceMetrics> own;
+    std::copy_if(rows.begin(), rows.end(), std::back_inserter(own), [&](const auto & row) { return row.item == item; });
+    ExpectRows(own, size, items[item], { 1, 1 }, options);
+  }
+}
+
+TEST_P(Surfaces, TheLongestSideIsExact)
+{
+  const Extents size{ MaximumSide, 2 };
+  TestImage reference(PixelType::UInt8, size), prediction(PixelType::UInt8, size);
+  for (TestImage * image : { &reference, &prediction })
+    std::fill(image->bytes.begin(), image->bytes.end(), 0);
+  reference.Set(0, 1);
+  prediction.Set(Count(size) - 1, 1);
+  SurfaceOptions options;
+  options.sampling = { 0.3, 0.3 };
+  constexpr auto length = static_cast<double>(MaximumSide - 1);
+  EXPECT_EQ(Compare(reference, prediction, options).at(0).hausdorff, std::sqrt(length * length + 1) * 0.3);
+}
+
+TEST_P(Surfaces, ThirtyOneAxesAreMeasured)
+{
+  constexpr int rank = MaximumRank - 1;
+  Directions directions(rank, Values(rank));
+  for (int axis = 0; axis < rank; ++axis)
+    directions[axis][axis] = 1;
+  SurfaceOptions options;
+  options.allAxesAreSpatial = true;
+  options.referencePlacement = options.predictionPlacement = { Values(rank, 1), directions };
+  // Each axis is two voxels long in one of the images, and each image has its last voxel set.
+  const auto image = [&](int side)
+  {
+    Extents size;
+    for (int axis = 0; axis < rank; ++axis)
+      size.push_back(axis % 2 == side ? 2 : 1);
+    Values values(Count(size));
+    values.back() = 1;
+    return TestImage(PixelType::UInt8, size, values);
+  };
+  EXPECT_EQ(Compare(image(0), image(1), options).at(0).hausdorff, std::sqrt(rank));
+}
+
+TEST_P(Surfaces, MemoryFollowsTheSurfaces)
+{
+  const Extents size{ 200, 200, 200 };
+  TestImage image(PixelType::UInt8, size);
+  std::fill(image.bytes.begin(), image.bytes.end(), 0);
+  image.Set(0, 1);
+  image.Set(Count(size) - 1, 1);
+  const Placed placed(image, engine.route.backend == Backend::CUDA ? Memory::Device : Memory::Host);
+  std::vector<SurfaceMetrics> rows;
+  EXPECT_LT(SurfaceDistances(placed.view, placed.view, rows, {}, engine.context).scratchBytes, Count(size) / 64);
 }
 
 GPUDISTANCE_ON_ROUTES(Surfaces, Cpu, CudaOnHost, CudaOnDevice, CudaUpwards, CpuOnDevice);

@@ -30,7 +30,7 @@ public:
   void RunPointwise(const PointwiseTask & task) override { m_Cpu->RunPointwise(task); }
   void RunScan(const ScanTask & task) override { m_Cpu->RunScan(task); }
   void RunItems(const ItemTask & task, std::int64_t count, std::int64_t each) override { m_Cpu->RunItems(task, count, each); }
-  void SortLists(ListedDistance * entries, const Extents & starts) override { m_Cpu->SortLists(entries, starts); }
+  void SortLists(const SortTask & task) override { m_Cpu->SortLists(task); }
   void CopyTable(const void * from, void * to, std::size_t bytes) override { m_Cpu->CopyTable(from, to, bytes); }
   // clang-format on
 

@@ -20,6 +20,13 @@ struct ImagePair
   std::vector<double> spacing;
 };
 
+/** Items that follow each other along one axis of an image, `stride` pixels apart. */
+struct ItemRun
+{
+  std::int64_t count;
+  std::int64_t stride;
+};
+
 /** The `Aligned` object must outlive the batch. */
 class SurfaceBatch
 {
@@ -67,7 +74,7 @@ public:
     return m_Count;
   }
 
-  /** The longest side that the box around two labels can have. */
+  /** The longest side of the box around both images. */
   [[nodiscard]] std::int64_t
   LongestSide() const
   {
@@ -86,6 +93,16 @@ public:
     return { { ItemOf(m_Images[0], item), ItemOf(m_Images[1], item) },
              { Extents(m_SpatialAxes.size()), AlongSpatialAxes(m_Aligned.start.data()) },
              Spacing() };
+  }
+
+  /** Returns the items from this one to the end of the first batch axis that is longer than 1. */
+  [[nodiscard]] ItemRun
+  RunFrom(std::int64_t item, int side) const
+  {
+    for (const int axis : m_BatchAxes)
+      if (const std::int64_t size = m_Images[0].size[axis]; size > 1)
+        return { size - item % size, m_Images[side].stride[axis] };
+    return { 1, 0 };
   }
 
 private:

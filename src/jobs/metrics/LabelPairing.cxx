@@ -11,7 +11,7 @@ constexpr std::int64_t White = 255;
 bool
 IsWhiteMask(const LabelStatistics & statistics)
 {
-  return statistics.labels.size() == 1 && statistics.labels.count(White) > 0;
+  return statistics.labels.size() == 1 && statistics.Has(White);
 }
 
 std::string
@@ -27,49 +27,55 @@ FirstLabels(std::vector<std::int64_t> labels)
 std::vector<LabelPair>
 LabelPairing::AllPairs() const
 {
-  std::map<std::int64_t, LabelPair> byReference;
-  for (const LabelStatistics & one : statistics)
-    for (const auto & found : one.labels)
-      byReference[found.first] = { found.first, found.first };
-  for (const int side : { 0, 1 })
-    if (const auto & other = statistics[1 - side].labels;
-        IsWhiteMask(statistics[side]) && other.count(1) > 0 && other.count(White) == 0)
-    {
-      byReference.erase(White);
-      byReference[1] = side == 0 ? LabelPair{ White, 1 } : LabelPair{ 1, White };
-    }
+  const std::vector<LabelCount> &ours = statistics[0].labels, &theirs = statistics[1].labels;
   std::vector<LabelPair> pairs;
-  pairs.reserve(byReference.size());
-  for (const auto & entry : byReference)
-    pairs.push_back(entry.second);
+  pairs.reserve(Max(ours.size(), theirs.size()));
+  for (auto a = ours.begin(), b = theirs.begin(); a != ours.end() || b != theirs.end();)
+  {
+    const std::int64_t label = a == ours.end() ? b->label : b == theirs.end() ? a->label : Min(a->label, b->label);
+    pairs.push_back({ label, label });
+    a += a != ours.end() && a->label == label ? 1 : 0;
+    b += b != theirs.end() && b->label == label ? 1 : 0;
+  }
+  for (const int side : { 0, 1 })
+    if (const LabelStatistics & other = statistics[1 - side];
+        IsWhiteMask(statistics[side]) && other.Has(1) && !other.Has(White))
+    {
+      const auto find = [&](std::int64_t label) {
+        return std::find_if(
+          pairs.begin(), pairs.end(), [&](const LabelPair & pair) { return pair.reference == label; });
+      };
+      pairs.erase(find(White));
+      *find(1) = side == 0 ? LabelPair{ White, 1 } : LabelPair{ 1, White };
+    }
   return pairs;
 }
 
 const LabelCount &
 LabelPairing::CountOf(const LabelPair & labels, int side) const
 {
-  static const LabelCount absent;
-  const auto &own = statistics[side].labels, &other = statistics[1 - side].labels;
+  const LabelStatistics &own = statistics[side], &other = statistics[1 - side];
   std::int64_t label = side == 0 ? labels.reference : labels.prediction;
   const bool isPairedWithItself = labels.reference == labels.prediction;
-  if (label == 1 && IsWhiteMask(statistics[side]))
+  if (label == 1 && IsWhiteMask(own))
   {
     // Where the other image tells 1 from 255, so does this one. Its 255 must not be scored twice.
-    if (!isPairedWithItself || other.count(1) == 0 || other.count(White) == 0)
+    if (!isPairedWithItself || !other.Has(1) || !other.Has(White))
       label = White;
   }
   // An empty image may be a mask of 255 too. The other mask's 1 is then a false positive, and must not go unnoticed.
-  else if (label == White && isPairedWithItself && own.count(White) == 0 &&
-           (IsWhiteMask(statistics[1 - side]) || (other.empty() && own.size() == 1)))
+  else if (label == White && isPairedWithItself && !own.Has(White) &&
+           (IsWhiteMask(other) || (other.labels.empty() && own.labels.size() == 1)))
     label = 1;
-  const auto found = own.find(label);
-  return found != own.end() ? found->second : absent;
+  return own.Find(label);
 }
 
 double
 LabelPairing::ToleranceOf(std::int64_t label, const SurfaceOptions & options) const
 {
   const auto & tolerances = options.labelTolerances;
+  if (tolerances.empty())
+    return options.tolerance;
   const bool standsForOne = label == White && IsWhiteMask(statistics[0]) && tolerances.count(White) == 0;
   const auto own = tolerances.find(standsForOne ? 1 : label);
   return own != tolerances.end() ? own->second : options.tolerance;

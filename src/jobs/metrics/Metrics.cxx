@@ -3,6 +3,7 @@
 #include "base/Message.h"
 #include "gpudistance/Labels.h"
 #include "gpudistance/Margin.h"
+#include "jobs/metrics/ItemReader.h"
 #include "jobs/metrics/Scoring.h"
 
 #include <iomanip>
@@ -128,21 +129,26 @@ SurfaceDistances(const ConstView & reference,
 
   const auto steps = [&](const Call & call)
   {
-    if (context.dryRun)
-      return batch.Count() > 0 ? ScoreLargestBox(batch.Item(0), chosen, call) : void();
     std::vector<SurfaceMetrics> rows;
+    ItemReader reader(batch, call.executor);
     Progress::Parts parts(call.progress);
-    for (std::int64_t item = 0; item < batch.Count(); ++item)
+    // A dry run finds no labels, so no item needs more scratch than the first.
+    const std::int64_t items = context.dryRun ? Min<std::int64_t>(1, batch.Count()) : batch.Count();
+    for (std::int64_t item = 0; item < items; ++item)
     {
-      parts.Next(item, batch.Count());
-      for (const SurfaceMetrics & row : ScoreImages(batch.Item(item), chosen, call))
-        rows.emplace_back(row).item = item;
+      parts.Next(item, items);
+      std::vector<SurfaceMetrics> own = ScoreImages(reader.Read(item), item, chosen, call);
+      if (rows.empty())
+        rows = std::move(own);
+      else
+        rows.insert(rows.end(), own.begin(), own.end());
     }
-    metrics = std::move(rows);
+    if (!context.dryRun)
+      metrics = std::move(rows);
   };
-  // Auto gets a fraction of the voxels: the labels' boxes are mostly small, but both images must be uploaded whole.
-  constexpr int boxesInImage = 4;
-  Report report = Run(batch.Views(), context, steps, { CeilDivide(voxels, boxesInImage), batch.LongestSide() });
+  // Auto takes the job for a transform of a fraction of the voxels, since most voxels are only read.
+  constexpr int shareOfTransform = 4;
+  Report report = Run(batch.Views(), context, steps, { CeilDivide(voxels, shareOfTransform), batch.LongestSide() });
 
   WarnIfSheared(aligned.reference.directions, aligned.reference.size, options.batchAxes, report);
   if (context.dryRun)
@@ -150,7 +156,8 @@ SurfaceDistances(const ConstView & reference,
   if (options.pairs.empty() && batch.Count() == 1)
     if (std::string unpaired = DescribeUnpaired(metrics, context.names); !unpaired.empty())
       report.warnings.push_back(std::move(unpaired));
-  if (std::any_of(metrics.begin(), metrics.end(), [](const SurfaceMetrics & row) { return std::isnan(row.tolerance); }))
+  if (std::isnan(chosen.tolerance) &&
+      std::any_of(metrics.begin(), metrics.end(), [](const SurfaceMetrics & row) { return std::isnan(row.tolerance); }))
     report.warnings.push_back(Message("the voxels are under ",
                                       FinestForDefault,
                                       " mm, where the default tolerance of 1 mm would pass any result, so there is no "

@@ -6,13 +6,9 @@
 
 namespace gpudistance
 {
-/** Returns a row for each pair of labels in two images. */
+/** Returns a row for each pair of labels in two images, which are this `item` of their batch. */
 std::vector<SurfaceMetrics>
-ScoreImages(const ImagePair & images, const SurfaceOptions & options, const Call & call);
-
-/** For a dry run, which sees no labels: goes through the steps for a label that spans both images. */
-void
-ScoreLargestBox(const ImagePair & images, const SurfaceOptions & options, const Call & call);
+ScoreImages(const ImagePair & images, std::int64_t item, const SurfaceOptions & options, const Call & call);
 } // namespace gpudistance
 
 #endif

@@ -104,18 +104,21 @@ def _grids(call: Call, other: Call, unit: float, *, with_place: bool) -> Any:
     return PerItem.of([(ours[k % len(ours)], theirs[k % len(theirs)]) for k in range(count)])
 
 
-def _nest(call: Call, found: list[Any], combine: str) -> Any:
+def _settings(call: Call, combine: str, spacing: list[float]) -> dict[str, Any]:
+    by_axis = call.x_first(spacing[: len(call.shape)])
+    return {"combine": combine, "sampling": tuple(by_axis[axis] for axis in call.spatial)}
+
+
+def _nest(call: Call, found: list[Any]) -> Any:
     """Arranges what the engine has `found` as a dict of rows for each item, in lists that are nested like the batch."""
     shape = [side for axis, side in enumerate(call.shape) if axis not in call.spatial]
     items: list[dict[int, Any]] = [{} for _ in range(math.prod(shape))]
     parts = np.arange(len(items)).reshape(shape)
     parts = parts[:, None] if len(found) > 1 else parts[None]
-    for part, (spacing, rows) in zip(parts, found, strict=True):
+    for part, by_item in zip(parts, found, strict=True):
         places = part.ravel("F" if call.adapter.x_is_first else "C")
-        by_axis = call.x_first(spacing[: len(call.shape)])
-        settings = {"combine": combine, "sampling": tuple(by_axis[axis] for axis in call.spatial)}
-        for item, row in rows:
-            items[places[item]][row["label"]] = row | settings
+        for item, rows in by_item.items():
+            items[places[item]] = rows
     return np.array(items, object).reshape(shape).tolist()
 
 
@@ -205,8 +208,8 @@ def surface_distances(
     own.all_axes_are_spatial = has_axes
     grids = _grids(call, other, known.unit if known else 1, with_place=with_place)
     found: list[Any] = []
-    call.run(_engine.compare, other.image, grids, own, found)
-    results = _nest(call, found, joined)
+    call.run(_engine.compare, other.image, grids, own, partial(_settings, call, joined), found)
+    results = _nest(call, found)
     while not has_axes and isinstance(results, list):
         (results,) = results
     return results
