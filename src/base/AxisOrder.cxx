@@ -17,6 +17,15 @@ AxisOrder::AxisOrder(const Layout & image, const std::vector<bool> & measured)
   std::sort(m_Axes.begin(), m_Axes.end(), [&](int a, int b) { return key(a) < key(b); });
 }
 
+AxisOrder
+AxisOrder::Inverse() const
+{
+  AxisOrder inverse = *this;
+  for (std::size_t place = 0; place < m_Axes.size(); ++place)
+    inverse.m_Axes[m_Axes[place]] = static_cast<int>(place);
+  return inverse;
+}
+
 Domain
 AxisOrder::Apply(const Domain & domain) const
 {

@@ -38,16 +38,9 @@ public:
     return sorted;
   }
 
-  /** The reverse of Apply(). */
-  template <typename T>
-  [[nodiscard]] std::vector<T>
-  Undo(const std::vector<T> & sorted) const
-  {
-    std::vector<T> values(m_Axes.size());
-    for (std::size_t place = 0; place < m_Axes.size(); ++place)
-      values[m_Axes[place]] = sorted[place];
-    return values;
-  }
+  /** Returns the order that puts the axes back. */
+  [[nodiscard]] AxisOrder
+  Inverse() const;
 
   [[nodiscard]] Domain
   Apply(const Domain & domain) const;

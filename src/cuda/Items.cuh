@@ -20,6 +20,7 @@ template <typename TTask>
 void
 LaunchItems(const void * task, std::int64_t count, void * stream)
 {
+  static_assert(sizeof(TTask) + sizeof(count) <= 4096, "older CUDA versions limit a kernel's arguments");
   const TTask & typed = *static_cast<const TTask *>(task);
   cuda::LaunchThreads(ItemKernel<TTask>, count * TTask::Lanes, static_cast<cudaStream_t>(stream), typed, count);
 }

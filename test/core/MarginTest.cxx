@@ -327,7 +327,7 @@ TEST_P(MarginTest, WideImagesWithEmptySpaceEqualBruteForceByEachMethod)
     for (const char * method : Methods)
     {
       const EnvironmentScope forced("GPUDISTANCE_METHOD", method);
-      const Values found = Move({ type, scene.size, scene.values }, options, seed % 5 == 0 ? &random : nullptr);
+      const Values found = Move({ type, scene.size, scene.values }, options, seed % 5 < 2 ? &random : nullptr);
       for (std::size_t voxel = 0; voxel < found.size(); ++voxel)
         ASSERT_TRUE(expected[voxel] < 0 ? found[voxel] > 0 : found[voxel] == expected[voxel])
           << "seed " << seed << ", voxel " << voxel << ", method " << method << ": " << found[voxel];

@@ -3,6 +3,7 @@
 #define gpudistance_jobs_margin_BrickTasks_h
 
 #include "jobs/margin/Bricks.h"
+#include "steps/Items.h"
 
 namespace gpudistance
 {
@@ -51,7 +52,7 @@ struct NoteLabelsTask
   }
 };
 
-/** Gathers the labels in reach of each brick, and marks the bricks around a contested one. An item is a brick. */
+/** Gathers the labels in reach of each brick, and records the contests. An item is a brick. */
 struct GatherLabelsTask
 {
   static constexpr int Lanes = 1;
@@ -66,49 +67,61 @@ struct GatherLabelsTask
     for (int axis = 0; axis < 3; rest /= bricks.across[axis++])
     {
       const auto position = static_cast<int>(rest % bricks.across[axis]);
-      spans[axis] = { -Min(position, bricks.reach[axis]), Min(bricks.across[axis] - position, bricks.reach[axis] + 1) };
+      spans[axis] = { Max(0, position - bricks.reach[axis]),
+                      Min(bricks.across[axis], position + bricks.reach[axis] + 1) };
     }
-    const auto forEachInReach = [&](auto visit)
-    {
-      for (std::int64_t z = spans[2].first; z < spans[2].end; ++z)
-        for (int y = spans[1].first; y < spans[1].end; ++y)
-          for (int x = spans[0].first; x < spans[0].end; ++x)
-            visit(bricks.bricks[item + (z * bricks.across[1] + y) * bricks.across[0] + x]);
-    };
     KeyRange seen{};
-    forEachInReach(
-      [&](const Brick & other) {
-        seen = { Max(seen.highest, other.own.highest), Max(seen.lowestInverted, other.own.lowestInverted) };
-      });
+    for (int z = spans[2].first; z < spans[2].end; ++z)
+      for (int y = spans[1].first; y < spans[1].end; ++y)
+        for (int x = spans[0].first; x < spans[0].end; ++x)
+        {
+          const KeyRange other =
+            bricks.bricks[((rest * bricks.across[2] + z) * bricks.across[1] + y) * bricks.across[0] + x].own;
+          seen = { Max(seen.highest, other.highest), Max(seen.lowestInverted, other.lowestInverted) };
+        }
     bricks.bricks[item].inReach = seen;
     if (!seen.IsMixed())
       return;
-    AtomicAdd(*bricks.contestedCount, 1);
-    forEachInReach(
-      [](Brick & other)
-      {
-#ifdef __CUDA_ARCH__
-        other.competes = 1;
-#else
-        AtomicRaise(other.competes, 1);
-#endif
-      });
+    AtomicAdd(bricks.contests->count, 1);
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      AtomicRaise(bricks.contests->box[axis][0], bricks.across[axis] - spans[axis].first);
+      AtomicRaise(bricks.contests->box[axis][1], spans[axis].end);
+    }
   }
 };
 
-/** An item is a word. */
-struct SelectCompetingTask
+/** An item is a stretch of a row. */
+struct KeepCompetingTask
 {
-  static constexpr int Lanes = 1;
+  static constexpr int Lanes = 4;
 
   Bricks bricks;
-  const std::uint32_t * chosen;
-  std::uint32_t * competing;
+  Rows rows;
+  /** For each axis of the bricks, the axis of `rows`, or -1 if the image has no such axis. */
+  int axes[3];
+  std::uint32_t * bits;
 
   GPUDISTANCE_SHARED_INLINE void
-  operator()(std::int64_t item, Lane /*lane*/) const
+  operator()(std::int64_t item, Lane lane) const
   {
-    competing[item] = chosen[item] != 0 && bricks.Of(item).competes != 0 ? chosen[item] : 0;
+    const StretchOfRow stretch(rows, item);
+    int position[MaximumRank];
+    rows.Locate(stretch.row, position);
+    Span kept{ 0, rows.words };
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      const Counter * const ends = bricks.contests->box[axis];
+      const int side = (axis == 0 ? WordBits : 1) << bricks.shift[axis];
+      const Span box{ (bricks.across[axis] - static_cast<int>(ends[0])) * side, static_cast<int>(ends[1]) * side };
+      if (axes[axis] == rows.axis)
+        kept = kept.Within({ box.first / WordBits, CeilDivide(box.end, WordBits) });
+      else if (axes[axis] >= 0 && !box.Holds(position[axes[axis]]))
+        kept = {};
+    }
+    for (int w = stretch.first + lane.first; w < stretch.end; w += lane.step)
+      if (!kept.Holds(w))
+        bits[stretch.row * rows.words + w] = 0;
   }
 };
 } // namespace gpudistance

@@ -34,22 +34,24 @@ FindContests(const Shape & shape,
     bricks.reach[axis] = CeilDivide(reach, 1 << shift);
     bricks.count = bricks.count / bricks.size[axis] * bricks.across[axis];
   }
-  // One more brick holds the count, so that both are cleared at once.
-  bricks.bricks = workspace.Keep<Brick>(bricks.count + 1);
-  bricks.contestedCount = reinterpret_cast<Counter *>(bricks.bricks + bricks.count);
-  FillScratch(executor, bricks.bricks, bricks.count + 1);
+  // The contests follow the bricks, so that both are cleared at once.
+  const std::int64_t room = bricks.count + CeilDivide(std::int64_t{ sizeof(Contests) }, sizeof(Brick));
+  bricks.bricks = workspace.Keep<Brick>(room);
+  bricks.contests = reinterpret_cast<Contests *>(bricks.bricks + bricks.count);
+  FillScratch(executor, bricks.bricks, room);
   executor.ForEach(NoteLabelsTask{ bricks, labels, chosen }, words, 2);
   executor.ForEach(GatherLabelsTask{ bricks }, bricks.count, WordBits);
   return bricks;
 }
 
 void
-SelectCompeting(const Bricks & bricks,
-                const Rows & rows,
-                const std::uint32_t * chosen,
-                std::uint32_t * competing,
-                Executor & executor)
+KeepCompeting(const Bricks & bricks,
+              const AxisOrder & order,
+              const Rows & rows,
+              std::uint32_t * bits,
+              Executor & executor)
 {
-  executor.ForEach(SelectCompetingTask{ bricks, chosen, competing }, rows.count * rows.words, 1);
+  const auto axis = [&](int place) { return place < rows.rank ? order[place] : -1; };
+  executor.ForEach(KeepCompetingTask{ bricks, rows, { axis(0), axis(1), axis(2) }, bits }, StretchOfRow::Count(rows));
 }
 } // namespace gpudistance

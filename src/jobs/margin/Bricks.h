@@ -1,9 +1,10 @@
 // Where several labels grow, most voxels have only one label in reach, and need not look for their nearest site. So the
 // image is cut into bricks, and each brick learns whether the sites in reach of it all have one label. Otherwise the
-// brick is contested, and only the sites in reach of such bricks go through a feature transform.
+// brick is contested, and only the sites in a box around such bricks go through a feature transform.
 #ifndef gpudistance_jobs_margin_Bricks_h
 #define gpudistance_jobs_margin_Bricks_h
 
+#include "base/AxisOrder.h"
 #include "jobs/margin/Shape.h"
 #include "labels/LabelImage.h"
 #include "run/Workspace.h"
@@ -27,15 +28,21 @@ struct Brick
 {
   KeyRange own;
   KeyRange inReach;
-  /** Not 0 if the brick's sites are in reach of a contested brick. */
-  Counter competes;
+};
+
+struct Contests
+{
+  Counter count;
+  /** The box of the bricks in reach of a contested one. For each axis: the number of bricks minus the first, and the
+   * end. */
+  Counter box[3][2];
 };
 
 struct Bricks
 {
   /** Null if there are no bricks. */
   Brick * bricks;
-  Counter * contestedCount;
+  Contests * contests;
   std::int64_t count;
   /** For each of the first three axes, with x in words: the image's size, and the logarithm of a brick's side. */
   int size[3];
@@ -71,9 +78,9 @@ struct Bricks
 Bricks
 FindContests(const Shape & shape, const LabelImage &, const std::uint32_t * chosen, Executor &, Workspace & workspace);
 
-/** Writes the chosen bits that are in reach of a contested brick to `competing`. */
+/** Clears the bits outside the box of the contests. `order` sorts the axes of `rows` into those of the bricks. */
 void
-SelectCompeting(const Bricks &, const Rows & rows, const std::uint32_t * chosen, std::uint32_t * competing, Executor &);
+KeepCompeting(const Bricks & bricks, const AxisOrder & order, const Rows & rows, std::uint32_t * bits, Executor &);
 } // namespace gpudistance
 
 #endif

@@ -1,86 +1,119 @@
 #include "jobs/margin/ByTransform.h"
 #include "jobs/margin/Asymmetric.h"
 #include "labels/PerLabel.h"
+#include "steps/Packing.h"
 
 namespace gpudistance
 {
-namespace
-{
-/** Returns a spec whose costs are clipped to the least value of its type that lies outside the margin. */
-TransformSpec
-ClippedSpec(const MarginGroup & group, const Shape & shape, bool isCompared)
-{
-  // Equal steps make each cost an exact integer times one factor, for which float32 is enough.
-  const bool inFloat32 = group.hasEqualSteps || (!isCompared && shape.IsSafeInFloat32());
-  TransformSpec spec = group.spec;
-  spec.rule = group.grows || group.HasOneLabel() ? SiteRule::Selected : SiteRule::OtherKind;
-  spec.squared = true;
-  spec.clipsNearest = true;
-  spec.distanceType = inFloat32 ? PixelType::Float32 : PixelType::Float64;
-  const auto rounded = static_cast<float>(HighestMarginCost);
-  const double outside = rounded > HighestMarginCost ? rounded : std::nextafter(rounded, 2.0F);
-  spec.maximumDistance = inFloat32 ? std::sqrt(outside) : MarginSlack;
-  return spec;
-}
-} // namespace
-
 MarginTransform::MarginTransform(const MarginGroup & group,
                                  const Shape & shape,
                                  const LabelImage & labels,
                                  const std::uint32_t * chosen,
-                                 bool isCompared,
-                                 bool tracksNearest,
+                                 const AxisOrder & order,
                                  const Call & call)
-  : m_Workspace(call.executor)
+  : m_Group(group)
+  , m_Shape(shape)
+  , m_Labels(labels)
+  , m_Chosen(chosen)
+  , m_CallersOrder(order)
+  , m_Order(labels.pixels) // The labels are sorted already, so this order changes nothing.
+  , m_Call(call)
+  , m_Workspace(call.executor)
+  , m_Costs(DenseLayout(labels.pixels, nullptr, PixelType::Float64, call.executor.OwnMemory()))
 {
-  const Rows rows = MakeRows(group.spec);
+}
+
+TransformSpec
+MarginTransform::Plan(bool isCompared, bool tracksNearest)
+{
+  if (tracksNearest)
+    m_Order = m_CallersOrder;
+  const AxisOrder back = m_Order.Inverse();
+  TransformSpec spec;
+  spec.domain = back.Apply(m_Group.spec.domain);
+  spec.image = back.Apply(m_Labels.pixels);
+  spec.rule = m_Group.grows || m_Group.HasOneLabel() ? SiteRule::Selected : SiteRule::OtherKind;
+  spec.squared = true;
+  spec.clipsNearest = true;
+
+  // Equal steps make each cost an exact integer times one factor, for which float32 is enough.
+  const bool inFloat32 = m_Group.hasEqualSteps || (!isCompared && m_Shape.IsSafeInFloat32());
+  spec.distanceType = inFloat32 ? PixelType::Float32 : PixelType::Float64;
+  const auto rounded = static_cast<float>(HighestMarginCost);
+  const double outside = rounded > HighestMarginCost ? rounded : std::nextafter(rounded, 2.0F);
+  spec.maximumDistance = inFloat32 ? std::sqrt(outside) : MarginSlack;
+  m_Costs = DenseLayout(spec.image, nullptr, ChooseNumberTypes(spec).result, m_Costs.memory);
+  return spec;
+}
+
+const std::uint32_t *
+MarginTransform::Measure(bool isCompared, bool tracksNearest)
+{
   double outside = NoSite<double>();
-  if (group.isAsymmetric)
+  if (m_Group.isAsymmetric)
   {
-    const MarginCosts measured = MeasureAsymmetric(group, labels, chosen, tracksNearest, nullptr, call, m_Workspace);
-    costs = DenseLayout(labels.pixels, measured.costs, PixelType::Float64, call.executor.OwnMemory());
-    nearest = measured.nearest;
+    const MarginCosts measured =
+      MeasureAsymmetric(m_Group, m_Labels, m_Chosen, tracksNearest, nullptr, m_Call, m_Workspace);
+    m_Costs = DenseLayout(m_Costs, measured.costs, m_Costs.type, m_Costs.memory);
+    m_Nearest = measured.nearest;
   }
   else
   {
-    const TransformSpec spec = ClippedSpec(group, shape, isCompared);
+    const TransformSpec spec = Plan(isCompared, tracksNearest);
     outside = spec.maximumDistance * spec.maximumDistance;
-    costs = m_Workspace.KeepImage(labels.pixels, ChooseNumberTypes(spec).result);
-    Transform & transform = m_Transform.emplace(spec, TransformOutputs{ costs, tracksNearest }, call);
+    m_Costs = m_Workspace.KeepImage(m_Costs, m_Costs.type);
+    Transform & transform = m_Transform.emplace(spec, TransformOutputs{ m_Costs, tracksNearest }, m_Call);
     if (spec.rule == SiteRule::OtherKind)
-      RunPassesPerLabel(transform, call.executor, labels, chosen);
+      RunPassesPerLabel(transform, m_Call.executor, m_Labels, m_Chosen);
     else
     {
-      transform.Select(labels.pixels, { group.selection.keys, group.selection.inverted == group.grows });
+      Selection sites = m_Group.selection;
+      sites.inverted = sites.inverted == m_Group.grows;
+      transform.Select(spec.image, sites);
       transform.RunPasses();
     }
     transform.DeliverDistances();
-    nearest = transform.Nearest();
+    m_Nearest = transform.Nearest();
   }
-  if (costs.type == PixelType::Float32)
+
+  if (m_Costs.type == PixelType::Float32)
     outside = static_cast<float>(outside);
-  auto * const bits = m_Workspace.Keep<std::uint32_t>(rows.count * rows.words);
-  call.executor.PackBits(costs, { { PixelBits(outside, costs.type, "cost") }, true }, rows, bits);
-  within = bits;
+  const Rows rows = MakeRows(m_Group.spec);
+  auto * const within = m_Workspace.Keep<std::uint32_t>(rows.count * rows.words);
+  const Selection isInside{ { PixelBits(outside, m_Costs.type, "cost") }, true };
+  PackInMemoryOrder(m_Call.executor, m_Order.Apply(m_Costs), isInside, rows, within);
+  return within;
 }
 
-MarginTransform::MarginTransform(const MarginGroup & group,
-                                 const Shape & shape,
-                                 const Bricks & bricks,
-                                 const std::uint32_t * chosen,
-                                 const Call & call)
-  : m_Workspace(call.executor)
+void
+MarginTransform::TrackContests(const Bricks & bricks)
 {
-  if (group.isAsymmetric)
+  if (m_Group.isAsymmetric)
   {
-    const LabelImage unread{ DenseLayout(group.spec.image, nullptr, group.spec.image.type, Memory::Host), 0 };
-    nearest = MeasureAsymmetric(group, unread, chosen, true, bricks.contestedCount, call, m_Workspace).nearest;
+    m_Nearest =
+      MeasureAsymmetric(m_Group, m_Labels, m_Chosen, true, &bricks.contests->count, m_Call, m_Workspace).nearest;
     return;
   }
-  Transform & transform = m_Transform.emplace(ClippedSpec(group, shape, false), TransformOutputs{ {}, true }, call);
-  SelectCompeting(bricks, transform.Bits().rows, chosen, transform.Bits().selected, call.executor);
+  const TransformSpec spec = Plan(false, true);
+  Transform & transform = m_Transform.emplace(spec, TransformOutputs{ {}, true }, m_Call);
+  transform.Select(spec.image, m_Group.selection);
+  KeepCompeting(bricks, m_Order, transform.Bits().rows, transform.Bits().selected, m_Call.executor);
   transform.RunPasses();
   transform.DeliverDistances();
-  nearest = transform.Nearest();
+  m_Nearest = transform.Nearest();
+}
+
+void
+MarginTransform::Describe(TakeNearestTask & task) const
+{
+  task.nearest = m_Nearest;
+  task.nearest.input = m_Order.Inverse().Apply(m_Labels.pixels);
+  task.costs = m_Costs.data;
+  task.costType = m_Costs.type;
+  for (int axis = 0; axis < m_Costs.rank; ++axis)
+  {
+    task.transformAxis[axis] = static_cast<std::uint8_t>(m_Order[axis]);
+    task.transformStride[axis] = m_Costs.stride[m_Order[axis]];
+  }
 }
 } // namespace gpudistance

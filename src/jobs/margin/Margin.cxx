@@ -30,9 +30,16 @@ constexpr int BitsSpeedup = 4;
 class Mover
 {
 public:
-  /** If the call may not wait for the pixels, it prepares for the worst that they may hold. */
-  Mover(const LabelImage & labels, void * output, const MarginOptions & options, bool mayWait, const Call & call)
-    : m_Options(options)
+  /** The labels and the output have been sorted into `order`. If the call may not wait for the pixels, it prepares for
+   * the worst that they may hold. */
+  Mover(const LabelImage & labels,
+        void * output,
+        const AxisOrder & order,
+        const MarginOptions & options,
+        bool mayWait,
+        const Call & call)
+    : m_Order(order)
+    , m_Options(options)
     , m_MayWait(mayWait)
     , m_Call(call)
     , m_Workspace(call.executor)
@@ -122,7 +129,7 @@ private:
   {
     if (bricks.bricks == nullptr || !m_MayWait)
       return bricks.bricks == nullptr ? 1 : MostContestedShare;
-    return static_cast<double>(workspace.Download(bricks.contestedCount, 1).front()) /
+    return static_cast<double>(workspace.Download(&bricks.contests->count, 1).front()) /
            static_cast<double>(bricks.count);
   }
 
@@ -144,16 +151,15 @@ private:
       isContested && !(hasBricks && mayRunOnBits && TakesSparseMethod(share <= MostContestedShare));
 
     parts.NextUpTo(isContested && !tracksEverywhere ? AfterReaching / 2 : AfterReaching);
-    std::optional<MarginTransform> transform;
+    MarginTransform transform(group, shape, m_Labels, m_Chosen, m_Order, m_Call);
     const LabelWriting writing =
       Writing(group,
-              mayRunOnBits && !tracksEverywhere
-                ? ReachOnBits(group, shape, m_Labels, m_Chosen, m_Call, workspace)
-                : transform.emplace(group, shape, m_Labels, m_Chosen, isCompared, tracksEverywhere, m_Call).within);
+              mayRunOnBits && !tracksEverywhere ? ReachOnBits(group, shape, m_Labels, m_Chosen, m_Call, workspace)
+                                                : transform.Measure(isCompared, tracksEverywhere));
     if (isContested && !tracksEverywhere)
     {
       parts.NextUpTo(AfterReaching);
-      transform.emplace(group, shape, bricks, m_Chosen, m_Call);
+      transform.TrackContests(bricks);
     }
 
     const bool takesNearest = isCompared || group.TracksNearest();
@@ -163,17 +169,12 @@ private:
     if (!takesNearest)
       return;
     Begin(parts, 1);
-    TakeNearestTask task{ writing, bricks, {}, m_CostsToBeat, nullptr, PixelType::Float32 };
-    if (transform)
-    {
-      task.nearest = transform->nearest;
-      task.nearest.input = m_Labels.pixels;
-      task.costs = transform->costs.data;
-      task.costType = transform->costs.type;
-    }
+    TakeNearestTask task{ writing, bricks, {}, m_CostsToBeat, nullptr, PixelType::Float32, {}, {} };
+    transform.Describe(task);
     m_Call.executor.ForEach(task, Words());
   }
 
+  const AxisOrder & m_Order;
   const MarginOptions & m_Options;
   bool m_MayWait;
   const Call & m_Call;
@@ -188,15 +189,6 @@ private:
   float * m_CostsToBeat = nullptr;
   bool m_HasCopied = false;
 };
-
-/** Returns the order of the output's memory, unless ties must go to the lowest index. */
-AxisOrder
-OrderFor(const std::vector<MarginGroup> & groups, const Layout & output)
-{
-  const auto hasTieRule = [](const MarginGroup & group) { return group.TracksNearest() && group.hasEqualSteps; };
-  const bool keepsOrder = std::any_of(groups.begin(), groups.end(), hasTieRule);
-  return AxisOrder(keepsOrder ? DenseLayout(output, nullptr, output.type, output.memory) : output);
-}
 } // namespace
 
 Report
@@ -205,12 +197,13 @@ Margin(const ConstView & input, const View & output, const MarginOptions & optio
   const std::vector<MarginGroup> given = PlanGroups(input, options, context.names);
   CheckType(output, input.type, "output");
   const Layout givenResult = CheckView(output, input.size, "output");
-  const AxisOrder order = OrderFor(given, givenResult);
+  const AxisOrder order(givenResult);
   const Layout result = order.Apply(givenResult);
   std::vector<MarginGroup> groups = given;
   std::int64_t longest = 0;
   for (MarginGroup & group : groups)
   {
+    longest = Max(longest, group.TracksNearest() ? LongestColumn(group.spec) : 0);
     group.spec.domain = order.Apply(group.spec.domain);
     group.spec.image = order.Apply(group.spec.image);
     group.stepBefore = order.Apply(group.stepBefore);
@@ -231,14 +224,16 @@ Margin(const ConstView & input, const View & output, const MarginOptions & optio
     // A call on device images must not wait for the GPU, as finding the padding does.
     const bool isOnHost = image.memory == Memory::Host;
     const bool mayWait = !context.dryRun && (isOnHost || call.executor.OwnMemory() == Memory::Host);
-    Mover(labels, written.data, options, mayWait, call).Move(groups, first.grows && isOnHost ? &needed : nullptr);
+    Mover(labels, written.data, order, options, mayWait, call)
+      .Move(groups, first.grows && isOnHost ? &needed : nullptr);
     workspace.Deliver(written, result);
   };
   const bool isQuick = groups.size() == 1 && !first.TracksNearest() && RunsOnBits(first, Shape(first));
   Report report =
     Run({ &image, &result }, context, steps, { CeilDivide(image.count, isQuick ? BitsSpeedup : 1), longest });
   WarnOfMargins(given, input, options, report);
-  WarnIfCutOff({ order.Undo(needed.low), order.Undo(needed.high) }, options, context.names, report);
+  const AxisOrder back = order.Inverse();
+  WarnIfCutOff({ back.Apply(needed.low), back.Apply(needed.high) }, options, context.names, report);
   return report;
 }
 } // namespace gpudistance

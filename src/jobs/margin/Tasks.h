@@ -131,6 +131,9 @@ struct TakeNearestTask : LabelWriting
   float * costsToBeat;
   const void * costs;
   PixelType costType;
+  /** The costs and the way may have their axes in another order. For each of ours: their axis, and its stride. */
+  std::uint8_t transformAxis[MaximumRank];
+  std::int64_t transformStride[MaximumRank];
 
   GPUDISTANCE_SHARED_INLINE void
   operator()(std::int64_t item, Lane lane) const
@@ -141,10 +144,10 @@ struct TakeNearestTask : LabelWriting
   }
 
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE bool
-  BeatsOtherGroups(std::int64_t voxel) const
+  BeatsOtherGroups(std::int64_t voxel, std::int64_t theirs) const
   {
-    const double cost = costType == PixelType::Float32 ? static_cast<const float *>(costs)[voxel]
-                                                       : static_cast<const double *>(costs)[voxel];
+    const double cost = costType == PixelType::Float32 ? static_cast<const float *>(costs)[theirs]
+                                                       : static_cast<const double *>(costs)[theirs];
     const bool beats = cost < costsToBeat[voxel];
     if (beats)
       costsToBeat[voxel] = static_cast<float>(cost * ShareToBeat);
@@ -161,19 +164,28 @@ struct TakeNearestTask : LabelWriting
     const bool isContested = bricks.bricks != nullptr ? inReach.IsMixed() : !hasOneLabel;
     const auto compared = static_cast<T>(ComparedBits());
     int own[MaximumRank], site[MaximumRank];
-    if (isContested)
-      rows.Locate(word.row, own);
+    // The word's first voxel in the transform: its linear index and its row, and how far the row moves for each voxel.
+    std::int64_t first = 0, row = 0, rowStep = 0;
+    if (isContested || costsToBeat != nullptr)
+    {
+      rows.Locate(word.row, site);
+      site[0] = word.x;
+      for (int axis = 0; axis < rows.rank; ++axis)
+        first += (own[transformAxis[axis]] = site[axis]) * transformStride[axis];
+      row = first / nearest.bits.rows.length;
+      rowStep = transformStride[0] > 1 ? transformStride[0] / nearest.bits.rows.length : 0;
+    }
     for (; gained != 0; gained &= gained - 1)
     {
       const int k = TrailingZeros(gained);
-      const std::int64_t voxel = word.voxel + k;
-      if (((in[voxel] ^ background) & compared) != 0 || (costsToBeat != nullptr && !BeatsOtherGroups(voxel)))
+      const std::int64_t voxel = word.voxel + k, theirs = first + k * transformStride[0];
+      if (((in[voxel] ^ background) & compared) != 0 || (costsToBeat != nullptr && !BeatsOtherGroups(voxel, theirs)))
         continue;
       auto value = static_cast<T>(inReach.highest);
       if (isContested)
       {
-        own[rows.axis] = word.x + k;
-        FindNearest(nearest, voxel, word.row, own, site);
+        own[transformAxis[0]] = word.x + k;
+        FindNearest(nearest, theirs, row + k * rowStep, own, site);
         value = SiteLabel<T>(nearest, site);
       }
       static_cast<T *>(output)[voxel] = value;
