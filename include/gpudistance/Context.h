@@ -77,8 +77,8 @@ struct Context
    * false before the work is done, the call throws Cancelled. */
   std::function<bool(double)> progress;
   /** The most GPU memory that the call may allocate, in bytes. 0 means all that is free. A distance map, feature
-   * transform, margin or surface metric that needs more streams its host images through the GPU in pieces. Other calls
-   * throw OutOfMemory. */
+   * transform or margin that needs more streams its host images through the GPU in pieces. Surface metrics and narrow
+   * margins have nothing to stream, and run on the CPU instead. Other calls throw OutOfMemory. */
   std::size_t gpuMemory = 0;
   OptionNames names{};
   /** Makes the call only check its arguments and report the scratch memory that the CPU back end would need. The call

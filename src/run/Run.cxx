@@ -89,7 +89,7 @@ private:
       try
       {
         ThreadPool pool(m_Threads, m_Progress);
-        return { Backend::CUDA, retries == 0 ? Attempt(*LimitedGpu(pool)) : Stream(pool) };
+        return retries == 0 ? Report{ Backend::CUDA, Attempt(*LimitedGpu(pool)) } : Stream(pool);
       }
       catch (const OutOfMemory &)
       {
@@ -98,8 +98,8 @@ private:
       }
   }
 
-  /** Returns the most GPU memory that was held at once. */
-  std::size_t
+  /** Only passes are streamed. A job without any runs on the host alone, and its report says so. */
+  Report
   Stream(ThreadPool & pool)
   {
     std::unique_ptr<Executor> owner = LimitedGpu(pool);
@@ -108,8 +108,10 @@ private:
     const int device = cuda::StartDevice({});
     const auto makeExecutor = [device](ThreadPool & own) { return cuda::MakeThreadExecutor(device, own); };
     Streamer streamer({ makeExecutor, cuda::AvailableBytes(), cuda::MostCopyingThreads }, pool, m_Context.gpuMemory);
-    Attempt(*host, &streamer);
-    return Max(streamer.PeakBytes(), gpu.PeakBytes());
+    const std::size_t hostBytes = Attempt(*host, &streamer);
+    if (streamer.PeakBytes() == 0)
+      return { Backend::CPU, hostBytes };
+    return { Backend::CUDA, Max(streamer.PeakBytes(), gpu.PeakBytes()) };
   }
 
   Report

@@ -215,20 +215,17 @@ TEST_F(MarginUsage, WarnsOfAMarginUnderTheSpacing)
 
 TEST_F(MarginUsage, TheMemoryThatIsNeededFollowsTheMargins)
 {
-  // With 2^50 voxels, each byte a voxel is a PiB. The input, the output and the sites take 2.5, or 2.125 where
-  // the margins are lopsided, which keeps only the bits.
+  // With 2^50 voxels, each byte a voxel is a PiB. The input and the output take 2, and a margin on bits 0.375 more. A
+  // transform takes 4.75 instead, or 20.25 where the margins are asymmetric. The way to the nearest label takes 8.
   SaveBytes("NRRD0004\ntype: uint8\ndimension: 3\nsizes: 32768 32768 1048576\nspace: left-posterior-superior\n"
             "space directions: (1,0,0) (0,1,0) (0,0,1)\nencoding: raw\n\n0",
             "in.nrrd");
   const std::vector<std::pair<std::string, std::string>> cases{
-    { "-2", "6.5" },
-    { "2 --label 1", "6.5" },
-    { "-2,-2,-3", "10.5" },
-    { "-2 --sampling 1,1,2", "10.5" },
-    { "2,2,0", "10.5" },
-    { "2", "14.5" },
-    { "1,2,1,1,1,1 --label 1", "22.1" },
-    { "1,2,1,1,1,1", "30.1" },
+    { "-2", "2.4" },       { "2 --label 1", "2.4" },
+    { "-2,-2,-3", "2.4" }, { "1,2,1,1,1,1 --label 1", "2.4" },
+    { "2", "14.9" },       { "1,2,1,1,1,1", "30.4" },
+    { "-100", "6.8" },     { "100 --label 1", "6.8" },
+    { "100", "14.8" },     { "1,100,1,1,1,1 --label 1", "22.2" },
   };
   for (const auto & [options, need] : cases)
     ExpectError(1, "margin in.nrrd out.nrrd --mm " + options, { "need " + need + " PiB" });

@@ -2,6 +2,7 @@
 #include "gpudistance/Margin.h"
 #include "gpudistance/Pointwise.h"
 #include "gpudistance/Surface.h"
+#include "support/EnvironmentScope.h"
 #include "support/RandomLabels.h"
 
 #include <algorithm>
@@ -81,7 +82,7 @@ protected:
   }
 
   void
-  ExpectSameBits(const Job & job, const Outputs & blank)
+  ExpectSameBits(const Job & job, const Outputs & blank, bool mayStayOnHost = false)
   {
     Outputs whole = blank;
     const std::size_t least = LeastLimit(job, whole);
@@ -97,8 +98,8 @@ protected:
       context.threads = OneOf<unsigned int>(random, { 1, 3, 8 });
       Outputs streamed = blank;
       const Report report = job(streamed, context);
-      EXPECT_EQ(report.backend, Backend::CUDA);
-      EXPECT_LE(report.scratchBytes, context.gpuMemory);
+      EXPECT_TRUE(report.backend == Backend::CUDA || mayStayOnHost);
+      EXPECT_TRUE(report.backend == Backend::CPU || report.scratchBytes <= context.gpuMemory) << report.scratchBytes;
       for (std::size_t output = 0; output < whole.size(); ++output)
         EXPECT_TRUE(streamed[output].bytes == whole[output].bytes) << "output " << output << " under " << limit;
     }
@@ -201,9 +202,14 @@ TEST_P(Streaming, MarginsHaveTheSameBits)
                options.margins.low.push_back(margin());
                options.margins.high.push_back(isLopsided ? margin() : options.margins.low.back());
              }
-             ExpectSameBits([&](Outputs & outputs, const Context & context)
-                            { return Margin(input, outputs[0].HostView(), options, context); },
-                            { Output(input.type, labels.size) });
+             for (const bool isDense : { true, false })
+             {
+               const EnvironmentScope method("GPUDISTANCE_METHOD", isDense ? "dense" : "");
+               ExpectSameBits([&](Outputs & outputs, const Context & context)
+                              { return Margin(input, outputs[0].HostView(), options, context); },
+                              { Output(input.type, labels.size) },
+                              !isDense);
+             }
            });
 }
 
@@ -298,7 +304,7 @@ TEST_F(MemoryLimit, WhatCannotBeStreamedSaysSo)
   ExpectError<OutOfMemory>([&] { engine.Run(input, output); }, "limit of 20000");
 }
 
-TEST_F(MemoryLimit, SurfaceMetricsAreStreamedToo)
+TEST_F(MemoryLimit, SurfaceMetricsThatDoNotFitRunOnTheCpu)
 {
   GPUDISTANCE_SKIP_WITHOUT_GPU();
   TestImage far = input;
@@ -306,7 +312,7 @@ TEST_F(MemoryLimit, SurfaceMetricsAreStreamedToo)
   far.Set(Count(size) - 1, 1);
   engine.context.gpuMemory = 100'000;
   std::vector<SurfaceMetrics> metrics;
-  EXPECT_LE(SurfaceDistances(input.HostView(), far.HostView(), metrics, {}, engine.context).scratchBytes, 100'000);
+  EXPECT_EQ(SurfaceDistances(input.HostView(), far.HostView(), metrics, {}, engine.context).backend, Backend::CPU);
   EXPECT_EQ(metrics.at(0).hausdorff, std::sqrt(3.0 * 63 * 63));
 }
 

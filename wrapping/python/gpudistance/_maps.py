@@ -74,7 +74,7 @@ def distance(
         Where to write: an array of the image's library, device and shape.
     backend
         By default what ``GPUDISTANCE_BACKEND`` names, or else ``"auto"``: data on a GPU stays there, and other data
-        goes where it should finish first. ``"cuda"`` never falls back.
+        goes where it should finish first. ``"cuda"`` fails where there is no GPU.
     device
         The number of the GPU that may take host data.
     threads
