@@ -17,6 +17,18 @@ AxisOrder::AxisOrder(const Layout & image, const std::vector<bool> & measured)
   std::sort(m_Axes.begin(), m_Axes.end(), [&](int a, int b) { return key(a) < key(b); });
 }
 
+AxisOrder::AxisOrder(const Layout & image)
+  : AxisOrder(image, std::vector<bool>(image.rank, true))
+{
+  // A row of fewer voxels fills less than half a word of bits.
+  constexpr std::int64_t shortestRow = 16;
+  const auto isLong = [&](int axis) { return image.size[axis] > 1; };
+  const auto end = std::partition_point(m_Axes.begin(), m_Axes.end(), isLong);
+  if (end != m_Axes.begin() && image.size[m_Axes.front()] < shortestRow &&
+      image.size[*std::min_element(m_Axes.begin(), end)] >= shortestRow)
+    std::sort(m_Axes.begin(), end);
+}
+
 AxisOrder
 AxisOrder::Inverse() const
 {

@@ -335,6 +335,19 @@ TEST_P(MarginTest, WideImagesWithEmptySpaceEqualBruteForceByEachMethod)
   }
 }
 
+TEST_P(MarginTest, TiesDoNotDependOnTheOrderInMemory)
+{
+  for (int seed = 0; seed < CaseCount(40) && !HasFailure(); ++seed)
+  {
+    Random random(9'000'000 + seed);
+    const RandomLabels labels(random, { 20, 17, 18 });
+    const Values low{ 3, OneOf<double>(random, { 3, 5 }), 3 }, high{ 3, low[1], OneOf<double>(random, { 3, 5 }) };
+    const EnvironmentScope forced("GPUDISTANCE_METHOD", Methods[seed % 3]);
+    const TestImage image(PixelType::UInt8, labels.size, labels.values);
+    EXPECT_EQ(Move(image, By(low, high), &random), Move(image, By(low, high))) << "seed " << seed;
+  }
+}
+
 TEST_P(MarginTest, AStepAtTheVeryEdgeOfTheMarginCountsAlikeByEachMethod)
 {
   // The step (3, 4) is 1e-9 inside the margin, and then as far outside. Float32 could not tell the two apart.

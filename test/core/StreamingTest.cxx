@@ -177,11 +177,16 @@ TEST_P(Streaming, FeaturesHaveTheSameBits)
                  features.distance = outputs[0].HostView();
                return FeatureTransform(input, features, options, context);
              };
+             // The nearest site along a single axis needs no pass.
+             int longAxes = 0;
+             for (std::size_t axis = 0; axis < labels.size.size(); ++axis)
+               longAxes += !labels.isBatch[axis] && labels.size[axis] > 1 ? 1 : 0;
              ExpectSameBits(job,
                             { Output(PixelType::Float32, labels.size),
                               Output(input.type, labels.size),
                               Output(PixelType::Int64, vectors),
-                              Output(PixelType::Int32, vectors) });
+                              Output(PixelType::Int32, vectors) },
+                            !withDistance && longAxes <= 1);
            });
 }
 

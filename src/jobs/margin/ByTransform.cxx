@@ -36,8 +36,10 @@ MarginTransform::Plan(bool isCompared, bool tracksNearest)
   spec.squared = true;
   spec.clipsNearest = true;
 
-  // Equal steps make each cost an exact integer times one factor, for which float32 is enough.
-  const bool inFloat32 = m_Group.hasEqualSteps || (!isCompared && m_Shape.IsSafeInFloat32());
+  // Equal steps make each cost an exact integer times one factor, for which float32 is enough. Otherwise its rounding
+  // may move a near tie, which the contract allows only with unequal spacing.
+  const bool needsDouble = isCompared || (tracksNearest && m_Group.hasEqualSpacing);
+  const bool inFloat32 = m_Group.hasEqualSteps || (!needsDouble && m_Shape.IsSafeInFloat32());
   spec.distanceType = inFloat32 ? PixelType::Float32 : PixelType::Float64;
   const auto rounded = static_cast<float>(HighestMarginCost);
   const double outside = rounded > HighestMarginCost ? rounded : std::nextafter(rounded, 2.0F);
@@ -46,17 +48,35 @@ MarginTransform::Plan(bool isCompared, bool tracksNearest)
   return spec;
 }
 
+void
+MarginTransform::RunAsymmetric(bool tracksNearest, const Counter * needed)
+{
+  if (tracksNearest)
+    m_Order = m_CallersOrder;
+  const AxisOrder back = m_Order.Inverse();
+  const MarginGroup group = Reordered(m_Group, back);
+  LabelImage labels{ back.Apply(m_Labels.pixels), m_Labels.minusZero };
+  const std::uint32_t * chosen = m_Chosen;
+  if (!labels.pixels.dense)
+  {
+    // Growing labels are read only as bits, so the passes need no more than their size.
+    const Rows rows = MakeRows(group.spec);
+    auto * const bits = m_Workspace.Keep<std::uint32_t>(rows.count * rows.words);
+    PackInMemoryOrder(m_Call.executor, labels.pixels, group.selection, rows, bits);
+    chosen = bits;
+    labels.pixels = DenseLayout(labels.pixels, nullptr, labels.pixels.type, labels.pixels.memory);
+  }
+  const MarginCosts measured = MeasureAsymmetric(group, labels, chosen, tracksNearest, needed, m_Call, m_Workspace);
+  m_Costs = DenseLayout(labels.pixels, measured.costs, PixelType::Float64, m_Costs.memory);
+  m_Nearest = measured.nearest;
+}
+
 const std::uint32_t *
 MarginTransform::Measure(bool isCompared, bool tracksNearest)
 {
   double outside = NoSite<double>();
   if (m_Group.isAsymmetric)
-  {
-    const MarginCosts measured =
-      MeasureAsymmetric(m_Group, m_Labels, m_Chosen, tracksNearest, nullptr, m_Call, m_Workspace);
-    m_Costs = DenseLayout(m_Costs, measured.costs, m_Costs.type, m_Costs.memory);
-    m_Nearest = measured.nearest;
-  }
+    RunAsymmetric(tracksNearest, nullptr);
   else
   {
     const TransformSpec spec = Plan(isCompared, tracksNearest);
@@ -89,11 +109,7 @@ void
 MarginTransform::TrackContests(const Bricks & bricks)
 {
   if (m_Group.isAsymmetric)
-  {
-    m_Nearest =
-      MeasureAsymmetric(m_Group, m_Labels, m_Chosen, true, &bricks.contests->count, m_Call, m_Workspace).nearest;
-    return;
-  }
+    return RunAsymmetric(true, &bricks.contests->count);
   const TransformSpec spec = Plan(false, true);
   Transform & transform = m_Transform.emplace(spec, TransformOutputs{ {}, true }, m_Call);
   transform.Select(spec.image, m_Group.selection);

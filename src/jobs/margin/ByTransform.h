@@ -41,6 +41,9 @@ private:
   TransformSpec
   Plan(bool isCompared, bool tracksNearest);
 
+  void
+  RunAsymmetric(bool tracksNearest, const Counter * needed);
+
   const MarginGroup & m_Group;
   const Shape & m_Shape;
   const LabelImage & m_Labels;

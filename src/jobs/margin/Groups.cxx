@@ -44,6 +44,7 @@ ChooseSteps(MarginGroup & group)
 {
   Domain & domain = group.spec.domain;
   const Margins & margins = group.margins;
+  std::set<double> spacings;
   for (std::size_t axis = 0; axis < domain.size.size(); ++axis)
   {
     const auto step = [&](double margin)
@@ -54,9 +55,12 @@ ChooseSteps(MarginGroup & group)
     // The high side grows over voxels whose site lies before them, and shrinks from voxels whose site lies after them.
     group.stepBefore.push_back(step((group.grows ? margins.high : margins.low)[axis]));
     group.stepAfter.push_back(step((group.grows ? margins.low : margins.high)[axis]));
+    if (domain.measured[axis] && domain.size[axis] > 1)
+      spacings.insert(domain.spacing[axis]);
     domain.spacing[axis] = std::min(group.stepBefore[axis], group.stepAfter[axis]);
     domain.measured[axis] = domain.spacing[axis] < LongestStep && domain.size[axis] > 1;
   }
+  group.hasEqualSpacing = spacings.size() <= 1;
 }
 
 void
@@ -114,6 +118,16 @@ NameOf(std::size_t axis, const MarginOptions & options)
   return axis < options.axisNames.size() ? options.axisNames[axis] : AxisName(axis);
 }
 } // namespace
+
+MarginGroup
+Reordered(MarginGroup group, const AxisOrder & order)
+{
+  group.spec.domain = order.Apply(group.spec.domain);
+  group.spec.image = order.Apply(group.spec.image);
+  group.stepBefore = order.Apply(group.stepBefore);
+  group.stepAfter = order.Apply(group.stepAfter);
+  return group;
+}
 
 void
 CheckMargins(const std::vector<double> & margins)

@@ -2,6 +2,7 @@
 #ifndef gpudistance_jobs_margin_Groups_h
 #define gpudistance_jobs_margin_Groups_h
 
+#include "base/AxisOrder.h"
 #include "gpudistance/Margin.h"
 #include "steps/Selection.h"
 #include "transform/Plan.h"
@@ -24,6 +25,8 @@ struct MarginGroup
   bool isAsymmetric = false;
   /** Whether all the steps on the measured axes have one length. */
   bool hasEqualSteps = false;
+  /** The same for the image's own spacing. */
+  bool hasEqualSpacing = false;
 
   [[nodiscard]] bool
   HasOneLabel() const
@@ -38,6 +41,10 @@ struct MarginGroup
     return grows && !HasOneLabel();
   }
 };
+
+/** Returns the group with its image, its domain and its steps in another order of the axes. */
+MarginGroup
+Reordered(MarginGroup group, const AxisOrder & order);
 
 /** Throws unless the margins are finite and have one sign. */
 void

@@ -203,11 +203,8 @@ Margin(const ConstView & input, const View & output, const MarginOptions & optio
   std::int64_t longest = 0;
   for (MarginGroup & group : groups)
   {
-    longest = Max(longest, group.TracksNearest() ? LongestColumn(group.spec) : 0);
-    group.spec.domain = order.Apply(group.spec.domain);
-    group.spec.image = order.Apply(group.spec.image);
-    group.stepBefore = order.Apply(group.stepBefore);
-    group.stepAfter = order.Apply(group.stepAfter);
+    longest = Max(longest, group.TracksNearest() ? LongestColumn(group.spec, group.isAsymmetric) : 0);
+    group = Reordered(std::move(group), order);
     longest = Max(longest, LongestColumn(group.spec, group.stepBefore != group.stepAfter));
   }
   const MarginGroup & first = groups.front();

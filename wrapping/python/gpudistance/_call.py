@@ -62,6 +62,10 @@ def open_adapter(image: Any, name: str, *, as_in_scipy: bool = False) -> Adapter
     return adapter
 
 
+# The engine is as fast along a batch axis of this length as along a spatial one, so such an axis may stay innermost.
+_LONG_BATCH_AXIS = 32
+
+
 @lru_cache(maxsize=64)
 def _stored_order(
     shape: tuple[int, ...], x_first_strides: tuple[int, ...], spatial: tuple[int, ...], x_is_first: bool
@@ -73,6 +77,9 @@ def _stored_order(
     step = 1 if x_is_first else -1
     usual = list(range(len(shape)))[::step]
     strides = dict(zip(usual, map(abs, x_first_strides), strict=True))
+    innermost = min(usual, key=lambda axis: (shape[axis] == 1 or not strides[axis], strides[axis]))
+    if innermost not in spatial and shape[innermost] >= _LONG_BATCH_AXIS:
+        spatial = tuple(usual)
     order = []
     for is_spatial in (True, False):
         axes = [axis for axis in usual if (axis in spatial) == is_spatial]

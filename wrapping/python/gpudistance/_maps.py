@@ -86,7 +86,7 @@ def distance(
     Returns
     -------
     `out`, or a new array or image of the same kind as `image`, on its device. A new array has its spatial axes in the
-    same order in memory as `image`, and its batch axes outermost.
+    same order in memory as `image`, and usually its batch axes outermost.
 
     Examples
     --------
