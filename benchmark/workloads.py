@@ -140,9 +140,13 @@ class Workloads:
         for case, lengths in ((mask, (5, -5, 10, 20, -20)), (anatomy.tumour(lungs, self._xp), (5,))):
             for mm in lengths:
                 name = f"{'grow' if mm > 0 else 'shrink'} by {abs(mm)} mm"
-                self._map_row(table, case, name, self._ours(gpudistance.margin, case, mm), peers.margin(case, mm))
-            ours = self._ours(gpudistance.margin, case, SIX_SIDES)
+                self._map_row(
+                    table, case, name, self._ours(gpudistance.margin, case, mm, labels=[1]), peers.margin(case, mm)
+                )
+            ours = self._ours(gpudistance.margin, case, SIX_SIDES, labels=[1])
             self._map_row(table, case, "six sides", ours, peers.six_sides(case, SIX_SIDES))
+        ours = self._ours(gpudistance.margin, mask, 5)
+        self._map_row(table, mask, "grow by 5 mm, without `labels`", ours, peers.margin(mask, 5))
         ours = self._ours(gpudistance.margin, lungs, 5)
         self._map_row(table, lungs, "grow both labels by 5 mm", ours, peers.nearest_label(lungs, 5))
 

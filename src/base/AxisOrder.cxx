@@ -20,13 +20,20 @@ AxisOrder::AxisOrder(const Layout & image, const std::vector<bool> & measured)
 AxisOrder::AxisOrder(const Layout & image)
   : AxisOrder(image, std::vector<bool>(image.rank, true))
 {
+}
+
+AxisOrder
+AxisOrder::ForResult(const Layout & image)
+{
   // A row of fewer voxels fills less than half a word of bits.
   constexpr std::int64_t shortestRow = 16;
-  const auto isLong = [&](int axis) { return image.size[axis] > 1; };
-  const auto end = std::partition_point(m_Axes.begin(), m_Axes.end(), isLong);
-  if (end != m_Axes.begin() && image.size[m_Axes.front()] < shortestRow &&
-      image.size[*std::min_element(m_Axes.begin(), end)] >= shortestRow)
-    std::sort(m_Axes.begin(), end);
+  AxisOrder order(image);
+  std::vector<int> & axes = order.m_Axes;
+  const auto end = std::partition_point(axes.begin(), axes.end(), [&](int axis) { return image.size[axis] > 1; });
+  if (end != axes.begin() && image.size[axes.front()] < shortestRow &&
+      image.size[*std::min_element(axes.begin(), end)] >= shortestRow)
+    std::sort(axes.begin(), end);
+  return order;
 }
 
 AxisOrder

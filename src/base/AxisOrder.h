@@ -13,9 +13,13 @@ public:
   /** Sorts the measured axes by the image's strides, and puts the batch axes after them, sorted in the same way. */
   AxisOrder(const Layout & image, const std::vector<bool> & measured);
 
-  /** Sorts all the axes by the image's strides, unless that would make the rows so short that copying the image is
-   * quicker. In both orders, the axes of length 1 come after the longer ones. */
+  /** Sorts all the axes by the image's strides. In every order, the axes of length 1 come after the longer ones. */
   explicit AxisOrder(const Layout & image);
+
+  /** The order to compute an image in. It is that of the strides, unless that would make the rows so short that copying
+   * the result is quicker. */
+  static AxisOrder
+  ForResult(const Layout & image);
 
   /** Returns the axis that has moved to this place. */
   [[nodiscard]] int

@@ -53,7 +53,8 @@ enum class Stores : std::uint8_t
   FloatRoots
 };
 
-template <typename T, typename TPitch, Stores VStores = Stores::Anything>
+/** Without `VInRegion`, the previous pass must have stored every band. */
+template <typename T, typename TPitch, Stores VStores = Stores::Anything, bool VInRegion = true>
 class ColumnWork
 {
   static constexpr bool Tracks = VStores == Stores::Nearest;
@@ -232,7 +233,7 @@ private:
   [[nodiscard]] __device__ bool
   IsStored(int band) const
   {
-    return m_Task.StoredCells().Holds(band * Band);
+    return !VInRegion || m_Task.StoredCells().Holds(band * Band);
   }
 
   /** Loads a band that the previous pass has skipped, whose voxels are all sites or all without one. */

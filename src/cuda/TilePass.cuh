@@ -60,7 +60,7 @@ SearchTile(Column<T, TPitch> f, BandMinima<T, TPitch> minima, int bands, int ban
 
 /** Prefetches into the L2 cache what the tile at `column` will load. `threads` threads share this work. */
 __device__ inline void
-Prefetch(const PassTask & task, std::int64_t column, int thread, int threads)
+Prefetch(const PassTask & task, std::int64_t column, Span stored, int thread, int threads)
 {
   constexpr int linksInLine = 16;
   const auto fetch = [](const void * data) { asm volatile("prefetch.global.L2 [%0];" ::"l"(data)); };
@@ -68,7 +68,6 @@ Prefetch(const PassTask & task, std::int64_t column, int thread, int threads)
   {
     const int bytes = task.cellType == PixelType::Float64 ? sizeof(double) : sizeof(float);
     const char * const cells = static_cast<const char *>(task.source) + task.columns.Start(column) * bytes;
-    const Span stored = task.StoredCells();
     for (int j = stored.first + thread; j < stored.end; j += threads)
       fetch(cells + j * task.columns.step * bytes);
   }
@@ -83,22 +82,22 @@ Prefetch(const PassTask & task, std::int64_t column, int thread, int threads)
 /** threadIdx.x is the column in the tile, and y takes `span` bands at a time. z is the tile, because a block may hold
  * several tiles of short columns. Between a thread's own two bands, Probe() is cheaper than SearchTile(). The block
  * prefetches the tile that starts `ahead` columns later. */
-template <typename T, int VColumns, Stores VStores>
-__global__ void
-__launch_bounds__(ResidentThreads<T>)
-  TileKernel(const __grid_constant__ PassTask task, WorkRows rows, int span, int ahead)
+template <typename T, int VColumns, Stores VStores, bool VInRegion>
+__device__ __forceinline__ void
+RunTile(const PassTask & task, WorkRows rows, int span, int ahead)
 {
   extern __shared__ float4 tiles[];
   using Pitch = std::integral_constant<int, VColumns>;
   const std::int64_t column = (std::int64_t{ blockIdx.x } * blockDim.z + threadIdx.z) * VColumns + threadIdx.x;
-  const bool runs = task.Runs(column);
+  const bool runs = VInRegion ? task.Runs(column) : column < task.columns.count;
   // A block whose columns all lie in one word can leave without a vote.
-  if (!runs && blockDim.z == 1 && task.bits.rows.length % WordBits == 0 && task.bits.region.extent != nullptr)
+  if (VInRegion && !runs && blockDim.z == 1 && task.bits.rows.length % WordBits == 0 &&
+      task.bits.region.extent != nullptr)
     return;
   void * const tile = reinterpret_cast<char *>(tiles) + threadIdx.z * VColumns * rows.Bytes<T>();
-  const ColumnWork<T, Pitch, VStores> work(task, column, rows, tile, threadIdx.x, Pitch());
+  const ColumnWork<T, Pitch, VStores, VInRegion> work(task, column, rows, tile, threadIdx.x, Pitch());
   const int bands = rows.bands;
-  const bool isListed = work.TrySolveListed(runs);
+  const bool isListed = VInRegion && work.TrySolveListed(runs);
   // A thread that has nothing to search must still reach the barriers.
   const int first = runs && !isListed ? threadIdx.y : bands + 2 + blockDim.y;
 
@@ -107,8 +106,12 @@ __launch_bounds__(ResidentThreads<T>)
   __syncthreads();
   // For the narrowest tiles, prefetching costs more than it saves.
   if (const std::int64_t later = column - threadIdx.x + ahead;
-      VColumns > NarrowestTile && first < bands && later < task.columns.count)
-    Prefetch(task, later, threadIdx.y * VColumns + threadIdx.x, blockDim.y * VColumns);
+      VColumns > NarrowestTile && (!VInRegion || first < bands) && later < task.columns.count)
+    Prefetch(task,
+             later,
+             VInRegion ? task.StoredCells() : Span{ 0, task.columns.length },
+             threadIdx.y * VColumns + threadIdx.x,
+             blockDim.y * VColumns);
   for (int start = first * span; start < bands + span; start += blockDim.y * span)
   {
     const int band = min(start, bands);
@@ -120,8 +123,9 @@ __launch_bounds__(ResidentThreads<T>)
   for (int start = first * span; start < bands; start += blockDim.y * span)
   {
     const int end = min(start + span, bands);
-    if (const Span needed = task.NeededVoxels(); end * Band <= needed.first || start * Band >= needed.end)
-      continue;
+    if constexpr (VInRegion)
+      if (const Span needed = task.NeededVoxels(); end * Band <= needed.first || start * Band >= needed.end)
+        continue;
     for (int band = start, from = work.bracket[start]; band < end; ++band)
     {
       if (work.TrySolveNear(band))
@@ -132,6 +136,19 @@ __launch_bounds__(ResidentThreads<T>)
       from = to;
     }
   }
+}
+
+/** A region's checks take a twentieth of a pass in float, so such a pass also has code without them. */
+template <typename T, int VColumns, Stores VStores>
+__global__ void
+__launch_bounds__(ResidentThreads<T>)
+  TileKernel(const __grid_constant__ PassTask task, WorkRows rows, int span, int ahead)
+{
+  if constexpr (std::is_same_v<T, float> && VColumns > NarrowestTile)
+    if (const Extent * const extent = task.bits.region.extent;
+        extent == nullptr || (extent->isWhole && !(extent->hasFewRows && task.source == nullptr)))
+      return RunTile<T, VColumns, VStores, false>(task, rows, span, ahead);
+  RunTile<T, VColumns, VStores, true>(task, rows, span, ahead);
 }
 
 template <typename T, int VColumns>

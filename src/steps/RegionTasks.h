@@ -102,6 +102,8 @@ struct ExtentRule
   BoxOf nonzero;
   /** Along z, both boxes are widened to multiples of this. */
   int slicesTogether;
+  /** A region that leaves at least this share of the passes' work is widened to the whole image. */
+  float largestShare;
 };
 
 /** Joins the pieces' boxes, and writes the extent. There is one item, and the GPU has a kernel of its own. */
@@ -117,6 +119,7 @@ struct ExtentTask
   Write(const Boxes & boxes) const
   {
     Extent found{ {}, true, boxes.hasFewRows != 0, {} };
+    float share[3];
     for (int axis = 0; axis < 3; ++axis)
     {
       const auto along = [&](BoxOf which, int reach)
@@ -130,8 +133,13 @@ struct ExtentTask
       };
       found.near[axis] = along(rule.sites, rule.reach[axis]);
       found.work[axis] = found.near[axis].Within(along(rule.nonzero, 0));
-      found.isWhole = found.isWhole && found.work[axis].end - found.work[axis].first == size[axis];
+      share[axis] =
+        static_cast<float>(Max(0, found.work[axis].end - found.work[axis].first)) / static_cast<float>(size[axis]);
     }
+    // The second pass runs along all of z.
+    found.isWhole = share[0] * share[1] * (1 + share[2]) / 2 >= rule.largestShare;
+    for (int axis = 0; axis < 3 && found.isWhole; ++axis)
+      found.work[axis] = found.near[axis] = { 0, size[axis] };
     *extent = found;
   }
 

@@ -8,6 +8,9 @@ namespace
 /** On a GPU, starting the survey's kernels takes a few percent of the time for this many voxels. */
 constexpr std::int64_t FewestVoxelsOnGpu = 20'000'000;
 
+/** On a GPU, skipping less than the rest of the work does not pay for the region's checks. */
+constexpr float LargestShareOnGpu = 0.85F;
+
 /** Each slice has a fixed cost in the survey, which smaller slices do not repay. */
 constexpr std::int64_t FewestVoxelsInSlice = 1 << 12;
 
@@ -46,7 +49,8 @@ PlanRegion(const TransformSpec & spec, const std::vector<PlannedPass> & passes, 
   return ExtentRule{ BoxOf::Selected,
                      { CeilDivide(reach(rows.axis), WordBits), reach(passes[0].axis), 0 },
                      spec.rule == SiteRule::Selected && !tracksNearest ? BoxOf::Others : BoxOf::Everything,
-                     memory == Memory::Device ? WordBits : 1 };
+                     memory == Memory::Device ? WordBits : 1,
+                     memory == Memory::Device ? LargestShareOnGpu : 1 };
 }
 
 void

@@ -19,7 +19,9 @@ Layout
 SortByOutput(const View & output, TransformSpec & spec)
 {
   const Layout given = CheckDistanceOutput(output, spec);
-  const AxisOrder order(given);
+  if (given.dense)
+    return given;
+  const AxisOrder order = AxisOrder::ForResult(given);
   spec.domain = order.Apply(spec.domain);
   spec.image = order.Apply(spec.image);
   return order.Apply(given);

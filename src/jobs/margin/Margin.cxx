@@ -197,7 +197,7 @@ Margin(const ConstView & input, const View & output, const MarginOptions & optio
   const std::vector<MarginGroup> given = PlanGroups(input, options, context.names);
   CheckType(output, input.type, "output");
   const Layout givenResult = CheckView(output, input.size, "output");
-  const AxisOrder order(givenResult);
+  const AxisOrder order = AxisOrder::ForResult(givenResult);
   const Layout result = order.Apply(givenResult);
   std::vector<MarginGroup> groups = given;
   std::int64_t longest = 0;
