@@ -89,7 +89,7 @@ struct PixelBlock
 template <typename T>
 struct PackedPixels
 {
-  static constexpr int Count = sizeof(std::uint64_t) / sizeof(T);
+  static constexpr int Count = 8 / sizeof(T);
   static constexpr std::uint64_t Highest = static_cast<T>(~T{});
   static constexpr std::uint64_t Ones = UINT64_MAX / Highest;
 
@@ -120,7 +120,7 @@ private:
   {
     T own[Count];
     for (int k = 0; k < Count; ++k)
-      own[k] = static_cast<T>(1U << k);
+      own[k] = static_cast<T>(1ULL << k);
     std::uint64_t packed = 0;
     memcpy(&packed, own, sizeof(packed));
     return packed;
