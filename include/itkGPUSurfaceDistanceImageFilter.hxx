@@ -78,8 +78,8 @@ GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::RunEngine(gpudistance
   options.allAxesAreSpatial = m_AllAxesAreSpatial;
   if (this->GetSampling() || !this->GetUseImageSpacing())
     options.sampling = this->SpacingToMeasureWith();
-  else if (!m_Tolerance)
-    options.unitForDefaultTolerance = 1; // ITK's spacing is in millimetres.
+  else
+    options.usesDefaultTolerance = !m_Tolerance;
   options.referencePlacement = gpudistance_detail::PlacementOf(*GetInput1());
   options.predictionPlacement = gpudistance_detail::PlacementOf(*GetInput2());
 

@@ -30,6 +30,20 @@ enum class Combine : std::uint8_t
 GPUDISTANCE_EXPORT std::ostream &
 operator<<(std::ostream & stream, Combine combine);
 
+/** Which points make up a surface, and how much each of them counts. */
+enum class Weighting : std::uint8_t
+{
+  /** The points are the label's voxels that have another value across a face. Each counts once. */
+  Voxels,
+  /** The points are the voxel corners that the label's outline passes, as in DeepMind's `surface-distance`. Each counts
+   * with the area of its marching-cubes triangles, or in 2-D with the length of its marching-squares lines. */
+  Area
+};
+
+/** Writes `voxels` or `area`. */
+GPUDISTANCE_EXPORT std::ostream &
+operator<<(std::ostream & stream, Weighting weighting);
+
 /** A label of the reference, and the label of the prediction that it is compared with. */
 struct LabelPair
 {
@@ -37,12 +51,23 @@ struct LabelPair
   std::int64_t prediction = 0;
 };
 
+/** A named union of labels, which is scored as one structure. Regions may share labels. */
+struct LabelRegion
+{
+  std::string name;
+  std::vector<std::int64_t> labels;
+  /** The region's labels in the prediction, if they differ from `labels`. */
+  std::vector<std::int64_t> predictionLabels{};
+  /** Replaces SurfaceOptions::tolerance for this region. */
+  std::optional<double> tolerance{};
+};
+
 struct SurfaceOptions
 {
   Value background = 0;
-  /** The labels to compare, in the order of the results. If the list is empty, each label of either image is compared
-   * with the same label of the other, in ascending order. Masks are often saved with the value 255, so in an image
-   * whose only label is 255, that label also stands for 1, unless the other image has both 1 and 255. */
+  /** The labels to compare, in the order of the results. If this list and `regions` are empty, each label of either
+   * image is compared with the same label of the other, in ascending order. Masks are often saved with the value 255,
+   * so in an image whose only label is 255, that label also stands for 1, unless the other image has both 1 and 255. */
   std::vector<LabelPair> pairs;
   /** The distance up to which a surface voxel counts as a match in the surface Dice, widened by MarginSlack. */
   double tolerance = 1;
@@ -71,13 +96,27 @@ struct SurfaceOptions
    * axes are left once the axes of length 1 at either end are dropped. Such an image is far more often a batch or a
    * time series than a 4-D object. */
   bool allAxesAreSpatial = false;
-  /** The unit of the spacing, in millimetres. Set this instead of `tolerance` if the user has chosen no tolerance and
-   * the unit is known. The tolerance is then 1 mm. For voxels under 0.05 mm, 1 mm would pass any result, so the
-   * tolerance and the surface Dice are NaN instead, and the report has a warning. */
-  std::optional<double> unitForDefaultTolerance{};
+  /** Set this instead of `tolerance` if the user has chosen no tolerance and the spacing's unit is known. The tolerance
+   * is then 1 mm. For voxels under 0.05 mm, 1 mm would pass any result, so the tolerance and the surface Dice are NaN
+   * instead, and the report has a warning. */
+  bool usesDefaultTolerance = false;
+  /** The unit of the spacing in millimetres, for the default tolerance and the volumes. NaN says that the spacing is no
+   * length, as for a picture in pixels. */
+  double millimetresPerUnit = 1;
+  /** By area, the images may have at most three spatial axes. */
+  Weighting weighting = Weighting::Voxels;
+  /** Unions of labels to compare. Their rows follow those of `pairs`. */
+  std::vector<LabelRegion> regions{};
+  /** The voxels that have this label in the reference count in neither image, and make no surface. It gets no row. */
+  std::optional<std::int64_t> ignoredLabel{};
+  /** More tolerances at which every row gets a surface Dice, in SurfaceMetrics::furtherSurfaceDices. */
+  std::vector<double> furtherTolerances{};
+  /** Whether each row also lists the points of its two surfaces. */
+  bool listsPoints = false;
+};
 };
 
-/** Statistics of the distances from the voxels of one surface to the other surface. */
+/** Statistics of the distances from the points of one surface to the other surface. */
 struct DirectedDistances
 {
   double maximum = 0;
@@ -88,8 +127,20 @@ struct DirectedDistances
   double percentile = 0;
 };
 
-/** The results for one pair of labels, also called a row. If only one image has its label, the Dice and the surface
- * Dice are 0 and all distances are infinite. If neither image has its label, all of these are NaN. */
+/** The points of one surface, in the order of their indices with the first axis running fastest. */
+struct SurfacePoints
+{
+  /** For each point in turn, its index along each of the reference's axes. A voxel's corner lies at half steps. */
+  std::vector<double> indices;
+  /** Each point's distance to the other surface, which is infinite if that surface has no points. */
+  std::vector<double> distances;
+  /** Each point's area, or 1 if the weighting is by voxels. */
+  std::vector<double> weights;
+};
+
+/** The results for one pair of labels or one region, also called a row. If only one image has its label, the Dice and
+ * the surface Dice are 0 and all distances are infinite. If neither image has its label, all of these are NaN. If the
+ * ignored label leaves a label with voxels but without surface points, the distances and the surface Dice are NaN. */
 struct SurfaceMetrics
 {
   LabelPair labels;
@@ -109,6 +160,32 @@ struct SurfaceMetrics
   DirectedDistances predictionToReference;
   /** Which item of a batch the row belongs to, as a linear index over the batch axes. The lowest axis runs fastest. */
   std::int64_t item = 0;
+  /** The name of the row's region, or an empty string. A region's row has 0 in `labels`. */
+  std::string region{};
+  /** The intersection over the union, which is also called the Jaccard index. */
+  double iou = 0;
+  /** The share of the prediction's voxels that the reference has too, or NaN if the prediction has none. */
+  double precision = 0;
+  /** The share of the reference's voxels that the prediction has too, or NaN if the reference has none. */
+  double recall = 0;
+  /** The volumes in millilitres. They are NaN unless the images have three spatial axes and a known unit. */
+  double referenceMillilitres = 0;
+  double predictionMillilitres = 0;
+  /** The surfaces' areas, or in 2-D their lengths, in the spacing's unit. They are NaN if the weighting is by voxels.
+   */
+  double referenceArea = 0;
+  double predictionArea = 0;
+  /** The surface point that is furthest from the other surface, as its index along each of the reference's axes. It is
+   * empty unless `hausdorff` is finite. Of several such points it is the first in the order of SurfacePoints, and one
+   * of the reference if there is one. */
+  std::vector<double> hausdorffIndex{};
+  /** Whether that point lies on the prediction's surface, and not on the reference's. */
+  bool hausdorffIsOnPrediction = false;
+  /** The surface Dice at each of SurfaceOptions::furtherTolerances. */
+  std::vector<double> furtherSurfaceDices{};
+  /** These are empty unless SurfaceOptions::listsPoints is set. */
+  SurfacePoints referencePoints{};
+  SurfacePoints predictionPoints{};
 };
 
 /** One number of a result, under the name that tables, JSON files and Python dictionaries give it. */
@@ -122,6 +199,11 @@ struct NamedFigure
  * number in the third name is the row's percentile. */
 GPUDISTANCE_EXPORT std::vector<NamedFigure>
 NamedFigures(const SurfaceMetrics & row);
+
+/** Returns the other numbers of `row` with their names: `iou`, `precision`, `recall`, `reference_ml`, `prediction_ml`,
+ * `reference_area` and `prediction_area`. */
+GPUDISTANCE_EXPORT std::vector<NamedFigure>
+FurtherFigures(const SurfaceMetrics & row);
 
 /** Returns the statistics of one direction with their names: `maximum`, `mean`, `median`, `standard_deviation` and
  * `percentile`. */
@@ -164,7 +246,8 @@ RatePlacements(const ConstView & reference, const ConstView & prediction, const 
  *
  * \param reference,prediction Two label images, which may differ in type and in memory. A float image must hold labels
  *   as Labels.h defines them.
- * \param metrics Is replaced by one row for each pair of labels. In a batch, the rows of each item follow each other.
+ * \param metrics Is replaced by one row for each pair of labels and each region. In a batch, the rows of each item
+ *   follow each other.
  * \param options The labels to compare, the metrics' parameters, and where the images lie.
  * \param context Where and how the call runs. Only the rows leave the GPU, and the call waits for them.
  * \return The back end that ran, the memory that it used, and any warnings.

@@ -297,7 +297,8 @@ TEST_P(Conventions, AToleranceHasTheSlackOfAMargin)
 TEST_P(Conventions, TinyVoxelsHaveNoDefaultTolerance)
 {
   SurfaceOptions options;
-  options.unitForDefaultTolerance = 1e-3;
+  options.usesDefaultTolerance = true;
+  options.millimetresPerUnit = 1e-3;
   options.labelTolerances[2] = 0.5;
   options.sampling = { 0.5 };
   const TestImage reference = Line({ 1, 0, 2, 0, 3 }), prediction = Line({ 0, 1, 0, 2, 0 });

@@ -59,8 +59,13 @@ TEST(EngineInterface, LabelOptionsKeepTheirOrderAndDefaults)
                       s.predictionPlacement));
   EXPECT_TRUE(s.background.IsSameAs(0) && s.tolerance == 1 && s.percentile == 95 && s.combine == Combine::Max);
   EXPECT_TRUE(
-    InOrder(s.predictionPlacement, s.ignoreGeometry, s.batchAxes, s.allAxesAreSpatial, s.unitForDefaultTolerance));
-  EXPECT_FALSE(s.ignoreGeometry || s.allAxesAreSpatial || s.unitForDefaultTolerance);
+    InOrder(s.predictionPlacement, s.ignoreGeometry, s.batchAxes, s.allAxesAreSpatial, s.usesDefaultTolerance));
+  EXPECT_FALSE(s.ignoreGeometry || s.allAxesAreSpatial || s.usesDefaultTolerance);
+  EXPECT_TRUE(
+    InOrder(s.millimetresPerUnit, s.weighting, s.regions, s.ignoredLabel, s.furtherTolerances, s.listsPoints));
+  EXPECT_TRUE(s.millimetresPerUnit == 1 && s.weighting == Weighting::Voxels && !s.ignoredLabel && !s.listsPoints);
+  const LabelRegion region;
+  EXPECT_TRUE(InOrder(region.name, region.labels, region.predictionLabels, region.tolerance));
   const SurfaceMetrics r;
   EXPECT_TRUE(InOrder(r.labels.reference,
                       r.labels.prediction,

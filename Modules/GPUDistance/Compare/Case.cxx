@@ -186,8 +186,9 @@ ReadCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, dou
   ShareGrid(loaded, scoring, unit);
   if (scoring.tolerances.usual)
     options.tolerance = InUnit(Message("--tolerance for {}", files.reference), *scoring.tolerances.usual, loaded.unit);
-  else if (loaded.unit != 0)
-    options.unitForDefaultTolerance = loaded.unit;
+  else
+    options.usesDefaultTolerance = loaded.unit != 0;
+  options.millimetresPerUnit = loaded.unit != 0 ? loaded.unit : std::numeric_limits<double>::quiet_NaN();
   MatchChosen(loaded, scoring, isOneOfMany, reporter);
   ReadVoxels(loaded.reference, reference, scoring, reporter);
   ReadVoxels(loaded.prediction, prediction, scoring, reporter);

@@ -27,8 +27,9 @@ CheckOptions(const SurfaceOptions & options)
       throw InvalidArgument(Message("the tolerance", whose, " is ", tolerance, "; give a finite one, of 0 or more"));
   };
   check(options.tolerance, "");
-  if (const auto & unit = options.unitForDefaultTolerance; unit && !(*unit > 0 && std::isnormal(*unit)))
-    throw InvalidArgument(Message("the spacing's unit is ", *unit, " mm; give a finite, positive one"));
+  if (const double unit = options.millimetresPerUnit;
+      !(unit > 0 && std::isnormal(unit)) && (options.usesDefaultTolerance || !std::isnan(unit)))
+    throw InvalidArgument(Message("the spacing's unit is ", unit, " mm; give a finite, positive one"));
   for (const auto & [label, tolerance] : options.labelTolerances)
     check(tolerance, Message(" of label ", label));
 
@@ -65,6 +66,12 @@ operator<<(std::ostream & stream, Combine combine)
   return stream << (combine == Combine::Max ? "max" : combine == Combine::Pooled ? "pooled" : "mean");
 }
 
+std::ostream &
+operator<<(std::ostream & stream, Weighting weighting)
+{
+  return stream << (weighting == Weighting::Area ? "area" : "voxels");
+}
+
 std::vector<NamedFigure>
 NamedFigures(const SurfaceMetrics & row)
 {
@@ -73,6 +80,18 @@ NamedFigures(const SurfaceMetrics & row)
            { Message("hausdorff", std::setprecision(15), row.percentile), row.hausdorffPercentile },
            { "assd", row.assd },
            { "surface_dice", row.surfaceDice } };
+}
+
+std::vector<NamedFigure>
+FurtherFigures(const SurfaceMetrics & row)
+{
+  return { { "iou", row.iou },
+           { "precision", row.precision },
+           { "recall", row.recall },
+           { "reference_ml", row.referenceMillilitres },
+           { "prediction_ml", row.predictionMillilitres },
+           { "reference_area", row.referenceArea },
+           { "prediction_area", row.predictionArea } };
 }
 
 std::vector<NamedFigure>
@@ -124,8 +143,8 @@ SurfaceDistances(const ConstView & reference,
   CheckLabels(prediction, "prediction");
   const Aligned aligned = Align(reference, prediction, options, context.names);
   const SurfaceBatch batch(aligned, options, context.names);
-  if (options.unitForDefaultTolerance)
-    chosen.tolerance = DefaultToleranceFor(batch.Spacing(), *options.unitForDefaultTolerance);
+  if (options.usesDefaultTolerance)
+    chosen.tolerance = DefaultToleranceFor(batch.Spacing(), options.millimetresPerUnit);
 
   const auto steps = [&](const Call & call)
   {

@@ -64,7 +64,8 @@ def rate_grids(reference: Array, prediction: Array, grids: object) -> int: ...
 class SurfaceOptions:
     tolerance: float
     label_tolerances: dict[int, float]
-    unit_for_default_tolerance: float | None
+    uses_default_tolerance: bool
+    millimetres_per_unit: float
     percentile: float
     ignore_geometry: bool
     all_axes_are_spatial: bool

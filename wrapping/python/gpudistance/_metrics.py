@@ -51,7 +51,7 @@ def _set_tolerances(own: _engine.SurfaceOptions, tolerance: Any, unit: float | N
     own.label_tolerances = {_label(label, "tolerance"): _arguments.real(mm, "tolerance") for label, mm in given.items()}
     own.tolerance = _arguments.real(usual, "tolerance")
     if usual is _USUAL_TOLERANCE and unit is not None:
-        own.unit_for_default_tolerance = unit
+        own.uses_default_tolerance, own.millimetres_per_unit = True, unit
 
 
 def _share_order(ours: Adapter, theirs: Adapter) -> None:

@@ -217,7 +217,8 @@ const Registration registration(
       .def("__init__", MakeOptions)
       .def_rw("tolerance", &SurfaceOptions::tolerance)
       .def_rw("label_tolerances", &SurfaceOptions::labelTolerances)
-      .def_rw("unit_for_default_tolerance", &SurfaceOptions::unitForDefaultTolerance)
+      .def_rw("uses_default_tolerance", &SurfaceOptions::usesDefaultTolerance)
+      .def_rw("millimetres_per_unit", &SurfaceOptions::millimetresPerUnit)
       .def_rw("percentile", &SurfaceOptions::percentile)
       .def_rw("ignore_geometry", &SurfaceOptions::ignoreGeometry)
       .def_rw("all_axes_are_spatial", &SurfaceOptions::allAxesAreSpatial);
