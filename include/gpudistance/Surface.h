@@ -114,7 +114,6 @@ struct SurfaceOptions
   /** Whether each row also lists the points of its two surfaces. */
   bool listsPoints = false;
 };
-};
 
 /** Statistics of the distances from the points of one surface to the other surface. */
 struct DirectedDistances
