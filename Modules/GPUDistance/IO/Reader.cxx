@@ -15,12 +15,15 @@ namespace gpudistance::app
 {
 namespace
 {
-/** Runs a step of reading while the libraries are kept quiet, and puts the file's name before any error. */
+/** Runs a step of reading, and puts the file's name before any error. Some libraries print to stderr and keep global
+ * state, so a step that may use one is kept quiet, and runs on one thread at a time. */
 template <typename TStep>
 auto
-Reading(const Path & path, const TStep & step)
+Reading(const Path & path, const TStep & step, bool usesSuchLibrary = true)
 {
-  const ErrorCapture quiet;
+  std::optional<ErrorCapture> quiet;
+  if (usesSuchLibrary)
+    quiet.emplace();
   try
   {
     return step();
@@ -134,6 +137,9 @@ Volume
 Reader::Read(std::string * backgroundDoubt) const
 {
   std::string unused;
-  return Reading(m_Path, [&] { return ReadVoxels(m_Inspection, backgroundDoubt ? *backgroundDoubt : unused); });
+  const auto read = [&] { return ReadVoxels(m_Inspection, backgroundDoubt ? *backgroundDoubt : unused); };
+  const Family family = FormatOf(m_Path).family;
+  const bool hasSafeDecoder = family == Family::Nifti || family == Family::Tiff || family == Family::Png;
+  return Reading(m_Path, read, m_Inspection.decode && !hasSafeDecoder);
 }
 } // namespace gpudistance::app

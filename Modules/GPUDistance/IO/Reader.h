@@ -43,7 +43,8 @@ public:
   [[nodiscard]] std::vector<Path>
   GetFiles() const;
 
-  /** Reads the voxels. If a picture's 0 may not be its background, `backgroundDoubt` gets the reason. */
+  /** Reads the voxels. If a picture's 0 may not be its background, `backgroundDoubt` gets the reason. Several threads
+   * may read at once. */
   [[nodiscard]] Volume
   Read(std::string * backgroundDoubt = nullptr) const;
 

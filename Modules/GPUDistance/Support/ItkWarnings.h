@@ -3,42 +3,21 @@
 
 #include "Support/Reporter.h"
 
-#include "itkOutputWindow.h"
-
 namespace gpudistance::app
 {
-/** Passes ITK's warnings on to a reporter, as single lines, for as long as this object lives. */
+/** Passes ITK's warnings on the calling thread to a reporter, as single lines, for as long as this object lives. */
 class ItkWarnings
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(ItkWarnings);
-
-  explicit ItkWarnings(const Reporter & reporter)
-  {
-    const itk::SmartPointer<Window> window = new Window;
-    window->UnRegister(); // A new ITK object already holds one reference.
-    window->reporter = reporter;
-    itk::OutputWindow::SetInstance(window);
-  }
-
-  ~ItkWarnings()
-  {
-    itk::OutputWindow::SetInstance(m_Earlier);
-  }
+  explicit ItkWarnings(Reporter reporter);
+  ItkWarnings(const ItkWarnings &) = delete;
+  ItkWarnings &
+  operator=(const ItkWarnings &) = delete;
+  ~ItkWarnings();
 
 private:
-  struct Window : itk::OutputWindow
-  {
-    void
-    DisplayText(const char * text) override
-    {
-      reporter.Warn(CauseOf(text));
-    }
-
-    Reporter reporter;
-  };
-
-  itk::OutputWindow::Pointer m_Earlier = itk::OutputWindow::GetInstance();
+  Reporter m_Reporter;
+  const Reporter * m_Earlier;
 };
 } // namespace gpudistance::app
 

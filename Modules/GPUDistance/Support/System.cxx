@@ -22,6 +22,11 @@
 
 namespace gpudistance::app
 {
+namespace
+{
+std::recursive_mutex captureMutex;
+} // namespace
+
 std::uint64_t
 MemoryBytes()
 {
@@ -72,7 +77,8 @@ IsTerminal(std::FILE * stream)
 }
 
 ErrorCapture::ErrorCapture()
-  : m_Earlier(DuplicateStderr())
+  : m_Turn(captureMutex)
+  , m_Earlier(DuplicateStderr())
   , m_Collected(m_Earlier ? std::tmpfile() : nullptr)
 {
   std::fflush(stderr);

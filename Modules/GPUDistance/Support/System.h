@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -37,7 +38,8 @@ DuplicateStderr();
 bool
 IsTerminal(std::FILE * stream);
 
-/** Collects all that is written to stderr while it lives. The libraries that read files print their errors there. */
+/** Collects all that is written to stderr while it lives. The libraries that read files print their errors there.
+ * A process has one stderr, so a capture waits until no other thread has one. */
 class ErrorCapture
 {
 public:
@@ -52,6 +54,7 @@ public:
   GetText() const;
 
 private:
+  std::unique_lock<std::recursive_mutex> m_Turn;
   File m_Earlier;
   File m_Collected;
 };
