@@ -125,6 +125,9 @@ struct LabelBricks
   PixelType type;
   bool isBool;
   std::uint64_t minusZero;
+  /** The key of the voxels that make no surface, if there are any. */
+  bool hasIgnored = false;
+  std::uint64_t ignored = 0;
   int rank;
   std::int64_t count;
   /** The voxels that a brick has. They are fewer than 64 only in a tiny image. */
@@ -222,29 +225,45 @@ struct LabelBricks
     return wanted & (isTrue ? ~found : found);
   }
 
-  /** Of the brick's voxels that have a label, which are `own`, returns those that share a face with another value or
-   * with the outside of the image. */
+  /** Of the brick's voxels that have a label, which are `own`, returns those that share a face with the outside of the
+   * image, or with another value that is not the ignored one. */
   template <typename T>
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE BrickMask
   Surface(const PlacedBrick & brick, std::uint64_t key, BrickMask own) const
   {
+    const BrickMask closed = hasIgnored ? own | Match<T>(brick, ignored, brick.inside & ~own) : own;
     BrickMask inner = own;
     for (int number = 0; number < rank; ++number)
     {
       const BrickAxis & axis = axes[number];
       const int step = 1 << axis.stepBits;
-      inner &= (own << step | axis.lowFace) & (own >> step | axis.Layer(axis.Side() - 1));
+      inner &= (closed << step | axis.lowFace) & (closed >> step | axis.Layer(axis.Side() - 1));
     }
     // Only the voxels that are left need their neighbours in other bricks.
+    const auto lookAcross = [&](BrickMask face, std::int64_t shift, bool isEdge)
+    {
+      BrickMask open = inner & face;
+      if (!isEdge)
+        open &= ~Match<T>(brick, key, open, shift, face);
+      if (!isEdge && hasIgnored)
+        open &= ~Match<T>(brick, ignored, open, shift, face);
+      inner &= ~open;
+    };
     for (int number = 0; number < rank && inner != 0; ++number)
     {
       const BrickAxis & axis = axes[number];
-      const BrickMask low = axis.lowFace, high = axis.Layer(axis.Side() - 1);
-      const bool isFirst = brick.corner[number] == 0, isLast = brick.corner[number] + axis.Side() >= axis.size;
-      inner &= ~low | Match<T>(brick, key, isFirst ? 0 : inner & low, -axis.stride, low);
-      inner &= ~high | Match<T>(brick, key, isLast ? 0 : inner & high, axis.stride, high);
+      lookAcross(axis.lowFace, -axis.stride, brick.corner[number] == 0);
+      lookAcross(axis.Layer(axis.Side() - 1), axis.stride, brick.corner[number] + axis.Side() >= axis.size);
     }
     return own & ~inner;
+  }
+
+  template <typename T>
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint64_t
+  KeyAt(std::int64_t offset) const
+  {
+    const T pixel = static_cast<const T *>(pixels)[offset];
+    return pixel == minusZero ? 0 : isBool ? 1 : pixel;
   }
 
   /** Calls `visit(key, own)` for each value in the brick but the background, with the voxels that have it. */
@@ -254,8 +273,7 @@ struct LabelBricks
   {
     for (BrickMask left = brick.inside; left != 0;)
     {
-      const T pixel = static_cast<const T *>(pixels)[brick.offset + offsets[FirstVoxel(left)]];
-      const std::uint64_t key = pixel == minusZero ? 0 : isBool ? 1 : pixel;
+      const std::uint64_t key = KeyAt<T>(brick.offset + offsets[FirstVoxel(left)]);
       const BrickMask own = Match<T>(brick, key, left);
       left &= ~own;
       if (key != background)
@@ -276,9 +294,9 @@ constexpr int SweepEffort = 256;
 
 /** Calls `visit(brick)` for the lane's bricks whose bit is set in `chosen`. Returns the bits, of all the lanes, for
  * which that has returned true. */
-template <typename TVisit>
+template <typename TBricks, typename TVisit>
 GPUDISTANCE_SHARED_INLINE std::uint32_t
-ForEachBrick(const LabelBricks & bricks, std::int64_t item, Lane lane, std::uint32_t chosen, const TVisit & visit)
+ForEachBrick(const TBricks & bricks, std::int64_t item, Lane lane, std::uint32_t chosen, const TVisit & visit)
 {
   std::uint32_t found = 0;
   PlacedBrick brick;

@@ -50,7 +50,8 @@ CountLabels(Executor & executor,
             const Layout & image,
             const std::vector<int> & sideBits,
             const Value & background,
-            std::size_t expectedLabels)
+            std::size_t expectedLabels,
+            std::optional<std::uint64_t> ignoredKey)
 {
   const std::uint64_t backgroundKey = LabelKey(background, image, "background value");
   LabelStatistics statistics;
@@ -61,6 +62,8 @@ CountLabels(Executor & executor,
   statistics.image = ReadLabels(executor, workspace, image, !IsInteger(image.type));
   MarkedBricks & bricks =
     statistics.bricks = { LabelBricks(statistics.image, sideBits), backgroundKey, nullptr, nullptr };
+  bricks.hasIgnored = ignoredKey.has_value();
+  bricks.ignored = ignoredKey.value_or(0);
   const std::int64_t items = bricks.Items();
   bricks.occupied = workspace.Keep<std::uint32_t>(2 * items);
   bricks.crossed = bricks.occupied + items;

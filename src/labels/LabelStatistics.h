@@ -38,14 +38,16 @@ struct LabelStatistics
 
 /** Counts every label but the background. The result's image and marks last as long as `workspace`.
  * \param sideBits The bricks' shape, from BrickShape().
- * \param expectedLabels A guess, which can spare some attempts with too small a table. */
+ * \param expectedLabels A guess, which can spare some attempts with too small a table.
+ * \param ignoredKey The key of a value that is not counted and makes no surface. */
 LabelStatistics
 CountLabels(Executor & executor,
             Workspace & workspace,
             const Layout & image,
             const std::vector<int> & sideBits,
             const Value & background,
-            std::size_t expectedLabels = 0);
+            std::size_t expectedLabels,
+            std::optional<std::uint64_t> ignoredKey);
 } // namespace gpudistance
 
 #endif

@@ -130,7 +130,7 @@ struct LabelStatisticsTask
       bool isCrossed = false;
       const auto countLabel = [&](std::uint64_t key, BrickMask own)
       {
-        Counter * const slot = table.Find(key ^ image.background);
+        Counter * const slot = image.hasIgnored && key == image.ignored ? nullptr : table.Find(key ^ image.background);
         if (slot == nullptr)
           return;
         voxels.Add(slot[LabelTable::Voxels], CountVoxels(own));

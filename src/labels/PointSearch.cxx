@@ -48,7 +48,7 @@ PointSearch::PointSearch(Executor & executor,
   points.areFloats = points.rank == UsualRank && m_SquareBits <= FloatDigits;
   points.stretchBits = BitsIn(Max(pointStarts.back(), mostNodes) * MostInStretch);
   const auto allocate = [&](std::size_t bytes) { return m_Scratch.emplace_back(executor.Allocate(bytes)).get(); };
-  points.coordinates = allocate(pointStarts.back() * points.rank * (points.areFloats ? sizeof(float) : sizeof(double)));
+  points.coordinates = allocate(points.CoordinateBytes());
   points.stretches = static_cast<std::uint64_t *>(allocate(mostNodes * sizeof(*points.stretches)));
 }
 
@@ -96,7 +96,6 @@ PointSearch::FindSquares(int placeBits, std::uint64_t * squares)
     Search<double, UsualRank>(squares);
   else
     Search<double, MaximumRank>(squares);
-  m_Scratch.clear();
 
   // The bits of doubles that are not negative sort as the numbers do, and those of small whole numbers end in zeros.
   constexpr int signBit = 63;

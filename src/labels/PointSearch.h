@@ -6,8 +6,8 @@
 
 namespace gpudistance
 {
-/** Measures exactly between pairs of sets of points. The sets `2 k` and `2 k + 1` are partners, and either both have
- * points or neither has. A job writes the points and their clusters to Sets(), and then calls FindSquares().
+/** Measures exactly between pairs of sets of points. The sets `2 k` and `2 k + 1` are partners. A job
+ * writes the points and their clusters to Sets(), and then calls FindSquares().
  *
  * The points have whole coordinates. With equal spacing their squared distances are exact, in units of Unit(). */
 class PointSearch
@@ -23,7 +23,7 @@ public:
               const Extents & spans,
               const std::vector<double> & spacing);
 
-  /** Its lists of points last as long as the workspace, and the rest until the search has run. */
+  /** Its lists of points last as long as the workspace, and the rest as long as the search. */
   [[nodiscard]] const Points &
   Sets() const
   {
@@ -38,6 +38,7 @@ public:
   }
 
   /** Writes each point's squared distance to the nearest point of the partner set, as the bits of a double.
+   * That is infinity if the partner has no points.
    * \param placeBits The clusters' places are below 2 to this power.
    * \return A task that would sort each set's squares. */
   SortTask

@@ -120,6 +120,8 @@ struct FindNearestTask
   GPUDISTANCE_SHARED_INLINE void
   Walk(std::int64_t set, const TFrom * from, const TVisit & visit) const
   {
+    if (const std::int64_t * const starts = tree.nodeStarts + set; starts[0] == starts[1])
+      return;
     Waiting<TReal> stack[MostLevels * (MostChildren - 1) + 1];
     int size = 0;
     TReal limit = NoSite<TReal>();

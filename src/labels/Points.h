@@ -42,6 +42,19 @@ struct Points
       static_cast<double *>(coordinates)[point * rank + axis] = value;
   }
 
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE int
+  Coordinate(std::int64_t point, int axis) const
+  {
+    return areFloats ? static_cast<int>(static_cast<const float *>(coordinates)[point * rank + axis])
+                     : static_cast<int>(static_cast<const double *>(coordinates)[point * rank + axis]);
+  }
+
+  [[nodiscard]] std::size_t
+  CoordinateBytes() const
+  {
+    return pointLists.total * rank * (areFloats ? sizeof(float) : sizeof(double));
+  }
+
   GPUDISTANCE_SHARED_INLINE void
   SetStretch(std::int64_t number, Stretch stretch, std::uint64_t place = 0) const
   {

@@ -18,6 +18,25 @@ struct ImagePair
   /** The index in the reference of each image's first voxel. */
   Extents starts[2];
   std::vector<double> spacing;
+  /** Which of the reference's axes each axis is, and the reference's index along all its axes where these are 0. */
+  std::vector<int> axes;
+  std::vector<double> itemIndex;
+  /** NaN if the voxels have no known volume. */
+  double voxelMillilitres;
+
+  /** Returns the start and the size of the box around both images. */
+  [[nodiscard]] std::pair<Extents, Extents>
+  Box() const
+  {
+    Extents start, size;
+    for (std::size_t axis = 0; axis < spacing.size(); ++axis)
+    {
+      start.push_back(Min(starts[0][axis], starts[1][axis]));
+      size.push_back(Max(starts[0][axis] + images[0].size[axis], starts[1][axis] + images[1].size[axis]) -
+                     start.back());
+    }
+    return { start, size };
+  }
 };
 
 /** Items that follow each other along one axis of an image, `stride` pixels apart. */
@@ -31,10 +50,15 @@ struct ItemRun
 class SurfaceBatch
 {
 public:
-  SurfaceBatch(const Aligned & aligned, const SurfaceOptions & options, const OptionNames & names)
+  /** \param referenceRank The number of axes that the reference had before it was aligned. */
+  SurfaceBatch(const Aligned & aligned,
+               std::size_t referenceRank,
+               const SurfaceOptions & options,
+               const OptionNames & names)
     : m_Images{ CheckView(aligned.reference, aligned.reference.size, "reference"),
                 CheckView(aligned.prediction, aligned.prediction.size, "prediction") }
     , m_Aligned(aligned)
+    , m_ReferenceRank(referenceRank)
   {
     const Domain domain = CheckDomain(aligned.reference.size, aligned.spacing, options.batchAxes);
     Extents spanned = domain.size;
@@ -60,6 +84,8 @@ public:
     if (m_SpatialAxes.empty())
       m_SpatialAxes.push_back(
         static_cast<int>(std::find(domain.measured.begin(), domain.measured.end(), true) - domain.measured.begin()));
+    constexpr double cubicMillimetres = 1000;
+    m_VoxelMillilitres = VoxelVolume() * std::pow(options.millimetresPerUnit, 3) / cubicMillimetres;
   }
 
   [[nodiscard]] std::vector<const Layout *>
@@ -90,9 +116,20 @@ public:
   [[nodiscard]] ImagePair
   Item(std::int64_t item) const
   {
+    std::vector<double> index(m_Images[0].rank);
+    std::int64_t rest = item;
+    for (const int axis : m_BatchAxes)
+    {
+      index[axis] = static_cast<double>(rest % m_Images[0].size[axis]);
+      rest /= m_Images[0].size[axis];
+    }
+    index.resize(m_ReferenceRank);
     return { { ItemOf(m_Images[0], item), ItemOf(m_Images[1], item) },
              { Extents(m_SpatialAxes.size()), AlongSpatialAxes(m_Aligned.start.data()) },
-             Spacing() };
+             Spacing(),
+             m_SpatialAxes,
+             index,
+             m_VoxelMillilitres };
   }
 
   /** Returns the items from this one to the end of the first batch axis that is longer than 1. */
@@ -106,6 +143,25 @@ public:
   }
 
 private:
+  /** Returns NaN unless there are three spatial axes. A sheared voxel is smaller than the product of its sides. */
+  [[nodiscard]] double
+  VoxelVolume() const
+  {
+    if (m_SpatialAxes.size() != 3)
+      return std::numeric_limits<double>::quiet_NaN();
+    const Directions & ways = m_Aligned.reference.directions;
+    const auto cosine = [&](int first, int second)
+    {
+      const std::size_t a = m_SpatialAxes[first], b = m_SpatialAxes[second];
+      const double found =
+        b < ways.size() ? Dot(ways[a], ways[b]) / std::sqrt(Dot(ways[a], ways[a]) * Dot(ways[b], ways[b])) : 0;
+      return std::abs(found) > LargestCosine ? found : 0;
+    };
+    const double a = cosine(0, 1), b = cosine(0, 2), c = cosine(1, 2);
+    const std::vector<double> sides = Spacing();
+    return sides[0] * sides[1] * sides[2] * std::sqrt(1 + 2 * a * b * c - a * a - b * b - c * c);
+  }
+
   template <typename T>
   std::vector<T>
   AlongSpatialAxes(const T * numbers) const
@@ -138,6 +194,8 @@ private:
 
   Layout m_Images[2];
   const Aligned & m_Aligned;
+  std::size_t m_ReferenceRank;
+  double m_VoxelMillilitres;
   std::vector<int> m_BatchAxes;
   std::vector<int> m_SpatialAxes;
   std::int64_t m_Count = 1;

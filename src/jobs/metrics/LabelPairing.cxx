@@ -24,6 +24,18 @@ FirstLabels(std::vector<std::int64_t> labels)
 }
 } // namespace
 
+std::optional<std::uint64_t>
+LabelPairing::Withdraw(std::int64_t label)
+{
+  const LabelCount & count = statistics[0].Find(label);
+  if (count.voxels == 0)
+    return std::nullopt;
+  const std::uint64_t key = count.key;
+  std::vector<LabelCount> & labels = statistics[0].labels;
+  labels.erase(labels.begin() + (&count - labels.data()));
+  return key;
+}
+
 std::vector<LabelPair>
 LabelPairing::AllPairs() const
 {
@@ -86,9 +98,9 @@ DescribeUnpaired(const std::vector<SurfaceMetrics> & rows, const OptionNames & n
 {
   std::vector<std::int64_t> onlyInReference, onlyInPrediction;
   for (const SurfaceMetrics & row : rows)
-    if (row.predictionVoxels == 0 && row.referenceVoxels > 0)
+    if (row.region.empty() && row.predictionVoxels == 0 && row.referenceVoxels > 0)
       onlyInReference.push_back(row.labels.reference);
-    else if (row.referenceVoxels == 0 && row.predictionVoxels > 0)
+    else if (row.region.empty() && row.referenceVoxels == 0 && row.predictionVoxels > 0)
       onlyInPrediction.push_back(row.labels.prediction);
   if (onlyInReference.empty() || onlyInPrediction.empty())
     return "";

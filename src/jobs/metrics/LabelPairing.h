@@ -12,6 +12,10 @@ struct LabelPairing
 {
   LabelStatistics statistics[2];
 
+  /** Drops a label from the reference's list. Returns its key, if the reference has it. */
+  std::optional<std::uint64_t>
+  Withdraw(std::int64_t label);
+
   /** Pairs each label of either image with itself. A mask whose only label is 255 may pair with the other's 1. */
   [[nodiscard]] std::vector<LabelPair>
   AllPairs() const;

@@ -3,10 +3,12 @@
 #include "base/Message.h"
 #include "gpudistance/Labels.h"
 #include "gpudistance/Margin.h"
+#include "jobs/metrics/CornerAreas.h"
 #include "jobs/metrics/ItemReader.h"
 #include "jobs/metrics/Scoring.h"
 
 #include <iomanip>
+#include <set>
 
 namespace gpudistance
 {
@@ -32,12 +34,52 @@ CheckOptions(const SurfaceOptions & options)
     throw InvalidArgument(Message("the spacing's unit is ", unit, " mm; give a finite, positive one"));
   for (const auto & [label, tolerance] : options.labelTolerances)
     check(tolerance, Message(" of label ", label));
+  for (const double tolerance : options.furtherTolerances)
+    check(tolerance, "");
+  for (const LabelRegion & region : options.regions)
+    check(region.tolerance.value_or(0), Message(" of region ", std::quoted(region.name)));
+}
 
+void
+CheckChosenLabels(const SurfaceOptions & options)
+{
+  const auto isBackground = [&](std::int64_t label)
+  {
+    return std::visit([&](auto number) { return static_cast<decltype(number)>(label) == number; },
+                      options.background.GetNumber());
+  };
+  const auto check = [&](std::int64_t label, bool isOfReference, const std::string & whose)
+  {
+    if (isBackground(label))
+      throw InvalidArgument(
+        Message("label ", label, whose, " is the background; to compare it, name another background"));
+    if (isOfReference && label == options.ignoredLabel)
+      throw InvalidArgument(Message("label ", label, whose, " is the ignored label; to compare it, do not ignore it"));
+  };
+  if (options.ignoredLabel && isBackground(*options.ignoredLabel))
+    throw InvalidArgument(Message(
+      "the ignored label ", *options.ignoredLabel, " is the background; to ignore it, name another background"));
   for (const LabelPair & pair : options.pairs)
-    for (const std::int64_t label : { pair.reference, pair.prediction })
-      if (std::visit([&](auto number) { return static_cast<decltype(number)>(label) == number; },
-                     options.background.GetNumber()))
-        throw InvalidArgument(Message("label ", label, " is the background; to compare it, name another background"));
+  {
+    check(pair.reference, true, "");
+    check(pair.prediction, false, "");
+  }
+
+  std::set<std::string> names;
+  for (const LabelRegion & region : options.regions)
+  {
+    const std::string name = Message("region ", std::quoted(region.name));
+    if (region.name.empty())
+      throw InvalidArgument("a region has no name; give each region one");
+    if (!names.insert(region.name).second)
+      throw InvalidArgument(Message(name, " is given twice; give each region its own name"));
+    if (region.labels.empty())
+      throw InvalidArgument(Message(name, " has no labels; give at least one"));
+    for (const std::int64_t label : region.labels)
+      check(label, true, " of " + name);
+    for (const std::int64_t label : region.predictionLabels)
+      check(label, false, " of " + name);
+  }
 }
 
 Layout
@@ -139,10 +181,17 @@ SurfaceDistances(const ConstView & reference,
   SurfaceOptions chosen = options;
   chosen.background = RoundLabel(options.background);
   CheckOptions(chosen);
+  CheckChosenLabels(chosen);
   const std::int64_t voxels = CheckLabels(reference, "reference").count;
   CheckLabels(prediction, "prediction");
   const Aligned aligned = Align(reference, prediction, options, context.names);
-  const SurfaceBatch batch(aligned, options, context.names);
+  const SurfaceBatch batch(aligned, reference.size.size(), options, context.names);
+  if (const std::size_t rank = batch.Spacing().size(); options.weighting == Weighting::Area && rank > MostAreaAxes)
+    throw InvalidArgument(Message("the images have ",
+                                  rank,
+                                  " spatial axes, and the weighting by area takes at most ",
+                                  MostAreaAxes,
+                                  "; weight by voxels"));
   if (options.usesDefaultTolerance)
     chosen.tolerance = DefaultToleranceFor(batch.Spacing(), options.millimetresPerUnit);
 
@@ -156,11 +205,13 @@ SurfaceDistances(const ConstView & reference,
     for (std::int64_t item = 0; item < items; ++item)
     {
       parts.Next(item, items);
-      std::vector<SurfaceMetrics> own = ScoreImages(reader.Read(item), item, chosen, call);
+      std::vector<SurfaceMetrics> own = ScoreImages(reader.Read(item), chosen, call);
+      for (SurfaceMetrics & row : own)
+        row.item = item;
       if (rows.empty())
         rows = std::move(own);
       else
-        rows.insert(rows.end(), own.begin(), own.end());
+        std::move(own.begin(), own.end(), std::back_inserter(rows));
     }
     if (!context.dryRun)
       metrics = std::move(rows);

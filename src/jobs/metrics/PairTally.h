@@ -6,20 +6,27 @@
 
 namespace gpudistance
 {
-/** What the tasks know of one pair of labels. In each array, the reference comes first. */
+/** What the tasks collect for one pair of labels. All but the tolerance start as 0. */
 struct PairTally
 {
-  LabelPair labels;
-  std::int64_t voxels[2];
   double tolerance;
   /** The voxels that both labels cover. */
   Counter overlap;
+  /** The bits of the largest squared distance, and the inverted bits of the number of the first point that has it. */
+  Counter largestSquare;
+  Counter notFurthest;
+};
 
-  [[nodiscard]] GPUDISTANCE_SHARED_INLINE bool
-  IsInBoth() const
-  {
-    return voxels[0] > 0 && voxels[1] > 0;
-  }
+/** What leaves the GPU for one pair of labels. In each array, the reference comes first. */
+struct PairSummary
+{
+  PairTally tally;
+  /** Each surface's number of points, or its area. The members after these are set only if neither is 0. */
+  double weights[2];
+  DirectedDistances directed[2];
+  /** The percentile of all the distances together, if the options ask for it. */
+  double pooled;
+  double surfaceDice;
 };
 } // namespace gpudistance
 

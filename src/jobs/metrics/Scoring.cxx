@@ -1,235 +1,213 @@
-// Scores two images. Each is swept in the order of its own strides, first to count its labels, and then to list their
-// surface voxels as points. One search finds the distances for all the pairs of labels. These are sorted and summed
-// together too, so that only the finished rows leave the GPU.
+// Decides what the rows of two images are. Plain labels are measured in the images as they are. Regions and an ignored
+// label are first drawn into new images, in layers whose rows share no label, with one number for each row.
 #include "jobs/metrics/Scoring.h"
-#include "base/AxisOrder.h"
-#include "jobs/metrics/LabelPairing.h"
-#include "jobs/metrics/SummaryTasks.h"
-#include "jobs/metrics/SweepTasks.h"
-#include "labels/PointSearch.h"
+#include "jobs/metrics/Measuring.h"
+#include "jobs/metrics/RelabelTask.h"
+#include "steps/TableTasks.h"
+
+#include <set>
 
 namespace gpudistance
 {
 namespace
 {
-/** The shares of the time at which the labels have been counted, the points listed, and the distances found. */
-constexpr double AfterCounting = 0.2;
-constexpr double AfterListing = 0.4;
-constexpr double AfterSearch = 0.9;
-
-/** Shares out the bits of a Morton curve through the bricks, and returns their number. Each bit goes to the axis along
- * which the curve's cells are shortest in space. If there are more bits than `room`, the finest are left out. */
-int
-PlanCurve(const LabelBricks & bricks, const std::vector<double> & spacing, int room, PointAxis * axes)
+/** Rows that can be drawn into one image for each side. A row's number there is its place in `rows`, plus 1. */
+struct Layer
 {
-  std::vector<std::pair<double, int>> doublings;
-  for (int axis = 0; axis < bricks.rank; ++axis)
-  {
-    axes[axis].firstBit = bricks.axes[axis].sideBits;
-    for (int bit = axes[axis].firstBit; 1 << bit < bricks.axes[axis].size; ++bit)
-      doublings.emplace_back(std::ldexp(spacing[axis], bit), axis);
-  }
-  std::sort(doublings.begin(), doublings.end());
-  int bit = Min(0, room - static_cast<int>(doublings.size()));
-  for (const auto & doubling : doublings)
-    if (PointAxis & axis = axes[doubling.second]; bit++ < 0)
-      ++axis.firstBit;
-    else
-      axis.inPlace |= std::uint64_t{ 1 } << (bit - 1);
-  return bit;
+  std::vector<std::size_t> rows;
+  std::vector<Member> members[2];
+};
+
+const std::vector<std::int64_t> &
+LabelsOf(const LabelRegion & region, int side)
+{
+  return side == 0 || region.predictionLabels.empty() ? region.labels : region.predictionLabels;
 }
 
-class Scorer
+/** The last rows are the regions'. */
+std::vector<Layer>
+PlanLayers(const CountedImages & counted, const std::vector<SurfaceMetrics> & rows, const SurfaceOptions & options)
 {
-public:
-  /** Counts the labels of both images. */
-  Scorer(const ImagePair & images, const SurfaceOptions & options, const Call & call)
-    : m_Images(images)
-    , m_Options(options)
-    , m_Executor(call.executor)
-    , m_Progress(call.progress)
-    , m_Parts(call.progress)
-    , m_Workspace(call.executor)
-    , m_Orders{ AxisOrder(images.images[0]), AxisOrder(images.images[1]) }
+  std::vector<Layer> layers;
+  std::map<std::uint64_t, std::size_t> firstFreeLayer[2];
+  const std::size_t firstRegion = rows.size() - options.regions.size();
+  for (std::size_t row = 0; row < rows.size(); ++row)
   {
+    std::set<std::uint64_t> keys[2];
+    std::size_t place = 0;
     for (const int side : { 0, 1 })
     {
-      m_Parts.NextUpTo(AfterCounting * (side + 1) / 2);
-      const Layout image = m_Orders[side].Apply(images.images[side]);
-      m_Pairing.statistics[side] = CountLabels(m_Executor,
-                                               m_Workspace,
-                                               image,
-                                               BrickShape(image, m_Orders[side].Apply(images.spacing)),
-                                               options.background,
-                                               m_Pairing.statistics[0].labels.size());
+      const auto add = [&](const LabelPair & labels)
+      {
+        if (const LabelCount & count = counted.CountOf(labels, side); count.voxels > 0)
+        {
+          keys[side].insert(count.key);
+          place = Max(place, firstFreeLayer[side][count.key]);
+        }
+      };
+      if (row < firstRegion)
+        add(rows[row].labels);
+      else
+        for (const std::int64_t label : LabelsOf(options.regions[row - firstRegion], side))
+          add({ label, label });
+    }
+    Layer & layer = place < layers.size() ? layers[place] : layers.emplace_back();
+    layer.rows.push_back(row);
+    for (const int side : { 0, 1 })
+      for (const std::uint64_t key : keys[side])
+      {
+        firstFreeLayer[side][key] = place + 1;
+        layer.members[side].push_back({ key, static_cast<std::int64_t>(layer.rows.size()) });
+      }
+  }
+  return layers;
+}
+
+/** Two new images that both cover the box around the counted ones, in the reference's order of axes. */
+class Canvas
+{
+public:
+  Canvas(const CountedImages & counted, std::uint64_t highest, Executor & executor)
+    : pair(counted.pair)
+    , m_Counted(counted)
+    , m_Executor(executor)
+    , m_Workspace(executor)
+  {
+    const auto [start, size] = counted.pair.Box();
+    const PixelType type = highest <= UINT8_MAX    ? PixelType::UInt8
+                           : highest <= UINT16_MAX ? PixelType::UInt16
+                                                   : PixelType::UInt32;
+    for (const int side : { 0, 1 })
+    {
+      Layout & image = pair.images[side];
+      image.isBool = false;
+      image.count = 1;
+      for (int axis = 0; axis < image.rank; ++axis)
+        image.count *= image.size[axis] = size[axis];
+      const auto words = CeilDivide<std::int64_t>(image.count * PixelBytes(type), sizeof(std::uint32_t));
+      auto * const pixels = m_Workspace.Keep<std::uint32_t>(words);
+      FillScratch(executor, pixels, words);
+      const AxisOrder & order = counted.orders[0];
+      image = order.Inverse().Apply(DenseLayout(order.Apply(image), pixels, type, executor.OwnMemory()));
+      pair.starts[side] = start;
     }
   }
 
-  std::vector<SurfaceMetrics>
-  Rows(std::int64_t item)
+  /** Draws some labels of the side `from` into the new image of the side `to`. */
+  void
+  Draw(std::vector<Member> members, int from, int to)
   {
-    const std::vector<LabelPair> pairs = m_Options.pairs.empty() ? m_Pairing.AllPairs() : m_Options.pairs;
-    if (pairs.empty())
-      return {};
-    PlanPairs(pairs);
-    const auto count = static_cast<std::int64_t>(pairs.size());
-    const SortedLists sorted = m_PointStarts.back() > 0 ? Measure() : SortedLists{};
-    auto * const rows = m_Workspace.Keep<SurfaceMetrics>(count);
-    m_Executor.ForEach(SummariseTask{ sorted, m_Tallies, m_Options.percentile, m_Options.combine, item, rows },
-                       count,
-                       SortedLists::LongList);
-    return m_Workspace.Download(rows, pairs.size());
+    if (members.empty())
+      return;
+    Layout part = pair.images[to];
+    for (int axis = 0; axis < part.rank; ++axis)
+    {
+      part.data = part.DensePixel((m_Counted.pair.starts[from][axis] - pair.starts[to][axis]) * part.stride[axis]);
+      part.size[axis] = m_Counted.pair.images[from].size[axis];
+    }
+    const MarkedBricks & image = m_Counted.statistics[from].bricks;
+    m_Executor.ForEach(RelabelTask{ image, UploadMembers(members, m_Workspace), m_Counted.CutLike(from, { part, 0 }) },
+                       image.Items(),
+                       SweepEffort);
   }
+
+  ImagePair pair;
 
 private:
-  /** Gives each pair a tally and two sets of points, which stay empty unless both images have their label. */
-  void
-  PlanPairs(const std::vector<LabelPair> & pairs)
-  {
-    std::vector<PairTally> tallies;
-    tallies.reserve(pairs.size());
-    for (Extents * starts : { &m_PointStarts, &m_ClusterStarts })
-      starts->resize(2 * pairs.size() + 1);
-    for (std::vector<Member> & members : m_Members)
-      members.reserve(pairs.size());
-
-    for (const LabelPair & labels : pairs)
-    {
-      const LabelCount * const counts[] = { &m_Pairing.CountOf(labels, 0), &m_Pairing.CountOf(labels, 1) };
-      const auto pair = static_cast<std::int64_t>(tallies.size());
-      tallies.push_back(
-        { labels, { counts[0]->voxels, counts[1]->voxels }, m_Pairing.ToleranceOf(labels.reference, m_Options), 0 });
-      const bool isMeasured = tallies.back().IsInBoth();
-      for (const int side : { 0, 1 })
-      {
-        const std::int64_t set = 2 * pair + side;
-        m_PointStarts[set + 1] = m_PointStarts[set] + (isMeasured ? counts[side]->surfaceVoxels : 0);
-        m_ClusterStarts[set + 1] = m_ClusterStarts[set] + (isMeasured ? counts[side]->surfaceBricks : 0);
-        if (isMeasured)
-          m_Members[side].push_back({ counts[side]->key,
-                                      counts[1 - side]->key,
-                                      pair,
-                                      static_cast<Counter>(m_PointStarts[set]),
-                                      static_cast<Counter>(m_ClusterStarts[set]) });
-      }
-    }
-    m_Tallies = m_Workspace.Upload(tallies);
-  }
-
-  /** Finds the pairs' overlaps and distances. */
-  SortedLists
-  Measure()
-  {
-    m_Parts.NextUpTo(AfterListing);
-    PointSearch search(m_Executor, m_Workspace, m_PointStarts, m_ClusterStarts, Spans(), m_Images.spacing);
-    const Members members[] = { UploadMembers(0), UploadMembers(1) };
-    CountOverlaps(members[0]);
-    const int placeBits = Max(ListSurfaces(0, members[0], search), ListSurfaces(1, members[1], search));
-
-    m_Parts.NextUpTo(AfterSearch);
-    m_Progress.BeginStep(1);
-    const Lists lists = search.Sets().pointLists;
-    auto * const squares = m_Workspace.Keep<std::uint64_t>(lists.total);
-    const SortTask sort = search.FindSquares(placeBits, squares);
-
-    m_Parts.NextUpTo(1);
-    m_Executor.SortLists(sort);
-    m_Executor.ForEach(TakeRootsTask{ squares, search.Unit() }, lists.total, 1);
-    const SortedLists sorted{ lists,
-                              reinterpret_cast<const double *>(squares),
-                              m_Workspace.Keep<Moments>(CeilDivide(lists.total, SortedLists::LongList) *
-                                                        SortedLists::Slices) };
-    const std::int64_t slices = lists.count * SortedLists::Slices;
-    m_Executor.ForEach(SumSlicesTask<false>{ sorted }, slices, CeilDivide(lists.total, slices));
-    const auto isHuge = [](std::int64_t start, std::int64_t end) { return end - start >= SortedLists::HugeList; };
-    if (std::adjacent_find(m_PointStarts.begin(), m_PointStarts.end(), isHuge) != m_PointStarts.end())
-      m_Executor.ForEach(SumSlicesTask<true>{ sorted }, slices, CeilDivide(lists.total, slices));
-    return sorted;
-  }
-
-  /** Returns the size of the box around both images. */
-  [[nodiscard]] Extents
-  Spans() const
-  {
-    Extents spans;
-    for (const std::int64_t start : m_Images.starts[1])
-    {
-      const std::size_t axis = spans.size();
-      spans.push_back(Max(m_Images.images[0].size[axis], start + m_Images.images[1].size[axis]) -
-                      Min<std::int64_t>(0, start));
-    }
-    return spans;
-  }
-
-  Members
-  UploadMembers(int side)
-  {
-    std::vector<Member> & members = m_Members[side];
-    const auto isLower = [](const Member & a, const Member & b) { return a.key < b.key; };
-    if (!std::is_sorted(members.begin(), members.end(), isLower))
-      std::sort(members.begin(), members.end(), isLower);
-    Member * const first = m_Workspace.Upload(members);
-    return { first, first + members.size() };
-  }
-
-  void
-  CountOverlaps(Members members)
-  {
-    const MarkedBricks & reference = m_Pairing.statistics[0].bricks;
-    const LabelImage & prediction = m_Pairing.statistics[1].image;
-    CountOverlapTask task{ reference, members, {}, {}, m_Tallies };
-    LabelImage turned = prediction;
-    std::vector<int> sideBits;
-    for (int axis = 0; axis < reference.rank; ++axis)
-    {
-      int own = 0;
-      while (m_Orders[1][own] != m_Orders[0][axis])
-        ++own;
-      turned.pixels.size[axis] = prediction.pixels.size[own];
-      turned.pixels.stride[axis] = prediction.pixels.stride[own];
-      task.start[axis] = static_cast<int>(m_Images.starts[1][m_Orders[0][axis]]);
-      sideBits.push_back(reference.axes[axis].sideBits);
-    }
-    task.prediction = LabelBricks(turned, sideBits);
-    m_Executor.ForEach(task, reference.Items(), SweepEffort);
-  }
-
-  /** Returns the number of bits in the clusters' places. */
-  int
-  ListSurfaces(int side, Members members, const PointSearch & search)
-  {
-    const AxisOrder & order = m_Orders[side];
-    ListSurfacesTask task{ m_Pairing.statistics[side].bricks, members, {}, search.Sets() };
-    for (int axis = 0; axis < task.points.rank; ++axis)
-      if (axis < task.image.rank)
-        task.axes[axis] = { order[axis], static_cast<int>(m_Images.starts[side][order[axis]]), 0, 0 };
-      else
-        task.axes[axis].coordinate = axis;
-    const int placeBits = PlanCurve(task.image, order.Apply(m_Images.spacing), search.RoomForPlace(), task.axes);
-    m_Executor.ForEach(task, task.image.Items(), SweepEffort);
-    return placeBits;
-  }
-
-  const ImagePair & m_Images;
-  const SurfaceOptions & m_Options;
+  const CountedImages & m_Counted;
   Executor & m_Executor;
-  Progress & m_Progress;
-  Progress::Parts m_Parts;
   Workspace m_Workspace;
-  const AxisOrder m_Orders[2];
-  LabelPairing m_Pairing;
-
-  /** These follow from the pairs. The sets of points `2 * pair` and `2 * pair + 1` are a pair's two surfaces. */
-  PairTally * m_Tallies = nullptr;
-  std::vector<Member> m_Members[2];
-  Extents m_PointStarts;
-  Extents m_ClusterStarts;
 };
+
+/** \param ignored The ignored label's key in the reference, if the reference has it. */
+void
+MeasureLayer(const CountedImages & counted,
+             const Layer & layer,
+             std::optional<std::uint64_t> ignored,
+             const SurfaceOptions & options,
+             const Call & call,
+             std::vector<SurfaceMetrics> & rows)
+{
+  Progress::Parts parts(call.progress);
+  parts.NextUpTo(CountedImages::Share);
+  const auto mark = static_cast<std::int64_t>(layer.rows.size()) + 1;
+  Canvas canvas(counted, mark, call.executor);
+  for (const int side : { 0, 1 })
+  {
+    canvas.Draw(layer.members[side], side, side);
+    if (ignored)
+      canvas.Draw({ { *ignored, mark } }, 0, side);
+  }
+  parts.NextUpTo(2 * CountedImages::Share);
+  const CountedImages drawn(canvas.pair, 0, ignored ? std::optional<std::uint64_t>(mark) : std::nullopt, call);
+
+  parts.NextUpTo(1);
+  std::vector<SurfaceMetrics> own;
+  own.reserve(layer.rows.size());
+  for (const std::size_t row : layer.rows)
+    own.push_back(std::move(rows[row]));
+  const auto countOf = [&](std::size_t row, int side) -> const LabelCount &
+  { return drawn.statistics[side].Find(static_cast<std::int64_t>(row) + 1); };
+  MeasureRows(drawn, countOf, options, call, own);
+  for (std::size_t k = 0; k < own.size(); ++k)
+    rows[layer.rows[k]] = std::move(own[k]);
+}
+
+/** Returns rows that have their labels or their region's name, and their tolerance. */
+std::vector<SurfaceMetrics>
+PlanRows(const CountedImages & counted, const SurfaceOptions & options)
+{
+  const bool comparesAll = options.pairs.empty() && options.regions.empty();
+  const std::vector<LabelPair> pairs = comparesAll ? counted.AllPairs() : options.pairs;
+  std::vector<SurfaceMetrics> rows;
+  rows.reserve(pairs.size() + options.regions.size());
+  for (const LabelPair & labels : pairs)
+    if (labels.reference != options.ignoredLabel)
+    {
+      rows.emplace_back().labels = labels;
+      rows.back().tolerance = counted.ToleranceOf(labels.reference, options);
+    }
+  for (const LabelRegion & region : options.regions)
+  {
+    rows.emplace_back().region = region.name;
+    rows.back().tolerance = region.tolerance.value_or(options.tolerance);
+  }
+  return rows;
+}
 } // namespace
 
 std::vector<SurfaceMetrics>
-ScoreImages(const ImagePair & images, std::int64_t item, const SurfaceOptions & options, const Call & call)
+ScoreImages(const ImagePair & images, const SurfaceOptions & options, const Call & call)
 {
-  return Scorer(images, options, call).Rows(item);
+  Progress::Parts parts(call.progress);
+  parts.NextUpTo(CountedImages::Share);
+  CountedImages counted(images, options.background, std::nullopt, call);
+  const std::optional<std::uint64_t> ignored =
+    options.ignoredLabel ? counted.Withdraw(*options.ignoredLabel) : std::nullopt;
+  std::vector<SurfaceMetrics> rows = PlanRows(counted, options);
+  if (rows.empty())
+    return rows;
+
+  parts.NextUpTo(1);
+  if (!ignored && options.regions.empty())
+  {
+    const auto countOf = [&](std::size_t row, int side) -> const LabelCount &
+    { return counted.CountOf(rows[row].labels, side); };
+    MeasureRows(counted, countOf, options, call, rows);
+    return rows;
+  }
+
+  const std::vector<Layer> layers = PlanLayers(counted, rows, options);
+  Progress::Parts ofLayers(call.progress);
+  for (std::size_t layer = 0; layer < layers.size(); ++layer)
+  {
+    ofLayers.Next(static_cast<std::int64_t>(layer), static_cast<std::int64_t>(layers.size()));
+    MeasureLayer(counted, layers[layer], ignored, options, call, rows);
+  }
+  // A label that the prediction has only among the ignored voxels is in neither image.
+  const auto isAbsent = [](const SurfaceMetrics & row) { return row.referenceVoxels + row.predictionVoxels == 0; };
+  if (options.pairs.empty() && options.regions.empty())
+    rows.erase(std::remove_if(rows.begin(), rows.end(), isAbsent), rows.end());
+  return rows;
 }
 } // namespace gpudistance

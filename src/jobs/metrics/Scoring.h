@@ -6,9 +6,9 @@
 
 namespace gpudistance
 {
-/** Returns a row for each pair of labels in two images, which are this `item` of their batch. */
+/** Returns a row for each pair of labels and each region in two images. */
 std::vector<SurfaceMetrics>
-ScoreImages(const ImagePair & images, std::int64_t item, const SurfaceOptions & options, const Call & call);
+ScoreImages(const ImagePair & images, const SurfaceOptions & options, const Call & call);
 } // namespace gpudistance
 
 #endif

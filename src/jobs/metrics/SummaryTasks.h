@@ -1,244 +1,54 @@
-// The steps that turn each pair's two sorted lists of distances into its row. The sums run in a fixed order.
+// The step that turns each pair's two sorted lists of distances into its summary, with either weighting.
 #ifndef gpudistance_jobs_metrics_SummaryTasks_h
 #define gpudistance_jobs_metrics_SummaryTasks_h
 
 #include "gpudistance/Margin.h"
+#include "jobs/metrics/AreaLists.h"
 #include "jobs/metrics/PairTally.h"
-#include "steps/Items.h"
-#include "steps/SortTask.h"
-#include "steps/Values.h"
-
-#include <cstring>
 
 namespace gpudistance
 {
-/** Replaces the bits of the search's squares with those of the distances. An item is one of them. */
-struct TakeRootsTask
+/** An item is a pair of labels. `TLists` is VoxelLists or AreaLists. */
+template <typename TLists>
+struct SummariseTask
 {
   static constexpr int Lanes = 1;
 
-  std::uint64_t * samples;
-  double unit;
-
-  GPUDISTANCE_SHARED_INLINE void
-  operator()(std::int64_t item, Lane /*lane*/) const
-  {
-    double sample = 0;
-    std::memcpy(&sample, samples + item, sizeof(sample));
-    sample = std::sqrt(sample) * unit;
-    std::memcpy(samples + item, &sample, sizeof(sample));
-  }
-};
-
-struct SortedList
-{
-  const double * samples = nullptr;
-  std::int64_t count = 0;
-
-  GPUDISTANCE_SHARED_INLINE double
-  operator[](std::int64_t k) const
-  {
-    return k < count ? samples[k] : NoSite<double>();
-  }
-
-  /** Sums are taken relative to this middle sample, so that computing the variance does not cancel digits. */
-  [[nodiscard]] GPUDISTANCE_SHARED_INLINE double
-  Middle() const
-  {
-    return (*this)[count / 2];
-  }
-
-  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::int64_t
-  CountWithin(double tolerance) const
-  {
-    return FirstWhere(count, [&](std::int64_t k) { return !(samples[k] <= tolerance * MarginSlack); });
-  }
-};
-
-/** Returns a percentile of two lists taken together, interpolated linearly between ranks. */
-GPUDISTANCE_SHARED_INLINE double
-Percentile(double percent, SortedList a, SortedList b = {})
-{
-  const auto ranked = [&](std::int64_t rank)
-  {
-    // A binary search finds how many of the `rank` smallest samples are in `a`.
-    std::int64_t low = Max<std::int64_t>(0, rank - b.count);
-    for (std::int64_t high = Min(rank, a.count); low < high;)
-      if (const std::int64_t k = (low + high) / 2; a[k] < b[rank - k - 1])
-        low = k + 1;
-      else
-        high = k;
-    return Min(a[low], b[rank - low]);
-  };
-  const std::int64_t last = a.count + b.count - 1;
-  const double place = percent * static_cast<double>(last) / 100;
-  const auto rank = static_cast<std::int64_t>(place);
-  const double below = ranked(rank);
-  return below + (place - static_cast<double>(rank)) * (ranked(Min(rank + 1, last)) - below);
-}
-
-struct alignas(16) Moments
-{
-  double sum;
-  double squares;
-};
-
-/** The lists `2 * pair` and `2 * pair + 1` have the distances from the pair's reference and from its prediction. */
-struct SortedLists
-{
-  /** A list is summed in this many slices, which gives a long one several threads. */
-  static constexpr int Slices = 64;
-  /** Only a list of at least this length has its slices summed beforehand, so short ones need no room for sums. */
-  static constexpr int LongList = 128;
-  /** From this length on, a GPU gives each slice a whole warp. That wastes threads, but reads memory in order. */
-  static constexpr int HugeList = 8192;
-
-  Lists lists;
-  const double * samples;
-  /** Has room for `Slices` sums for every `LongList` samples. */
-  Moments * moments;
-
-  [[nodiscard]] GPUDISTANCE_SHARED_INLINE SortedList
-  List(std::int64_t list) const
-  {
-    return { samples + lists.starts[list], lists.starts[list + 1] - lists.starts[list] };
-  }
-
-  [[nodiscard]] GPUDISTANCE_SHARED_INLINE Moments &
-  KeptSum(std::int64_t list, int slice) const
-  {
-    return moments[lists.starts[list] / LongList * Slices + slice];
-  }
-
-  /** On a GPU, `VLanes` is 1 or a warp, whose lanes all get the same sums. */
-  template <int VLanes>
-  [[nodiscard]] GPUDISTANCE_SHARED_INLINE static Moments
-  SumSlice(SortedList list, int slice, [[maybe_unused]] int lane)
-  {
-    const double middle = list.Middle();
-    const std::int64_t begin = slice * list.count / Slices, end = (slice + 1) * list.count / Slices;
-    Moments sums{};
-    const auto add = [&](double apart) { sums = { sums.sum + apart, std::fma(apart, apart, sums.squares) }; };
-#ifdef __CUDA_ARCH__
-    if constexpr (VLanes > 1)
-    {
-      // The lanes load the next samples while they add the current ones in order. Adding 0 changes no bit.
-      const auto load = [&](std::int64_t k) { return k + lane < end ? list.samples[k + lane] : middle; };
-      double next = load(begin);
-      for (std::int64_t k = begin; k < end; k += VLanes)
-      {
-        const double apart = next - middle;
-        next = load(k + VLanes);
-        for (int from = 0; from < VLanes; ++from)
-          add(__shfl_sync(~0U, apart, from));
-      }
-    }
-    else
-#endif
-      for (std::int64_t k = begin; k < end; ++k)
-        add(list.samples[k] - middle);
-    return sums;
-  }
-};
-
-/** Sums the samples and their squares in the slices of the long lists, or of the huge ones. An item is a slice. */
-template <bool VHuge>
-struct SumSlicesTask : SortedLists
-{
-  static constexpr int Lanes = VHuge ? 32 : 1;
-
-  GPUDISTANCE_SHARED_INLINE void
-  operator()(std::int64_t item, Lane lane) const
-  {
-    const auto slice = static_cast<int>(item % Slices);
-    const SortedList list = List(item / Slices);
-    if (list.count < LongList || (list.count >= HugeList) != VHuge)
-      return;
-    const Moments sums = SumSlice<Lanes>(list, slice, lane.first);
-    if (lane.first == 0)
-      KeptSum(item / Slices, slice) = sums;
-  }
-};
-
-/** Writes the rows. An item is a pair of labels. */
-struct SummariseTask : SortedLists
-{
-  static constexpr int Lanes = 1;
-
+  TLists sorted;
   const PairTally * tallies;
   double percentile;
-  Combine combine;
-  std::int64_t itemOfBatch;
-  SurfaceMetrics * metrics;
-
-  [[nodiscard]] GPUDISTANCE_SHARED_INLINE DirectedDistances
-  Describe(std::int64_t number) const
-  {
-    const SortedList list = List(number);
-    Moments all{};
-    const auto add = [&](Moments more) { all = { all.sum + more.sum, all.squares + more.squares }; };
-    if (list.count >= LongList)
-    {
-      const Moments * const kept = &KeptSum(number, 0);
-      for (int slice = 0; slice < Slices; ++slice)
-        add(kept[slice]);
-    }
-    else
-      for (int slice = 0; slice < Slices; ++slice)
-        add(SumSlice<1>(list, slice, 0));
-    const double shift = all.sum / static_cast<double>(list.count);
-    const double variance = all.squares / static_cast<double>(list.count) - shift * shift;
-    return { list[list.count - 1],
-             list.Middle() + shift,
-             Percentile(50, list),
-             std::sqrt(Max(0.0, variance)),
-             Percentile(percentile, list) };
-  }
+  bool pools;
+  PairSummary * summaries;
+  /** The further tolerances, and each pair's surface Dices at them. */
+  const double * tolerances;
+  std::int64_t toleranceCount;
+  double * surfaceDices;
 
   GPUDISTANCE_SHARED_INLINE void
   operator()(std::int64_t item, Lane /*lane*/) const
   {
-    const PairTally & tally = tallies[item];
-    SurfaceMetrics & row = metrics[item];
-    row.labels = tally.labels;
-    row.referenceVoxels = tally.voxels[0];
-    row.predictionVoxels = tally.voxels[1];
-    row.tolerance = tally.tolerance;
-    row.percentile = percentile;
-    row.item = itemOfBatch;
-    if (tally.IsInBoth())
-      Measure(item, row);
-    else
+    PairSummary & summary = summaries[item];
+    summary = {};
+    summary.tally = tallies[item];
+    for (int side = 0; side < 2 && sorted.lists.total > 0; ++side)
+      summary.weights[side] = sorted.WeightOfFirst(2 * item + side, sorted.List(2 * item + side).count);
+    if (summary.weights[0] == 0 || summary.weights[1] == 0)
+      return;
+
+    for (int side = 0; side < 2; ++side)
+      summary.directed[side] = sorted.Describe(2 * item + side, percentile);
+    if (pools)
+      summary.pooled = sorted.Pooled(item, percentile);
+    const auto surfaceDice = [&](double tolerance)
     {
-      const bool isInOne = tally.voxels[0] + tally.voxels[1] > 0;
-      row.dice = row.surfaceDice = isInOne ? 0 : std::numeric_limits<double>::quiet_NaN();
-      const double distance = row.hausdorff = row.hausdorffPercentile = row.assd =
-        isInOne ? NoSite<double>() : row.dice;
-      row.referenceToPrediction = row.predictionToReference = { distance, distance, distance, distance, distance };
-    }
-    if (!(tally.tolerance >= 0)) // Without a tolerance, both are NaN.
-      row.surfaceDice = tally.tolerance;
-  }
-
-  GPUDISTANCE_SHARED_INLINE void
-  Measure(std::int64_t pair, SurfaceMetrics & row) const
-  {
-    const SortedList a = List(2 * pair), b = List(2 * pair + 1);
-    const DirectedDistances there = Describe(2 * pair), back = Describe(2 * pair + 1);
-    const auto count = static_cast<double>(a.count + b.count);
-
-    row.referenceToPrediction = there;
-    row.predictionToReference = back;
-    row.dice =
-      2 * static_cast<double>(tallies[pair].overlap) / static_cast<double>(row.referenceVoxels + row.predictionVoxels);
-    row.hausdorff = Max(there.maximum, back.maximum);
-    row.hausdorffPercentile = combine == Combine::Max      ? Max(there.percentile, back.percentile)
-                              : combine == Combine::Pooled ? Percentile(percentile, a, b)
-                                                           : (there.percentile + back.percentile) / 2;
-    row.assd = combine == Combine::Mean
-                 ? (there.mean + back.mean) / 2
-                 : (there.mean * static_cast<double>(a.count) + back.mean * static_cast<double>(b.count)) / count;
-    row.surfaceDice = static_cast<double>(a.CountWithin(row.tolerance) + b.CountWithin(row.tolerance)) / count;
+      double matched = 0;
+      for (std::int64_t list = 2 * item; list < 2 * item + 2; ++list)
+        matched += sorted.WeightOfFirst(list, sorted.List(list).CountUpTo(tolerance * MarginSlack));
+      return matched / (summary.weights[0] + summary.weights[1]);
+    };
+    summary.surfaceDice = surfaceDice(summary.tally.tolerance);
+    for (std::int64_t k = 0; k < toleranceCount; ++k)
+      surfaceDices[item * toleranceCount + k] = surfaceDice(tolerances[k]);
   }
 };
 } // namespace gpudistance

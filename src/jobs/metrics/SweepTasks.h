@@ -14,16 +14,18 @@ static_assert(BrickVoxels <= MostInStretch);
 /** One image's part in a pair of labels that is measured. */
 struct Member
 {
-  /** The label's bits as a pixel of this image, and its partner's in the other. */
-  std::uint64_t key;
-  std::uint64_t partnerKey;
-  std::int64_t pair;
+  /** The label's bits as a pixel of this image. */
+  std::uint64_t key = 0;
+  std::int64_t pair = 0;
+  /** The same for its partner in the other image, if that has voxels. */
+  bool hasPartner = false;
+  std::uint64_t partnerKey = 0;
   /** Where its next point and its next cluster go. */
-  Counter nextPoint;
-  Counter nextCluster;
+  Counter nextPoint = 0;
+  Counter nextCluster = 0;
 };
 
-/** An image's members, sorted by key. A label has one for each pair that it is in. */
+/** An image's members, sorted by key. A label has one for each pair that it is in. A sweep needs at least one. */
 struct Members
 {
   Member * begin;
@@ -81,7 +83,7 @@ struct CountOverlapTask
       {
         const Members found = members.WithKey(key);
         for (const Member * member = found.begin; member < found.end; ++member)
-          if (const BrickMask both = InPrediction(other, member->partnerKey, own))
+          if (const BrickMask both = member->hasPartner ? InPrediction(other, member->partnerKey, own) : 0)
             overlap.Add(tallies[member->pair].overlap, CountVoxels(both));
       };
       reference.ForEachLabel<T>(brick, reference.background, countLabel);
@@ -112,45 +114,13 @@ struct PointAxis
   std::uint64_t inPlace;
 };
 
-/** Appends the surface voxels in each brick to their pairs' sets, in any order. An item is a word of bricks. */
-struct ListSurfacesTask
+struct PointWriter
 {
-  static constexpr int Lanes = BricksInItem;
-
-  MarkedBricks image;
-  Members members;
   PointAxis axes[MaximumRank];
   Points points;
 
-  GPUDISTANCE_SHARED_INLINE void
-  operator()(std::int64_t item, Lane lane) const
-  {
-    if (image.crossed[item] != 0)
-      VisitPixelBits(image.type, [&](auto zero) { this->template List<decltype(zero)>(item, lane); });
-  }
-
-  template <typename T>
-  GPUDISTANCE_SHARED_INLINE void
-  List(std::int64_t item, Lane lane) const
-  {
-    const auto listBrick = [&](const PlacedBrick & brick)
-    {
-      const std::uint64_t place = PlaceOf(brick);
-      const auto listLabel = [&](std::uint64_t key, BrickMask own)
-      {
-        const Members found = members.WithKey(key);
-        const BrickMask surface = found.begin < found.end ? image.Surface<T>(brick, key, own) : 0;
-        for (Member * member = found.begin; member < found.end && surface != 0; ++member)
-          Append(*member, brick, surface, place);
-      };
-      image.ForEachLabel<T>(brick, image.background, listLabel);
-      return false;
-    };
-    ForEachBrick(image, item, lane, image.crossed[item], listBrick);
-  }
-
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint64_t
-  PlaceOf(const PlacedBrick & brick) const
+  PlaceOf(const LabelBricks & image, const PlacedBrick & brick) const
   {
     std::uint64_t place = 0;
     for (int axis = 0; axis < image.rank; ++axis)
@@ -162,8 +132,10 @@ struct ListSurfacesTask
     return place;
   }
 
-  GPUDISTANCE_SHARED_INLINE void
-  Append(Member & member, const PlacedBrick & brick, BrickMask surface, std::uint64_t place) const
+  /** Appends some of a brick's places to a member's set, as one cluster. Returns the first of the new points. */
+  GPUDISTANCE_SHARED_INLINE std::int64_t
+  Append(const LabelBricks & image, Member & member, const PlacedBrick & brick, BrickMask surface, std::uint64_t place)
+    const
   {
     const int count = CountVoxels(surface);
     const auto first = static_cast<std::int64_t>(AtomicAdd(member.nextPoint, count));
@@ -185,6 +157,44 @@ struct ListSurfacesTask
         for (int k = 0; k < UsualRank; ++k)
           points.SetCoordinate(point, coordinates[k], corners[k] + along[k].PositionOf(FirstVoxel(left)));
     }
+    return first;
+  }
+};
+
+/** Appends the surface voxels in each brick to their pairs' sets, in any order. An item is a word of bricks. */
+struct ListSurfacesTask
+{
+  static constexpr int Lanes = BricksInItem;
+
+  MarkedBricks image;
+  Members members;
+  PointWriter writer;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane lane) const
+  {
+    if (image.crossed[item] != 0)
+      VisitPixelBits(image.type, [&](auto zero) { this->template List<decltype(zero)>(item, lane); });
+  }
+
+  template <typename T>
+  GPUDISTANCE_SHARED_INLINE void
+  List(std::int64_t item, Lane lane) const
+  {
+    const auto listBrick = [&](const PlacedBrick & brick)
+    {
+      const std::uint64_t place = writer.PlaceOf(image, brick);
+      const auto listLabel = [&](std::uint64_t key, BrickMask own)
+      {
+        const Members found = members.WithKey(key);
+        const BrickMask surface = found.begin < found.end ? image.Surface<T>(brick, key, own) : 0;
+        for (Member * member = found.begin; member < found.end && surface != 0; ++member)
+          writer.Append(image, *member, brick, surface, place);
+      };
+      image.ForEachLabel<T>(brick, image.background, listLabel);
+      return false;
+    };
+    ForEachBrick(image, item, lane, image.crossed[item], listBrick);
   }
 };
 } // namespace gpudistance

@@ -69,7 +69,12 @@ class SurfaceOptions:
     percentile: float
     ignore_geometry: bool
     all_axes_are_spatial: bool
-    def __init__(self, pairs: Sequence[tuple[int, int]], combine: str, /) -> None: ...
+    index_axes: list[int]
+    ignored_label: int | None
+    further_tolerances: list[float]
+    lists_points: bool
+    def __init__(self, pairs: Sequence[tuple[int, int]], combine: str, weighting: str, /) -> None: ...
+    def add_region(self, name: str, labels: Sequence[int], tolerance: float | None, /) -> None: ...
 
 # jobs/Stages.cxx
 stage: _Job

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from . import _arguments, _engine
-from ._arguments import Number, Sampling
+from ._arguments import Number, Numbers, Sampling
 from ._arrays import Adapter
 from ._call import Call, PerItem, open_adapter
 from ._geometry import VoxelGrid
@@ -44,14 +44,34 @@ def _pairs(labels: list[float], pairs: Any) -> dict[int, int]:
     return {label: label for label in named} | paired
 
 
-def _set_tolerances(own: _engine.SurfaceOptions, tolerance: Any, unit: float | None) -> None:
-    """If the caller has left the usual tolerance alone, the engine chooses it for the `unit` of the spacing."""
+def _regions(regions: Any) -> dict[str, list[int]]:
+    if regions is None:
+        return {}
+    if not isinstance(regions, Mapping) or not regions or not all(isinstance(name, str) for name in regions):
+        raise TypeError(f'regions is {regions!r}; give a dict from names to labels, such as {{"whole": [1, 2]}}')
+    found = {}
+    for name, labels in regions.items():
+        listed = _arguments.as_list(labels)
+        found[name] = [_label(label, f"regions[{name!r}]") for label in ([labels] if listed is None else listed)]
+    return found
+
+
+def _set_tolerances(own: _engine.SurfaceOptions, tolerance: Any, regions: dict[str, list[int]]) -> bool:
+    """Also adds the regions. Returns whether the caller has left the usual tolerance alone."""
     given = dict(tolerance) if isinstance(tolerance, Mapping) else {None: tolerance}
     usual = given.pop(None, _USUAL_TOLERANCE)
-    own.label_tolerances = {_label(label, "tolerance"): _arguments.real(mm, "tolerance") for label, mm in given.items()}
+    if (several := _arguments.as_ordered_list(usual, "tolerance")) is not None:
+        if not several:
+            raise ValueError("tolerance is empty; give at least one")
+        own.further_tolerances = [_arguments.real(mm, "tolerance") for mm in several]
+        usual = several[0]
     own.tolerance = _arguments.real(usual, "tolerance")
-    if usual is _USUAL_TOLERANCE and unit is not None:
-        own.uses_default_tolerance, own.millimetres_per_unit = True, unit
+    for name, labels in regions.items():
+        own.add_region(name, labels, _arguments.real(given.pop(name), "tolerance") if name in given else None)
+    if regions and (unknown := [name for name in given if isinstance(name, str)]):
+        raise ValueError(f"tolerance has {unknown[0]!r}, which is no region; the regions are {list(regions)}")
+    own.label_tolerances = {_label(label, "tolerance"): _arguments.real(mm, "tolerance") for label, mm in given.items()}
+    return usual is _USUAL_TOLERANCE
 
 
 def _share_order(ours: Adapter, theirs: Adapter) -> None:
@@ -104,15 +124,14 @@ def _grids(call: Call, other: Call, unit: float, *, with_place: bool) -> Any:
     return PerItem.of([(ours[k % len(ours)], theirs[k % len(theirs)]) for k in range(count)])
 
 
-def _settings(call: Call, combine: str, spacing: list[float]) -> dict[str, Any]:
-    by_axis = call.x_first(spacing[: len(call.shape)])
-    return {"combine": combine, "sampling": tuple(by_axis[axis] for axis in call.spatial)}
+def _settings(chosen: dict[str, Any], axes: list[int], spacing: list[float]) -> dict[str, Any]:
+    return chosen | {"sampling": tuple(spacing[axis] for axis in axes)}
 
 
 def _nest(call: Call, found: list[Any]) -> Any:
     """Arranges what the engine has `found` as a dict of rows for each item, in lists that are nested like the batch."""
     shape = [side for axis, side in enumerate(call.shape) if axis not in call.spatial]
-    items: list[dict[int, Any]] = [{} for _ in range(math.prod(shape))]
+    items: list[dict[Any, Any]] = [{} for _ in range(math.prod(shape))]
     parts = np.arange(len(items)).reshape(shape)
     parts = parts[:, None] if len(found) > 1 else parts[None]
     for part, by_item in zip(parts, found, strict=True):
@@ -129,10 +148,14 @@ def surface_distances(
     sampling: Sampling | None = None,
     *,
     pairs: Mapping[Any, Number] | None = None,
-    tolerance: Number | Mapping[Any, Number] = _USUAL_TOLERANCE,
+    regions: Mapping[str, Numbers] | None = None,
+    ignore: Number | None = None,
+    weighting: Literal["voxels", "area"] = "voxels",
+    tolerance: Numbers | Mapping[Any, Numbers] = _USUAL_TOLERANCE,
     percentile: Number = 95,
     combine: Literal["max", "pooled", "mean"] = "max",
     ignore_geometry: bool = False,
+    return_points: bool = False,
     **options: Unpack[LabelOptions],
 ) -> Any:
     """Dice, the Hausdorff distance and its percentile, the average symmetric surface distance and the surface Dice.
@@ -143,12 +166,19 @@ def surface_distances(
         Label arrays of one shape on one device; or images whose voxels line up, which may be cropped or flipped. An
         array that is compared with an image takes the image's geometry. Axes of length 1 make no surface.
     labels, pairs
-        Labels to compare with themselves, and a dict from the reference's labels to the prediction's. Without either,
-        every label of both.
+        Labels to compare with themselves, and a dict from the reference's labels to the prediction's. Without these
+        and `regions`, every label of both.
+    regions
+        Unions of labels by name, such as ``{"whole": [1, 2, 3], "core": [2, 3]}``. They may overlap.
+    ignore
+        A label of the reference whose voxels count in neither image, and make no surface.
+    weighting
+        With ``"voxels"``, a surface is a label's outermost voxels. With ``"area"`` it is the voxels' corners on the
+        outline, each weighted by its area, as in DeepMind's ``surface-distance``.
     tolerance
-        For the surface Dice: one, or a dict by the reference's label, whose key None is for the others. It is in
-        the units of the spacing. The default is 1 for an array and 1 mm for an image, but where an image's voxels are
-        under 0.05 mm, the surface Dice is NaN until a tolerance is given.
+        For the surface Dice: one; a list; or a dict by the reference's label or the region's name, whose key None is
+        for the others. It is in the units of the spacing. The default is 1 for an array and 1 mm for an image, but
+        where an image's voxels are under 0.05 mm, the surface Dice is NaN until a tolerance is given.
     percentile
         From 0 to 100.
     combine
@@ -159,19 +189,32 @@ def surface_distances(
         this: more than three axes are refused once those of length 1 at either end are dropped.
     ignore_geometry
         Compares two images of one size voxel by voxel, with the spacing of the one that has kept its geometry.
+    return_points
+        Whether each row also lists the points of its two surfaces.
 
     The other parameters are those of `distance`. A float image must hold whole numbers, up to 0.05.
 
     Returns
     -------
-    A dict of rows by the reference's label or, with `axes`, lists of such dicts, nested like the batch. A row has:
+    A dict of rows by the reference's label or the region's name. With `axes` there are lists of such dicts, nested
+    like the batch. A row has:
 
     - ``dice``, ``hausdorff``, ``hausdorff95`` (the 95 follows `percentile`), ``assd`` and ``surface_dice``. For a label
       in one image only, the Dices are 0 and the distances infinite. For one in neither, all are NaN.
+    - ``iou``, ``precision`` and ``recall``.
+    - ``reference_ml`` and ``prediction_ml``, the volumes. An array's `sampling` counts as millimetres. Without one, or
+      without three spatial axes, they are None.
+    - ``hausdorff_index``, the point that is furthest from the other surface, as an index along the reference's spatial
+      axes in array order; and ``hausdorff_on``, which is ``"reference"`` or ``"prediction"``. Both are None unless
+      the Hausdorff distance is finite.
     - ``reference_to_prediction`` and ``prediction_to_reference``: each a dict of ``maximum``, ``mean``, ``median``,
       ``standard_deviation`` and ``percentile``.
     - ``label``, ``prediction_label``, ``reference_voxels`` and ``prediction_voxels``.
-    - The settings used: ``tolerance``, ``percentile``, ``combine`` and ``sampling``.
+    - The settings used: ``tolerance``, ``percentile``, ``combine``, ``weighting`` and ``sampling``.
+    - By area, ``reference_area`` and ``prediction_area``.
+    - For a list of tolerances, ``surface_dice_at``, a dict by tolerance. ``surface_dice`` is for the first.
+    - With `return_points`, ``reference_points`` and ``prediction_points``. Each is a dict of NumPy arrays with one
+      entry for each point: ``indices``, ``distances`` and ``weights``.
 
     Examples
     --------
@@ -200,15 +243,26 @@ def surface_distances(
             f"reference has the shape {call.shape}, so it is a batch or has channels; "
             f"to get a result for each, name its spatial axes with axes={tuple(call.spatial)}"
         )
-    joined = _arguments.choice(combine, "combine", ("max", "pooled", "mean"))
-    own = _engine.SurfaceOptions(list(_pairs(call.options.get("labels", []), pairs).items()), joined)
-    _set_tolerances(own, tolerance, known.unit if known and sampling is None else None)
+    chosen = {
+        "combine": _arguments.choice(combine, "combine", ("max", "pooled", "mean")),
+        "weighting": _arguments.choice(weighting, "weighting", ("voxels", "area")),
+    }
+    own = _engine.SurfaceOptions(list(_pairs(call.options.get("labels", []), pairs).items()), *chosen.values())
+    is_usual = _set_tolerances(own, tolerance, _regions(regions))
+    own.uses_default_tolerance = is_usual and known is not None and sampling is None
+    own.millimetres_per_unit = known.unit if known else math.nan if sampling is None else 1
+    if ignore is not None:
+        own.ignored_label = _label(ignore, "ignore")
+    own.lists_points = _arguments.flag(return_points, "return_points")
+    engine_axes = call.x_first(list(range(len(call.shape))))
+    own.index_axes = [engine_axes[axis] for axis in sorted(call.spatial)]
     own.percentile = _arguments.real(percentile, "percentile")
     own.ignore_geometry = _arguments.flag(ignore_geometry, "ignore_geometry")
     own.all_axes_are_spatial = has_axes
     grids = _grids(call, other, known.unit if known else 1, with_place=with_place)
+    settings = partial(_settings, chosen, [engine_axes[axis] for axis in call.spatial])
     found: list[Any] = []
-    call.run(_engine.compare, other.image, grids, own, partial(_settings, call, joined), found)
+    call.run(_engine.compare, other.image, grids, own, settings, found)
     results = _nest(call, found)
     while not has_axes and isinstance(results, list):
         (results,) = results

@@ -1,8 +1,12 @@
 // Dice and the surface metrics, with each row as a dict.
+#include "DictSeries.h"
 #include "Job.h"
 #include "gpudistance/Surface.h"
 
-#include <cstring>
+#include <nanobind/ndarray.h>
+
+#include <cmath>
+#include <memory>
 
 namespace gpudistance::python
 {
@@ -11,134 +15,117 @@ namespace
 /** An image's spacing, which may be empty; and its origin and directions, if it has a place in space. */
 using Grid = std::pair<std::vector<double>, std::optional<std::pair<std::vector<double>, Directions>>>;
 
-/** Makes dicts that all have the same keys. Each is a copy of the previous one with the changed values replaced, which
- * is much faster than inserting every key, and lets the rows of many small labels share their equal numbers. */
-class DictSeries
-{
-public:
-  /** Starts the next dict. Each must be given the same names in the same order. */
-  void
-  Begin()
-  {
-    m_Dict = nb::steal<nb::dict>(Checked(PyDict_Copy(m_Dict.ptr())));
-    m_Next = 0;
-  }
-
-  template <typename TNumber>
-  void
-  Add(const char * name, TNumber number)
-  {
-    std::uint64_t bits = 0;
-    static_assert(sizeof(number) == sizeof(bits));
-    std::memcpy(&bits, &number, sizeof(bits));
-    const bool isNew = m_Next == m_Entries.size();
-    if (Entry & entry = NextEntry(name); std::exchange(entry.bits, bits) != bits || isNew)
-      Set(entry, nb::cast(number));
-  }
-
-  void
-  AddObject(const char * name, nb::handle object)
-  {
-    Set(NextEntry(name), object);
-  }
-
-  /** `names` comes from NamedFigures(), and has the order of the `values`. */
-  void
-  Add(const std::vector<NamedFigure> & names, std::initializer_list<double> values)
-  {
-    auto figure = names.begin();
-    for (const double value : values)
-      Add(figure++->name.c_str(), value);
-  }
-
-  /** Lets the next dicts share one table of keys, which halves their size. Python does that for the attributes of a
-   * class's instances, and for copies of those dicts. It trims the table's spare room as more instances are made. */
-  void
-  ShareKeys()
-  {
-    constexpr int instancesToTrim = 32;
-    const nb::object type = nb::builtins()["type"]("Row", nb::tuple(), nb::dict());
-    const nb::object instance = type();
-    for (const auto [key, value] : m_Dict)
-      nb::setattr(instance, key, value);
-    for (int k = 0; k < instancesToTrim; ++k)
-      type();
-    m_Dict = nb::cast<nb::dict>(instance.attr("__dict__"));
-  }
-
-  [[nodiscard]] nb::dict &
-  Current()
-  {
-    return m_Dict;
-  }
-
-private:
-  struct Entry
-  {
-    nb::object key;
-    /** The number in the latest dict. */
-    std::uint64_t bits;
-  };
-
-  static PyObject *
-  Checked(PyObject * made)
-  {
-    if (made == nullptr)
-      throw nb::python_error();
-    return made;
-  }
-
-  Entry &
-  NextEntry(const char * name)
-  {
-    if (m_Next == m_Entries.size())
-      m_Entries.push_back({ nb::steal(Checked(PyUnicode_InternFromString(name))), 0 });
-    return m_Entries[m_Next++];
-  }
-
-  void
-  Set(const Entry & entry, nb::handle value)
-  {
-    if (PyDict_SetItem(m_Dict.ptr(), entry.key.ptr(), value.ptr()) != 0)
-      throw nb::python_error();
-  }
-
-  nb::dict m_Dict;
-  std::vector<Entry> m_Entries;
-  std::size_t m_Next = 0;
-};
-
 /** Sharing the keys takes about as long as making this many rows. */
 constexpr std::size_t RowsWorthSharing = 64;
 
+/** The options of the metrics, and how their rows are to look. */
+struct CompareOptions : SurfaceOptions
+{
+  /** The engine's axes that a place has an index for, in the order in which it lists them. */
+  std::vector<int> indexAxes;
+};
+
+nb::object
+ToArray(std::vector<double> values, std::initializer_list<std::size_t> shape)
+{
+  auto kept = std::make_unique<std::vector<double>>(std::move(values));
+  kept->reserve(1); // NumPy needs an address even for no values.
+  double * const data = kept->data();
+  const nb::capsule owner(kept.release(), [](void * old) noexcept { delete static_cast<std::vector<double> *>(old); });
+  return nb::cast(nb::ndarray<nb::numpy, double>(data, shape, owner));
+}
+
+nb::dict
+MakePoints(SurfacePoints & points, const std::vector<int> & axes)
+{
+  const std::size_t count = points.distances.size(), rank = count > 0 ? points.indices.size() / count : 0;
+  std::vector<double> indices;
+  indices.reserve(count * axes.size());
+  for (std::size_t point = 0; point < count; ++point)
+    for (const int axis : axes)
+      indices.push_back(points.indices[point * rank + axis]);
+  nb::dict made;
+  made["indices"] = ToArray(std::move(indices), { count, axes.size() });
+  made["distances"] = ToArray(std::move(points.distances), { count });
+  made["weights"] = ToArray(std::move(points.weights), { count });
+  return made;
+}
+
+/** A voxel's index is made of ints, and a corner's of floats. */
+nb::object
+MakePlace(const std::vector<double> & index, const CompareOptions & options)
+{
+  if (index.empty())
+    return nb::none();
+  nb::list place;
+  for (const int axis : options.indexAxes)
+    if (options.weighting == Weighting::Area)
+      place.append(index[axis]);
+    else
+      place.append(static_cast<std::int64_t>(index[axis]));
+  return nb::tuple(place);
+}
+
+nb::dict
+MakeSurfaceDices(const std::vector<double> & dices, const std::vector<double> & tolerances)
+{
+  nb::dict made;
+  for (std::size_t k = 0; k < dices.size(); ++k)
+    made[nb::cast(tolerances[k])] = dices[k];
+  return made;
+}
+
+/** `names` comes from the engine, and has the order of the `values`. Values that are `optional` are None if NaN. */
+void
+AddFigures(DictSeries & series, const NamedFigure * names, std::initializer_list<double> values, bool optional = false)
+{
+  for (const double value : values)
+    series.Add(names++->name.c_str(), value, optional && std::isnan(value));
+}
+
 /** Returns a dict from each item of the batch to a dict of its rows by label. Each row ends with the `settings`. */
 nb::dict
-MakeRows(const std::vector<SurfaceMetrics> & metrics, const nb::dict & settings)
+MakeRows(std::vector<SurfaceMetrics> & metrics, const CompareOptions & options, const nb::dict & settings)
 {
   nb::dict items, rows;
   DictSeries row, there, back;
-  // NamedFigures() would take longer than all the rest of a row, and its names are the same for every row of a call.
+  // Naming the figures would take longer than all the rest of a row, and the names are the same for every row.
   const std::vector<NamedFigure> names = NamedFigures(metrics.empty() ? SurfaceMetrics() : metrics.front());
-  const std::vector<NamedFigure> directedNames = NamedFigures(DirectedDistances());
+  const std::vector<NamedFigure> furtherNames = FurtherFigures({}), directedNames = NamedFigures(DirectedDistances());
+  const nb::object sides[] = { nb::str("reference"), nb::str("prediction"), nb::none() };
   const auto directed = [&](DictSeries & series, const DirectedDistances & one)
   {
     series.Begin();
-    series.Add(directedNames, { one.maximum, one.mean, one.median, one.standardDeviation, one.percentile });
+    AddFigures(
+      series, directedNames.data(), { one.maximum, one.mean, one.median, one.standardDeviation, one.percentile });
     return nb::handle(series.Current());
   };
   for (std::size_t k = 0; k < metrics.size(); ++k)
   {
-    const SurfaceMetrics & one = metrics[k];
-    const nb::object label = nb::cast(one.labels.reference);
+    SurfaceMetrics & one = metrics[k];
+    const nb::object label = one.region.empty() ? nb::cast(one.labels.reference) : nb::cast(one.region);
     row.Begin();
     row.AddObject("label", label);
     row.AddObject("prediction_label",
                   one.labels.prediction == one.labels.reference ? label : nb::cast(one.labels.prediction));
-    row.Add(names, { one.dice, one.hausdorff, one.hausdorffPercentile, one.assd, one.surfaceDice });
+    AddFigures(row, names.data(), { one.dice, one.hausdorff, one.hausdorffPercentile, one.assd, one.surfaceDice });
+    AddFigures(row, furtherNames.data(), { one.iou, one.precision, one.recall });
+    AddFigures(row, &furtherNames[3], { one.referenceMillilitres, one.predictionMillilitres }, true);
+    if (options.weighting == Weighting::Area)
+      AddFigures(row, &furtherNames[5], { one.referenceArea, one.predictionArea });
     row.Add("reference_voxels", one.referenceVoxels);
     row.Add("prediction_voxels", one.predictionVoxels);
+    row.AddObject("hausdorff_index", MakePlace(one.hausdorffIndex, options));
+    row.AddObject("hausdorff_on", sides[one.hausdorffIndex.empty() ? 2 : int{ one.hausdorffIsOnPrediction }]);
     row.AddObject("reference_to_prediction", directed(there, one.referenceToPrediction));
     row.AddObject("prediction_to_reference", directed(back, one.predictionToReference));
+    if (!options.furtherTolerances.empty())
+      row.AddObject("surface_dice_at", MakeSurfaceDices(one.furtherSurfaceDices, options.furtherTolerances));
+    if (options.listsPoints)
+    {
+      row.AddObject("reference_points", MakePoints(one.referencePoints, options.indexAxes));
+      row.AddObject("prediction_points", MakePoints(one.predictionPoints, options.indexAxes));
+    }
     row.Add("tolerance", one.tolerance);
     row.Add("percentile", one.percentile);
     if (k == 0)
@@ -154,14 +141,22 @@ MakeRows(const std::vector<SurfaceMetrics> & metrics, const nb::dict & settings)
 }
 
 void
-MakeOptions(SurfaceOptions * self,
+MakeOptions(CompareOptions * self,
             const std::vector<std::pair<std::int64_t, std::int64_t>> & pairs,
-            std::string_view combine)
+            std::string_view combine,
+            std::string_view weighting)
 {
-  new (self) SurfaceOptions;
+  new (self) CompareOptions;
   for (const auto & [reference, prediction] : pairs)
     self->pairs.push_back({ reference, prediction });
   self->combine = combine == "pooled" ? Combine::Pooled : combine == "mean" ? Combine::Mean : Combine::Max;
+  self->weighting = weighting == "area" ? Weighting::Area : Weighting::Voxels;
+}
+
+void
+AddRegion(CompareOptions & self, std::string name, std::vector<std::int64_t> labels, std::optional<double> tolerance)
+{
+  self.regions.push_back({ std::move(name), std::move(labels), {}, tolerance });
 }
 
 /** A 2-D image that lies in 3-D space has one more axis in its grid, along which it is one voxel thick. */
@@ -184,7 +179,7 @@ Compare(const Array & reference,
         CallOptions & options,
         const Array & prediction,
         const std::pair<Grid, Grid> & grids,
-        SurfaceOptions own,
+        CompareOptions own,
         const nb::callable & settingsFor,
         nb::list & found)
 {
@@ -197,7 +192,7 @@ Compare(const Array & reference,
     own.sampling.resize(fixed.size.size(), 1);
   std::vector<SurfaceMetrics> metrics;
   Warnings warnings = Run(options, [&] { return SurfaceDistances(fixed, moving, metrics, own, options); });
-  found.append(MakeRows(metrics, nb::cast<nb::dict>(settingsFor(ComparedSpacing(fixed, moving, own)))));
+  found.append(MakeRows(metrics, own, nb::cast<nb::dict>(settingsFor(ComparedSpacing(fixed, moving, own)))));
   return warnings;
 }
 
@@ -213,8 +208,13 @@ RateGrids(const Array & reference, const Array & prediction, const std::pair<Gri
 const Registration registration(
   [](nb::module_ & module)
   {
-    nb::class_<SurfaceOptions>(module, "SurfaceOptions")
+    nb::class_<CompareOptions>(module, "SurfaceOptions")
       .def("__init__", MakeOptions)
+      .def("add_region", AddRegion, nb::arg(), nb::arg(), nb::arg().none())
+      .def_rw("index_axes", &CompareOptions::indexAxes)
+      .def_rw("ignored_label", &SurfaceOptions::ignoredLabel)
+      .def_rw("further_tolerances", &SurfaceOptions::furtherTolerances)
+      .def_rw("lists_points", &SurfaceOptions::listsPoints)
       .def_rw("tolerance", &SurfaceOptions::tolerance)
       .def_rw("label_tolerances", &SurfaceOptions::labelTolerances)
       .def_rw("uses_default_tolerance", &SurfaceOptions::usesDefaultTolerance)
