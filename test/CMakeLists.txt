@@ -44,6 +44,7 @@ gpudistance_add_tests(gpudistance_engine_tests
   core/ScanTest.cxx
   core/StagesTest.cxx
   core/StreamingTest.cxx
+  core/SurfacePointsTest.cxx
   core/SurfaceTest.cxx
 )
 target_link_libraries(gpudistance_engine_tests PRIVATE Threads::Threads)

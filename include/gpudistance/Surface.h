@@ -163,9 +163,9 @@ struct SurfaceMetrics
   std::string region{};
   /** The intersection over the union, which is also called the Jaccard index. */
   double iou = 0;
-  /** The share of the prediction's voxels that the reference has too, or NaN if the prediction has none. */
+  /** The share of the prediction's voxels that the reference has too. Like the Dice, it is 0 for a missed label. */
   double precision = 0;
-  /** The share of the reference's voxels that the prediction has too, or NaN if the reference has none. */
+  /** The share of the reference's voxels that the prediction has too. Like the Dice, it is 0 for a missed label. */
   double recall = 0;
   /** The volumes in millilitres. They are NaN unless the images have three spatial axes and a known unit. */
   double referenceMillilitres = 0;

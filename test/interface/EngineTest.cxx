@@ -81,6 +81,11 @@ TEST(EngineInterface, LabelOptionsKeepTheirOrderAndDefaults)
                       r.referenceToPrediction,
                       r.predictionToReference,
                       r.item));
+  EXPECT_TRUE(InOrder(r.item, r.region, r.iou, r.precision, r.recall, r.referenceMillilitres, r.predictionMillilitres));
+  EXPECT_TRUE(
+    InOrder(r.referenceArea, r.predictionArea, r.hausdorffIndex, r.hausdorffIsOnPrediction, r.furtherSurfaceDices));
+  EXPECT_TRUE(
+    InOrder(r.referencePoints.indices, r.referencePoints.distances, r.referencePoints.weights, r.predictionPoints));
   const DirectedDistances d;
   EXPECT_TRUE(InOrder(d.maximum, d.mean, d.median, d.standardDeviation, d.percentile));
 }

@@ -136,6 +136,14 @@ RandomJob::UseSurface()
   options.allAxesAreSpatial = true;
   options.tolerance = 1.75; // Its square is no sum of the spacings' squares.
   options.combine = OneOf<Combine>(m_Random, { Combine::Max, Combine::Pooled, Combine::Mean });
+  if (m_Labels.size.size() <= 3 && Chance(m_Random, 0.4))
+    options.weighting = Weighting::Area;
+  if (Chance(m_Random, 0.3))
+    options.ignoredLabel = 4;
+  if (Chance(m_Random, 0.3))
+    options.regions = { { "whole", { 1, 2, 3 } }, { "core", { 2, 3 } } };
+  options.furtherTolerances = { 0 };
+  options.listsPoints = Chance(m_Random, 0.3);
   m_RelativeError = RoundingOfTwo;
   m_Call = [=](const Views & views, const Context & context)
   {

@@ -1,6 +1,7 @@
 #ifndef gpudistance_test_RandomLabels_h
 #define gpudistance_test_RandomLabels_h
 
+#include "gpudistance/Surface.h"
 #include "support/RandomCase.h"
 
 namespace gpudistance::test
@@ -42,6 +43,10 @@ struct RandomLabels
   double background = 0;
   Values chosen;
 };
+
+/** A prediction that is cropped, shifted, transposed and flipped. Its positions become the reference's. */
+RandomLabels
+PlaceAnywhere(Random & random, const RandomLabels & reference, SurfaceOptions & options);
 } // namespace gpudistance::test
 
 #endif

@@ -49,8 +49,8 @@ RowWriter::Finish(const PairSummary & summary,
   row.percentile = m_Options.percentile;
   row.dice = Share(2 * both, ours + theirs);
   row.iou = Share(both, ours + theirs - both);
-  row.precision = Share(both, theirs);
-  row.recall = Share(both, ours);
+  row.precision = both > 0 ? both / theirs : row.dice;
+  row.recall = both > 0 ? both / ours : row.dice;
   row.referenceMillilitres = ours * m_Images.voxelMillilitres;
   row.predictionMillilitres = theirs * m_Images.voxelMillilitres;
   const bool byArea = m_Options.weighting == Weighting::Area;
