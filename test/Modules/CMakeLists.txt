@@ -10,6 +10,8 @@ add_executable(gpudistance_cli_test
   NearestTest.cxx
   OutputTest.cxx
   PerLabelTest.cxx
+  Picture.cxx
+  PreviewComparisonTest.cxx
   PreviewTest.cxx
   Program.cxx
   Scores.cxx

@@ -61,7 +61,7 @@ private:
     const std::string title = m_Signed ? "signed distance" : "distance to " + target;
     return { { labels.geometry, m_Type, 1, nullptr },
              false,
-             WithUnit((m_Map.squared ? "squared " : "") + title, labels) };
+             m_Map.squared ? WithUnit("squared " + title, labels) + "²" : WithUnit(title, labels) };
   }
 
   [[nodiscard]] Report

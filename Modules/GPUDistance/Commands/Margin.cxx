@@ -12,17 +12,37 @@ namespace gpudistance::app
 {
 namespace
 {
+/** The margins of all the labels, in all directions. */
+std::set<double>
+AllMargins(const MarginOptions & options)
+{
+  std::set<double> all;
+  const auto add = [&](const Margins & margins)
+  {
+    all.insert(margins.low.begin(), margins.low.end());
+    all.insert(margins.high.begin(), margins.high.end());
+  };
+  if (options.labelMargins.empty())
+    add(options.margins);
+  for (const LabelMargins & own : options.labelMargins)
+    add(own.margins);
+  return all;
+}
+
 bool
 Grows(const MarginOptions & options)
 {
-  const auto isPositive = [](double margin) { return margin > 0; };
-  const auto grows = [&](const Margins & margins)
-  {
-    return std::any_of(margins.low.begin(), margins.low.end(), isPositive) ||
-           std::any_of(margins.high.begin(), margins.high.end(), isPositive);
-  };
-  const auto labelGrows = [&](const LabelMargins & own) { return grows(own.margins); };
-  return grows(options.margins) || std::any_of(options.labelMargins.begin(), options.labelMargins.end(), labelGrows);
+  const std::set<double> all = AllMargins(options);
+  return all.upper_bound(0) != all.end();
+}
+
+/** Writes the margin, or the range of several, such as `3 to 10`. */
+std::string
+RangeText(const MarginOptions & options)
+{
+  const std::set<double> all = AllMargins(options);
+  const std::string least = NumberText(all.empty() ? 0 : *all.begin());
+  return all.size() > 1 ? least + " to " + NumberText(*all.rbegin()) : least;
 }
 
 /** Narrows the options to one label. */
@@ -91,8 +111,11 @@ private:
   [[nodiscard]] Result
   Describe(const Volume & labels) const override
   {
-    const std::string title = m_Margin.shell ? "the margin's shell" : "labels with the margin";
-    return { { labels.geometry, labels.type, 1, nullptr }, true, title + ", and the old outline" };
+    const std::string title = Message("{} a margin of {} {}, and the old outline",
+                                      m_Margin.shell ? "the shell of" : "labels with",
+                                      RangeText(m_Margin),
+                                      UnitText(UnitOf(labels.geometry, settings)));
+    return { { labels.geometry, labels.type, 1, nullptr }, true, title };
   }
 
   [[nodiscard]] Report

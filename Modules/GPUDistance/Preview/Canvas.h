@@ -7,6 +7,11 @@ namespace gpudistance::app
 {
 using Colour = std::array<std::uint8_t, 3>;
 
+/** The colours of the page, of the text on it, and of the background behind labels. */
+constexpr Colour Paper{ 255, 255, 255 };
+constexpr Colour Ink{ 40, 44, 52 };
+constexpr Colour Night{ 16, 18, 24 };
+
 /** Blends two colours. A share of 0 gives `from`, and 1 gives `to`. */
 Colour
 Mix(const Colour & from, const Colour & to, double share);
@@ -14,10 +19,6 @@ Mix(const Colour & from, const Colour & to, double share);
 /** A colour picture to draw on. y runs down, and pixels outside the picture are ignored. */
 struct Canvas
 {
-  /** The height of a line of text, and the width of each character. */
-  static constexpr int TextHeight = 16;
-  static constexpr int CharacterWidth = 9;
-
   Canvas(int width, int height, const Colour & paper);
 
   void
@@ -26,15 +27,9 @@ struct Canvas
   void
   Fill(int left, int top, int width, int height, const Colour & colour);
 
-  /** Draws text. The font has lower-case letters, digits and a few signs, and shows any other character as a space. */
+  /** Draws only the outermost pixels of a rectangle. */
   void
-  Write(int left, int top, const std::string & text, const Colour & ink);
-
-  [[nodiscard]] static int
-  WidthOf(const std::string & text)
-  {
-    return CharacterWidth * static_cast<int>(text.size());
-  }
+  Frame(int left, int top, int width, int height, const Colour & colour);
 
   Volume picture;
 };

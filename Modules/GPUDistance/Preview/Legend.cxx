@@ -1,5 +1,9 @@
 #include "Preview/Legend.h"
 
+#include "Preview/Font.h"
+#include "Preview/Key.h"
+#include "Preview/Sheet.h"
+#include "Support/AsPixel.h"
 #include "Support/Text.h"
 
 #include <algorithm>
@@ -12,7 +16,8 @@ namespace gpudistance::app
 namespace
 {
 constexpr int BarHeight = 16;
-constexpr int Gap = 2 * Canvas::CharacterWidth;
+constexpr int ScaleHeight = 40;
+constexpr int Gap = 2 * CharacterWidth;
 
 // Both ramps start from one near-white and darken evenly, so they also work in grey and for red-green blindness.
 using Ramp = std::array<Colour, 5>;
@@ -28,22 +33,11 @@ OnRamp(const Ramp & ramp, double share)
   return Mix(ramp[below], ramp[below + 1], position - static_cast<double>(below));
 }
 
-/** Rounds a step up to 1, 2 or 5 times a power of ten. */
-double
-RoundStep(double step)
-{
-  const double decade = std::pow(10.0, std::floor(std::log10(step)));
-  for (const double factor : { 1.0, 2.0, 5.0 })
-    if (factor * decade >= step)
-      return factor * decade;
-  return 10 * decade;
-}
-
 void
 DrawTick(Canvas & canvas, int x, int top, const std::string & text, int textLeft)
 {
   canvas.Fill(x, top + BarHeight, 1, 4, Ink);
-  canvas.Write(textLeft, top + Legend::Height - Canvas::TextHeight - 1, text, Ink);
+  PaintText(canvas, textLeft, top + ScaleHeight - TextHeight - 1, text);
 }
 
 /** Draws the colour bar from 0 to `end`, with a tick at its end and at round values before that. */
@@ -58,15 +52,15 @@ DrawSide(Canvas & canvas, int zero, int top, int width, double end)
 
   const int digits = std::abs(end) >= 1000 && std::abs(end) < 1e6 ? 6 : 3;
   const std::string last = NumberText(digits == 6 ? std::round(end) : end, digits);
-  DrawTick(canvas, zero + way * width, top, last, end < 0 ? zero - width : zero + width - Canvas::WidthOf(last));
+  DrawTick(canvas, zero + way * width, top, last, end < 0 ? zero - width : zero + width - WidthOf(last));
 
-  const double stride = RoundStep(std::abs(end) / width * std::max(Canvas::WidthOf(last) + Gap, 4 * Gap));
+  const double stride = RoundStep(std::abs(end) / width * std::max(WidthOf(last) + Gap, 4 * Gap));
   for (int count = 1; count * stride < std::abs(end); ++count)
   {
     const std::string text = NumberText(way * count * stride);
     const auto offset = static_cast<int>(std::lround(count * stride / std::abs(end) * width));
-    if (offset + Canvas::WidthOf(text) / 2 + Gap + Canvas::WidthOf(last) < width)
-      DrawTick(canvas, zero + way * offset, top, text, zero + way * offset - Canvas::WidthOf(text) / 2);
+    if (offset + WidthOf(text) / 2 + Gap + WidthOf(last) < width)
+      DrawTick(canvas, zero + way * offset, top, text, zero + way * offset - WidthOf(text) / 2);
   }
 }
 
@@ -85,54 +79,36 @@ NthColour(std::size_t n)
 }
 
 template <typename TPixel>
-void
-DrawSwatches(const std::map<TPixel, Colour> & colours, Canvas & canvas, int left, int top, int width)
-{
-  int x = left;
-  bool lastRow = false;
-  std::size_t drawn = 0;
-  for (const auto & [label, colour] : colours)
-  {
-    const std::string text = NumberText(label);
-    const std::string rest = Message("and {} more", colours.size() - drawn++);
-    const int needed = BarHeight + Canvas::WidthOf(text) + Gap;
-    if (!lastRow && x + needed > left + width)
-    {
-      lastRow = true;
-      x = left;
-      top += Legend::Height / 2;
-    }
-    if (lastRow && x + needed + Canvas::WidthOf(rest) > left + width)
-    {
-      canvas.Write(x, top, rest, Ink);
-      return;
-    }
-    canvas.Fill(x, top, BarHeight, BarHeight - 2, colour);
-    canvas.Write(x + BarHeight + 3, top, text, Ink);
-    x += needed;
-  }
-}
-
-template <typename TPixel>
 Legend
-TypedLabelLegend(const Volume & labels, const ShownVoxels & forEachShown)
+TypedLabelLegend(const Volume & labels,
+                 const Value & backgroundValue,
+                 const LabelNames & names,
+                 const ShownVoxels & forEachShown,
+                 int width)
 {
   const auto * pixels = static_cast<const TPixel *>(labels.pixels.get());
-  const auto isNan = [pixels](std::size_t voxel) { return std::isnan(static_cast<double>(pixels[voxel])); };
+  const TPixel background = AsPixel<TPixel>(backgroundValue).value();
   std::map<TPixel, Colour> colours;
+  std::map<TPixel, std::size_t> areas;
   forEachShown(
     [&](std::size_t voxel)
     {
-      if (!isNan(voxel))
-        colours.try_emplace(pixels[voxel], NthColour(colours.size()));
+      if (pixels[voxel] != background && areas[pixels[voxel]]++ == 0)
+        colours.emplace(pixels[voxel], NthColour(colours.size()));
     });
-  return { [=](std::size_t voxel) { return isNan(voxel) ? Grey : colours.at(pixels[voxel]); },
-           [=](Canvas & canvas, int left, int top, int width) { DrawSwatches(colours, canvas, left, top, width); } };
+  std::vector<KeyEntry> entries;
+  entries.reserve(colours.size());
+  for (const auto & [label, colour] : colours)
+    entries.push_back({ LabelText(label, names), colour, KeyEntry::Look::Filled, areas[label] });
+  const Key key(std::move(entries), width);
+  return { [=](std::size_t voxel) { return pixels[voxel] == background ? Night : colours.at(pixels[voxel]); },
+           [=](Canvas & canvas, int left, int top) { key.Draw(canvas, left, top); },
+           key.GetHeight() };
 }
 } // namespace
 
 Legend
-DistanceLegend(const Volume & distances, const ShownVoxels & forEachShown)
+DistanceLegend(const Volume & distances, const ShownVoxels & forEachShown, int width)
 {
   const auto valueOf = [pixels = distances.pixels.get(), type = distances.type](std::size_t voxel)
   {
@@ -153,6 +129,7 @@ DistanceLegend(const Volume & distances, const ShownVoxels & forEachShown)
     });
 
   Legend legend;
+  legend.keyHeight = ScaleHeight;
   legend.colourOf = [=](std::size_t voxel)
   {
     const double value = valueOf(voxel);
@@ -160,12 +137,12 @@ DistanceLegend(const Volume & distances, const ShownVoxels & forEachShown)
       return Grey;
     return value < 0 ? OnRamp(Cool, value / lowest) : OnRamp(Warm, value > 0 ? value / highest : 0);
   };
-  legend.drawKey = [=](Canvas & canvas, int left, int top, int width)
+  legend.drawKey = [=](Canvas & canvas, int left, int top)
   {
     if (lowest == highest)
     {
       canvas.Fill(left, top, BarHeight, BarHeight, notFinite == 0 ? Warm[0] : Grey);
-      canvas.Write(left + BarHeight + Gap / 2, top, NumberText(notFinite) + " everywhere", Ink);
+      PaintText(canvas, left + BarHeight + Gap / 2, top, NumberText(notFinite) + " everywhere");
       return;
     }
     // The inside of an object is small beside its outside, so each side of 0 has its own slope.
@@ -173,14 +150,28 @@ DistanceLegend(const Volume & distances, const ShownVoxels & forEachShown)
     const int zero = lowest < 0 ? left + sideWidth : left;
     DrawSide(canvas, zero, top, sideWidth, lowest);
     DrawSide(canvas, zero, top, sideWidth, highest);
-    DrawTick(canvas, zero, top, "0", zero - Canvas::CharacterWidth / 2);
+    DrawTick(canvas, zero, top, "0", zero - CharacterWidth / 2);
   };
   return legend;
 }
 
 Legend
-LabelLegend(const Volume & labels, const ShownVoxels & forEachShown)
+LabelLegend(const Volume & labels,
+            const Value & background,
+            const LabelNames & names,
+            const ShownVoxels & forEachShown,
+            int width)
 {
-  return WithPixelType(labels.type, [&](auto zero) { return TypedLabelLegend<decltype(zero)>(labels, forEachShown); });
+  const auto make = WithPixelType(labels.type, [](auto zero) { return &TypedLabelLegend<decltype(zero)>; });
+  return make(labels, background, names, forEachShown, width);
+}
+
+std::string
+LabelText(const Value & label, const LabelNames & names)
+{
+  const std::string number = std::visit([](auto value) { return NumberText(value, 8); }, label.GetNumber());
+  const std::optional<std::int64_t> whole = AsPixel<std::int64_t>(label);
+  const auto name = whole ? names.find(*whole) : names.end();
+  return name == names.end() ? number : number + ' ' + name->second;
 }
 } // namespace gpudistance::app

@@ -2,21 +2,18 @@
 #define gpudistance_app_Legend_h
 
 #include "Preview/Canvas.h"
+#include "Preview/Preview.h"
 
 #include <functional>
 
 namespace gpudistance::app
 {
-constexpr Colour Ink{ 40, 44, 52 };
-
 /** Gives voxels their colours, and draws the key to those colours. */
 struct Legend
 {
-  /** The height of the key, in pixels. */
-  static constexpr int Height = 40;
-
   std::function<Colour(std::size_t voxel)> colourOf;
-  std::function<void(Canvas & canvas, int left, int top, int width)> drawKey;
+  std::function<void(Canvas & canvas, int left, int top)> drawKey;
+  int keyHeight = 0;
 };
 
 /** Calls its argument with the linear index of each voxel that a preview shows. A legend covers only these voxels. */
@@ -24,11 +21,19 @@ using ShownVoxels = std::function<void(const std::function<void(std::size_t)> &)
 
 /** A colour bar that starts at 0, with a second ramp for any negative values. Values that are not finite are grey. */
 Legend
-DistanceLegend(const Volume & distances, const ShownVoxels & forEachShown);
+DistanceLegend(const Volume & distances, const ShownVoxels & forEachShown, int width);
 
-/** A legend that gives each label a colour of its own. */
+/** A legend that gives each label a colour of its own, and leaves the background dark. No label may be NaN. */
 Legend
-LabelLegend(const Volume & labels, const ShownVoxels & forEachShown);
+LabelLegend(const Volume & labels,
+            const Value & background,
+            const LabelNames & names,
+            const ShownVoxels & forEachShown,
+            int width);
+
+/** A label's number, followed by its name if it has one. */
+std::string
+LabelText(const Value & label, const LabelNames & names);
 } // namespace gpudistance::app
 
 #endif

@@ -1,181 +1,134 @@
 #include "Preview/Preview.h"
 
+#include "Preview/Font.h"
 #include "Preview/Legend.h"
+#include "Preview/Shape.h"
+#include "Preview/Sheet.h"
 #include "Support/Text.h"
 
 #include <algorithm>
-#include <cmath>
+#include <set>
 
 namespace gpudistance::app
 {
 namespace
 {
-constexpr Colour Paper{ 255, 255, 255 };
-constexpr int Margin = 16;
-constexpr int LineHeight = Canvas::TextHeight + 6;
-constexpr int NarrowestLegend = 560;
+/** The colour of the outline where it runs over the dark background. */
+constexpr Colour PaleInk{ 225, 227, 232 };
 
-// Sizes of a panel in pixels: its longest side if it stands alone or is one of three, and the least that stays visible.
-constexpr double LongestSideAlone = 640;
-constexpr double LongestSideOfThree = 360;
-constexpr int ShortestSide = 8;
-
-/** The part of the picture that shows one slice. */
-class Panel
+Shape
+ForegroundOf(const Volume & labels, const Foreground & foreground)
 {
-public:
-  /** The slice through the middle of the axis `normal`. x runs right and y down, as in a picture, and z runs up. */
-  Panel(const Geometry & geometry, std::size_t normal, const Triple & pixelsAlong)
-    : m_Size(geometry.size)
-    , m_Normal(normal)
-    , m_Across(normal == 0 ? 1 : 0)
-    , m_Down(normal == 2 ? 1 : 2)
-    , m_Width(std::max(ShortestSide, static_cast<int>(std::lround(pixelsAlong[m_Across]))))
-    , m_Height(std::max(ShortestSide, static_cast<int>(std::lround(pixelsAlong[m_Down]))))
-    , m_Caption(geometry.dimension == 2 ? SizeText(geometry) + " pixels"
-                                        : Message("{} = {}", AxisNames[normal], m_Size[normal] / 2))
-  {
-  }
+  Shape shape(labels);
+  shape.Add(foreground);
+  return shape;
+}
 
-  /** The width and the height include the caption. */
-  [[nodiscard]] int
-  GetWidth() const
-  {
-    return std::max(m_Width, Canvas::WidthOf(m_Caption));
-  }
-
-  [[nodiscard]] int
-  GetHeight() const
-  {
-    return LineHeight + m_Height;
-  }
-
-  /** Visits the whole slice, so that the legend covers all values even where the panel skips voxels. */
-  void
-  ForEachVoxel(const std::function<void(std::size_t)> & visit) const
-  {
-    for (std::size_t row = 0; row < m_Size[m_Down]; ++row)
-      for (std::size_t column = 0; column < m_Size[m_Across]; ++column)
-        visit(Voxel(column, row));
-  }
-
-  void
-  Draw(Canvas & canvas, int left, int top, const Legend & legend, const std::function<bool(std::size_t)> & isForeground)
-    const
-  {
-    canvas.Write(left, top, m_Caption, Ink);
-    top += LineHeight;
-    canvas.Fill(left - 1, top - 1, m_Width + 2, m_Height + 2, Mix(Paper, Ink, 0.3));
-
-    const std::vector<bool> mask = Mask(isForeground);
-    const auto outside = [&](int x, int y)
-    { return x >= 0 && x < m_Width && y >= 0 && y < m_Height && !mask[static_cast<std::size_t>(y) * m_Width + x]; };
-    for (int y = 0; y < m_Height; ++y)
-      for (int x = 0; x < m_Width; ++x)
-      {
-        const bool outline =
-          !outside(x, y) && (outside(x - 1, y) || outside(x + 1, y) || outside(x, y - 1) || outside(x, y + 1));
-        canvas.Paint(left + x, top + y, outline ? Ink : legend.colourOf(Voxel(Column(x), Row(y))));
-      }
-  }
-
-private:
-  [[nodiscard]] std::size_t
-  Column(int x) const
-  {
-    return static_cast<std::size_t>(x) * m_Size[m_Across] / m_Width;
-  }
-
-  [[nodiscard]] std::size_t
-  Row(int y) const
-  {
-    return static_cast<std::size_t>(y) * m_Size[m_Down] / m_Height;
-  }
-
-  [[nodiscard]] std::size_t
-  Voxel(std::size_t column, std::size_t row) const
-  {
-    std::array<std::size_t, 3> index{};
-    index[m_Normal] = m_Size[m_Normal] / 2;
-    index[m_Across] = column;
-    index[m_Down] = m_Down == 2 ? m_Size[2] - 1 - row : row;
-    return index[0] + m_Size[0] * (index[1] + m_Size[1] * index[2]);
-  }
-
-  /** Marks each pixel that covers any foreground voxel, so that a thin object stays visible when an image is shrunk. */
-  [[nodiscard]] std::vector<bool>
-  Mask(const std::function<bool(std::size_t)> & isForeground) const
-  {
-    std::vector<bool> mask;
-    for (int y = 0; y < m_Height; ++y)
-      for (int x = 0; x < m_Width; ++x)
-      {
-        bool any = false;
-        for (std::size_t row = Row(y); row < std::max(Row(y) + 1, Row(y + 1)); ++row)
-          for (std::size_t column = Column(x); column < std::max(Column(x) + 1, Column(x + 1)); ++column)
-            any = any || isForeground(Voxel(column, row));
-        mask.push_back(any);
-      }
-    return mask;
-  }
-
-  std::array<std::size_t, 3> m_Size;
-  std::size_t m_Normal;
-  std::size_t m_Across;
-  std::size_t m_Down;
-  int m_Width;
-  int m_Height;
-  std::string m_Caption;
-};
-
-/** Makes three panels at one scale, or one panel for an image with a single slice. */
-std::vector<Panel>
-MakePanels(const Geometry & geometry, const Triple & sampling)
+Framing
+FramingOf(const Scene & scene, const Shape & object)
 {
-  const std::size_t axes = geometry.size[2] == 1 ? 2 : 3;
-  const double coarsest = *std::max_element(sampling.begin(), sampling.begin() + axes);
-  Triple length{};
-  for (std::size_t axis = 0; axis < axes; ++axis)
-    length[axis] = sampling[axis] / coarsest * static_cast<double>(geometry.size[axis]);
-  const double scale =
-    (axes == 2 ? LongestSideAlone : LongestSideOfThree) / *std::max_element(length.begin(), length.end());
-  for (double & side : length)
-    side *= scale;
-  if (axes == 2)
-    return { { geometry, 2, length } };
-  return { { geometry, 2, length }, { geometry, 1, length }, { geometry, 0, length } };
+  Framing framing{ PoseOf(scene.input.geometry), scene.sampling, scene.unit, BoxOf(scene.input.geometry) };
+  const Box box = object.FindBox();
+  framing.cut = IsEmpty(box) ? MiddleOf(framing.window) : object.FindCut(box, framing.pose);
+  framing.detail =
+    scene.kind == Scene::Kind::Shapes ? Union(box, ForegroundOf(scene.shown, scene.foreground).FindBox()) : box;
+  return framing;
+}
+
+/** The labels that the outline goes around: the chosen ones, or else those in the slices of a map, if the file has
+ * names. */
+std::vector<Value>
+OutlinedLabels(const Scene & scene, const ShownVoxels & forEachShown)
+{
+  if (!scene.foreground.labels.empty() || scene.names.empty() || scene.kind != Scene::Kind::Distances)
+    return scene.foreground.labels;
+  const auto labelOf = WithPixelType(scene.input.type,
+                                     [&](auto zero) -> std::function<Value(std::size_t)>
+                                     {
+                                       const auto * pixels = static_cast<decltype(zero) *>(scene.input.pixels.get());
+                                       return [pixels](std::size_t voxel) { return Value(pixels[voxel]); };
+                                     });
+  std::set<std::optional<std::int64_t>> labels;
+  forEachShown([&](std::size_t voxel) { labels.insert(AsPixel<std::int64_t>(labelOf(voxel))); });
+  labels.erase(std::nullopt);
+  labels.erase(AsPixel<std::int64_t>(scene.foreground.background));
+  std::vector<Value> values(labels.size(), 0);
+  std::transform(labels.begin(), labels.end(), values.begin(), [](const auto & label) { return Value(*label); });
+  return values;
+}
+
+/** Lists the outlined labels on at most a few lines. */
+std::vector<std::string>
+OutlineLines(const std::vector<Value> & labels, const LabelNames & names, int width)
+{
+  constexpr std::size_t mostLines = 3;
+  const int room = width - WidthOf(Message(", and {} more", labels.size()));
+  std::vector<std::string> lines;
+  for (std::size_t at = 0; at < labels.size(); ++at)
+  {
+    const std::string text = Shortened(LabelText(labels[at], names), width / 2);
+    if (lines.empty())
+      lines.push_back("outlined: " + text);
+    else if (WidthOf(lines.back() + ", " + text) <= room)
+      lines.back() += ", " + text;
+    else if (lines.size() < mostLines)
+    {
+      lines.back() += ',';
+      lines.push_back(text);
+    }
+    else
+    {
+      lines.back() += Message(", and {} more", labels.size() - at);
+      break;
+    }
+  }
+  return lines;
 }
 } // namespace
 
 Volume
 DrawPreview(const Scene & scene)
 {
-  const auto panels = MakePanels(scene.shown.geometry, scene.sampling);
+  const Geometry & geometry = scene.input.geometry;
+  const Shape object = ForegroundOf(scene.input, scene.foreground);
+  const Sheet sheet(FramingOf(scene, object));
+  const int width = sheet.GetWidth();
+  // Labels get their colours in the order of the pixels, which does not depend on the order of the file's axes. The
+  // scale of distances also covers the voxels that a shrunken slice skips.
   const auto forEachShown = [&](const std::function<void(std::size_t)> & visit)
   {
-    for (const Panel & panel : panels)
-      panel.ForEachVoxel(visit);
+    for (const Panel & panel : sheet.GetPanels())
+      for (int y = 0; y < panel.height; ++y)
+        for (int x = 0; x < panel.width; ++x)
+          visit(LinearIndex(panel.VoxelAt(x, y), geometry));
+    if (scene.kind == Scene::Kind::Distances)
+      for (const Panel & panel : sheet.GetPanels())
+        ForEachVoxel(panel.slice, [&](const Index & voxel) { visit(LinearIndex(voxel, geometry)); });
   };
-  const Legend legend = (scene.hasLabels ? LabelLegend : DistanceLegend)(scene.shown, forEachShown);
-  int panelsWidth = -Margin;
-  int panelsHeight = 0;
-  for (const Panel & panel : panels)
-  {
-    panelsWidth += Margin + panel.GetWidth();
-    panelsHeight = std::max(panelsHeight, panel.GetHeight());
-  }
+  const Legend legend = scene.kind == Scene::Kind::Distances
+                          ? DistanceLegend(scene.shown, forEachShown, width)
+                          : LabelLegend(scene.shown, scene.foreground.background, scene.names, forEachShown, width);
+  std::vector<std::string> lines = OutlineLines(OutlinedLabels(scene, forEachShown), scene.names, width);
+  lines.insert(lines.begin(), Shortened(scene.title, width));
 
-  const int width = std::max({ panelsWidth, NarrowestLegend, Canvas::WidthOf(scene.title) });
-  const int titleTop = Margin + panelsHeight + Margin;
-  Canvas canvas(width + 2 * Margin, titleTop + LineHeight + Legend::Height + Margin / 2, Paper);
-  int left = Margin + (width - panelsWidth) / 2;
-  for (const Panel & panel : panels)
+  const auto paint = [&](Canvas & page, const Panel & panel)
   {
-    panel.Draw(canvas, left, Margin, legend, scene.isForeground);
-    left += panel.GetWidth() + Margin;
+    const PixelMask mask = panel.MaskOf([&](const Index & voxel) { return object.Contains(voxel); });
+    panel.Paint(page,
+                [&](int x, int y)
+                {
+                  const Colour colour = legend.colourOf(LinearIndex(panel.VoxelAt(x, y), geometry));
+                  return !mask.IsOutline(x, y, 1) ? colour : colour == Night ? PaleInk : Ink;
+                });
+  };
+  Canvas canvas = sheet.Draw(static_cast<int>(lines.size()) * LineHeight + legend.keyHeight, paint);
+  int top = sheet.GetFooterTop();
+  for (const std::string & line : lines)
+  {
+    PaintText(canvas, Sheet::Margin, top, line);
+    top += LineHeight;
   }
-  canvas.Write(Margin, titleTop, scene.title, Ink);
-  legend.drawKey(canvas, Margin, titleTop + LineHeight, width);
+  legend.drawKey(canvas, Sheet::Margin, top);
   return canvas.picture;
 }
 } // namespace gpudistance::app

@@ -1,25 +1,38 @@
 #ifndef gpudistance_app_Preview_h
 #define gpudistance_app_Preview_h
 
-#include "Support/Volume.h"
-
-#include <functional>
+#include "Input/Foreground.h"
 
 namespace gpudistance::app
 {
-/** What a preview shows. */
+/** The names of labels, by their numbers. */
+using LabelNames = std::map<std::int64_t, std::string>;
+
+/** What the preview of a command's result shows. */
 struct Scene
 {
+  enum class Kind : std::uint8_t
+  {
+    Distances,
+    /** Labels that fill the image, whatever the input's shape. */
+    Territories,
+    /** The input's labels in a changed shape. A close-up holds both the old and the new foreground. */
+    Shapes
+  };
+
   Volume shown;
-  /** Whether the volume holds labels. Otherwise it holds distances. */
-  bool hasLabels = false;
+  Kind kind = Kind::Distances;
+  /** The input, with one label a voxel. The slices cut through its foreground, which gets an outline. */
+  Volume input{};
+  Foreground foreground{};
+  LabelNames names{};
+  /** The spacing that was measured with, and the name of its unit. */
   Triple sampling{};
+  std::string unit{};
   std::string title{};
-  /** Tells by a voxel's linear index whether it is in the foreground, which gets an outline. */
-  std::function<bool(std::size_t)> isForeground{};
 };
 
-/** Draws the middle slices in true proportion, with a key to the colours. */
+/** Draws the slices that show the most of the foreground, in true proportion and with a key to the colours. */
 Volume
 DrawPreview(const Scene & scene);
 } // namespace gpudistance::app

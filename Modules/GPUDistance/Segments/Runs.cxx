@@ -11,12 +11,6 @@ namespace
 /** A bit for each voxel of an image. */
 using Mask = std::vector<bool>;
 
-std::int64_t
-SideOf(const Box & box, std::size_t axis)
-{
-  return box.last[axis] - box.first[axis] + 1;
-}
-
 Index
 IndexOf(std::size_t place, const Box & box)
 {

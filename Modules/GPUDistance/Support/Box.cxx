@@ -12,9 +12,7 @@ namespace
 char *
 AddressOf(const Volume & volume, std::int64_t x, std::int64_t y, std::int64_t z)
 {
-  const auto & size = volume.geometry.size;
-  const std::size_t row = static_cast<std::size_t>(z) * size[1] + static_cast<std::size_t>(y);
-  const std::size_t voxel = row * size[0] + static_cast<std::size_t>(x);
+  const std::size_t voxel = LinearIndex({ x, y, z }, volume.geometry);
   return static_cast<char *>(volume.pixels.get()) + voxel * volume.components * PixelBytes(volume.type);
 }
 } // namespace
@@ -23,6 +21,34 @@ bool
 IsEmpty(const Box & box)
 {
   return box.first[0] > box.last[0] || box.first[1] > box.last[1] || box.first[2] > box.last[2];
+}
+
+std::int64_t
+SideOf(const Box & box, std::size_t axis)
+{
+  return box.last[axis] - box.first[axis] + 1;
+}
+
+bool
+IsInside(const Index & voxel, const Box & box)
+{
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    if (voxel[axis] < box.first[axis] || voxel[axis] > box.last[axis])
+      return false;
+  return true;
+}
+
+Index
+MiddleOf(const Box & box)
+{
+  return { box.first[0] + SideOf(box, 0) / 2, box.first[1] + SideOf(box, 1) / 2, box.first[2] + SideOf(box, 2) / 2 };
+}
+
+std::size_t
+LinearIndex(const Index & voxel, const Geometry & image)
+{
+  const std::size_t row = static_cast<std::size_t>(voxel[2]) * image.size[1] + static_cast<std::size_t>(voxel[1]);
+  return row * image.size[0] + static_cast<std::size_t>(voxel[0]);
 }
 
 Box

@@ -23,6 +23,31 @@ struct Box
 bool
 IsEmpty(const Box & box);
 
+/** The number of voxels along an axis. */
+std::int64_t
+SideOf(const Box & box, std::size_t axis);
+
+bool
+IsInside(const Index & voxel, const Box & box);
+
+Index
+MiddleOf(const Box & box);
+
+/** Calls `visit` with the index of each voxel in a box, with x running fastest. */
+template <typename TVisit>
+void
+ForEachVoxel(const Box & box, const TVisit & visit)
+{
+  for (std::int64_t z = box.first[2]; z <= box.last[2]; ++z)
+    for (std::int64_t y = box.first[1]; y <= box.last[1]; ++y)
+      for (std::int64_t x = box.first[0]; x <= box.last[0]; ++x)
+        visit(Index{ x, y, z });
+}
+
+/** The position of a voxel among all the voxels of an image. */
+std::size_t
+LinearIndex(const Index & voxel, const Geometry & image);
+
 /** The box that covers a whole image. */
 Box
 BoxOf(const Geometry & geometry);

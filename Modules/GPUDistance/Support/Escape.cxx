@@ -107,4 +107,13 @@ PrintableJson(std::string_view json)
   };
   return Rewrite(json, escape);
 }
+
+std::u32string
+CodePoints(std::string_view text)
+{
+  std::u32string codes;
+  while (!text.empty())
+    codes += static_cast<char32_t>(TakeCharacter(text).code.value_or(0xFFFD));
+  return codes;
+}
 } // namespace gpudistance::app

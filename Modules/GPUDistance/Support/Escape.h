@@ -26,6 +26,10 @@ ValidUtf8(std::string_view text);
 /** Escapes the control characters that JSON allows inside strings, so that a terminal can show the document safely. */
 std::string
 PrintableJson(std::string_view json);
+
+/** The Unicode code points of a text. An invalid byte becomes U+FFFD. */
+std::u32string
+CodePoints(std::string_view text);
 } // namespace gpudistance::app
 
 #endif

@@ -83,6 +83,32 @@ WarnOfJson(const Path & output, const Geometry & written, const Reporter & repor
   }
 }
 
+/** The name of the unit of a result's lengths. */
+std::string
+UnitNameOf(const Geometry & geometry, const Settings & settings)
+{
+  const bool countsVoxels = settings.sampling == std::vector{ 1.0 };
+  return countsVoxels ? "voxels" : UnitText(UnitOf(geometry, settings));
+}
+
+Scene
+SceneOf(const LabelInput & input, const Result & result)
+{
+  const Settings & settings = input.settings;
+  Scene scene{ result.holdsLabels ? input.Flatten(result.image) : result.shown.value_or(result.image) };
+  if (result.holdsLabels)
+    scene.kind = settings.mergesLabels ? Scene::Kind::Territories : Scene::Kind::Shapes;
+  scene.input = input.labels;
+  scene.foreground = settings.foreground;
+  for (const Segment & segment : input.segments)
+    if (!segment.name.empty())
+      scene.names.emplace(segment.number, segment.name);
+  scene.sampling = SamplingOf(input.labels.geometry, settings);
+  scene.unit = UnitNameOf(input.labels.geometry, settings);
+  scene.title = result.title;
+  return scene;
+}
+
 /** Returns the seconds since `start`, and sets `start` to now. */
 double
 Lap(std::chrono::steady_clock::time_point & start)
@@ -122,7 +148,8 @@ ImageCommand::AddImageOptions(const char * labelHelp)
   Add("--label L[,L...]", labelHelp).Parses(settings.foreground.labels, ParseLabels).continuesList = LooksLikeNumbers;
   AddReadingOptions();
   Add("--compress", "Compress the output. Files that end in .nii.gz or .png are always compressed.").Sets(m_Compress);
-  Add("--preview FILE.png", "Also draw the middle slices of the result into this picture.").Stores(previewFile);
+  Add("--preview FILE.png", "Also draw the result into this picture, in slices through the foreground.")
+    .Stores(previewFile);
   Add("--verbose", "Say which back end ran, and how long each step took.").Sets(m_Verbose);
 }
 
@@ -215,7 +242,7 @@ ImageCommand::Measure(const LabelInput & input, const Reporter & reporter) const
 std::string
 ImageCommand::WithUnit(const std::string & title, const Volume & labels) const
 {
-  return title + ", in " + (settings.sampling.empty() ? UnitText(labels.geometry.unit) : "the units of --sampling");
+  return title + ", in " + UnitNameOf(labels.geometry, settings);
 }
 
 void
@@ -223,14 +250,7 @@ ImageCommand::WriteOutputs(const LabelInput & input, const Result & result, cons
 {
   Staging staging;
   if (previewFile)
-  {
-    Scene scene{ result.holdsLabels ? input.Flatten(result.image) : result.shown.value_or(result.image),
-                 result.holdsLabels };
-    scene.sampling = SamplingOf(input.labels.geometry, settings);
-    scene.title = result.title;
-    scene.isForeground = ForegroundTest(input.labels, settings.foreground);
-    Write(DrawPreview(scene), *previewFile, true, staging);
-  }
+    Write(DrawPreview(SceneOf(input, result)), *previewFile, true, staging);
   const bool hasSegments = result.holdsLabels && !input.segments.empty();
   const Fields fields = hasSegments ? FieldsFor(result.image, input.segments, input.fields) : Fields();
   const unsigned int threads = settings.context.threads > 0 ? settings.context.threads : QueryCpu().threads;
