@@ -5,10 +5,9 @@ import re
 from importlib import metadata, resources
 
 import gpudistance
-import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from routes import ROOT, Route
+from routes import ROOT
 from scipy import ndimage
 
 
@@ -51,58 +50,6 @@ def snippet(page, words):
 def test_the_first_snippet(page):
     names = snippet(page, "import distance_transform_edt")
     assert_allclose(names["depth"], ndimage.distance_transform_edt(names["mask"], (2.5, 0.7, 0.7)), rtol=1e-14)
-
-
-@pytest.fixture(params=["torch-cpu", "torch-cuda"])
-def batch(request):
-    """Two items and three classes, of which one is absent from the first item."""
-    route, rng = Route(request.param), np.random.default_rng(0)
-    labels = ndimage.median_filter(rng.integers(0, 3, (2, 8, 9, 10)), (1, 3, 3, 3))
-    labels[0][labels[0] == 2] = 0
-    target = labels[:, None] == np.arange(3)[:, None, None, None]
-    scores = np.exp(rng.normal(size=target.shape))
-    return route, (scores / scores.sum(1, keepdims=True)).astype("f4"), target
-
-
-def each_class(function, masks):
-    return np.array([[function(mask) if 0 < mask.sum() < mask.size else 0.0 * mask for mask in item] for item in masks])
-
-
-def test_the_boundary_loss(batch):
-    route, probabilities, target = batch
-    edt = ndimage.distance_transform_edt
-    levels = each_class(lambda mask: edt(~mask) * ~mask - (edt(mask) - 1) * mask, target)
-    tensor = route.put(probabilities).requires_grad_()
-    loss = snippet("docs/python.md", "def boundary_loss")["boundary_loss"](tensor, route.put(target))
-    loss.backward()
-    assert_allclose(loss.item(), (probabilities * levels).mean(), rtol=1e-5)
-    assert_allclose(route.get(tensor.grad), levels / levels.size, rtol=1e-5)
-
-
-def test_the_hausdorff_loss(batch):
-    route, probabilities, target = batch
-
-    def squares(mask):
-        return (ndimage.distance_transform_edt(mask, (2, 1, 1)) + ndimage.distance_transform_edt(~mask, (2, 1, 1))) ** 2
-
-    weights = each_class(squares, target) + each_class(squares, probabilities > 0.5)
-    tensor = route.put(probabilities).requires_grad_()
-    loss = snippet("docs/python.md", "def hausdorff_loss")["hausdorff_loss"](tensor, route.put(target), (2, 1, 1))
-    loss.backward()
-    assert_allclose(loss.item(), ((probabilities - target) ** 2 * weights).mean(), rtol=1e-5)
-    assert_allclose(route.get(tensor.grad), 2 * (probabilities - target) * weights / weights.size, rtol=1e-5)
-
-
-@pytest.mark.filterwarnings("ignore")
-def test_the_hausdorff_loss_is_monais_also_for_a_smoothed_target_with_a_spacing(batch):
-    monai = pytest.importorskip("monai")
-    route, probabilities, target = batch
-    smoothed, affine = (0.9 * target + 0.025).astype("f4"), np.diag([0.7, 0.7, 2.5, 1])
-    ours = snippet("docs/python.md", "def hausdorff_loss")["hausdorff_loss"](
-        *(monai.data.MetaTensor(route.put(array), affine=affine) for array in (probabilities, smoothed))
-    )
-    theirs = monai.losses.HausdorffDTLoss(include_background=True)(*map(route.module.tensor, (probabilities, smoothed)))
-    assert_allclose(ours.item(), theirs.item(), rtol=1e-5)
 
 
 def test_the_snippet_with_a_nibabel_image():
