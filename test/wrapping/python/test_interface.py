@@ -49,12 +49,59 @@ RELEASED_FOR_DASK = {
     "margin": (RELEASED["margin"][0], {name: value for name, value in RELEASED["margin"][1].items() if name != "out"}),
 }
 
+LOSS = {"sampling": 1, "include_background": True, "max_distance": None, "reduction": "mean"}
+# The tests of each drop-in hold its signatures against those of its model.
+RELEASED_DROP_INS = {
+    "surface_distance": [
+        "compute_average_surface_distance",
+        "compute_dice_coefficient",
+        "compute_robust_hausdorff",
+        "compute_surface_dice_at_tolerance",
+        "compute_surface_distances",
+        "compute_surface_overlap_at_tolerance",
+    ],
+    "medpy": ["asd", "assd", "hd", "hd95"],
+    "monai": [
+        "HausdorffDTLoss",
+        "HausdorffDistanceMetric",
+        "LogHausdorffDTLoss",
+        "SurfaceDiceMetric",
+        "SurfaceDistanceMetric",
+        "compute_average_surface_distance",
+        "compute_hausdorff_distance",
+        "compute_surface_dice",
+        "distance_transform_edt",
+    ],
+}
+
 
 @pytest.mark.parametrize(("name", "released"), [("gpudistance", RELEASED), ("gpudistance.dask", RELEASED_FOR_DASK)])
 def test_the_functions_are_as_released(name, released):
     if "dask" in name:
         pytest.importorskip("dask.array")
-    module = importlib.import_module(name)
+    check_signatures(importlib.import_module(name), released)
+
+
+def test_the_names_for_pytorch_are_as_released():
+    shared = CHOICE | LIMITS | {"squared": False, "dtype": pytest.importorskip("torch").float32}
+    released = {
+        "distance": (IMAGE, shared | {"to": "foreground"}),
+        "signed_distance": (IMAGE, shared | SIGNED),
+        "label_distance": (IMAGE, shared | {"black_border": False}),
+        "BoundaryLoss": ({}, LOSS),
+        "HausdorffLoss": ({}, LOSS | {"alpha": 2}),
+    }
+    check_signatures(importlib.import_module("gpudistance.torch"), released)
+
+
+@pytest.mark.parametrize("name", RELEASED_DROP_INS)
+def test_the_drop_ins_are_as_released(name):
+    if name == "monai":
+        pytest.importorskip("monai")
+    assert sorted(importlib.import_module(f"gpudistance.dropin.{name}").__all__) == RELEASED_DROP_INS[name]
+
+
+def check_signatures(module, released):
     assert sorted(module.__all__) == sorted(released)
     for function, (positional, keywords) in released.items():
         parameters = inspect.signature(getattr(module, function)).parameters.values()
