@@ -61,11 +61,26 @@ def with_strays(image: Array, labels: Array, xp: ModuleType) -> Array:
     return image
 
 
-def pairs(folder: Path, xp: ModuleType) -> Iterator[tuple[str, Case, Array]]:
-    """Each with its name, its reference and its prediction."""
+def spine_pair(folder: Path) -> tuple[Case, Array] | None:
+    """A reference and a real prediction on the host, if their files are there."""
+    paths = folder / "spine_ref.nii.gz", folder / "spine_pred.nii.gz"
+    if not all(path.exists() for path in paths):
+        return None
+    files = [importlib.import_module("nibabel").load(path) for path in paths]
+    reference, prediction = (np.ascontiguousarray(np.asarray(file.dataobj).T, "u1") for file in files)
+    return Case("spine", reference, tuple(map(float, files[0].header.get_zooms()[::-1]))), prediction
+
+
+def brain_pair(folder: Path, xp: ModuleType) -> tuple[Case, Array]:
+    """The atlas, and a shifted copy."""
     brain = _read(folder / "brain_atlas.nrrd")
     brain = Case(brain.name, xp.asarray(brain.image), brain.spacing)
-    shifted = xp.roll(brain.image, (1, 1, 2), (0, 1, 2))
+    return brain, xp.roll(brain.image, (1, 1, 2), (0, 1, 2))
+
+
+def pairs(folder: Path, xp: ModuleType) -> Iterator[tuple[str, Case, Array]]:
+    """Each with its name, its reference and its prediction."""
+    brain, shifted = brain_pair(folder, xp)
     yield f"{brain.name}, shifted", brain, shifted
     strays = np.random.default_rng(1).integers(1, int(shifted.max()) + 1, 2000)
     yield f"{brain.name}, with 2000 stray voxels", brain, with_strays(shifted, strays, xp)

@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-# These need only the Python package, with pynrrd and SciPy.
-PACKAGE_PARTS = ("margins", "maps", "scores", "growth", "order", "chosen")
+# These need only the Python package, with pynrrd, nibabel and their peers.
+PACKAGE_PARTS = ("margins", "maps", "scores", "growth", "order", "chosen", "area", "one-hot")
 PARTS = (
     "cupy",
     "jobs",

@@ -27,6 +27,8 @@ GPU_PARTS = {"cupy", "jobs", "npp", "math", "scan", "fast", "update"} | {
     "auto",
 }
 CPU_PARTS = {"cpu", "threads", "edt", "scipy", "command", "dask"}
+# The parts that are functions of `challenges`, and not methods of `Workloads`.
+CHALLENGE_PARTS = {"area": "by_area", "one-hot": "one_hot"}
 
 
 def processor() -> str:
@@ -125,18 +127,21 @@ def run_with_library(library: ctypes.CDLL, build: Path, data: Path, threads: int
 
 
 def run_with_package(data: Path, backends: Sequence[str], threads: int, only: Sequence[str]) -> None:
-    """Prints the tables of `workloads` that `only` names, for each back end that can be used."""
+    """Prints the tables of `workloads` and `challenges` that `only` names, for each back end that can be used."""
     found = importlib.import_module("gpudistance").backends()
     print(f"\nCPU: {processor()}, {threads} threads, {found['cpu']['instruction_set']}")
     print(f"GPU: {found['cuda']['problem'] or found['cuda']['gpus'][0]['name']}")
     for backend in backends:
-        try:
-            if backend == "cpu" or found["cuda"]["usable"]:
-                workloads = importlib.import_module("workloads").Workloads(data, backend, threads)
-                for name in only:
+        workloads = None
+        for name in only if backend == "cpu" or found["cuda"]["usable"] else ():
+            try:
+                if name in CHALLENGE_PARTS:
+                    with_module("challenges", CHALLENGE_PARTS[name], data, backend, threads)
+                else:
+                    workloads = workloads or importlib.import_module("workloads").Workloads(data, backend, threads)
                     getattr(workloads, name)()
-        except ImportError as error:
-            print(f"\nSkipped the rest on {backend}: {error}")
+            except ImportError as error:
+                print(f"\nSkipped {name} on {backend}: {error}")
 
 
 def conclude() -> int:
