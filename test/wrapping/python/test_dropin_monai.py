@@ -103,12 +103,14 @@ def test_empty_and_full_classes(device):
         check(device, DICE, *pair, include_background=True, class_thresholds=[1] * 4, use_subvoxels=directed)
 
 
-@pytest.mark.parametrize("step", [0.1, 1.0000001, 1.00000001, 0.7])
+@pytest.mark.parametrize("step", [0.1, 1.0000001, 1.00000001, *np.float32([0.7, 0.8, 0.9, 1.1, 1.3]).tolist()])
 def test_a_threshold_is_compared_in_float32_without_slack(device, step):
     y = torch.zeros(1, 1, 20, 20)
     y[..., 3:12, 3:12] = 1
-    for threshold in (round(3 * step, 1), 3 * step):
-        check(device, DICE, y.roll(3, 2), y, class_thresholds=[threshold], spacing=(step, step))
+    for threshold in (round(3 * step, 1), 3 * step, float(np.nextafter(np.float32(3 * step), np.float32(0)))):
+        for use_subvoxels in (False, True):
+            options = {"class_thresholds": [threshold], "spacing": (step, 0.6), "use_subvoxels": use_subvoxels}
+            check(device, DICE, y.roll(3, 2), y, **options)
 
 
 @pytest.mark.parametrize(("value", "dtype"), [(0.98, "f4"), (0.5, "f2"), (2, "i2"), (255, "u1")])

@@ -101,6 +101,17 @@ def test_the_spine_has_its_known_figures():
     assert_allclose(figures, [4.131569, 0.585940, 0.120256, 0.134229, 0.973604], atol=1e-6)
 
 
+@pytest.mark.parametrize("spacing", [(1.5, 1.5, 2), (0.8, 0.8, 3), (0.7, 0.7, 2.5), (5, 0.75, 1), (0.1, 0.1, 0.7)])
+def test_distances_that_equal_a_round_tolerance_fall_on_the_packages_side(theirs, spacing):
+    masks = np.random.default_rng(0).random((2, 12, 12, 12)) < 0.01
+    found = ours.compute_surface_distances(*masks, spacing)
+    expected, _ = with_warnings(theirs.compute_surface_distances, *masks, spacing)
+    for tolerance in (0.3, 1, 1.25, 2, 2.1, 2.4, 2.5, 3, 5):
+        assert ours.compute_surface_dice_at_tolerance(found, tolerance) == pytest.approx(
+            theirs.compute_surface_dice_at_tolerance(expected, tolerance), rel=1e-9
+        )
+
+
 def test_a_tolerance_has_no_slack():
     found = ours.compute_surface_distances(SQUARE, np.roll(SQUARE, 1, 0), (1.0000001, 1.0000001))
     assert ours.compute_surface_dice_at_tolerance(found, 1) < ours.compute_surface_dice_at_tolerance(found, 1.001) == 1

@@ -3,8 +3,21 @@
 from collections.abc import Iterable
 from typing import Any
 
+from .. import _arguments
 from .._arrays import Array
+from .._drop_in import ArgumentError
 from .._metrics import surface_distances
+
+#: The relative error of a surface distance from the engine is less than this.
+ROUNDING = 1e-13
+
+
+def checked_spacing(given: Any, count: int, name: str) -> list[float]:
+    """Returns one number for each of `count` axes. An error calls the argument by its `name` in the model."""
+    try:
+        return _arguments.spacings(1 if given is None else given, count)
+    except (TypeError, ValueError) as error:
+        raise ArgumentError(str(error).replace("sampling", name)) from None
 
 
 def thickened(mask: Array, axes: Iterable[int]) -> Array:

@@ -17,9 +17,8 @@ import numpy as np
 
 from .. import _arguments
 from .._arrays import Array, kind_of
-from .._drop_in import ArgumentError
 from .._maps import distance, label_distance
-from ._surfaces import score, thickened
+from ._surfaces import checked_spacing, score, thickened
 
 __all__ = ["asd", "assd", "hd", "hd95"]
 
@@ -63,10 +62,7 @@ def _figures(result: Any, reference: Any, voxelspacing: Any, connectivity: Any) 
     result, reference = _mask(result, "result"), _mask(reference, "reference")
     if result.shape != reference.shape:
         raise ValueError(f"result has the shape {result.shape}, and reference {reference.shape}; they must be equal")
-    try:
-        spacing = _arguments.spacings(1 if voxelspacing is None else voxelspacing, result.ndim)
-    except (TypeError, ValueError) as error:
-        raise ArgumentError(str(error).replace("sampling", "voxelspacing")) from None
+    spacing = checked_spacing(voxelspacing, result.ndim, "voxelspacing")
     reach = int(min(_arguments.real(connectivity, "connectivity"), result.ndim))
     if reach > 1:
         return _figures_from_maps(result, reference, spacing, reach)

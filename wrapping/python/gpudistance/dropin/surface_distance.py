@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from .._arrays import Array, kind_of
-from ._surfaces import score
+from ._surfaces import ROUNDING, checked_spacing, score
 
 __all__ = [
     "compute_average_surface_distance",
@@ -61,11 +61,10 @@ def compute_surface_distances(mask_gt: Array, mask_pred: Array, spacing_mm: Sequ
     _check_mask(mask_pred, "mask_pred")
     if mask_gt.shape != mask_pred.shape:
         raise ValueError(f"mask_pred has the shape {mask_pred.shape}, and mask_gt {mask_gt.shape}; they must be equal")
-    if len(spacing_mm) != mask_gt.ndim:
-        raise ValueError(f"spacing_mm has {len(spacing_mm)} numbers; give one for each of the {mask_gt.ndim} axes")
-    row = score(mask_gt, mask_pred, spacing_mm, labels=[1], weighting="area", return_points=True)[1]
-    there, areas_gt = _by_distance(row["reference_points"])
-    back, areas_pred = _by_distance(row["prediction_points"])
+    spacing = checked_spacing(spacing_mm, mask_gt.ndim, "spacing_mm")
+    row = score(mask_gt, mask_pred, spacing, labels=[1], weighting="area", return_points=True)[1]
+    there, areas_gt = _by_distance(row["reference_points"], spacing)
+    back, areas_pred = _by_distance(row["prediction_points"], spacing)
     return {
         "distances_gt_to_pred": there,
         "distances_pred_to_gt": back,
@@ -74,10 +73,23 @@ def compute_surface_distances(mask_gt: Array, mask_pred: Array, spacing_mm: Sequ
     }
 
 
-def _by_distance(points: Mapping[str, Array]) -> tuple[Array, Array]:
+def _by_distance(points: Mapping[str, Array], spacing: Sequence[float]) -> tuple[Array, Array]:
     """Returns the distances and the areas. Equally distant points are in the order of their areas."""
-    order = np.lexsort((points["weights"], points["distances"]))
-    return points["distances"][order], points["weights"][order]
+    distances = _with_exact_steps(points["distances"], spacing)
+    order = np.lexsort((points["weights"], distances))
+    return distances[order], points["weights"][order]
+
+
+def _with_exact_steps(distances: Array, spacing: Sequence[float]) -> Array:
+    """Gives the model's last bits to the distances that a tolerance is likely to equal, since it has no slack.
+
+    Those are round numbers, and whole steps along one axis. With unequal spacing, the engine rounds them its own way.
+    """
+    round_numbers = distances.astype(np.float32).astype(np.float64)
+    with np.errstate(invalid="ignore"):  # The distances may be infinite.
+        for exact in (round_numbers, *(np.rint(distances / step) * step for step in sorted(set(spacing)))):
+            distances = np.where(abs(distances - exact) <= ROUNDING * distances, exact, distances)
+    return distances
 
 
 def _directions(found: Distances) -> list[tuple[Array, Array]]:

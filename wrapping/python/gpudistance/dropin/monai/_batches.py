@@ -7,10 +7,9 @@ import monai.metrics.utils
 import numpy as np
 import torch
 
-from ... import _arguments
 from ..._arrays import Array
 from ...torch._tensors import plain, running_options
-from .._surfaces import score
+from .._surfaces import checked_spacing, score
 
 
 def check_metric(distance_metric: Any) -> None:
@@ -27,7 +26,7 @@ def without_ignored(y_pred: torch.Tensor, y: torch.Tensor, ignore_index: int | N
 
 
 def masks(y_pred: Array, y: Array, include_background: bool) -> tuple[torch.Tensor, torch.Tensor]:
-    """Returns the classes to score, as tensors of integers or bools in which the foreground is the label 1."""
+    """Returns the classes to score, as tensors of bools. Only the value 1 is foreground."""
     prediction, reference = _mask(y_pred, "y_pred", include_background), _mask(y, "y", include_background)
     if prediction.shape != reference.shape:
         raise ValueError(f"y_pred has the shape {tuple(y_pred.shape)}, and y {tuple(y.shape)}; they must be equal")
@@ -39,15 +38,18 @@ def _mask(given: Array, name: str, include_background: bool) -> torch.Tensor:
     if tensor.ndim < 3:
         raise ValueError(f"{name} has the shape {tuple(tensor.shape)}; give (batch, classes, *spatial axes)")
     tensor = tensor.detach()[:, 0 if include_background or tensor.shape[1] == 1 else 1 :]
-    if tensor.is_cpu and tensor.dtype == torch.float32:
-        return torch.from_numpy(tensor.numpy() == 1)  # On one thread, NumPy is four times as fast as PyTorch.
-    return tensor == 1 if tensor.is_floating_point() else tensor
+    if tensor.dtype == torch.bool:
+        return tensor
+    if tensor.is_cpu and tensor.element_size() != 2:
+        # On one thread NumPy is four times as fast as PyTorch, but not in half precision.
+        return torch.from_numpy(tensor.numpy() == 1)
+    return tensor == 1
 
 
 def item_spacings(spacing: Any, batch: torch.Tensor) -> list[list[float]]:
     count = batch.ndim - 2
     given = monai.metrics.utils.prepare_spacing(spacing, len(batch), count)
-    return [_arguments.spacings(1 if item is None else item, count) for item in given]
+    return [checked_spacing(item, count, "spacing") for item in given]
 
 
 def rows_of(prediction: torch.Tensor, reference: torch.Tensor, spacing: Any, **options: Any) -> Iterator[Any]:

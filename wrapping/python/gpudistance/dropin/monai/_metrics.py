@@ -11,7 +11,7 @@ import torch
 
 from ..._arrays import Array
 from ...torch._tensors import running_options
-from .._surfaces import score
+from .._surfaces import ROUNDING, score
 from ._batches import check_metric, item_spacings, masks, rows_of, without_ignored
 
 # The engine widens a tolerance by this factor.
@@ -114,7 +114,7 @@ def compute_average_surface_distance(
     values = []
     if per_component:
         for item, item_spacing in enumerate(item_spacings(spacing, prediction)):
-            for channel, pair in enumerate(zip(prediction[item] == 1, reference[item] == 1, strict=True)):
+            for channel, pair in enumerate(zip(prediction[item], reference[item], strict=True)):
                 present = [bool(mask.any()) for mask in pair]
                 if not all(present):
                     values.append(math.nan if any(present) else 0)
@@ -193,7 +193,9 @@ def _tolerance(threshold: float) -> float:
     if not 0 <= threshold < math.inf:
         raise ValueError(f"class_thresholds has {threshold}; give finite numbers of 0 or more")
     rounded = np.float32(min(threshold, 1e38))
-    return (float(rounded) + float(np.spacing(rounded)) / 2) / _SLACK
+    halfway = float(rounded) + float(np.spacing(rounded)) / 2
+    # A few steps of a file's float32 spacing often end exactly half-way, and then round to the even neighbour.
+    return halfway * (1 + ROUNDING if np.float32(halfway) == rounded else 1 - ROUNDING) / _SLACK
 
 
 def _warn_if_empty(row: dict[str, Any], index: int) -> bool:
