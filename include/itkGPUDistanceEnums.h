@@ -23,6 +23,8 @@ public:
   using Boundary = gpudistance::Boundary;
   /** How a surface metric combines the distances of its two directions: Max, Pooled or Mean. */
   using Combine = gpudistance::Combine;
+  /** Which points make up a surface, and how much each counts: Voxels or Area. */
+  using Weighting = gpudistance::Weighting;
   /** Which lines a scan sums along: Axis, Flattened or AllAxes. */
   using ScanMode = gpudistance::ScanMode;
   /** The functions of GPUUnaryMathImageFilter. */

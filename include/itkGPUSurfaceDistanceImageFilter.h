@@ -4,6 +4,7 @@
 #include "itkGPUSegmentationImageFilterBase.h"
 
 #include <map>
+#include <string>
 #include <utility>
 
 namespace itk
@@ -26,6 +27,11 @@ namespace itk
  * - `hausdorffPercentile`: a percentile of the distances, by default the 95th.
  * - `assd`: the average symmetric surface distance.
  * - `surfaceDice`: the fraction of the distances that are within the tolerance.
+ * - `iou`, `precision`, `recall` and both volumes in millilitres.
+ * - `hausdorffIndex`: the continuous index, in the reference, of the point that is furthest from the other surface.
+ *
+ * SetWeighting() measures between the voxels' corners instead, and weights each by its area. SetRegions() scores unions
+ * of labels, and SetIgnoredLabel() leaves out the voxels that nobody has labelled.
  *
  * For a label that only one image has, both Dice values are 0 and the distances are infinite. For a label that neither
  * has, they are all NaN. By default every label of either image is compared; SetLabels() and SetPairs() select labels.
@@ -59,6 +65,10 @@ public:
   using LabelType = std::int64_t;
   using PairsType = std::vector<std::pair<LabelType, LabelType>>;
   using LabelTolerancesType = std::map<LabelType, double>;
+  using WeightingEnum = GPUDistanceEnums::Weighting;
+  using RegionsType = std::vector<std::pair<std::string, std::vector<LabelType>>>;
+  using RegionTolerancesType = std::map<std::string, double>;
+  using TolerancesType = std::vector<double>;
   using MetricsType = gpudistance::SurfaceMetrics;
 
   static_assert(TInputImage1::ImageDimension == TInputImage2::ImageDimension,
@@ -99,13 +109,44 @@ public:
 
   /** Set/Get pairs of labels to compare, for images that number their labels differently. Each pair is a label of the
    * reference and a label of the prediction. Their rows follow those of SetLabels(), which compares each label with
-   * itself. If both lists are empty, as by default, every label of either image is compared with itself. */
+   * itself. If both lists and the regions are empty, as by default, every label of either image is compared with
+   * itself. */
   virtual void
   SetPairs(const PairsType & pairs)
   {
     gpudistance_detail::SetIfChanged(*this, m_Pairs, pairs);
   }
   itkGetConstReferenceMacro(Pairs, PairsType);
+
+  /** Set/Get unions of labels to compare, each as its name and its labels. They may share labels. Their rows come
+   * last, and have the name in `region`. */
+  virtual void
+  SetRegions(const RegionsType & labelRegions)
+  {
+    gpudistance_detail::SetIfChanged(*this, m_Regions, labelRegions);
+  }
+  itkGetConstReferenceMacro(Regions, RegionsType);
+
+  /** Set/Get a label of the reference whose voxels count in neither image, and make no surface. There is none by
+   * default, and ClearIgnoredLabel() removes it again. */
+  virtual void
+  SetIgnoredLabel(LabelType label)
+  {
+    gpudistance_detail::SetIfChanged(*this, m_IgnoredLabel, std::make_optional(label));
+  }
+  virtual void
+  ClearIgnoredLabel()
+  {
+    gpudistance_detail::SetIfChanged(*this, m_IgnoredLabel, {});
+  }
+  itkGetConstReferenceMacro(IgnoredLabel, std::optional<LabelType>);
+
+  /** Set/Get which points make up a surface:
+   * - Voxels, the default, takes a label's outermost voxels, and counts each once.
+   * - Area takes the voxels' corners on the label's outline, and weights each by the area of its marching-cubes
+   *   triangles, as DeepMind's `surface-distance` does. It takes at most three axes. */
+  itkSetMacro(Weighting, WeightingEnum);
+  itkGetConstMacro(Weighting, WeightingEnum);
 
   /** Set/Get the distance up to which a surface voxel counts as matched in the surface Dice. The default is 1. That
    * default would pass any result on very small voxels. So if the image's own spacing is used and is under 0.05 mm
@@ -128,6 +169,28 @@ public:
     gpudistance_detail::SetIfChanged(*this, m_LabelTolerances, tolerances);
   }
   itkGetConstReferenceMacro(LabelTolerances, LabelTolerancesType);
+
+  /** Set/Get tolerances for single regions, by name. They override SetTolerance() for those regions. */
+  virtual void
+  SetRegionTolerances(const RegionTolerancesType & regionTolerances)
+  {
+    gpudistance_detail::SetIfChanged(*this, m_RegionTolerances, regionTolerances);
+  }
+  itkGetConstReferenceMacro(RegionTolerances, RegionTolerancesType);
+
+  /** Set/Get more tolerances at which every row gets a surface Dice, in `furtherSurfaceDices`. */
+  virtual void
+  SetFurtherTolerances(const TolerancesType & furtherTolerances)
+  {
+    gpudistance_detail::SetIfChanged(*this, m_FurtherTolerances, furtherTolerances);
+  }
+  itkGetConstReferenceMacro(FurtherTolerances, TolerancesType);
+
+  /** Set/Get whether each row also lists the points of its two surfaces, each with its continuous index in the
+   * reference, its distance and its weight. The default is off. */
+  itkSetMacro(ListPoints, bool);
+  itkGetConstMacro(ListPoints, bool);
+  itkBooleanMacro(ListPoints);
 
   /** Set/Get the percentile for the robust Hausdorff distance, from 0 to 100. The default, 95, gives HD95. */
   itkSetMacro(Percentile, double);
@@ -154,8 +217,8 @@ public:
   itkGetConstMacro(AllAxesAreSpatial, bool);
   itkBooleanMacro(AllAxesAreSpatial);
 
-  /** Get the results of the last update, with one row for each pair of labels. The list is empty before the first
-   * update. */
+  /** Get the results of the last update, with one row for each pair of labels and each region. The list is empty before
+   * the first update. */
   const std::vector<MetricsType> &
   GetMetrics() const
   {
@@ -166,6 +229,10 @@ public:
    * compared. */
   MetricsType
   GetMetricsOfLabel(LabelType label) const;
+
+  /** Get the row of the region with this name. This throws an exception if that region was not compared. */
+  MetricsType
+  GetMetricsOfRegion(const char * name) const;
 
 protected:
   GPUSurfaceDistanceImageFilter()
@@ -188,7 +255,16 @@ private:
   std::vector<gpudistance::LabelPair>
   PairsToCompare() const;
 
+  std::vector<gpudistance::LabelRegion>
+  RegionsToCompare() const;
+
   PairsType m_Pairs;
+  RegionsType m_Regions;
+  std::optional<LabelType> m_IgnoredLabel;
+  WeightingEnum m_Weighting{ WeightingEnum::Voxels };
+  RegionTolerancesType m_RegionTolerances;
+  TolerancesType m_FurtherTolerances;
+  bool m_ListPoints{ false };
   std::optional<double> m_Tolerance;
   LabelTolerancesType m_LabelTolerances;
   double m_Percentile{ 95 };

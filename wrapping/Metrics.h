@@ -48,6 +48,47 @@ NumbersByLabelFromPython(PyObject * object, std::map<std::int64_t, double> & num
   return true;
 }
 
+/** Reads a dictionary that gives each region's name its labels or its tolerance. */
+template <typename TNamed>
+bool
+NamedFromPython(PyObject * object, TNamed & named)
+{
+  if (!PyDict_Check(object))
+  {
+    PyErr_SetString(PyExc_TypeError, "give a dictionary whose keys are the regions' names");
+    return false;
+  }
+  const Reference items = Own(PyDict_Items(object));
+  for (Py_ssize_t k = 0; items && k < PyList_Size(items.get()); ++k)
+  {
+    const char * name = nullptr;
+    PyObject * given = nullptr;
+    if (!PyArg_ParseTuple(PyList_GetItem(items.get(), k), "sO;a region's name is a string", &name, &given))
+      return false;
+    typename TNamed::value_type::second_type value{};
+    if constexpr (std::is_floating_point_v<decltype(value)>)
+      value = PyFloat_AsDouble(given);
+    else
+      NumbersFromPython(given, value);
+    if (PyErr_Occurred())
+      return false;
+    named.insert(named.end(), { name, value });
+  }
+  return !PyErr_Occurred();
+}
+
+inline PyObject *
+ToPython(const std::string & name)
+{
+  return PyUnicode_FromString(name.c_str());
+}
+
+inline PyObject *
+ToPython(const std::vector<std::int64_t> & labels)
+{
+  return TupleOf(labels);
+}
+
 inline PyObject *
 ToPython(const LabelPair & pair)
 {
@@ -73,20 +114,42 @@ ToPython(const gpudistance::DirectedDistances & distances)
 }
 
 inline PyObject *
+ToPython(const gpudistance::SurfacePoints & points)
+{
+  if (points.distances.empty())
+    Py_RETURN_NONE;
+  return Py_BuildValue("{sN sN sN}",
+                       "indices",
+                       TupleOf(points.indices),
+                       "distances",
+                       TupleOf(points.distances),
+                       "weights",
+                       TupleOf(points.weights));
+}
+
+inline PyObject *
 ToPython(const gpudistance::SurfaceMetrics & row)
 {
+  const auto key = [&](std::int64_t label) { return row.region.empty() ? ToPython(label) : ToPython(row.region); };
+  const bool hasPlace = !row.hausdorffIndex.empty();
+  const char * const side = row.hausdorffIsOnPrediction ? "prediction" : "reference";
   // clang-format off
-  return WithFigures(Py_BuildValue("{sN sN sN sN sd sd sN sN}",
-                                   "label", ToPython(row.labels.reference),
-                                   "prediction_label", ToPython(row.labels.prediction),
-                                   "reference_voxels", ToPython(row.referenceVoxels),
-                                   "prediction_voxels", ToPython(row.predictionVoxels),
-                                   "tolerance", row.tolerance,
-                                   "percentile", row.percentile,
-                                   "reference_to_prediction", ToPython(row.referenceToPrediction),
-                                   "prediction_to_reference", ToPython(row.predictionToReference)),
-                     NamedFigures(row));
+  PyObject * const made = Py_BuildValue("{sN sN sN sN sd sd sN sN sN sz sN sN sN}",
+                                        "label", key(row.labels.reference),
+                                        "prediction_label", key(row.labels.prediction),
+                                        "reference_voxels", ToPython(row.referenceVoxels),
+                                        "prediction_voxels", ToPython(row.predictionVoxels),
+                                        "tolerance", row.tolerance,
+                                        "percentile", row.percentile,
+                                        "reference_to_prediction", ToPython(row.referenceToPrediction),
+                                        "prediction_to_reference", ToPython(row.predictionToReference),
+                                        "hausdorff_index", hasPlace ? TupleOf(row.hausdorffIndex) : Py_BuildValue(""),
+                                        "hausdorff_on", hasPlace ? side : nullptr,
+                                        "further_surface_dices", TupleOf(row.furtherSurfaceDices),
+                                        "reference_points", ToPython(row.referencePoints),
+                                        "prediction_points", ToPython(row.predictionPoints));
   // clang-format on
+  return WithFigures(WithFigures(made, NamedFigures(row)), FurtherFigures(row));
 }
 
 template <typename TItem>
@@ -101,14 +164,15 @@ ListOf(const std::vector<TItem> & items)
   return list.release();
 }
 
-inline PyObject *
-DictionaryOf(const std::map<std::int64_t, double> & numbers)
+template <typename TItems>
+PyObject *
+DictionaryOf(const TItems & items)
 {
   Reference dictionary = Own(PyDict_New());
-  for (const auto & [label, number] : numbers)
+  for (const auto & [name, item] : items)
   {
-    const Reference key = Own(ToPython(label));
-    const Reference value = Own(ToPython(number));
+    const Reference key = Own(ToPython(name));
+    const Reference value = Own(ToPython(item));
     if (!dictionary || !key || !value || PyDict_SetItem(dictionary.get(), key.get(), value.get()) != 0)
       return nullptr;
   }

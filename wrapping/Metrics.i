@@ -1,4 +1,4 @@
-// The surface distance filter's pairs are tuples, and its tolerances and rows are dictionaries.
+// The surface distance filter's pairs are tuples, and its regions, tolerances and rows are dictionaries.
 %{
 #include "Metrics.h"
 %}
@@ -17,12 +17,31 @@
   $1 = &tolerances;
 }
 
+%typemap(in) SWIGTYPE const & labelRegions ($*1_ltype named), SWIGTYPE const & regionTolerances ($*1_ltype named)
+{
+  if (!itk::gpudistance_python::NamedFromPython($input, named))
+    SWIG_fail;
+  $1 = &named;
+}
+
+%typemap(in) std::vector<double> const & furtherTolerances (std::vector<double> further)
+{
+  if (!itk::gpudistance_python::NumbersFromPython($input, further))
+    SWIG_fail;
+  $1 = &further;
+}
+
+%typemap(out) SWIGTYPE const & GetIgnoredLabel
+{
+  $result = itk::gpudistance_python::ToPython(*$1);
+}
+
 %typemap(out) SWIGTYPE const & GetPairs, SWIGTYPE const & GetMetrics
 {
   $result = itk::gpudistance_python::ListOf(*$1);
 }
 
-%typemap(out) SWIGTYPE const & GetLabelTolerances
+%typemap(out) SWIGTYPE const & GetLabelTolerances, SWIGTYPE const & GetRegions, SWIGTYPE const & GetRegionTolerances
 {
   $result = itk::gpudistance_python::DictionaryOf(*$1);
 }

@@ -80,6 +80,14 @@ TEST(FilterInterface, MarginsAndMetrics)
   EXPECT_SETTING(compare, Pairs, Compare::PairsType(), pairs);
   EXPECT_SETTING(compare, LabelTolerances, Compare::LabelTolerancesType(), tolerances);
   EXPECT_SETTING(compare, Tolerance, 1, 2);
+  const Compare::RegionsType regions{ { "whole", { 1, 2 } } };
+  const Compare::RegionTolerancesType regionTolerances{ { "whole", 2 } };
+  EXPECT_SETTING(compare, Regions, Compare::RegionsType(), regions);
+  EXPECT_SETTING(compare, RegionTolerances, Compare::RegionTolerancesType(), regionTolerances);
+  EXPECT_SETTING(compare, FurtherTolerances, Compare::TolerancesType(), Compare::TolerancesType(2, 0.5));
+  EXPECT_SETTING(compare, IgnoredLabel, std::nullopt, 4);
+  EXPECT_SETTING(compare, Weighting, Enums::Weighting::Voxels, Compare::WeightingEnum::Area);
+  EXPECT_SWITCH(compare, ListPoints, false);
   EXPECT_SWITCH(compare, IgnoreGeometry, false);
   EXPECT_SWITCH(compare, AllAxesAreSpatial, false);
   EXPECT_SETTING(compare, Percentile, 95, 50);

@@ -84,6 +84,38 @@ TEST_P(SurfaceFilter, FollowsItsSettings)
   EXPECT_EQ(Row(0).referenceVoxels, 52);
 }
 
+TEST_P(SurfaceFilter, ScoresRegionsByAreaAroundAnIgnoredLabel)
+{
+  reference->SetPixel({ 7, 1 }, 2);
+  for (int x = 16; x < 24; ++x)
+    for (int y = 0; y < 3; ++y)
+      reference->SetPixel({ x, y }, 4);
+  filter->SetRegions({ { "whole", { 1, 2 } } });
+  filter->SetRegionTolerances({ { "whole", 4 } });
+  filter->SetFurtherTolerances({ 3 });
+  filter->SetIgnoredLabel(4);
+  filter->SetWeighting(Weighting::Area);
+  filter->Update();
+  const SurfaceMetrics row = filter->GetMetricsOfRegion("whole");
+  EXPECT_EQ((Values{ row.dice, row.hausdorff, row.surfaceDice }), (Values{ 0.8, 4, 1 }));
+  EXPECT_NEAR(row.referenceArea, 28 + std::sqrt(2), 1e-12);
+  EXPECT_NEAR(row.furtherSurfaceDices.at(0), 1 - 2 / (46 + 3 * std::sqrt(2)), 1e-12);
+  ExpectError<itk::ExceptionObject>([&] { filter->GetMetricsOfRegion("core"); }, "region \"core\"");
+  ExpectError<itk::ExceptionObject>([&] { Row(0); }, "label 0");
+  filter->SetRegionTolerances({ { "core", 4 } });
+  ExpectFailure("\"core\", which is no region");
+}
+
+TEST_P(SurfaceFilter, PlacesAreIndicesOfTheReference)
+{
+  reference->SetRegions(Labels2D::RegionType({ 5, -7 }, { 24, 3 }));
+  prediction->SetRegions(reference->GetLargestPossibleRegion());
+  filter->ListPointsOn();
+  EXPECT_EQ(Row().hausdorffIndex, (Values{ 25, -6 }));
+  const Values indices = Row().predictionPoints.indices;
+  EXPECT_EQ(Values(indices.begin(), indices.begin() + 4), (Values{ 6, -6, 7, -6 }));
+}
+
 TEST_P(SurfaceFilter, MeasuresInTheImagesUnitsUnlessToldOtherwise)
 {
   reference->SetSpacing(0.5);

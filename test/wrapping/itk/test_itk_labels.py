@@ -52,8 +52,16 @@ def test_the_procedural_form_returns_the_metrics(backend: int) -> None:
         {"maximum": 10, "mean": 2.75, "median": 0.5, "standard_deviation": there.std(), "percentile": 9.05}
     )
     assert set(metrics.pop("prediction_to_reference").values()) == {0}
+    assert (metrics.pop("hausdorff_index"), metrics.pop("hausdorff_on")) == ((20, 1), "reference")
+    assert np.isnan(
+        [metrics.pop(f"{side}_{name}") for side in ("reference", "prediction") for name in ("ml", "area")]
+    ).all()
+    assert not any(metrics.pop(name) for name in ("further_surface_dices", "reference_points", "prediction_points"))
     assert metrics == pytest.approx(
         {
+            "iou": 0.5,
+            "precision": 1,
+            "recall": 0.5,
             "label": 1,
             "prediction_label": 1,
             "reference_voxels": 20,
@@ -86,9 +94,36 @@ def test_pairs_and_tolerances_reach_images_of_two_types(backend: int, pairs: Any
         compare.GetMetricsOfLabel(2)
 
 
+def test_regions_are_scored_by_area_around_an_ignored_label(backend: int) -> None:
+    reference = bar(20)
+    reference[1, 6:11], reference[:, 16:] = 2, 4
+    compare = itk.GPUSurfaceDistanceImageFilter.New(
+        itk.image_from_array(reference),
+        itk.image_from_array(bar(10)),
+        Regions={"whole": [1, 2]},
+        RegionTolerances={"whole": 2},
+        FurtherTolerances=[0, 9],
+        IgnoredLabel=4,
+        Weighting="area",
+        ListPoints=True,
+        Backend=backend,
+    )
+    assert (compare.GetRegions(), compare.GetRegionTolerances()) == ({"whole": (1, 2)}, {"whole": 2})
+    assert (compare.GetIgnoredLabel(), compare.GetFurtherTolerances()) == (4, (0, 9))
+    compare.Update()
+    whole = compare.GetMetricsOfRegion("whole")
+    assert (whole["label"], whole["dice"], whole["hausdorff"], whole["tolerance"]) == ("whole", 0.8, 4, 2)
+    assert whole["reference_area"] == pytest.approx(28 + 2**0.5) == sum(whole["reference_points"]["weights"])
+    assert whole["further_surface_dices"][1] == 1
+    compare.ClearIgnoredLabel()
+    assert compare.GetIgnoredLabel() is None
+
+
 @pytest.mark.parametrize(
     ("setter", "value", "error", "message"),
     [
+        ("SetRegions", [1, 2], TypeError, "the regions' names"),
+        ("SetRegions", {1: [2]}, TypeError, "name is a string"),
         ("SetPairs", [(1, 2, 3)], ValueError, "two labels"),
         ("SetPairs", [1, 2], TypeError, "iterable"),
         ("SetPairs", None, TypeError, "iterable"),

@@ -36,7 +36,11 @@ RELEASED = {
     ),
     "surface_distances": (
         {"reference": REQUIRED, "prediction": REQUIRED, "sampling": None},
-        RUNNING | CHOICE | SCORING | {"axes": None, "ignore_geometry": False},
+        RUNNING
+        | CHOICE
+        | SCORING
+        | {"axes": None, "ignore_geometry": False}
+        | {"regions": None, "ignore": None, "weighting": "voxels", "return_points": False},
     ),
     "backends": ({}, {}),
     "last_backend": ({}, {}),

@@ -105,7 +105,7 @@ def test_a_bad_margin(mm):
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        *(("tolerance", value) for value in (np.inf, -1, "1", {1: np.nan}, {1.5: 1}, [1, 2])),
+        *(("tolerance", value) for value in (np.inf, -1, "1", {1: np.nan}, {1.5: 1}, {1: [1, 2]})),
         *(("percentile", value) for value in (-1, 100.5, np.nan, None)),
         *(("labels", value) for value in (0.5, [], 2**63, np.inf)),
         *(("pairs", value) for value in ({}, [(1, 2)], {1: "liver"})),
