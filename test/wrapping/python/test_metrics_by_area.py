@@ -7,6 +7,7 @@ import pytest
 from gpudistance import surface_distances
 from routes import cases, real_file
 from scipy import ndimage
+from test_docs import snippet
 
 pytestmark = pytest.mark.filterwarnings("ignore:Please import:DeprecationWarning", "ignore:only the reference has")
 
@@ -150,3 +151,8 @@ def test_a_missed_label_keeps_its_points_and_has_no_place(host):
 def test_bad_options_are_refused(options, error, message):
     with pytest.raises(error, match=message):
         surface_distances([0, 1], [0, 1], **options)
+
+
+def test_the_manuals_example_prints_what_it_says(capsys):
+    snippet("docs/metrics.md", "regions=")
+    assert capsys.readouterr().out == "4.0 (9.5, 19.5, 33.5) 10.0\n1.0\n"
