@@ -8,12 +8,17 @@
 #include "jobs/metrics/CornerAreas.h"
 #include "jobs/metrics/SweepTasks.h"
 
+// The loops over a cell are unrolled. But on a GPU, eight copies of the code that reads pixels would take all the
+// registers.
 #ifdef __CUDA_ARCH__
 #  define GPUDISTANCE_CELL_LOOP _Pragma("unroll")
+#  define GPUDISTANCE_READING_LOOP _Pragma("unroll 1")
 #elif defined(__GNUC__) && !defined(__CUDACC__)
 #  define GPUDISTANCE_CELL_LOOP _Pragma("GCC unroll 8")
+#  define GPUDISTANCE_READING_LOOP GPUDISTANCE_CELL_LOOP
 #else
 #  define GPUDISTANCE_CELL_LOOP
+#  define GPUDISTANCE_READING_LOOP
 #endif
 
 namespace gpudistance
@@ -86,7 +91,7 @@ struct CornerBricks
 
     const auto take = [&](std::uint64_t key, CellMasks & cells)
     {
-      GPUDISTANCE_CELL_LOOP
+      GPUDISTANCE_READING_LOOP
       for (int voxel = 0; voxel < CellVoxels; ++voxel)
       {
         cells[voxel] = left[voxel] != 0 ? image.Match<T>(brick, key, left[voxel], shifts[voxel], faces[voxel]) : 0;
