@@ -1,12 +1,14 @@
 """Scoring a model as the challenges do, beside the tools that they use. Those are called as their users call them."""
 
 import importlib
+import os
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import anatomy
 import gpudistance
@@ -77,11 +79,11 @@ def by_area(data: Path, backend: str, threads: int) -> None:
             job = f"{name}, in one call" + (f"; threads: {count}" if backend == "cpu" else "")
             table.row(job, wall_seconds(ours), their_seconds, difference=apart, tolerance=TOLERANCE)
         loop = partial(_label_by_label, drop_in, *images, case, labels)
-        apart = difference(loop(), theirs)
-        job = f"{name}, the drop-in for each"
-        if gpudistance.last_backend() != backend:  # The drop-in has no option for the back end.
-            job += f"; ran on {gpudistance.last_backend()}"
-        table.row(job, wall_seconds(loop), their_seconds, difference=apart, tolerance=TOLERANCE)
+        # The drop-in has no options for the back end and the threads.
+        with mock.patch.dict(os.environ, GPUDISTANCE_BACKEND=backend):
+            apart, seconds = difference(loop(), theirs), wall_seconds(loop)
+        job = f"{name}, the drop-in for each" + ("; all cores" if backend == "cpu" else "")
+        table.row(job, seconds, their_seconds, difference=apart, tolerance=TOLERANCE)
 
 
 def one_hot(data: Path, backend: str, threads: int) -> None:

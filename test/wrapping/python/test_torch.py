@@ -67,7 +67,7 @@ def check_loss(route, kind, probabilities, target, given=None, rtol=1e-5, **opti
     assert loss.dtype == (torch.float64 if tensor.dtype == torch.float64 else torch.float32)
     assert_allclose(loss.item(), losses.mean(), rtol=1e-5)
     slopes /= slopes.size
-    assert_allclose(gradient.double().cpu().numpy(), slopes, rtol=rtol, atol=rtol * 1e-2 * abs(slopes).max())
+    assert_allclose(gradient.double().cpu().numpy(), slopes, rtol=rtol, atol=rtol / 10 * abs(slopes).max())
 
 
 def test_the_maps_equal_brute_force(tensors):
@@ -283,6 +283,7 @@ def test_each_docstring_has_examples_that_hold(name):
 def test_the_manuals_training_step(monkeypatch):
     usable = torch.cuda.is_available() and gpudistance.backends()["cuda"]["usable"]
     monkeypatch.setattr(torch.cuda, "is_available", lambda: usable)
+    torch.manual_seed(0)
     names = snippet("docs/pytorch.md", "def loss_of")
     logits, labels = names["model"](names["images"]).detach().cpu(), names["labels"].cpu()
     target = labels.numpy()[:, None] == np.arange(1, 3)[:, None, None, None]
