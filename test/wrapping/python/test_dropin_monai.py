@@ -280,6 +280,9 @@ def test_the_distance_transforms_other_forms(device):
     assert_allclose(outputs[0].cpu(), distances, rtol=1e-6)
     assert_array_equal(outputs[1].cpu(), indices)
 
+    assert ours.distance_transform_edt(tensor[:, :0]).shape == (2, 0, 3)
+    with pytest.raises(TypeError, match="indices is a list; give a PyTorch tensor or a NumPy array"):
+        ours.distance_transform_edt(tensor, return_indices=True, indices=[])
     for arguments in ([image[0]], [image, None, False, False]):
         for function in (ours.distance_transform_edt, model("distance_transform_edt")):
             with pytest.raises(RuntimeError):

@@ -51,8 +51,8 @@ def distance_transform_edt(
     is_tensor = isinstance(img, torch.Tensor)
     image = plain(img, "img") if is_tensor else img
     options = running_options(image) if is_tensor else {"backend": "cpu"}
+    our_distances, our_indices = _writable(distances, "distances", image), _writable(indices, "indices", image)
     # MONAI has the channels before the components of an index, and the package has them after.
-    our_distances, our_indices = _writable(distances, image), _writable(indices, image)
     our_indices = None if indices is None else our_indices.swapaxes(0, 1)
     made = _drop_in.distance_transform_edt(
         image,
@@ -79,18 +79,20 @@ def distance_transform_edt(
     return results if len(results) > 1 else results[0] if results else None
 
 
-def _writable(out: Any, image: Any) -> Any:
+def _writable(out: Any, name: str, image: Any) -> Any:
     """For a tensor on the CPU, MONAI takes NumPy arrays as the outputs."""
-    if isinstance(out, np.ndarray) and isinstance(image, torch.Tensor):
-        return torch.from_numpy(out)
-    return plain(out, "the output") if isinstance(out, torch.Tensor) else out
+    if isinstance(out, np.ndarray):
+        return torch.from_numpy(out) if isinstance(image, torch.Tensor) else out
+    if out is not None and not isinstance(out, torch.Tensor):
+        raise TypeError(f"{name} is a {type(out).__name__}; give a PyTorch tensor or a NumPy array")
+    return None if out is None else plain(out, name)
 
 
 def _measure_full_channels(distances: Any, indices: Any, sampling: Any) -> None:
     """Replaces the infinite distances and the indices of -1 that the engine gives a channel without a zero."""
     like = indices[0] if distances is None else distances
     space = tuple(like.shape[1:])
-    corners = like[(slice(None), *(0,) * len(space))].tolist()
+    corners = like[(slice(None), *(0,) * len(space))].tolist() if all(space) else []
     full = [channel for channel, corner in enumerate(corners) if corner in (-1, np.inf)]
     if full and indices is not None:
         indices[1:, full] = 0
