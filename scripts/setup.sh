@@ -286,6 +286,6 @@ python_environment() {
 programs_environment() {
   local linux='sys_platform=="linux" and platform_machine=="x86_64"'
   local macos='sys_platform=="darwin" and platform_machine=="arm64"'
-  python_environment programs pytest numpy scipy nibabel Pillow tifffile pynrrd SimpleITK \
+  python_environment programs pytest numpy scipy nibabel Pillow tifffile pynrrd SimpleITK surface-distance absl-py \
     "slicer-core==5.13.*; python_version<\"3.14\" and ($linux or $macos)"
 }

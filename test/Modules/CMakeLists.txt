@@ -4,6 +4,7 @@ add_executable(gpudistance_cli_test
   CompareFoldersTest.cxx
   CompareTest.cxx
   CompareTextTest.cxx
+  CompareWorkersTest.cxx
   DistanceTest.cxx
   FormatTest.cxx
   MarginTest.cxx

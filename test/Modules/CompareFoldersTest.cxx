@@ -38,7 +38,7 @@ protected:
 using FoldersOnBackend = ProgramOnBackend;
 INSTANTIATE_ON_BACKENDS(FoldersOnBackend);
 
-TEST_P(FoldersOnBackend, EachCaseGetsItsOwnScoresWithOrWithoutReadingAhead)
+TEST_P(FoldersOnBackend, EachCaseGetsItsOwnScoresOnOneThreadOrOnAll)
 {
   MakeFolders();
   for (std::size_t length = 1; length <= 9; ++length)
@@ -50,7 +50,9 @@ TEST_P(FoldersOnBackend, EachCaseGetsItsOwnScoresWithOrWithoutReadingAhead)
   {
     const Outcome outcome = Call("compare truth guess/ --format csv --verbose " + options, { "--backend", GetParam() });
     EXPECT_EQ(outcome.status, 0);
-    EXPECT_EQ(outcome.out.rfind("case,label,name,dice,hausdorff,hausdorff95,assd,surface_dice,unit\ncase1,1,,", 0), 0U);
+    EXPECT_EQ(
+      UpToUnit(outcome.out).rfind("case,label,name,dice,hausdorff,hausdorff95,assd,surface_dice,unit\ncase1,1,,", 0),
+      0U);
     EXPECT_EQ(Column(outcome.out, 4), (Words{ "19", "18", "17", "16", "15", "14", "13", "12", "11" }));
     ExpectParts(outcome.err, { std::string("scored \"case9\" with the ") + GetParam() + " back end (9 of 9)" });
   }
@@ -69,7 +71,12 @@ TEST_F(Folders, TheSummaryCountsMissesAndStaysOutOfTheCsv)
     "label  name  cases  missed      dice  hausdorff  hausdorff95      assd  surface_dice  unit\n"
     "    1            3       1  0.333333   1.500000     1.500000  1.500000      0.333333    mm\n"
     "    2            1       1  0.000000        inf          inf       inf      0.000000    mm\n"
-    "  all            4       2  0.250000   1.500000     1.500000  1.500000      0.250000    mm\n";
+    "  all            4       2  0.250000   1.500000     1.500000  1.500000      0.250000    mm\n"
+    "\nMedians, standard deviations, and the case with the lowest Dice.\n"
+    "label  name  median_dice   sd_dice  median_hausdorff95  sd_hausdorff95  worst_dice  worst_case  unit\n"
+    "    1           0.000000  0.471405            1.500000        1.500000    0.000000  b             mm\n"
+    "    2           0.000000  0.000000                 inf             nan    0.000000  a             mm\n"
+    "  all           0.000000  0.433013            1.500000        1.500000    0.000000  a             mm\n";
   const Outcome table = Call("compare truth guess --missed skip");
   EXPECT_EQ(table.err, "");
   ExpectParts(table.out, { "case  label  name      dice", "\nc         1        0.000000", "\n\n" + summary });
@@ -94,7 +101,7 @@ TEST_F(Folders, NamesAreLookedUpInEachCase)
   Save(MakeImage({ 9, 0 }), "guess/a.nii.gz");
   Save(MakeImage({ 9, 0 }), "guess/b.nii.gz");
   const Outcome outcome = Call("compare truth guess --format csv --pair liver=9");
-  ExpectParts(outcome.out, { "\na,1,liver,1,0,0,0,1,mm\nb,2,liver,1,0,0,0,1,mm\n" });
+  ExpectParts(UpToUnit(outcome.out), { "\na,1,liver,1,0,0,0,1,mm\nb,2,liver,1,0,0,0,1,mm\n" });
   ExpectParts(outcome.err, { "\n   =9  liver      2       0  1.000000" });
 }
 

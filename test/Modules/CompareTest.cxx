@@ -5,14 +5,14 @@ namespace gpudistance::cli_test
 class Compare : public ProgramOnBackend
 {
 protected:
-  /** The rows of a quiet comparison, as CSV without the header. */
+  /** The rows of a quiet comparison, as CSV without the header and the columns after the unit. */
   static std::string
   Rows(const std::string & options, const Words & files = { "a.nrrd", "b.nrrd" })
   {
     const Outcome outcome = Call("compare --format csv " + options, { "--backend", GetParam(), files[0], files[1] });
     EXPECT_EQ(outcome.status, 0);
     EXPECT_EQ(outcome.err, "");
-    return outcome.out.substr(outcome.out.find('\n') + 1);
+    return UpToUnit(outcome.out.substr(outcome.out.find('\n') + 1));
   }
 
   static Numbers
@@ -40,7 +40,7 @@ TEST_P(Compare, ALabelThatIsAbsentIsARow)
   Save(MakeImage({ 1, 2, 0 }), "a.nrrd");
   Save(MakeImage<float>({ 1, 0, -3 }), "b.nrrd");
   const Outcome all = Call("compare a.nrrd b.nrrd --format csv --backend", { GetParam() });
-  ExpectParts(all.out, { "unit\n-3,,0,inf,inf,inf,0,mm\n1,,1,0,0,0,1,mm\n2,,0,inf,inf,inf,0,mm\n" });
+  ExpectParts(UpToUnit(all.out), { "unit\n-3,,0,inf,inf,inf,0,mm\n1,,1,0,0,0,1,mm\n2,,0,inf,inf,inf,0,mm\n" });
   ExpectParts(all.err, { "reference has label 2", "prediction has label -3", "--pair" });
   EXPECT_EQ(Rows("--label 700,1,700"), "700,,nan,nan,nan,nan,nan,mm\n1,,1,0,0,0,1,mm\n");
   EXPECT_EQ(Rows("--background 1 --label 0"), "0,,0,1,1,1,1,mm\n");
@@ -77,7 +77,7 @@ TEST_P(Compare, LabelsAreChosenByNameInEachFile)
   SaveSegments(MakeImage({ 1, 2, 3 }), { { 1, "liver" }, { 2, "L1 - L2" } }, "a.nrrd");
   SaveSegments(MakeImage({ 2, 1, 3 }), { { 2, "liver" }, { 1, "L1 - L2" } }, "b.nrrd");
   EXPECT_EQ(Rows("--label liver,3"), "1,liver,1,0,0,0,1,mm\n3,,1,0,0,0,1,mm\n");
-  ExpectParts(Call("compare a.nrrd b.nrrd --format csv --label", { "3, L1 - L2" }).out,
+  ExpectParts(UpToUnit(Call("compare a.nrrd b.nrrd --format csv --label", { "3, L1 - L2" }).out),
               { "\n2,L1 - L2,1,0,0,0,1,mm\n" });
 }
 
@@ -151,6 +151,24 @@ TEST_F(CompareUsage, BadOptionsAreRefusedBeforeReading)
     { "--tolerance 1=0,5,2=1", { "\"5,2\" is not a number" } },
     { "--tolerance 1=2,1=3", { "1 twice" } },
     { "--tolerance 1 --tolerance 2", { "twice" } },
+    { "--tolerance 0,5mm", { "\"0,5mm\" is not a number", "0.5mm for one", "0.0,5mm for two" } },
+    { "--tolerance 1,5,2,5", { "5 twice", "with a point" } },
+    { "--tolerance 1;2", { "with a point" } },
+    { "--tolerance 1,2,", { "\"\" is not a number" } },
+    { "--tolerance 1,2,-5", { "-5", "at least 0" } },
+    { "--tolerance 1,2,5um", { "unit on only some" } },
+    { "--weighting faces", { "voxels|area" } },
+    { "--region 1,2", { "whole=1,2,3" } },
+    { "--region 7=1,2", { "a name and its labels" } },
+    { "--region a=", { "a name and its labels" } },
+    { "--region a=1,b=2", { "repeat the option" } },
+    { "--region a=1 --region a=2", { "\"a\" twice" } },
+    { "--region a=1,0", { "label 0 is the background" } },
+    { "--region a=1.5", { "1.5 is not a label" } },
+    { "--region a=1 --level 0.5", { "--level", "--channels" } },
+    { "--ignore 0", { "label 0 is the background" } },
+    { "--ignore 3,4", { "\"3,4\" is not a number" } },
+    { "--points points.nrrd", { "points.nrrd", ".csv" } },
     { "--tolerance =2", { "LABEL=MM" } },
     { "--pair 1", { "REFERENCE_LABEL=PREDICTION_LABEL" } },
     { "--pair 1=", { "REFERENCE_LABEL=PREDICTION_LABEL" } },
@@ -164,7 +182,8 @@ TEST_F(CompareUsage, BadOptionsAreRefusedBeforeReading)
     { "--label liver,", { "\"\" is not a number" } },
     { "--pair 1=0", { "label 0 is the background" } },
     { "--label 9223372036854775808", { "int64" } },
-    { "--preview look.png", { "--preview" } },
+    { "--compress", { "--compress" } },
+    { "--preview look.jpg", { "look.jpg", ".png" } },
   };
   for (const auto & [options, parts] : cases)
     ExpectError(2, "compare absent.nrrd absent.nrrd " + options, parts);
@@ -200,7 +219,7 @@ TEST_F(CompareUsage, ANameThatTheFileLacksIsARowAndAWarning)
   SaveSegments(MakeImage({ 1, 2 }), { { 1, "liver" }, { 2, "cyst" } }, "a.nrrd");
   SaveSegments(MakeImage({ 1, 0 }), { { 1, "liver" } }, "b.nrrd");
   ExpectWarning("compare a.nrrd b.nrrd --pair cyst=cyst", { "\"cyst\"", "b.nrrd", "has \"liver\"" });
-  const std::string csv = Call("compare a.nrrd b.nrrd --format csv --pair cyst=cyst,gut=1,bone=bone").out;
+  const std::string csv = UpToUnit(Call("compare a.nrrd b.nrrd --format csv --pair cyst=cyst,gut=1,bone=bone").out);
   EXPECT_EQ(csv.substr(csv.find('\n') + 1),
             "2,cyst,0,inf,inf,inf,0,mm\n,gut,0,inf,inf,inf,0,mm\n,bone,nan,nan,nan,nan,nan,mm\n");
 }

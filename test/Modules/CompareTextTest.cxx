@@ -48,7 +48,10 @@ TEST_F(CompareText, TheTableIsAligned)
 TEST_F(CompareText, CsvHasAllDigitsAndNamesThePercentile)
 {
   EXPECT_EQ(Print("--format csv --label 2"),
-            "label,name,dice,hausdorff,hausdorff95,assd,surface_dice,unit\n2,,0,inf,inf,inf,0,mm\n");
+            "label,name,dice,hausdorff,hausdorff95,assd,surface_dice,unit,iou,precision,recall,reference_ml,"
+            "prediction_ml,reference_area,prediction_area,hausdorff_i,hausdorff_j,hausdorff_k,hausdorff_x,hausdorff_y,"
+            "hausdorff_z,hausdorff_image,region,ignore,dataset,weighting\n"
+            "2,,0,inf,inf,inf,0,mm,0,0,0,nan,nan,nan,nan,,,,,,,,,,,voxels\n");
   EXPECT_EQ(SplitCsv(Print("--format csv --percentile 99.50"))[0][4], "hausdorff99.5");
   EXPECT_EQ(SplitCsv(Print("--format csv"))[1][2], "0.6666666666666666");
 }
@@ -79,7 +82,12 @@ TEST_F(CompareText, JsonHasEachDirectionAndTheSettings)
     ],
     "level": null,
     "ignore_geometry": false,
-    "channels": false
+    "channels": false,
+    "weighting": "voxels",
+    "further_tolerances": [],
+    "regions": {},
+    "ignore": null,
+    "dataset": null
   },
   "cases": [
     {
@@ -119,11 +127,31 @@ TEST_F(CompareText, JsonHasEachDirectionAndTheSettings)
             "median": 0,
             "standard_deviation": 0,
             "percentile": 0
-          }
+          },
+          "iou": 0.5,
+          "precision": 1,
+          "recall": 0.5,
+          "reference_ml": "NaN",
+          "prediction_ml": "NaN",
+          "reference_area": "NaN",
+          "prediction_area": "NaN",
+          "hausdorff_place": {
+            "index": [
+              1,
+              0
+            ],
+            "point": [
+              1,
+              0
+            ],
+            "image": "reference"
+          },
+          "region": null
         }
       ],
       "diagonal": 8,
-      "unit": "mm"
+      "unit": "mm",
+      "dataset": null
     }
   ],
   "unit": "mm"
@@ -172,7 +200,7 @@ TEST_F(CompareText, AnyNameStaysText)
   {
     SaveSegments(MakeImage({ 1, 0, 0, 0 }), { { 1, name.inHeader } }, "a.nrrd");
     ExpectParts(Print(""), { "    1  " + name.table + "  " });
-    ExpectParts(Print("--format csv"), { "\n1," + name.csv + ",1,0,0,0,1,mm\n" });
+    ExpectParts(UpToUnit(Print("--format csv")), { "\n1," + name.csv + ",1,0,0,0,1,mm\n" });
     ExpectParts(Print("--format json"), { R"("name": ")" + name.json + "\",\n" });
     ExpectWarning("compare a.nrrd b.nrrd --pair other=1", { "has \"" + name.table + "\"\n" });
   }

@@ -1,6 +1,7 @@
 #include "Scores.h"
 
 #include <algorithm>
+#include <regex>
 #include <sstream>
 
 namespace gpudistance::cli_test
@@ -41,6 +42,12 @@ SplitCsv(const std::string & text)
       cells.push_back(cell);
   }
   return lines;
+}
+
+std::string
+UpToUnit(const std::string & text)
+{
+  return std::regex_replace(text, std::regex(",(unit|mm),.*"), ",$1");
 }
 
 Numbers

@@ -20,7 +20,11 @@ SaveSegments(const TestImage & image, const std::map<int, std::string> & names, 
 std::vector<Words>
 SplitCsv(const std::string & text);
 
-/** The five figures of a line of CSV, which only the unit follows. */
+/** Cuts each line of CSV after its unit, which must be millimetres. */
+std::string
+UpToUnit(const std::string & text);
+
+/** The five figures of a line of CSV that ends with the unit. */
 Numbers
 FiguresIn(const Words & cells);
 

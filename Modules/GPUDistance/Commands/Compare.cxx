@@ -1,93 +1,36 @@
 #include "Commands/Compare.h"
 
 #include "Compare/Output.h"
+#include "IO/Writer.h"
 #include "Support/Numbers.h"
+
+#include "itksys/SystemTools.hxx"
 
 #include <fmt/ostream.h>
 
-#include <algorithm>
+#include <fstream>
 #include <iostream>
 
 namespace gpudistance::app
 {
 namespace
 {
-/** Appends a pair unless it is there already. A label of the reference can have only one partner. */
-void
-AddPair(std::vector<PairChoice> & pairs, const PairChoice & pair)
-{
-  const auto hasItsReference = [&](const PairChoice & other) { return other.reference == pair.reference; };
-  const auto earlier = std::find_if(pairs.begin(), pairs.end(), hasItsReference);
-  if (earlier == pairs.end())
-    pairs.push_back(pair);
-  else if (earlier->prediction != pair.prediction)
-    throw UsageError("the reference's label {} is paired with both {} and {}; give it one partner in each run",
-                     ChoiceText(pair.reference),
-                     ChoiceText(earlier->prediction),
-                     ChoiceText(pair.prediction));
-}
-
-/** Reads `L[,L...]`, and pairs each number or name with itself. */
-void
-AddLabels(std::vector<PairChoice> & pairs, const std::string & option, const std::string & text)
-{
-  const auto add = [&](const LabelChoice & choice) { AddPair(pairs, { choice, choice, option }); };
-  if (IsName(text) && !LooksLikeNumbers(text))
-    for (const std::string & item : Split(text, ','))
-      add(ParseChoice(option, Trim(item)));
-  else
-    for (const Value & label : ParseLabels(option, text))
-      add(WholeLabel(option, label));
-}
-
-/** Reads `REFERENCE=PREDICTION[,...]`. */
-void
-AddPairs(std::vector<PairChoice> & pairs, const std::string & option, const std::string & text)
-{
-  for (const auto & [reference, prediction] : SplitAssignments(option, text, "REFERENCE_LABEL=PREDICTION_LABEL"))
-    AddPair(pairs, { ParseChoice(option, reference), ParseChoice(option, prediction), option });
-}
-
-/** Reads `MM` or `LABEL=MM[,...]`. */
-void
-AddTolerances(Tolerances & tolerances, const std::string & option, const std::string & text)
-{
-  std::vector<TypedLength> listed;
-  const auto parse = [&](const std::string & length)
-  {
-    const TypedLength tolerance = listed.emplace_back(ParseLength(option, length));
-    if (!std::isfinite(tolerance.number) || tolerance.number < 0)
-      throw UsageError("{} is {:g}; give a finite distance of at least 0", option, tolerance.number);
-    return tolerance;
-  };
-  if (text.find('=') == std::string::npos)
-  {
-    if (tolerances.usual)
-      throw UsageError("{} is given twice without a label; give one, and the others as LABEL=MM", option);
-    tolerances.usual = parse(text);
-    return;
-  }
-  for (const auto & [label, tolerance] : SplitAssignments(option, text, "LABEL=MM"))
-    if (!tolerances.ofLabels.emplace(ParseChoice(option, label), parse(tolerance)).second)
-      throw UsageError("{} names {} twice; give each label one", option, label);
-  CheckAllOrNoneHaveUnits(option, listed);
-}
-
 double
 ParsePercentile(const std::string & option, const std::string & text)
 {
   return ParseInRange(option, text, 0, 100, "a number from 0 to 100");
 }
 
-Missed
-ParseMissed(const std::string & option, const std::string & text)
+/** Returns a parser of the name of a file to write, which must have this extension. */
+auto
+FileEndingIn(const std::string & extension)
 {
-  if (Trim(text) == "skip")
-    return { true, std::nullopt };
-  const double distance = ParseReal(option, text, "100, or the word skip");
-  if (std::isnan(distance) || distance < 0)
-    throw UsageError("{} is {}; give a distance of at least 0, or the word skip", option, text);
-  return { false, distance };
+  return [extension](const std::string & option, const std::string & text)
+  {
+    if (itksys::SystemTools::LowerCase(Path(text).extension().string()) != extension)
+      throw UsageError("{} is \"{}\"; end its name in {}", option, text, extension);
+    return Path(text);
+  };
 }
 
 /** Scores a prediction against its reference, or a folder of predictions against a folder of references. */
@@ -99,12 +42,16 @@ public:
   {
     Scoring & scoring = comparison.scoring;
     Add("REFERENCE", "A 2-D or 3-D label image, or a folder of them.").Stores(comparison.reference).isRequired = true;
-    Add("PREDICTION", "The image to score, or a folder whose files have the same names as the references.")
+    Add("PREDICTION",
+        "The image to score, or a folder whose cases have the same names as the references. A case is an image, or a "
+        "sub-folder with one mask for each structure.")
       .Stores(comparison.prediction)
       .isRequired = true;
     Add("--format table|csv|json", "How to print the scores. The default is table.")
       .Chooses(m_Format, { Layout::Table, Layout::Csv, Layout::Json });
-    Add("--tolerance MM|LABEL=MM,...", "The tolerance of the surface Dice, in mm or with a unit. The default is 1 mm.")
+    Add("--tolerance MM,...|LABEL=MM,...",
+        "The tolerance of the surface Dice, in mm or with a unit. The default is 1 mm. Each further number of a list "
+        "gives one more surface Dice. A label or a region can have its own.")
       .Adds(scoring.tolerances, AddTolerances)
       .isRepeatable = true;
     Add("--percentile P", "The percentile for the robust Hausdorff distance. The default, 95, gives HD95.")
@@ -114,6 +61,10 @@ public:
       "Distances are measured in both directions. Report the larger of their two percentiles (default), the percentile "
       "of all the distances together, or the mean of the two, which also makes the ASSD the mean of the two means.")
       .Chooses(scoring.combine, { Combine::Max, Combine::Pooled, Combine::Mean });
+    Add("--weighting voxels|area",
+        "Count each surface voxel once (default), or weight the surface by its area, as DeepMind's surface-distance "
+        "does.")
+      .Chooses(scoring.weighting, { Weighting::Voxels, Weighting::Area });
     Add("--missed D|skip",
         "In the summary of two folders, count a label that only one image has as the distance D, or leave it out of "
         "the distances. The default is the diagonal of the reference image.")
@@ -126,6 +77,29 @@ public:
     Add("--pair REFERENCE_LABEL=PREDICTION_LABEL", "Compare labels whose numbers or names differ between the images.")
       .Adds(scoring.pairs, AddPairs)
       .isRepeatable = true;
+    Add("--region NAME=L[,L...]", "Compare the union of these labels as one structure. Repeat it for each region.")
+      .Adds(scoring.regions, AddRegion)
+      .isRepeatable = true;
+    Add("--ignore L|none", "Leave out the voxels that have this label in the reference. The default is the data set's.")
+      .take = [this](const std::string & text)
+    {
+      comparison.ignoresNothing = Trim(text) == "none";
+      if (!comparison.ignoresNothing)
+        comparison.scoring.ignored = ParseChoice("--ignore", Trim(text));
+    };
+    Add("--dataset FILE|none",
+        "Take names, regions and the ignored label from this file. The default is a dataset.json in the reference's "
+        "folder or its parent.")
+      .take = [this](const std::string & text)
+    {
+      if (text.empty())
+        throw UsageError("--dataset is empty; give a file, or the word none");
+      comparison.datasetFile = text == "none" ? Path() : Path(text);
+    };
+    Add("--points FILE.csv", "Also write each surface point, with its distance to the other surface and its weight.")
+      .Parses(m_PointsFile, FileEndingIn(".csv"));
+    Add("--preview FILE.png", "Also draw both outlines in the slices through the greatest Hausdorff distance.")
+      .Parses(comparison.previewFile, FileEndingIn(".png"));
     AddReadingOptions();
     Add("--channels", "Read one-hot files, in which channel N is label N and channel 0 is the background.")
       .Sets(settings.channels)
@@ -146,26 +120,80 @@ private:
   void
   CheckOptions() override
   {
-    settings.isBackgroundSettled |= !comparison.scoring.pairs.empty();
-    static_cast<Settings &>(comparison.scoring) = settings;
-    for (const PairChoice & pair : comparison.scoring.pairs)
-      for (const LabelChoice * choice : { &pair.reference, &pair.prediction })
-        if (const auto * label = std::get_if<std::int64_t>(choice))
-          CheckIsNoBackground(*label, settings.foreground.background);
+    Scoring & scoring = comparison.scoring;
+    settings.isBackgroundSettled |= !scoring.pairs.empty() || !scoring.regions.empty();
+    static_cast<Settings &>(scoring) = settings;
+    scoring.listsPoints = m_PointsFile.has_value();
+
+    std::vector<LabelChoice> chosen;
+    for (const PairChoice & pair : scoring.pairs)
+      chosen.insert(chosen.end(), { pair.reference, pair.prediction });
+    for (const RegionChoice & region : scoring.regions)
+      chosen.insert(chosen.end(), region.labels.begin(), region.labels.end());
+    if (scoring.ignored)
+      chosen.push_back(*scoring.ignored);
+    for (const LabelChoice & choice : chosen)
+      if (const auto * label = std::get_if<std::int64_t>(&choice))
+        CheckIsNoBackground(*label, settings.foreground.background);
+
+    const bool needsLabels =
+      !scoring.regions.empty() || scoring.ignored || !comparison.datasetFile.value_or("").empty();
+    if (settings.level && !settings.channels && needsLabels)
+      throw UsageError("--level makes one label of each image, which leaves none for --region, --ignore or --dataset; "
+                       "threshold the prediction first, or add --channels if it has a channel for each label");
   }
 
-  void
-  Run(Console & console) override
+  /** Scores the cases, and writes the files that were asked for, either whole or not at all. */
+  Scores
+  Score(Console & console) const
   {
+    if (comparison.previewFile)
+      Staging().Add({ *comparison.previewFile });
+    std::optional<Staging> staging;
+    std::ofstream points;
+    if (m_PointsFile)
+    {
+      if (FindFormat(FollowLinks(*m_PointsFile)) != nullptr)
+        throw UsageError("{} is a link to an image, which would get text; choose another name", *m_PointsFile);
+      points.open(staging.emplace().Add({ *m_PointsFile }), std::ios::binary);
+      WritePointsHeader(points);
+    }
+    const auto checkPoints = [&]
+    {
+      if (!points)
+        throw Failure("cannot write {}; free some space there, or choose another folder", *m_PointsFile);
+    };
+
     CaseListener listener;
     listener.scored = [&](const ScoredCase & scored, std::size_t done, std::size_t count)
     {
+      if (m_PointsFile)
+      {
+        WritePoints(points, scored);
+        checkPoints();
+      }
       const std::string backend = Message("{} back end", fmt::streamed(scored.backend));
       if (m_Verbose)
         console.Say(Message("scored \"{}\" with the {} ({} of {})", scored.files.name, backend, done, count));
     };
     listener.failed = [&](const FailedCase & failure) { console.Say("error: " + failure.cause); };
-    const Scores scores = RunComparison(comparison, console, listener);
+    Scores scores = RunComparison(comparison, console, listener);
+    if (m_PointsFile && !scores.cases.empty())
+    {
+      points.close();
+      checkPoints();
+    }
+    if (scores.preview)
+      Write(*scores.preview, *comparison.previewFile, true, staging ? *staging : staging.emplace());
+    if (staging && !scores.cases.empty())
+      staging->Commit();
+    return scores;
+  }
+
+  void
+  Run(Console & console) override
+  {
+    const Scores scores = Score(console);
     console.EndProgress();
 
     const bool hasSummary = scores.ofFolders && !scores.cases.empty();
@@ -178,9 +206,12 @@ private:
       console.Write(SummaryTable(scores));
     if (const std::size_t failed = scores.failures.size(); failed != 0)
       throw Failure("{} of {} cases could not be scored", failed, failed + scores.cases.size());
+    if (!scores.datasetError.empty())
+      throw Failure("these scores lack the data set's names, regions and ignored label");
   }
 
   Layout m_Format = Layout::Table;
+  std::optional<Path> m_PointsFile;
   bool m_Verbose = false;
 };
 } // namespace

@@ -1,11 +1,11 @@
 #include "Compare/Comparison.h"
 
+#include "Compare/ScoreFolders.h"
 #include "Compare/Summary.h"
+#include "Compare/WorstRow.h"
 #include "Support/Errors.h"
-#include "Support/System.h"
 
 #include <algorithm>
-#include <future>
 
 namespace gpudistance::app
 {
@@ -29,75 +29,79 @@ AreFolders(const Comparison & comparison)
   throw UsageError("{} is a folder and {} is a file; give two files, or two folders", folder, other);
 }
 
-/** Whether there is a spare thread, and enough memory to read another case of this size while this one is scored. */
-bool
-CanReadAhead(const LoadedCase & loaded, const Scoring & scoring)
-{
-  const double images = PixelBytes(loaded.reference.volume) + PixelBytes(loaded.prediction.volume);
-  Context context;
-  context.dryRun = true;
-  const View view = ViewOf(loaded.reference.volume);
-  std::vector<SurfaceMetrics> none;
-  const auto scratch = static_cast<double>(SurfaceDistances(view, view, none, {}, context).scratchBytes);
-  return scoring.context.threads != 1 && 3 * images + scratch < static_cast<double>(MemoryBytes());
-}
-
+/** A file that is merely found cannot describe images that are thresholded, or whose background is not its own. */
 void
-ScoreFolders(const Comparison & comparison, const Reporter & reporter, const CaseListener & listener, Scores & scores)
+LoadDataset(const Comparison & comparison, const Reporter & reporter, Scores & scores)
 {
-  const Scoring & scoring = comparison.scoring;
-  const Pairing pairing = PairFolders(comparison.reference, comparison.prediction, reporter);
-  const auto fail = [&](const FailedCase & failure) { listener.failed(scores.failures.emplace_back(failure)); };
-  for (const FailedCase & unpaired : pairing.unpaired)
-    fail(unpaired);
-
-  const std::size_t count = pairing.cases.size();
-  // The warnings of a case that is read ahead wait here until it is that case's turn.
-  std::vector<std::string> heldLines;
-  const Reporter held{ [&](const std::string & line) { heldLines.push_back(line); } };
-  const auto releaseWarnings = [&]
-  {
-    for (const std::string & line : std::exchange(heldLines, {}))
-      reporter.Warn(line);
-  };
-  double unit = 0;
-  const auto read = [&](std::size_t at)
-  {
-    LoadedCase loaded = ReadCase(pairing.cases[at], scoring, true, unit, held);
-    unit = unit == 0 ? loaded.unit : unit;
-    return loaded;
-  };
-  std::future<LoadedCase> ahead;
-  for (std::size_t at = 0; at < count; ++at)
-  {
-    const CaseFiles & files = pairing.cases[at];
-    const auto showCase = [&](const std::string & /*step*/, std::optional<double> done)
-    { reporter.onProgress(Message("case {} of {}", at + 1, count), done); };
-    const Reporter progress = Reporter{ reporter.onWarning, showCase }.ForPart(at, count);
-    progress.onProgress("reading", std::nullopt);
+  Scoring & scoring = scores.scoring;
+  if (comparison.datasetFile && !comparison.datasetFile->empty())
+    scoring.dataset = ReadDataset(*comparison.datasetFile);
+  else if (!comparison.datasetFile && (!scoring.level || scoring.channels) &&
+           AsPixel<std::int64_t>(scoring.foreground.background) == 0)
     try
     {
-      const LoadedCase loaded = ahead.valid() ? ahead.get() : read(at);
-      releaseWarnings();
-      if (at + 1 < count && CanReadAhead(loaded, scoring))
-        ahead = std::async(std::launch::async | std::launch::deferred, read, at + 1);
-      listener.scored(scores.cases.emplace_back(ScoreCase(loaded, scoring, progress)), at + 1, count);
+      scoring.dataset =
+        FindDataset(scores.ofFolders ? comparison.reference : comparison.reference.parent_path(), reporter);
     }
     catch (const Failure & failure)
     {
-      fail({ files.name, failure.what() });
+      scores.datasetError = failure.what();
     }
-    catch (const std::bad_alloc &)
-    {
-      fail({ files.name, Message("there is too little free memory for {}; close other programs", files.reference) });
-    }
-    // A case that could not be read may have left warnings behind.
-    if (!ahead.valid())
-      releaseWarnings();
+  if (!scoring.dataset)
+    return;
+  if (comparison.ignoresNothing)
+    scoring.dataset->ignored.reset();
+
+  // --label also chooses among the data set's regions.
+  for (auto pair = scoring.pairs.begin(); pair != scoring.pairs.end();)
+  {
+    const RegionChoice * region = FindRegion(scoring.dataset->regions, pair->reference);
+    const bool choosesIt = region != nullptr && pair->reference == pair->prediction;
+    if (choosesIt && FindRegion(scoring.regions, region->name) == nullptr)
+      scoring.regions.push_back(*region);
+    pair = choosesIt ? scoring.pairs.erase(pair) : std::next(pair);
   }
 }
 
-/** Reports each of the engine's warnings once, and names the first case that has it. */
+void
+CompareFiles(const Comparison & comparison, const Reporter & reporter, const CaseListener & listener, Scores & scores)
+{
+  const CaseFiles files{ "", comparison.reference, comparison.prediction };
+  if (comparison.previewFile)
+    CheckPreviewSpares(*comparison.previewFile, { files });
+  reporter.onProgress("reading", std::nullopt);
+  LoadedCase loaded = OpenCase(files, scores.scoring, false, 0, reporter);
+  loaded.files.name = CaseName(comparison.reference);
+  ReadCase(loaded, scores.scoring, reporter);
+  const ScoredCase & scored = scores.cases.emplace_back(ScoreCase(loaded, scores.scoring, reporter));
+  listener.scored(scored, 1, 1);
+  if (comparison.previewFile && !scored.rows.empty())
+    scores.preview = DrawWorstRow(loaded, scored, "");
+}
+
+void
+CompareFolders(const Comparison & comparison, const Reporter & reporter, const CaseListener & listener, Scores & scores)
+{
+  const Pairing pairing = PairFolders(comparison.reference, comparison.prediction, reporter);
+  if (const std::optional<Path> & preview = comparison.previewFile)
+  {
+    CheckPreviewSpares(*preview, pairing.cases);
+    for (const Path & folder : { comparison.reference, comparison.prediction })
+      if (std::error_code error; equivalent(absolute(*preview).parent_path(), folder, error))
+        throw UsageError("the preview {} would be taken for a case of {}; put it in another folder", *preview, folder);
+  }
+  ScoreFolders(pairing, reporter, listener, scores);
+
+  // The voxels are gone by the time that the worst case is known, so it is read again, and its warnings are dropped.
+  if (const ScoredCase * worst = comparison.previewFile ? FindWorstCase(scores.cases) : nullptr)
+  {
+    LoadedCase loaded = OpenCase(worst->files, scores.scoring, true, worst->unit, {});
+    ReadCase(loaded, scores.scoring, {});
+    scores.preview = DrawWorstRow(loaded, *worst, worst->files.name + ", ");
+  }
+}
+
+/** Reports each warning that was held back once, and names the first case that has it. */
 void
 PassWarningsOn(const Scores & scores, const Reporter & reporter)
 {
@@ -124,27 +128,45 @@ WarnOfUnusedTolerances(const Scores & scores, const Reporter & reporter)
         ChoiceText(choice));
   }
 }
+
+void
+WarnOfAbsentMembers(const Scores & scores, const Reporter & reporter)
+{
+  if (scores.cases.empty())
+    return;
+  for (const std::int64_t label : scores.cases.front().absentMembers)
+  {
+    const auto lacksIt = [&](const ScoredCase & scored) { return scored.absentMembers.count(label) > 0; };
+    if (std::all_of(scores.cases.begin(), scores.cases.end(), lacksIt))
+      reporter.Warn("--region names label {}, which is in neither {} nor {}{}",
+                    label,
+                    scores.cases.front().files.reference,
+                    scores.cases.front().files.prediction,
+                    scores.cases.size() > 1 ? ", and in no other case" : "");
+  }
+}
 } // namespace
 
 Scores
 RunComparison(const Comparison & comparison, const Reporter & reporter, const CaseListener & listener)
 {
-  const Scoring & scoring = comparison.scoring;
+  Scores scores;
+  Scoring & scoring = scores.scoring = comparison.scoring;
   CheckBackend(scoring.context);
   if (const double percentile = scoring.percentile; percentile > 0 && percentile < 1)
     reporter.Warn("--percentile runs from 0 to 100, so {:g} is nearly the least distance; {:g} may be meant",
                   percentile,
                   100 * percentile);
-  Scores scores{ scoring, AreFolders(comparison), {}, {} };
+  scores.ofFolders = AreFolders(comparison);
+  LoadDataset(comparison, reporter, scores);
+  if (!scores.datasetError.empty())
+    listener.failed({ "", scores.datasetError });
   if (scores.ofFolders)
-    ScoreFolders(comparison, reporter, listener, scores);
+    CompareFolders(comparison, reporter, listener, scores);
   else
-  {
-    reporter.onProgress("reading", std::nullopt);
-    LoadedCase loaded = ReadCase({ "", comparison.reference, comparison.prediction }, scoring, false, 0, reporter);
-    loaded.files.name = CaseName(comparison.reference);
-    listener.scored(scores.cases.emplace_back(ScoreCase(loaded, scoring, reporter)), 1, 1);
-  }
+    CompareFiles(comparison, reporter, listener, scores);
+  if (comparison.previewFile && !scores.preview)
+    reporter.Warn("there is no row to draw, so {} is not written", *comparison.previewFile);
   PassWarningsOn(scores, reporter);
   if (const ScoredCase * odd = FindCaseInPixels(scores.cases))
     reporter.Warn("{} is in pixels, and other cases are in {}, so the summary has no distances; compare the two kinds "
@@ -152,6 +174,7 @@ RunComparison(const Comparison & comparison, const Reporter & reporter, const Ca
                   odd->files.reference,
                   UnitText(UnitOf(scores.cases)));
   WarnOfUnusedTolerances(scores, reporter);
+  WarnOfAbsentMembers(scores, reporter);
   return scores;
 }
 } // namespace gpudistance::app

@@ -86,11 +86,6 @@ List(const Path & folder)
   }
   if (error)
     throw Failure("cannot read the folder {}: {}", folder, error.message());
-  if (listing.images.empty())
-    throw Failure(
-      "there is no NRRD, NIfTI or other image that can be read in {}{}; name the folder that holds the images",
-      folder,
-      listing.subfolders.empty() ? "" : ", and sub-folders are not searched");
 
   for (auto & [name, files] : listing.images)
     if (std::any_of(files.begin(), files.end(), IsHeader))
@@ -105,11 +100,62 @@ List(const Path & folder)
   return listing;
 }
 
+bool
+HoldsMasks(const Path & folder)
+{
+  try
+  {
+    return !MasksIn(folder).empty();
+  }
+  catch (const Failure &)
+  {
+    return false;
+  }
+}
+
+/** Returns the sub-folders that are cases, which they are if the other folder has that case. Where all cases are
+ * sub-folders, one with masks that the other folder lacks is a case too, so that it cannot vanish from the scores. */
+std::set<Path>
+CaseFolders(const Listing & own, const Listing & other, const Path & otherFolder)
+{
+  std::set<Path> cases;
+  for (const Path & folder : own.subfolders)
+  {
+    const std::string name = folder.filename().string();
+    const Path partner = otherFolder / name;
+    if (own.images.count(name) == 0 && (other.images.count(name) > 0 || (other.subfolders.count(partner) > 0 &&
+                                                                         (HoldsMasks(folder) || HoldsMasks(partner)))))
+      cases.insert(folder);
+  }
+  if (own.images.empty() && !cases.empty())
+    for (const Path & folder : own.subfolders)
+      if (cases.count(folder) == 0 && HoldsMasks(folder))
+        cases.insert(folder);
+  return cases;
+}
+
+/** Lists these sub-folders among the images. Throws if the folder then has no case. */
+void
+AddCases(Listing & listing, const Path & folder, const std::set<Path> & cases)
+{
+  for (const Path & subfolder : cases)
+  {
+    listing.images[subfolder.filename().string()].insert(subfolder.filename());
+    listing.others.erase(subfolder.filename().string());
+    listing.subfolders.erase(subfolder);
+  }
+  if (listing.images.empty())
+    throw Failure(
+      "there is no NRRD, NIfTI or other image that can be read in {}{}; name the folder that holds the images",
+      folder,
+      listing.subfolders.empty() ? "" : ", and none of its sub-folders has the name of a case in the other folder");
+}
+
 FailedCase
-Unpaired(const Path & file, const Path & otherFolder, bool isAmbiguous)
+Unpaired(const std::string & name, const Path & file, const Path & otherFolder, bool isAmbiguous)
 {
   if (!isAmbiguous)
-    return { CaseName(file), Message("{} has no partner in {}", file, otherFolder) };
+    return { name, Message("{} has no partner in {}", file, otherFolder) };
   return {
     file.filename().string(),
     Message(
@@ -127,11 +173,28 @@ CaseName(const Path & file)
   return (itksys::SystemTools::LowerCase(name.extension().string()) == ".seg" ? name.stem() : name).string();
 }
 
+std::vector<Path>
+MasksIn(const Path & caseFolder)
+{
+  std::error_code error;
+  const Path folder = is_directory(caseFolder / "segmentations", error) ? caseFolder / "segmentations" : caseFolder;
+  std::vector<Path> masks;
+  for (const auto & [name, files] : List(folder).images)
+    for (const Path & file : files)
+      if (name.rfind("preview", 0) != 0 || FormatOf(file).family != Family::Png)
+        masks.push_back(folder / file);
+  return masks;
+}
+
 Pairing
 PairFolders(const Path & reference, const Path & prediction, const Reporter & reporter)
 {
   Listing references = List(reference);
   Listing predictions = List(prediction);
+  const std::set<Path> referenceCases = CaseFolders(references, predictions, prediction);
+  const std::set<Path> predictionCases = CaseFolders(predictions, references, reference);
+  AddCases(references, reference, referenceCases);
+  AddCases(predictions, prediction, predictionCases);
   const std::string examples = Message("{} and {}",
                                        reference / *references.images.begin()->second.begin(),
                                        prediction / *predictions.images.begin()->second.begin());
@@ -157,10 +220,10 @@ PairFolders(const Path & reference, const Path & prediction, const Reporter & re
       if (others.erase(file) != 0)
         pairing.cases.push_back({ file.string(), reference / file, prediction / file });
       else
-        pairing.unpaired.push_back(Unpaired(reference / file, prediction, isAmbiguous));
+        pairing.unpaired.push_back(Unpaired(name, reference / file, prediction, isAmbiguous));
     }
     for (const Path & file : others)
-      pairing.unpaired.push_back(Unpaired(prediction / file, reference, isAmbiguous));
+      pairing.unpaired.push_back(Unpaired(name, prediction / file, reference, isAmbiguous));
   }
   for (const auto & [name, file] : unread)
     pairing.unpaired.push_back(
@@ -169,7 +232,8 @@ PairFolders(const Path & reference, const Path & prediction, const Reporter & re
     throw Failure("no files of the two folders pair up; give a case's two files one name, unlike " + examples);
   for (const Listing * listing : { &references, &predictions })
     if (!listing->subfolders.empty())
-      reporter.Warn("sub-folders, such as {}, are not searched", *listing->subfolders.begin());
+      reporter.Warn("sub-folders that are no case of both folders, such as {}, are not searched",
+                    *listing->subfolders.begin());
   return pairing;
 }
 } // namespace gpudistance::app

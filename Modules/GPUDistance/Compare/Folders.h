@@ -6,6 +6,7 @@
 
 namespace gpudistance::app
 {
+/** Each side is an image file, or a folder of masks. */
 struct CaseFiles
 {
   std::string name;
@@ -31,10 +32,15 @@ struct Pairing
 std::string
 CaseName(const Path & file);
 
+/** The images in a case's folder or, if it has one, in its sub-folder `segmentations`, sorted by their CaseName(). The
+ * pictures that TotalSegmentator draws as previews are left out. */
+std::vector<Path>
+MasksIn(const Path & caseFolder);
+
 /** Pairs the images that lie directly in two folders by their CaseName(). Where a folder has several images of one
- * case, they are paired by their whole names. A file in an unknown format is a failed case, unless its folder also has
- * an image of that case. Hidden files, notes, tables and a header's data files are left out. Throws if there is no
- * pair. */
+ * case, they are paired by their whole names. A sub-folder stands for an image if the other folder has a case of its
+ * name. A file in an unknown format is a failed case, unless its folder also has an image of that case. Hidden files,
+ * notes, tables and a header's data files are left out. Throws if there is no pair. */
 Pairing
 PairFolders(const Path & reference, const Path & prediction, const Reporter & reporter);
 } // namespace gpudistance::app

@@ -48,7 +48,7 @@ LongAxesOf(const Geometry & geometry)
 void
 BorrowGrid(Segmentation & side, const Geometry & stored, const Geometry & other, const Scoring & scoring)
 {
-  if (KeepsPlace(FormatOf(side.file).family))
+  if (KeepsPlace(side.GetFamily()))
     return;
   const Triple own = Converted(stored, other.unit).spacing;
   side.volume.geometry = other;
@@ -73,8 +73,8 @@ CheckPictureSizes(const LoadedCase & loaded)
   };
   const Geometry & first = loaded.reference.volume.geometry;
   const Geometry & second = loaded.prediction.volume.geometry;
-  for (const Path & file : { loaded.reference.file, loaded.prediction.file })
-    if (const Family family = FormatOf(file).family; !KeepsPlace(family) && longSides(first) != longSides(second))
+  for (const Family family : { loaded.reference.GetFamily(), loaded.prediction.GetFamily() })
+    if (!KeepsPlace(family) && longSides(first) != longSides(second))
     {
       const std::string sizes = Message("they have {} and {} voxels", SizeText(first), SizeText(second));
       throw CannotCompare(
@@ -207,6 +207,55 @@ Failure
 CannotCompare(const CaseFiles & files, const std::string & cause)
 {
   return { "cannot compare {} with {}: {}", files.reference, files.prediction, OneLine(cause) };
+}
+
+bool
+AreOnOneGrid(const Volume & one, const Volume & other)
+{
+  Volume converted = other;
+  if (one.geometry.unit != 0)
+    converted.geometry = Converted(other.geometry, one.geometry.unit);
+  return one.geometry.size == other.geometry.size && Rate(one, converted) == OneGrid;
+}
+
+Frame
+FrameOf(const LoadedCase & loaded)
+{
+  const Geometry & compared = loaded.reference.volume.geometry;
+  Frame frame{ Converted(compared, loaded.unit), {} };
+  if (compared.unit == 0)
+    std::copy_n(loaded.options.sampling.begin(), compared.dimension, frame.grid.spacing.begin());
+
+  // A picture has taken the other image's axes, whose axes of length 1 may be elsewhere.
+  const Geometry & stored = loaded.reference.readers.front().GetHeader().geometry;
+  const std::vector<unsigned int> longAxes = LongAxesOf(compared);
+  auto next = longAxes.begin();
+  for (unsigned int axis = 0; axis < stored.dimension; ++axis)
+    if (KeepsPlace(loaded.reference.GetFamily()))
+      frame.fileAxes.emplace_back(axis);
+    else
+      frame.fileAxes.push_back(stored.size[axis] == 1 ? std::nullopt : std::optional(*next++));
+  return frame;
+}
+
+std::vector<double>
+Frame::IndexOf(const double * index) const
+{
+  std::vector<double> inFile;
+  inFile.reserve(fileAxes.size());
+  for (const std::optional<unsigned int> & axis : fileAxes)
+    inFile.push_back(axis ? index[*axis] : 0);
+  return inFile;
+}
+
+std::vector<double>
+Frame::PointOf(const double * index) const
+{
+  std::vector<double> point(grid.origin.begin(), grid.origin.begin() + grid.dimension);
+  for (unsigned int axis = 0; axis < grid.dimension; ++axis)
+    for (unsigned int part = 0; part < grid.dimension; ++part)
+      point[part] += index[axis] * grid.spacing[axis] * grid.axes[axis][part];
+  return point;
 }
 
 void

@@ -1,3 +1,4 @@
+#include "Compare/Figures.h"
 #include "Compare/Output.h"
 #include "Compare/Summary.h"
 
@@ -64,6 +65,15 @@ UsualTolerance(const Scores & scores, double unit)
 }
 
 Json
+MembersJson(const RegionChoice & region)
+{
+  Json labels = Json::array();
+  for (const LabelChoice & label : region.labels)
+    labels.push_back(std::visit(ToJson, label));
+  return labels;
+}
+
+Json
 SettingsJson(const Scores & scores, double unit)
 {
   const Scoring & scoring = scores.scoring;
@@ -74,6 +84,15 @@ SettingsJson(const Scores & scores, double unit)
   for (const PairChoice & pair : scoring.pairs)
     pairs.push_back(
       { { "reference", std::visit(ToJson, pair.reference) }, { "prediction", std::visit(ToJson, pair.prediction) } });
+  Json further = Json::array();
+  for (const TypedLength & tolerance : scoring.tolerances.further)
+    further.push_back(InUnit("--tolerance", tolerance, unit));
+  const bool usesDataset = AnyUsesDataset(scores.cases);
+  Json regions = Json::object();
+  if (usesDataset || !scoring.ComparesAll())
+    for (const RegionChoice & region : scoring.ScoredRegions())
+      regions[ValidUtf8(region.name)] = MembersJson(region);
+  const std::optional<LabelChoice> ignored = IgnoredChoice(scoring, usesDataset);
   return { { "percentile", scoring.percentile },
            { "combine", Message("{}", fmt::streamed(scoring.combine)) },
            { "tolerance", UsualTolerance(scores, unit) },
@@ -84,7 +103,12 @@ SettingsJson(const Scores & scores, double unit)
            { "sampling", scoring.sampling.empty() ? Json() : Json(scoring.sampling) },
            { "level", OrNull(scoring.level) },
            { "ignore_geometry", scoring.ignoreGeometry },
-           { "channels", scoring.channels } };
+           { "channels", scoring.channels },
+           { "weighting", Message("{}", fmt::streamed(scoring.weighting)) },
+           { "further_tolerances", further },
+           { "regions", regions },
+           { "ignore", ignored ? std::visit(ToJson, *ignored) : Json() },
+           { "dataset", usesDataset ? Json(scoring.dataset->file.string()) : Json() } };
 }
 
 Json
@@ -94,7 +118,23 @@ IdentityOf(const Row & row)
 }
 
 Json
-CaseJson(const ScoredCase & scored)
+RegionJson(const Row & row, const Scoring & scoring)
+{
+  return row.region ? MembersJson(scoring.ScoredRegions().at(*row.region)) : Json();
+}
+
+Json
+PlaceJson(const SurfaceMetrics & metrics, const Frame & frame)
+{
+  if (metrics.hausdorffIndex.empty())
+    return {};
+  return { { "index", frame.IndexOf(metrics.hausdorffIndex.data()) },
+           { "point", frame.PointOf(metrics.hausdorffIndex.data()) },
+           { "image", HausdorffImage(metrics) } };
+}
+
+Json
+CaseJson(const ScoredCase & scored, const Scoring & scoring)
 {
   Json rows = Json::array();
   for (const Row & row : scored.rows)
@@ -106,6 +146,9 @@ CaseJson(const ScoredCase & scored)
     json["prediction_voxels"] = metrics.predictionVoxels;
     json["reference_to_prediction"] = WithFigures({}, NamedFigures(metrics.referenceToPrediction));
     json["prediction_to_reference"] = WithFigures({}, NamedFigures(metrics.predictionToReference));
+    json = WithFigures(WithFigures(json, FurtherFigures(metrics)), FurtherDices(metrics, scoring));
+    json["hausdorff_place"] = PlaceJson(metrics, scored.frame);
+    json["region"] = RegionJson(row, scoring);
   }
   return { { "case", scored.files.name },
            { "reference", scored.files.reference.string() },
@@ -114,22 +157,34 @@ CaseJson(const ScoredCase & scored)
            { "backend", Message("{}", fmt::streamed(scored.backend)) },
            { "labels", rows },
            { "diagonal", scored.diagonal },
-           { "unit", UnitText(scored.unit) } };
+           { "unit", UnitText(scored.unit) },
+           { "dataset", scored.usesDataset ? Json(scoring.dataset->file.string()) : Json() } };
 }
 
 Json
 SummaryJson(const Scores & scores)
 {
-  const auto withMeans = [](Json object, const Means & means)
+  const auto withMeans = [&](Json object, const Means & means)
   {
     object["cases"] = means.cases;
     object["missed"] = means.missed;
-    return WithFigures(object, NamedFigures(means.metrics));
+    object = WithFigures(object, MainFigures(means.metrics, scores.scoring));
+    object["iou"] = means.metrics.iou;
+    object["precision"] = means.metrics.precision;
+    object["recall"] = means.metrics.recall;
+    for (const Spread & spread : means.spreads)
+    {
+      object["median"][spread.name] = spread.median;
+      object["standard_deviation"][spread.name] = spread.standardDeviation;
+      object["worst"][spread.name] = spread.worst;
+      object["worst_case"][spread.name] = spread.worstCase.empty() ? Json() : Json(spread.worstCase);
+    }
+    return object;
   };
   const Summary summary = Summarize(scores.cases, scores.scoring);
   Json labels = Json::array();
   for (const Means & means : summary.labels)
-    labels.push_back(withMeans(IdentityOf(means), means));
+    labels.emplace_back(withMeans(IdentityOf(means), means))["region"] = RegionJson(means, scores.scoring);
   const Missed & missed = scores.scoring.missed;
   const Json missedAs = missed.distance ? Json(*missed.distance) : Json(missed.isSkipped ? "skip" : "diagonal");
   return { { "labels", labels }, { "all", withMeans({}, summary.all) }, { "missed_as", missedAs } };
@@ -142,7 +197,7 @@ ScoresJson(const Scores & scores)
   const double unit = scores.cases.empty() ? 1 : UnitOf(scores.cases);
   Json json{ { "version", Version() }, { "settings", SettingsJson(scores, unit) }, { "cases", Json::array() } };
   for (const ScoredCase & scored : scores.cases)
-    json["cases"].push_back(CaseJson(scored));
+    json["cases"].push_back(CaseJson(scored, scores.scoring));
   if (scores.ofFolders)
   {
     json["failures"] = Json::array();
@@ -151,6 +206,8 @@ ScoresJson(const Scores & scores)
     json["summary"] = SummaryJson(scores);
   }
   json["unit"] = UnitText(unit);
+  if (!scores.datasetError.empty())
+    json["dataset_error"] = scores.datasetError;
   return PrintableJson(Cleaned(json).dump(2)) + '\n';
 }
 } // namespace gpudistance::app

@@ -1,57 +1,29 @@
 #include "Compare/Matching.h"
 
+#include "Compare/Names.h"
+#include "Compare/Regions.h"
 #include "Input/LabelInput.h"
 #include "Segments/Layers.h"
 #include "Support/Errors.h"
+
+#include <algorithm>
 
 namespace gpudistance::app
 {
 namespace
 {
-/** Returns a placeholder label for a name that the file lacks. No voxel has that label, so it is scored as absent. */
-std::int64_t
-AbsentNumber(Segmentation & side, const std::string & name)
-{
-  for (const auto & [number, known] : side.absentNames)
-    if (known == name)
-      return number;
-  const auto number = std::numeric_limits<std::int64_t>::min() + static_cast<std::int64_t>(side.absentNames.size());
-  side.absentNames.emplace(number, name);
-  return number;
-}
-
-std::int64_t
-NumberOf(Segmentation & side, const std::string & option, const LabelChoice & choice, const Reporter & reporter)
-{
-  const auto * name = std::get_if<std::string>(&choice);
-  if (name == nullptr)
-    return std::get<std::int64_t>(choice);
-  const std::string start = Message("{} names \"{}\"", option, *name);
-  if (NamesOf(side.segments).empty())
-    throw Failure("{}, and {} holds no names; give the label's number", start, side.file);
-  const std::vector<std::int64_t> numbers = NumbersNamed(side.segments, *name);
-  if (numbers.size() > 1)
-    throw Failure("{}, which in {} is {} and {}; give a number", start, side.file, numbers[0], numbers[1]);
-  if (!numbers.empty())
-    return numbers.front();
-
-  const std::size_t earlier = side.absentNames.size();
-  const std::int64_t number = AbsentNumber(side, *name);
-  if (side.absentNames.size() > earlier)
-    reporter.Warn("{}, which is not in {}; that has {}", start, side.file, NamesText(side.segments));
-  return number;
-}
-
-/** Segments that share a name are paired in their order. A file without any names takes the other file's numbers. */
+/** Segments that share a name are paired in their order. If labels are paired by number, one file's names
+ * choose the labels of both. */
 std::vector<Row>
 RowsNamed(LoadedCase & loaded, const std::string & name, const Reporter & reporter)
 {
+  CheckMasksHavePartners(loaded);
   std::vector<std::int64_t> first = NumbersNamed(loaded.reference.segments, name);
   std::vector<std::int64_t> second = NumbersNamed(loaded.prediction.segments, name);
   const std::size_t count = std::max(first.size(), second.size());
-  if (NamesOf(loaded.reference.segments).empty())
+  if (!loaded.pairsByName && first.empty())
     first = second;
-  else if (NamesOf(loaded.prediction.segments).empty())
+  else if (!loaded.pairsByName)
     second = first;
   else if (count > 1)
     reporter.Warn("several segments of {} are named \"{}\", and are paired in their order; rename them, or give their "
@@ -77,37 +49,12 @@ NamesOfBoth(const LoadedCase & loaded)
   return names;
 }
 
-std::string
-WhatBothHave(const LoadedCase & loaded)
-{
-  const auto has = [](const Segmentation & side) { return Message("{} has {}", side.file, NamesText(side.segments)); };
-  return has(loaded.reference) + ", and " + has(loaded.prediction);
-}
-
-/** The numbers of a file's segments and, if it has only one layer, also the labels that belong to no segment. */
-std::set<std::int64_t>
-LabelsOf(const Segmentation & side, const Value & backgroundValue)
-{
-  std::set<std::int64_t> labels = side.volume.components == 1 ? LabelsIn(side.volume) : std::set<std::int64_t>();
-  for (const Segment & segment : side.segments)
-    labels.insert(segment.number);
-  if (const auto background = AsPixel<std::int64_t>(backgroundValue))
-    labels.erase(*background);
-  return labels;
-}
-
-bool
-IsNamed(const Segmentation & side, std::int64_t number)
-{
-  const Segment * segment = FindSegment(side.segments, number);
-  return segment != nullptr && !segment->name.empty();
-}
-
 std::vector<Row>
 RowsOfAllNames(LoadedCase & loaded, const Scoring & scoring, const Reporter & reporter)
 {
   std::set<std::string> left = NamesOfBoth(loaded);
-  if (left.size() == NamesOf(loaded.reference.segments).size() + NamesOf(loaded.prediction.segments).size())
+  if (left.size() == NamesOf(loaded.reference.segments).size() + NamesOf(loaded.prediction.segments).size() &&
+      loaded.options.regions.empty())
     reporter.Warn("segments are paired by name, and " + WhatBothHave(loaded) + "; match them with --pair");
   const std::optional<std::int64_t> background = AsPixel<std::int64_t>(scoring.foreground.background);
   std::vector<Row> rows;
@@ -120,15 +67,34 @@ RowsOfAllNames(LoadedCase & loaded, const Scoring & scoring, const Reporter & re
   return rows;
 }
 
-/** Returns the name that belongs to a number, or an empty text. Sets `label` unless the number is a placeholder. */
+/** Returns the name that belongs to a number, or an empty text. Sets `label` unless the number is a placeholder. The
+ * label of a mask is the one that the data set gives its name. */
 std::string
-Identify(const Segmentation & side, std::int64_t number, std::optional<std::int64_t> & label)
+Identify(const LoadedCase & loaded, const Segmentation & side, std::int64_t number, std::optional<std::int64_t> & label)
 {
-  if (const auto absent = side.absentNames.find(number); absent != side.absentNames.end())
-    return absent->second;
-  label = number;
-  const Segment * segment = FindSegment(side.segments, number);
-  return segment == nullptr ? "" : segment->name;
+  const auto absent = side.absentNames.find(number);
+  std::string name = absent != side.absentNames.end() ? absent->second : NameOf(side, number);
+  if (side.isMaskFolder && loaded.dataset != nullptr)
+    label = loaded.dataset->LabelNamed(name);
+  else if (!side.isMaskFolder && absent == side.absentNames.end())
+    label = number;
+  return name;
+}
+
+void
+SetLabelTolerances(LoadedCase & loaded, const Scoring & scoring, const Reporter & reporter)
+{
+  for (const auto & [choice, tolerance] : scoring.tolerances.ofLabels)
+  {
+    const bool namesRegion = FindRegion(scoring.regions, choice) != nullptr ||
+                             (scoring.dataset && FindRegion(scoring.dataset->regions, choice) != nullptr);
+    if (namesRegion && NumbersNamed(loaded.reference.segments, ChoiceText(choice)).empty())
+      continue;
+    const std::int64_t label = NumberOf(loaded, loaded.reference, "--tolerance", choice, reporter);
+    const double distance = InUnit(Message("--tolerance for {}", loaded.reference.file), tolerance, loaded.unit);
+    if (!loaded.options.labelTolerances.emplace(label, distance).second)
+      throw Failure("--tolerance names \"{}\" also by its number; give each label one", ChoiceText(choice));
+  }
 }
 } // namespace
 
@@ -137,8 +103,20 @@ IsWhiteMask(const std::vector<Row> & rows, std::int64_t SurfaceMetrics::*voxels)
 {
   const auto label = voxels == &SurfaceMetrics::referenceVoxels ? &LabelPair::reference : &LabelPair::prediction;
   const auto isOfAnother = [&](const Row & row)
-  { return row.metrics.*voxels > 0 && row.metrics.labels.*label != White; };
+  { return !row.region && row.metrics.*voxels > 0 && row.metrics.labels.*label != White; };
   return std::none_of(rows.begin(), rows.end(), isOfAnother);
+}
+
+std::set<std::int64_t>
+LabelsOf(const Segmentation & side, const Value & backgroundValue)
+{
+  std::set<std::int64_t> labels = side.volume.pixels ? LabelsIn(side.volume) : std::set<std::int64_t>();
+  if (!side.volume.pixels || !side.hasBorrowedNames)
+    for (const Segment & segment : side.segments)
+      labels.insert(segment.number);
+  if (const auto background = AsPixel<std::int64_t>(backgroundValue))
+    labels.erase(*background);
+  return labels;
 }
 
 Row
@@ -146,8 +124,8 @@ RowFor(const LoadedCase & loaded, LabelPair labels)
 {
   Row row;
   row.metrics.labels = labels;
-  const std::string otherName = Identify(loaded.prediction, labels.prediction, row.predictionLabel);
-  row.name = Identify(loaded.reference, labels.reference, row.label);
+  const std::string otherName = Identify(loaded, loaded.prediction, labels.prediction, row.predictionLabel);
+  row.name = Identify(loaded, loaded.reference, labels.reference, row.label);
   if (row.name.empty())
     row.name = otherName;
   return row;
@@ -160,14 +138,9 @@ MatchChosen(LoadedCase & loaded, const Scoring & scoring, bool isOneOfMany, cons
   rows.reserve(scoring.pairs.size());
   for (const PairChoice & pair : scoring.pairs)
     rows.push_back(RowFor(loaded,
-                          { NumberOf(loaded.reference, pair.option, pair.reference, reporter),
-                            NumberOf(loaded.prediction, pair.option, pair.prediction, reporter) }));
-  for (const auto & [choice, tolerance] : scoring.tolerances.ofLabels)
-    if (!loaded.options.labelTolerances
-           .emplace(NumberOf(loaded.reference, "--tolerance", choice, reporter),
-                    InUnit(Message("--tolerance for {}", loaded.reference.file), tolerance, loaded.unit))
-           .second)
-      throw Failure("--tolerance names \"{}\" also by its number; give each label one", ChoiceText(choice));
+                          { NumberOf(loaded, loaded.reference, pair.option, pair.reference, reporter),
+                            NumberOf(loaded, loaded.prediction, pair.option, pair.prediction, reporter) }));
+  SetLabelTolerances(loaded, scoring, reporter);
 
   const std::set<std::string> known = NamesOfBoth(loaded);
   for (const std::string & name : SplitNames(scoring.segments, known))
@@ -186,11 +159,14 @@ MatchChosen(LoadedCase & loaded, const Scoring & scoring, bool isOneOfMany, cons
 
   std::set<std::int64_t> paired;
   for (const Row & row : rows)
-    if (row.label && !paired.insert(*row.label).second)
+    if (const std::int64_t label = row.metrics.labels.reference;
+        loaded.reference.absentNames.count(label) == 0 && !paired.insert(label).second)
       throw Failure("label {} of {} is asked for twice, as by its name and its number; give one",
-                    *row.label,
+                    row.label ? std::to_string(*row.label) : row.name,
                     loaded.reference.file);
-  if (!scoring.ComparesAll())
+  if (scoring.ComparesAll())
+    CheckMasksHavePartners(loaded);
+  else
     loaded.rows = rows;
 }
 
@@ -199,8 +175,8 @@ MatchAll(LoadedCase & loaded, const Scoring & scoring, const Reporter & reporter
 {
   Segmentation & reference = loaded.reference;
   Segmentation & prediction = loaded.prediction;
-  const bool byName = !NamesOf(reference.segments).empty() && !NamesOf(prediction.segments).empty();
-  if (!byName && reference.volume.components == 1 && prediction.volume.components == 1)
+  const bool byName = loaded.pairsByName;
+  if (!byName && reference.volume.pixels && prediction.volume.pixels && loaded.options.regions.empty())
     return;
 
   std::vector<Row> rows = byName ? RowsOfAllNames(loaded, scoring, reporter) : std::vector<Row>();
@@ -209,17 +185,27 @@ MatchAll(LoadedCase & loaded, const Scoring & scoring, const Reporter & reporter
   const auto standsForOne = [](const std::set<std::int64_t> & own, const std::set<std::int64_t> & other)
   { return own == std::set{ White } && other.count(1) > 0 && other.count(White) == 0; };
   const bool hasWhiteForOne = !byName && (standsForOne(labels, others) || standsForOne(others, labels));
-  labels.merge(others);
+  // The engine finds a white mask under the data set's name for label 1.
+  for (auto [side, own] : { std::pair(&reference, &labels), std::pair(&prediction, &others) })
+    if (byName && side->hasBorrowedNames && *own == std::set{ White } && !NameOf(*side, 1).empty())
+      own->clear();
+  if (reference.isMaskFolder)
+    labels.clear();
+  if (!prediction.isMaskFolder)
+    labels.merge(others);
   if (hasWhiteForOne)
     labels.erase(White);
   for (const std::int64_t label : labels)
   {
     const auto unlessPaired = [&](Segmentation & side)
-    { return byName && IsNamed(side, label) ? AbsentNumber(side, "") : label; };
+    { return byName && (side.isMaskFolder || !NameOf(side, label).empty()) ? AbsentNumber(side, "") : label; };
     if (const Row row = RowFor(loaded, { unlessPaired(reference), unlessPaired(prediction) });
         row.label || row.predictionLabel)
       rows.push_back(row);
   }
+  const auto isLeftOut = [&](const Row & row)
+  { return row.metrics.labels.reference == loaded.options.ignoredLabel || IsOnlyInRegions(loaded, row); };
+  rows.erase(std::remove_if(rows.begin(), rows.end(), isLeftOut), rows.end());
   loaded.rows = rows;
 }
 } // namespace gpudistance::app

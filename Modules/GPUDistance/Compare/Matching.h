@@ -16,13 +16,17 @@ constexpr std::int64_t White = 255;
 bool
 IsWhiteMask(const std::vector<Row> & rows, std::int64_t SurfaceMetrics::*voxels);
 
+/** The numbers of an image's own segments and, if it has only one layer, also the labels that belong to no segment. */
+std::set<std::int64_t>
+LabelsOf(const Segmentation & side, const Value & backgroundValue);
+
 /** Sets the rows that the user has asked for, if any, and the labels' own tolerances. Needs no pixels. If neither file
  * has a chosen segment, that is an error, or only a warning if the case `isOneOfMany`. */
 void
 MatchChosen(LoadedCase & loaded, const Scoring & scoring, bool isOneOfMany, const Reporter & reporter);
 
-/** Sets a row for every label: by name if both files have names, and otherwise by number. If there are neither layers
- * nor names to go by, it leaves the pairing to the engine. */
+/** Sets a row for every label, by name or by number. If there are no layers, names or regions to go by, it leaves the
+ * pairing to the engine. */
 void
 MatchAll(LoadedCase & loaded, const Scoring & scoring, const Reporter & reporter);
 

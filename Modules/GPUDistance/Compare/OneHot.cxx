@@ -1,6 +1,7 @@
 #include "Compare/OneHot.h"
 
 #include "Compare/Matching.h"
+#include "Compare/Names.h"
 #include "Support/Errors.h"
 
 namespace gpudistance::app
@@ -59,10 +60,14 @@ LabelChannels(Segmentation & side, const Reporter & reporter)
     reporter.Warn("channel 0 of {} overlaps another, but is taken for the background and not compared; if it is a "
                   "structure, put an empty channel before it",
                   side.file);
-  if (found.labelsOverlap)
-    for (unsigned int channel = 1; channel < side.volume.components; ++channel)
-      side.segments.push_back({ "", "", channel, 1, channel });
-  else
+  if (!found.labelsOverlap)
+  {
     side.volume = labels;
+    return;
+  }
+  Segments segments;
+  for (unsigned int channel = 1; channel < side.volume.components; ++channel)
+    segments.push_back({ "", NameOf(side, channel), channel, 1, channel });
+  side.segments = segments;
 }
 } // namespace gpudistance::app

@@ -1,60 +1,148 @@
 #include "Compare/Summary.h"
 
+#include "Compare/Figures.h"
 #include "Compare/Matching.h"
 
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 
 namespace gpudistance::app
 {
 namespace
 {
-constexpr std::array Overlaps{ &SurfaceMetrics::dice, &SurfaceMetrics::surfaceDice };
-constexpr std::array Distances{ &SurfaceMetrics::hausdorff,
-                                &SurfaceMetrics::hausdorffPercentile,
-                                &SurfaceMetrics::assd };
+constexpr double NotANumber = std::numeric_limits<double>::quiet_NaN();
 
-/** A row, and the distance that it counts as if only one image has its label. */
+/** A row, its case, and the distance that it counts as if only one image has its label. */
 struct Entry
 {
   const Row * row;
+  const ScoredCase * scored;
   double missedDistance;
 };
 
 using Entries = std::vector<Entry>;
 
-Means
-MeansOf(const Entries & entries, const Scoring & scoring, bool mixesUnits)
+/** The values of one figure in the rows that count for it. */
+class Sample
 {
-  Means means;
-  SurfaceMetrics & mean = means.metrics;
-  mean.percentile = scoring.percentile;
-  std::size_t distances = 0;
-  for (const Entry & entry : entries)
+public:
+  explicit Sample(bool holdsDistances = false)
+    : m_HoldsDistances(holdsDistances)
   {
-    const SurfaceMetrics & metrics = entry.row->metrics;
-    if (metrics.referenceVoxels == 0 && metrics.predictionVoxels == 0)
-      continue;
-    ++means.cases;
-    const bool isMissed = metrics.referenceVoxels == 0 || metrics.predictionVoxels == 0;
-    means.missed += isMissed ? 1 : 0;
-    for (const auto overlap : Overlaps)
-      mean.*overlap += metrics.*overlap;
-    if (isMissed && scoring.missed.isSkipped)
-      continue;
-    ++distances;
-    for (const auto distance : Distances)
-      mean.*distance += isMissed ? entry.missedDistance : metrics.*distance;
   }
 
-  using Limits = std::numeric_limits<double>;
-  const double ofNone = means.cases == 0 ? Limits::quiet_NaN() : Limits::infinity();
-  const auto divide = [&](double sum, std::size_t count)
-  { return count == 0 ? ofNone : sum / static_cast<double>(count); };
-  for (const auto overlap : Overlaps)
-    mean.*overlap = divide(mean.*overlap, means.cases);
-  for (const auto distance : Distances)
-    mean.*distance = mixesUnits ? Limits::quiet_NaN() : divide(mean.*distance, distances);
+  void
+  Add(double value, const Entry & entry)
+  {
+    if (m_Values.empty() || (m_HoldsDistances ? value > m_Worst : value < m_Worst))
+    {
+      m_Worst = value;
+      m_WorstCase = entry.scored->files.name;
+    }
+    m_Values.push_back(value);
+  }
+
+  [[nodiscard]] double
+  Mean(double ofNone = NotANumber) const
+  {
+    return m_Values.empty() ? ofNone : std::accumulate(m_Values.begin(), m_Values.end(), 0.0) / Count();
+  }
+
+  [[nodiscard]] Spread
+  GetSpread(double ofNone = NotANumber) const
+  {
+    const double mean = Mean(ofNone);
+    if (m_Values.empty() || std::isnan(mean))
+      return { "", mean, NotANumber, mean, "" };
+    std::vector<double> sorted = m_Values;
+    std::sort(sorted.begin(), sorted.end());
+    double squares = 0;
+    for (const double value : m_Values)
+      squares += (value - mean) * (value - mean);
+    const double median = (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
+    return { "", median, std::isinf(mean) ? NotANumber : std::sqrt(squares / Count()), m_Worst, m_WorstCase };
+  }
+
+private:
+  [[nodiscard]] double
+  Count() const
+  {
+    return static_cast<double>(m_Values.size());
+  }
+
+  bool m_HoldsDistances;
+  std::vector<double> m_Values;
+  double m_Worst = 0;
+  std::string m_WorstCase;
+};
+
+bool
+IsMissed(const SurfaceMetrics & metrics)
+{
+  return std::isinf(metrics.hausdorff);
+}
+
+/** A label that the ignored label has left without surface points has overlaps, but nothing else. */
+bool
+HasSurfaceFigures(const SurfaceMetrics & metrics)
+{
+  return !std::isnan(metrics.hausdorff);
+}
+
+Means
+MeansOf(Entries entries, const Scoring & scoring, bool mixesUnits)
+{
+  const auto isEmpty = [](const Entry & entry)
+  { return entry.row->metrics.referenceVoxels == 0 && entry.row->metrics.predictionVoxels == 0; };
+  entries.erase(std::remove_if(entries.begin(), entries.end(), isEmpty), entries.end());
+  Means means;
+  SurfaceMetrics & mean = means.metrics = BlankMetrics(scoring);
+  means.cases = entries.size();
+  for (const Entry & entry : entries)
+    means.missed += IsMissed(entry.row->metrics) ? 1 : 0;
+
+  const auto ofVolumes = [&](double SurfaceMetrics::*figure)
+  {
+    Sample sample;
+    for (const Entry & entry : entries)
+      sample.Add(entry.row->metrics.*figure, entry);
+    mean.*figure = sample.Mean();
+    return sample.GetSpread();
+  };
+  const auto ofDistances = [&](double SurfaceMetrics::*figure)
+  {
+    Sample sample(true);
+    for (const Entry & entry : entries)
+      if (const SurfaceMetrics & metrics = entry.row->metrics;
+          !mixesUnits && HasSurfaceFigures(metrics) && !(IsMissed(metrics) && scoring.missed.isSkipped))
+        sample.Add(IsMissed(metrics) ? entry.missedDistance : metrics.*figure, entry);
+    const double ofNone = means.missed > 0 && !mixesUnits ? std::numeric_limits<double>::infinity() : NotANumber;
+    mean.*figure = sample.Mean(ofNone);
+    return sample.GetSpread(ofNone);
+  };
+  const auto ofSurfaceDices = [&](std::optional<std::size_t> further)
+  {
+    Sample sample;
+    for (const Entry & entry : entries)
+      if (const SurfaceMetrics & metrics = entry.row->metrics; HasSurfaceFigures(metrics))
+        sample.Add(further ? metrics.furtherSurfaceDices.at(*further) : metrics.surfaceDice, entry);
+    (further ? mean.furtherSurfaceDices[*further] : mean.surfaceDice) = sample.Mean();
+    return sample.GetSpread();
+  };
+
+  means.spreads = { ofVolumes(&SurfaceMetrics::dice),
+                    ofDistances(&SurfaceMetrics::hausdorff),
+                    ofDistances(&SurfaceMetrics::hausdorffPercentile),
+                    ofDistances(&SurfaceMetrics::assd),
+                    ofSurfaceDices(std::nullopt) };
+  for (std::size_t at = 0; at < mean.furtherSurfaceDices.size(); ++at)
+    means.spreads.push_back(ofSurfaceDices(at));
+  for (const auto figure : { &SurfaceMetrics::iou, &SurfaceMetrics::precision, &SurfaceMetrics::recall })
+    ofVolumes(figure);
+  const std::vector<NamedFigure> figures = MainFigures(mean, scoring);
+  for (std::size_t at = 0; at < figures.size(); ++at)
+    means.spreads.at(at).name = figures[at].name;
   return means;
 }
 
@@ -136,7 +224,7 @@ Summarize(const std::vector<ScoredCase> & cases, const Scoring & scoring)
     for (std::size_t at = scoring.pairs.size(); at < scored.rows.size(); ++at)
     {
       const Row & row = scored.rows[at];
-      if (!row.name.empty())
+      if (!row.name.empty() && !row.region)
         names[numberOf(row)].insert(row.name);
       if (row.isKnownByName)
         firstNumbers.emplace(row.name, numberOf(row));
@@ -145,6 +233,8 @@ Summarize(const std::vector<ScoredCase> & cases, const Scoring & scoring)
   using Key = std::tuple<std::size_t, std::int64_t, std::string>;
   const auto keyOf = [&](const Row & row, std::size_t at) -> Key
   {
+    if (row.region)
+      return { scoring.pairs.size() + 1 + *row.region, 0, "" };
     if (at < scoring.pairs.size())
       return { at, 0, "" };
     const std::set<std::string> & ofLabel = names[numberOf(row)];
@@ -157,7 +247,7 @@ Summarize(const std::vector<ScoredCase> & cases, const Scoring & scoring)
   for (const ScoredCase & scored : cases)
     for (std::size_t at = 0; at < scored.rows.size(); ++at)
     {
-      all.push_back({ &scored.rows[at], scoring.missed.distance.value_or(scored.diagonal) });
+      all.push_back({ &scored.rows[at], &scored, scoring.missed.distance.value_or(scored.diagonal) });
       groups[keyOf(scored.rows[at], at)].push_back(all.back());
     }
 
@@ -169,6 +259,7 @@ Summarize(const std::vector<ScoredCase> & cases, const Scoring & scoring)
     means.label = SharedLabel(entries, &Row::label, &SurfaceMetrics::referenceVoxels);
     means.predictionLabel = SharedLabel(entries, &Row::predictionLabel, &SurfaceMetrics::predictionVoxels);
     means.name = Shared(entries, &Row::name);
+    means.region = entries.front().row->region;
   }
   return summary;
 }

@@ -1,3 +1,4 @@
+#include "Compare/Figures.h"
 #include "Compare/Output.h"
 #include "Compare/Summary.h"
 
@@ -9,33 +10,37 @@ namespace
 {
 using Cells = std::vector<std::string>;
 
+std::string
+Rounded(double value)
+{
+  return std::isfinite(value) ? Message("{:.6f}", value) : RealText(value);
+}
+
 /** Completes a header with the names of the metrics and the unit. */
 Cells
 HeaderOf(Cells cells, const Scoring & scoring)
 {
-  SurfaceMetrics any;
-  any.percentile = scoring.percentile;
-  for (const NamedFigure & figure : NamedFigures(any))
+  for (const NamedFigure & figure : MainFigures(BlankMetrics(scoring), scoring))
     cells.push_back(figure.name);
   cells.emplace_back("unit");
   return cells;
 }
 
-/** Completes a line with the metrics, to six decimals or with all digits, and the unit. */
+/** Completes a line with the metrics and the unit. */
 Cells
-LineOf(Cells cells, const SurfaceMetrics & metrics, double unit, bool rounds)
+LineOf(Cells cells, const SurfaceMetrics & metrics, const Scoring & scoring, double unit)
 {
-  for (const auto & [name, value] : NamedFigures(metrics))
-    cells.push_back(rounds && std::isfinite(value) ? Message("{:.6f}", value) : RealText(value));
+  for (const NamedFigure & figure : MainFigures(metrics, scoring))
+    cells.push_back(Rounded(figure.value));
   cells.push_back(UnitText(unit));
   return cells;
 }
 
-/** Writes a row's label. With `showsPair` it is `3=7`, for example, if the prediction's label is another. */
+/** Writes a row's label. It is `3=7`, for example, if the prediction's label is another. */
 std::string
-LabelText(const Row & row, bool showsPair)
+LabelText(const Row & row)
 {
-  const bool differs = showsPair && row.predictionLabel && row.predictionLabel != row.label;
+  const bool differs = row.predictionLabel && row.predictionLabel != row.label;
   return (row.label ? std::to_string(*row.label) : "") + (differs ? Message("={}", *row.predictionLabel) : "");
 }
 
@@ -47,7 +52,7 @@ WidthOf(const std::string & text)
   return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), startsOne));
 }
 
-/** Aligns the columns `case` and `name` to the left, and the others to the right. The first line is the header. */
+/** Aligns the columns of names to the left, and the others to the right. The first line is the header. */
 std::string
 Aligned(const std::vector<Cells> & lines)
 {
@@ -62,35 +67,86 @@ Aligned(const std::vector<Cells> & lines)
     for (std::size_t column = 0; column < cells.size(); ++column)
     {
       const std::string room(widths[column] - WidthOf(cells[column]), ' ');
-      const bool isText = header[column] == "case" || header[column] == "name";
+      const bool isText = header[column] == "case" || header[column] == "name" || header[column] == "worst_case";
       text += isText ? cells[column] + room : room + cells[column];
       text += column + 1 < cells.size() ? "  " : "\n";
     }
   return text;
 }
 
-/** The header and the rows of a table for people, or of a CSV file. */
-std::vector<Cells>
-LinesOf(const Scores & scores, std::string (*escape)(std::string_view), bool isForPeople)
+/** One line for each choice that the columns do not show, unless it is the default. */
+std::string
+NotesOf(const Scores & scores)
 {
-  std::vector<Cells> lines{ HeaderOf({ "case", "label", "name" }, scores.scoring) };
-  for (const ScoredCase & scored : scores.cases)
-    for (const Row & row : scored.rows)
-    {
-      const Cells start{ escape(scored.files.name), LabelText(row, isForPeople), escape(row.name) };
-      lines.push_back(LineOf(start, row.metrics, scored.unit, isForPeople));
-    }
-  if (!scores.ofFolders)
-    for (Cells & cells : lines)
-      cells.erase(cells.begin());
-  return lines;
+  const Scoring & scoring = scores.scoring;
+  const bool usesDataset = AnyUsesDataset(scores.cases);
+  Cells notes;
+  if (usesDataset)
+    notes.push_back(Message("The labels are described by {}.", scoring.dataset->file));
+  if (usesDataset || !scoring.ComparesAll())
+    for (const RegionChoice & region : scoring.ScoredRegions())
+      notes.push_back(Message("The region {} is {}.", region.name, MembersText(region)));
+  if (const std::optional<LabelChoice> ignored = IgnoredChoice(scoring, usesDataset))
+    notes.push_back(Message("The voxels of the reference's label {} are ignored.", ChoiceText(*ignored)));
+  if (scoring.weighting == Weighting::Area)
+    notes.emplace_back("Surface points are weighted by area.");
+  std::string text;
+  for (const std::string & note : notes)
+    text += Printable(note) + '\n';
+  return text;
+}
+
+/** The spread of the two figures that are reported most, and the case with the lowest Dice. */
+std::string
+SpreadTable(const Summary & summary, double unit)
+{
+  constexpr std::size_t dice = 0;
+  constexpr std::size_t percentile = 2;
+  const std::string & distance = summary.all.spreads[percentile].name;
+  std::vector<Cells> lines{ { "label",
+                              "name",
+                              "median_dice",
+                              "sd_dice",
+                              "median_" + distance,
+                              "sd_" + distance,
+                              "worst_dice",
+                              "worst_case",
+                              "unit" } };
+  const auto add = [&](const std::string & label, const Means & means)
+  {
+    const Spread & overlaps = means.spreads[dice];
+    const Spread & distances = means.spreads[percentile];
+    lines.push_back({ label,
+                      Printable(means.name),
+                      Rounded(overlaps.median),
+                      Rounded(overlaps.standardDeviation),
+                      Rounded(distances.median),
+                      Rounded(distances.standardDeviation),
+                      Rounded(overlaps.worst),
+                      Printable(overlaps.worstCase),
+                      UnitText(unit) });
+  };
+  for (const Means & means : summary.labels)
+    add(LabelText(means), means);
+  add("all", summary.all);
+  return "Medians, standard deviations, and the case with the lowest Dice.\n" + Aligned(lines);
 }
 } // namespace
 
 std::string
 ScoresTable(const Scores & scores)
 {
-  return Aligned(LinesOf(scores, Printable, true));
+  std::vector<Cells> lines{ HeaderOf({ "case", "label", "name" }, scores.scoring) };
+  for (const ScoredCase & scored : scores.cases)
+    for (const Row & row : scored.rows)
+    {
+      const Cells start{ Printable(scored.files.name), LabelText(row), Printable(row.name) };
+      lines.push_back(LineOf(start, row.metrics, scores.scoring, scored.unit));
+    }
+  if (!scores.ofFolders)
+    for (Cells & cells : lines)
+      cells.erase(cells.begin());
+  return NotesOf(scores) + Aligned(lines);
 }
 
 std::string
@@ -101,11 +157,11 @@ SummaryTable(const Scores & scores)
   const auto add = [&](const std::string & label, const Means & means)
   {
     const Cells start{ label, Printable(means.name), std::to_string(means.cases), std::to_string(means.missed) };
-    lines.push_back(LineOf(start, means.metrics, unit, true));
+    lines.push_back(LineOf(start, means.metrics, scores.scoring, unit));
   };
   const Summary summary = Summarize(scores.cases, scores.scoring);
   for (const Means & means : summary.labels)
-    add(LabelText(means, true), means);
+    add(LabelText(means), means);
   add("all", summary.all);
 
   const auto & [isSkipped, distance] = scores.scoring.missed;
@@ -114,16 +170,6 @@ SummaryTable(const Scores & scores)
   const std::string rule = isSkipped ? "left out of the distances" : "its distances count as " + counted;
   const std::string cases = Message(scores.cases.size() == 1 ? "{} case" : "{} cases", scores.cases.size());
   return Message("Means of {}. A label that only one image has is missed: Dice 0, and {}.\n", cases, rule) +
-         Aligned(lines);
-}
-
-std::string
-ScoresCsv(const Scores & scores, std::string (*escape)(std::string_view))
-{
-  std::string text;
-  for (const Cells & cells : LinesOf(scores, escape, false))
-    for (std::size_t column = 0; column < cells.size(); ++column)
-      text += cells[column] + (column + 1 < cells.size() ? ',' : '\n');
-  return text;
+         Aligned(lines) + '\n' + SpreadTable(summary, unit);
 }
 } // namespace gpudistance::app

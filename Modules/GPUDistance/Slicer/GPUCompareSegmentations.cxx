@@ -27,10 +27,12 @@ void
 WriteTable(const Scores & scores, const Path & path)
 {
   const std::string table = ScoresCsv(scores, NameField);
+  const std::set<std::string> textColumns{ "case",   "name",   "unit",    "hausdorff_image",
+                                           "region", "ignore", "dataset", "weighting" };
   std::string schema = "columnName,type\n";
   for (const std::string & column : Split(table.substr(0, table.find('\n')), ','))
   {
-    const bool isText = column == "case" || column == "name" || column == "unit";
+    const bool isText = textColumns.count(column) > 0;
     schema += Message("{},{}\n", column, isText ? "string" : column == "label" ? "long long" : "double");
   }
   WriteText(schema, Path(path).replace_extension(".schema.csv"));
@@ -42,12 +44,14 @@ Values
 RunModule(const Values & values, const Reporter & reporter)
 {
   CommandWords words("compare", values);
-  for (const char * parameter : { "pair", "percentile", "combine", "ignoreGeometry" })
+  for (const char * parameter : { "pair", "percentile", "combine", "weighting", "ignoreGeometry" })
     words.Pass(parameter);
   // 3D Slicer always passes a tolerance. The user has not chosen the default one, and it does not suit tiny voxels.
   words.PassUnless("tolerance", 1);
   words.Pass("labelTolerances", "--tolerance");
   words.Pass("missedDistance", "--missed");
+  // The files lie in Slicer's temporary folder, which holds no data set of theirs.
+  words.words.emplace_back("--dataset=none");
   const Comparison comparison = ComparisonOf(*words.Parse("referenceVolume", "predictionVolume"));
   const Path table = values.at("table");
   CheckTextOutput(table);

@@ -73,6 +73,15 @@
       <element>pooled</element>
       <element>mean</element>
     </string-enumeration>
+    <string-enumeration>
+      <name>weighting</name>
+      <longflag>weighting</longflag>
+      <description>voxels counts each surface voxel once. area weights each part of a surface by its area, as the KiTS and TotalSegmentator evaluations do, and fills in the table's areas.</description>
+      <label>Weighting</label>
+      <default>voxels</default>
+      <element>voxels</element>
+      <element>area</element>
+    </string-enumeration>
     <string>
       <name>missedDistance</name>
       <longflag>missedDistance</longflag>

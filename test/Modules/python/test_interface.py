@@ -23,7 +23,8 @@ FLAGS = {
     " --max-distance --empty-value --type",
     "nearest": f"{WRITING} --output --to",
     "margin": f"{WRITING} --mm --overwrite --shell --pad",
-    "compare": f"{READING} --format --tolerance --percentile --combine --pair --missed --channels --ignore-geometry",
+    "compare": f"{READING} --format --tolerance --percentile --combine --pair --missed --channels --ignore-geometry"
+    " --weighting --region --ignore --dataset --points --preview",
     "demo": RUNNING,
     "info": "--help",
 }
@@ -35,7 +36,7 @@ PARAMETERS = {
     "GPUMargin": f"{SHARED} inputVolume outputVolume mm overwrite shell pad",
     "GPUCompareSegmentations": f"{SHARED} referenceVolume predictionVolume table pair tolerance labelTolerances"
     " percentile combine missedDistance ignoreGeometry compared missed dice hausdorff hausdorffPercentile"
-    " assd surfaceDice",
+    " assd surfaceDice weighting",
 }
 
 
@@ -61,6 +62,15 @@ def save_the_manuals_files():
     for folder in ("labelsTs", "predictions"):
         Path(folder).mkdir()
         shutil.copy("lungs.nrrd", folder)
+    for folder in ("Dataset001/labelsTr", "validation", "cases/s01/segmentations", "outputs/s01"):
+        Path(folder).mkdir(parents=True)
+    described = re.findall(r"```json\n(.*?)```", (ROOT / "docs/data-sets.md").read_text("utf-8"), re.DOTALL)
+    Path("Dataset001/dataset.json").write_text(described[0])
+    for folder in ("Dataset001/labelsTr", "validation"):
+        nibabel.save(nifti(labels), f"{folder}/case_001.nii.gz")
+    for folder in ("cases/s01/segmentations", "outputs/s01"):
+        for label, name in enumerate(("liver", "spleen"), 1):
+            nibabel.save(nifti((labels == label).astype("u1")), f"{folder}/{name}.nii.gz")
     segments = {}
     for number, name in enumerate(("right lung", "left lung", "airway")):
         segments |= {
@@ -71,7 +81,9 @@ def save_the_manuals_files():
         nrrd.write(f"{name}.seg.nrrd", labels, segments)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/command-line.md", "docs/slicer.md", "docs/vtk.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/command-line.md", "docs/data-sets.md", "docs/slicer.md", "docs/vtk.md"]
+)
 def test_the_manuals_commands_work(page):
     blocks = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL))
     # scripts/run.sh would build first, and then pass its arguments on.

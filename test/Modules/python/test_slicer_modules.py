@@ -190,7 +190,7 @@ def test_compare_gives_a_table_of_numbers_and_their_means(app, backend):
 
     assert (result("compared"), result("missed"), result("backendUsed")) == ("3", "0", backend)
     names = ("dice", "hausdorff", "hausdorffPercentile", "assd", "surfaceDice")
-    for name, key in zip(names, list(columns)[2:-1], strict=True):
+    for name, key in zip(names, list(columns)[2:7], strict=True):
         assert float(result(name)) == pytest.approx(np.mean(columns[key]))
 
 
@@ -221,6 +221,15 @@ def test_compare_labelmaps_with_options(app):
     assert columns["hausdorff100"] == [2, 2]
     edges = [(each == 2) & ~ndimage.binary_erosion(each == 2) for each in (LABELS, moved)]
     assert columns["surface_dice"] == pytest.approx([1, (edges[0] & edges[1]).sum() / edges[0].sum()])
+
+
+def test_the_table_has_the_weighting_and_the_further_columns(app):
+    voxel = cube((3, 3, 3), 1).astype("u1")
+    nodes = app.volume(voxel, STRAIGHT), app.volume(np.roll(voxel, 2, 1), STRAIGHT)
+    columns, _ = compare(app, *nodes, weighting="area")
+    assert columns["reference_area"] == pytest.approx([3**0.5]) and columns["reference_ml"] == pytest.approx([0.001])
+    assert (columns["iou"], columns["hausdorff_j"]) == ([0], [2.5])
+    assert (columns["weighting"], columns["hausdorff_image"]) == (["area"], ["reference"])
 
 
 def test_the_default_tolerance_is_not_used_for_tiny_voxels(app):

@@ -123,7 +123,7 @@ def test_folders_are_in_the_first_references_unit_and_every_report_says_so():
     table = [(float(row["hausdorff"]), row["unit"]) for row in csv.DictReader(outcome.stdout.splitlines())]
     assert table == [(21, "um"), (pytest.approx(42), "um"), (math.inf, "um")]
     assert outcome.stderr.count("warning") == 1 and outcome.stderr.endswith(" um\n")
-    assert call("compare", *folders).stdout.count(" um\n") == 5
+    assert call("compare", *folders).stdout.count(" um\n") == 7
 
 
 def test_pixels_are_not_averaged_with_lengths():

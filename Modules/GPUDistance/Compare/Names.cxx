@@ -1,0 +1,172 @@
+#include "Compare/Names.h"
+
+#include "Compare/Grids.h"
+#include "Input/LabelInput.h"
+
+#include <algorithm>
+
+namespace gpudistance::app
+{
+namespace
+{
+bool
+HasNames(const Segmentation & side)
+{
+  return !NamesOf(side.segments).empty();
+}
+
+bool
+SharesAName(const Dataset & dataset, const Segmentation & side)
+{
+  const auto isListed = [&](const Segment & segment)
+  { return dataset.LabelNamed(segment.name) || FindRegion(dataset.regions, segment.name) != nullptr; };
+  return std::any_of(side.segments.begin(), side.segments.end(), isListed);
+}
+
+/** Whether nothing shows that the image numbers its labels in another way than the data set. */
+bool
+NumbersAlike(const Dataset & dataset, const Segmentation & side)
+{
+  const auto differs = [&](const Segment & segment)
+  {
+    const auto listed = dataset.names.find(segment.number);
+    return dataset.LabelNamed(segment.name) && (listed == dataset.names.end() || listed->second != segment.name);
+  };
+  return !side.isMaskFolder && std::none_of(side.segments.begin(), side.segments.end(), differs);
+}
+
+void
+LendNames(const Dataset & dataset, Segmentation & side)
+{
+  side.hasBorrowedNames = true;
+  for (Segment & segment : side.segments)
+    if (const auto listed = dataset.names.find(segment.number); listed != dataset.names.end())
+      segment.name = listed->second;
+  if (side.segments.empty())
+    for (const auto & [label, name] : dataset.names)
+      side.segments.push_back({ "", name, 0, label, label });
+}
+
+/** A mask has no number of its own, so this finds the name that the data set or the other image gives the number. */
+std::string
+MaskNameOf(const LoadedCase & loaded, const Segmentation & side, const std::string & option, std::int64_t number)
+{
+  const Segmentation & other = &side == &loaded.reference ? loaded.prediction : loaded.reference;
+  if (loaded.dataset != nullptr && loaded.dataset->names.count(number) > 0)
+    return loaded.dataset->names.at(number);
+  if (!other.isMaskFolder && !NameOf(other, number).empty())
+    return NameOf(other, number);
+  throw Failure(
+    "{} names label {}, and the masks in {} have no numbers; give a mask's name", option, number, side.file);
+}
+} // namespace
+
+void
+SettleNames(LoadedCase & loaded, const Scoring & scoring)
+{
+  Segmentation & reference = loaded.reference;
+  Segmentation & prediction = loaded.prediction;
+  loaded.pairsByName = HasNames(reference) && HasNames(prediction);
+  if (!scoring.dataset)
+    return;
+  const Dataset & dataset = *scoring.dataset;
+  if (!dataset.isChosen && HasNames(reference) && !SharesAName(dataset, reference))
+  {
+    if (dataset.ignored || !dataset.regions.empty())
+      loaded.warnings.insert(Message("none of its names is in {}, so that file's regions and ignored label are not "
+                                     "used; name the file with --dataset to use them, or give --dataset none",
+                                     dataset.file));
+    return;
+  }
+
+  loaded.dataset = &dataset;
+  for (Segmentation * side : { &reference, &prediction })
+    if (!HasNames(*side))
+      LendNames(dataset, *side);
+  loaded.pairsByName |= HasNames(reference) && HasNames(prediction) &&
+                        !(NumbersAlike(dataset, reference) && NumbersAlike(dataset, prediction));
+}
+
+std::int64_t
+AbsentNumber(Segmentation & side, const std::string & name)
+{
+  for (const auto & [number, known] : side.absentNames)
+    if (known == name)
+      return number;
+  const auto number = std::numeric_limits<std::int64_t>::min() + static_cast<std::int64_t>(side.absentNames.size());
+  side.absentNames.emplace(number, name);
+  return number;
+}
+
+std::string
+NameOf(const Segmentation & side, std::int64_t number)
+{
+  const Segment * segment = FindSegment(side.segments, number);
+  return segment == nullptr ? "" : segment->name;
+}
+
+std::int64_t
+NumberOf(const LoadedCase & loaded,
+         Segmentation & side,
+         const std::string & option,
+         const LabelChoice & choice,
+         const Reporter & reporter)
+{
+  const auto * typed = std::get_if<std::int64_t>(&choice);
+  if (typed != nullptr && !side.isMaskFolder)
+    return *typed;
+  const std::string name = typed != nullptr ? MaskNameOf(loaded, side, option, *typed) : std::get<std::string>(choice);
+  const std::string start = Message("{} names \"{}\"", option, name);
+  if (!HasNames(side))
+    throw Failure("{}, and {} holds no names; give the label's number", start, side.file);
+  const std::vector<std::int64_t> numbers = NumbersNamed(side.segments, name);
+  if (numbers.size() > 1)
+    throw Failure("{}, which in {} is {} and {}; give a number", start, side.file, numbers[0], numbers[1]);
+  if (!numbers.empty())
+    return numbers.front();
+  if (side.hasBorrowedNames && !loaded.pairsByName)
+    throw Failure("{}, which is not in {}; that has {}", start, loaded.dataset->file, NamesText(side.segments));
+
+  const std::size_t earlier = side.absentNames.size();
+  const std::int64_t number = AbsentNumber(side, name);
+  if (side.absentNames.size() > earlier)
+    reporter.Warn("{}, which is not in {}; that has {}", start, side.file, NamesText(side.segments));
+  return number;
+}
+
+std::optional<std::int64_t>
+NumberOfListed(const Dataset & dataset, const Segmentation & side, std::int64_t listed)
+{
+  if (NumbersAlike(dataset, side))
+    return listed;
+  const auto name = dataset.names.find(listed);
+  if (name == dataset.names.end())
+    throw Failure("{} numbers its labels in another way than {}, which has no name for label {}; give the regions "
+                  "with --region, by their labels' names",
+                  side.file,
+                  dataset.file,
+                  listed);
+  const std::vector<std::int64_t> numbers = NumbersNamed(side.segments, name->second);
+  return numbers.empty() ? std::nullopt : std::optional(numbers.front());
+}
+
+std::string
+WhatBothHave(const LoadedCase & loaded)
+{
+  const auto has = [](const Segmentation & side) { return Message("{} has {}", side.file, NamesText(side.segments)); };
+  if (loaded.reference.hasBorrowedNames && loaded.prediction.hasBorrowedNames)
+    return Message("{} has {}", loaded.dataset->file, NamesText(loaded.reference.segments));
+  return has(loaded.reference) + ", and " + has(loaded.prediction);
+}
+
+void
+CheckMasksHavePartners(const LoadedCase & loaded)
+{
+  if (loaded.pairsByName || !(loaded.reference.isMaskFolder || loaded.prediction.isMaskFolder))
+    return;
+  throw CannotCompare(loaded.files,
+                      Message("masks are paired by name, and {} holds no names; give its names in a file with "
+                              "--dataset, or pair each mask with a label by --pair",
+                              (loaded.reference.isMaskFolder ? loaded.prediction : loaded.reference).file));
+}
+} // namespace gpudistance::app
