@@ -113,6 +113,9 @@ struct SurfaceOptions
   std::vector<double> furtherTolerances{};
   /** Whether each row also lists the points of its two surfaces. */
   bool listsPoints = false;
+  /** Whether a percentile by voxels has its rank computed in float32, as in PyTorch and so in MONAI. That can move the
+   * result in its fifth digit. */
+  bool ranksInFloat32 = false;
 };
 
 /** Statistics of the distances from the points of one surface to the other surface. */

@@ -64,6 +64,7 @@ TEST(EngineInterface, LabelOptionsKeepTheirOrderAndDefaults)
   EXPECT_TRUE(
     InOrder(s.millimetresPerUnit, s.weighting, s.regions, s.ignoredLabel, s.furtherTolerances, s.listsPoints));
   EXPECT_TRUE(s.millimetresPerUnit == 1 && s.weighting == Weighting::Voxels && !s.ignoredLabel && !s.listsPoints);
+  EXPECT_TRUE(InOrder(s.listsPoints, s.ranksInFloat32) && !s.ranksInFloat32);
   const LabelRegion region;
   EXPECT_TRUE(InOrder(region.name, region.labels, region.predictionLabels, region.tolerance));
   const SurfaceMetrics r;

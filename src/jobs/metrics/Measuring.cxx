@@ -269,9 +269,10 @@ private:
   SumVoxels(const SortedLists & sorted)
   {
     const Lists & lists = sorted.lists;
-    const VoxelLists summed{
-      sorted, m_Workspace.Keep<Moments>(CeilDivide(lists.total, VoxelLists::LongList) * VoxelLists::Slices)
-    };
+    const VoxelLists summed{ sorted,
+                             m_Workspace.Keep<Moments>(CeilDivide(lists.total, VoxelLists::LongList) *
+                                                       VoxelLists::Slices),
+                             m_Options.ranksInFloat32 };
     const std::int64_t slices = lists.count * VoxelLists::Slices;
     m_Executor.ForEach(SumSlicesTask<false>{ summed }, slices, CeilDivide(lists.total, slices));
     const auto isHuge = [](std::int64_t start, std::int64_t end) { return end - start >= VoxelLists::HugeList; };

@@ -56,7 +56,7 @@ struct SortedList
 
 /** Returns a percentile of two lists taken together, interpolated linearly between ranks. */
 GPUDISTANCE_SHARED_INLINE double
-Percentile(double percent, SortedList a, SortedList b = {})
+Percentile(double percent, bool ranksInFloat32, SortedList a, SortedList b = {})
 {
   const auto ranked = [&](std::int64_t rank)
   {
@@ -70,8 +70,9 @@ Percentile(double percent, SortedList a, SortedList b = {})
     return Min(a[low], b[rank - low]);
   };
   const std::int64_t last = a.count + b.count - 1;
-  const double place = percent * static_cast<double>(last) / 100;
-  const auto rank = static_cast<std::int64_t>(place);
+  const double place = ranksInFloat32 ? static_cast<float>(percent / 100) * static_cast<float>(last)
+                                      : percent * static_cast<double>(last) / 100;
+  const std::int64_t rank = Min(static_cast<std::int64_t>(place), last);
   const double below = ranked(rank);
   return below + (place - static_cast<double>(rank)) * (ranked(Min(rank + 1, last)) - below);
 }
@@ -106,6 +107,7 @@ struct VoxelLists : SortedLists
 
   /** Has room for `Slices` sums for every `LongList` samples. */
   Moments * moments;
+  bool ranksInFloat32;
 
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE Moments &
   KeptSum(std::int64_t list, int slice) const
@@ -168,15 +170,15 @@ struct VoxelLists : SortedLists
     const double variance = all.squares / static_cast<double>(list.count) - shift * shift;
     return { list[list.count - 1],
              list.Middle() + shift,
-             Percentile(50, list),
+             Percentile(50, false, list),
              std::sqrt(Max(0.0, variance)),
-             Percentile(percent, list) };
+             Percentile(percent, ranksInFloat32, list) };
   }
 
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE double
   Pooled(std::int64_t pair, double percent) const
   {
-    return Percentile(percent, List(2 * pair), List(2 * pair + 1));
+    return Percentile(percent, ranksInFloat32, List(2 * pair), List(2 * pair + 1));
   }
 };
 

@@ -92,6 +92,18 @@ def test_the_metrics_of_real_masks(device, name):
         check(device, DICE, *pair, class_thresholds=[1, 2], use_subvoxels=use_subvoxels, **shared)
 
 
+@pytest.mark.parametrize("shape", [(2, 4, 9, 10, 11), (2, 3, 1, 30, 20), (2, 5, 31, 17)])
+@pytest.mark.parametrize("overlaps", [False, True])
+def test_classes_that_are_merged_as_on_a_gpu(device, monkeypatch, shape, overlaps):
+    monkeypatch.setattr("gpudistance.dropin.monai._batches._MERGING_DEVICES", ("cpu", "cuda"))
+    y_pred, y = one_hot_batches(1, shape)
+    y_pred[1, 1, ..., :3] += overlaps * (1 - y_pred[1, 1, ..., :3])
+    for spacing in (None, [[0.7, 1.1, 2.5][: len(shape) - 2], [2] * (len(shape) - 2)]):
+        check(device, HAUSDORFF, y_pred, y, percentile=95, spacing=spacing)
+        check(device, AVERAGE, y_pred.bool(), y.bool(), include_background=True, spacing=spacing)
+        check(device, DICE, y_pred, y, class_thresholds=list(range(1, shape[1])), use_subvoxels=True, spacing=spacing)
+
+
 def test_empty_and_full_classes(device):
     fills = torch.tensor([[0.0, 0, 1, 1], [0, 1, 0, 1]])
     pair = fills.reshape(2, 1, 4, 1, 1).expand(2, 1, 4, 5, 6)

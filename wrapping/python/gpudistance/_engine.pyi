@@ -73,6 +73,7 @@ class SurfaceOptions:
     ignored_label: int | None
     further_tolerances: list[float]
     lists_points: bool
+    ranks_in_float32: bool
     def __init__(self, pairs: Sequence[tuple[int, int]], combine: str, weighting: str, /) -> None: ...
     def add_region(self, name: str, labels: Sequence[int], tolerance: float | None, /) -> None: ...
 

@@ -24,6 +24,10 @@ class _Default(float):
 _USUAL_TOLERANCE = _Default(1)
 
 
+class TorchPercentile(float):
+    """A percentile whose rank is to be computed in float32, as PyTorch does."""
+
+
 def _label(value: Any, name: str) -> int:
     found = _arguments.pixel_value(value, name)
     if not (-(2**63) <= found < 2**63 and found == int(found)):
@@ -257,6 +261,7 @@ def surface_distances(
     engine_axes = call.x_first(list(range(len(call.shape))))
     own.index_axes = [engine_axes[axis] for axis in sorted(call.spatial)]
     own.percentile = _arguments.real(percentile, "percentile")
+    own.ranks_in_float32 = isinstance(percentile, TorchPercentile)
     own.ignore_geometry = _arguments.flag(ignore_geometry, "ignore_geometry")
     own.all_axes_are_spatial = has_axes
     grids = _grids(call, other, known.unit if known else 1, with_place=with_place)

@@ -214,6 +214,7 @@ const Registration registration(
       .def_rw("index_axes", &CompareOptions::indexAxes)
       .def_rw("ignored_label", &SurfaceOptions::ignoredLabel)
       .def_rw("further_tolerances", &SurfaceOptions::furtherTolerances)
+      .def_rw("ranks_in_float32", &SurfaceOptions::ranksInFloat32)
       .def_rw("lists_points", &SurfaceOptions::listsPoints)
       .def_rw("tolerance", &SurfaceOptions::tolerance)
       .def_rw("label_tolerances", &SurfaceOptions::labelTolerances)

@@ -11,6 +11,10 @@ from ..._arrays import Array
 from ...torch._tensors import plain, running_options
 from .._surfaces import checked_spacing, score
 
+# A GPU waits several times for each image that it scores, so there the classes of an item become one label image.
+_MERGING_DEVICES = ("cuda",)
+_MOST_MERGED_CLASSES = 254
+
 
 def check_metric(distance_metric: Any) -> None:
     if distance_metric != "euclidean":
@@ -52,12 +56,27 @@ def item_spacings(spacing: Any, batch: torch.Tensor) -> list[list[float]]:
     return [checked_spacing(item, count, "spacing") for item in given]
 
 
+def _merged(batch: torch.Tensor) -> torch.Tensor | None:
+    """Returns a label image for each item, in which class 0 is label 1; or None if some classes overlap."""
+    ones = batch.to(torch.uint8)
+    if (ones.sum(1, dtype=torch.uint8) > 1).any():
+        return None
+    labels = torch.arange(1, batch.shape[1] + 1, dtype=torch.uint8, device=batch.device)
+    return ones.mul_(labels.reshape([-1] + [1] * (batch.ndim - 2))).amax(1)
+
+
 def rows_of(prediction: torch.Tensor, reference: torch.Tensor, spacing: Any, **options: Any) -> Iterator[Any]:
     """Yields the channel and the engine's row for each class of each item. Items of one spacing share a call."""
     spacings = item_spacings(spacing, prediction)
     step = len(spacings) if spacings and all(item == spacings[0] for item in spacings) else 1
     options |= running_options(prediction)
+    classes = prediction.shape[1]
+    merges = prediction.device.type in _MERGING_DEVICES and 1 < classes <= _MOST_MERGED_CLASSES
     for start in range(0, len(spacings), step):
-        items = slice(start, start + step)
-        for item in score(reference[items], prediction[items], spacings[start], batch_rank=2, labels=[1], **options):
-            yield from enumerate(rows[1] for rows in item)
+        pair = reference[start : start + step], prediction[start : start + step]
+        if merges and (ours := _merged(pair[0])) is not None and (theirs := _merged(pair[1])) is not None:
+            for rows in score(ours, theirs, spacings[start], batch_rank=1, labels=range(1, classes + 1), **options):
+                yield from enumerate(rows.values())
+        else:
+            for item in score(*pair, spacings[start], batch_rank=2, labels=[1], **options):
+                yield from enumerate(rows[1] for rows in item)

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 
 from ..._arrays import Array
+from ..._metrics import TorchPercentile
 from ...torch._tensors import running_options
 from .._surfaces import ROUNDING, score
 from ._batches import check_metric, item_spacings, masks, rows_of, without_ignored
@@ -58,26 +59,16 @@ def compute_hausdorff_distance(
         raise ValueError(f"percentile is {percentile}; give 0 to 100, or None for the maximum")
     prediction, reference = masks(y_pred, y, include_background)
     first = int(not include_background)
-    sides = ("prediction",) if directed else ("prediction", "reference")
+    directions = ["prediction_to_reference"] + ([] if directed else ["reference_to_prediction"])
+    figure = "maximum" if percentile is None else "percentile"
     values = []
-    for channel, row in rows_of(prediction, reference, spacing, return_points=percentile is not None):
+    for channel, row in rows_of(prediction, reference, spacing, percentile=TorchPercentile(percentile or 0)):
         if channel + first == ignore_index:
             values.append(math.nan)
-        elif _warn_if_empty(row, channel + first):
-            values.append(row["hausdorff"])
-        elif percentile is not None:
-            values.append(max(_percentile(row[f"{side}_points"]["distances"], percentile) for side in sides))
         else:
-            values.append(row["prediction_to_reference"]["maximum"] if directed else row["hausdorff"])
+            _warn_if_empty(row, channel + first)
+            values.append(max(row[direction][figure] for direction in directions))
     return _result(values, prediction)
-
-
-def _percentile(distances: Array, percentile: float) -> float:
-    """MONAI computes the rank in float32. That can move the result in its fifth digit, so the engine's will not do."""
-    rank = float(np.float32(percentile / 100) * np.float32(len(distances) - 1))
-    below = min(math.floor(rank), len(distances) - 1)
-    low, high = np.sort(distances.astype(np.float32))[[below, min(below + 1, len(distances) - 1)]].tolist()
-    return float(low + (rank - below) * (high - low))
 
 
 def compute_average_surface_distance(
@@ -198,12 +189,10 @@ def _tolerance(threshold: float) -> float:
     return halfway * (1 + ROUNDING if np.float32(halfway) == rounded else 1 - ROUNDING) / _SLACK
 
 
-def _warn_if_empty(row: dict[str, Any], index: int) -> bool:
-    """Returns whether either image lacks the class."""
+def _warn_if_empty(row: dict[str, Any], index: int) -> None:
     empty = [name for name, side in (("y", "reference"), ("y_pred", "prediction")) if not row[f"{side}_voxels"]]
     for name in empty:
         warnings.warn(f"{name} has no voxel of class {index}, so its distances are infinite or NaN", stacklevel=3)
-    return bool(empty)
 
 
 def _result(values: list[float], like: torch.Tensor) -> torch.Tensor:
