@@ -147,7 +147,7 @@ TEST_F(MarginUsage, BadMarginsAreRefusedBeforeReading)
     { "--mm left=", { "SIDE=MM" } },
     { "--mm 1,", { "not a number" } },
     { "--mm 1 --label 0,2", { "label 0 is the background" } },
-    { "--mm 1 --label liver", { "\"liver\" is not a number", "such as 3\n" } },
+    { "--mm 1 --label liver,1.2.3", { "\"1.2.3\" is not a number", "such as 3\n" } },
     { "--mm 1 --signed", { "--signed" } },
   };
   for (const auto & [options, parts] : cases)

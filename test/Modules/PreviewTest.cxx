@@ -219,6 +219,22 @@ TEST_F(Preview, TheKeyCountsTheLabelsThatItLeavesOut)
   EXPECT_TRUE(picture.Says(" more"));
 }
 
+TEST_F(Preview, GivesTheLabelsNames)
+{
+  SaveBytes("NRRD0004\ntype: uchar\ndimension: 2\nsizes: 4 1\nencoding: ascii\nLabel5_Name:=Leber, äußere\n"
+            "Label6_Name:=" +
+              std::string(300, 'x') + "_left\n\n0 5 6 7\n",
+            "in.nrrd");
+  for (const std::string command : { "nearest", "distance" })
+  {
+    ExpectQuiet(command + " in.nrrd out.nrrd --preview look.png");
+    const Picture picture(Load("look.png"));
+    EXPECT_TRUE(picture.Says("5 Leber, äußere")) << command;
+    EXPECT_TRUE(picture.Says("x_left")) << command;
+    EXPECT_LT(picture.width, 1000);
+  }
+}
+
 TEST(PreviewText, EveryCharacterOfTheFontLooksDifferent)
 {
   Words characters{ "é", "è", "ê", "ë", "É", "ñ", "ç", "ß", "ø", "ł", "ž", "ő", "å", "µ", "肝" };

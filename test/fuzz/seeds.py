@@ -14,6 +14,7 @@ COMMANDS = [
     "distance|a|b|--label|1, 2|--background|1e2|--gpu-memory|1.5GiB|--threads|2|--device|0",
     "nearest|a|b|--output|index|--segment|liver, lung|--sampling|1 1 3|--level|0.5",
     "margin|a|b|--mm|1,2,3,4,5,6|--label=3|--shell",
+    "nearest|a|b|--label|liver, 3,left lung",
     "margin|a|b|--mm|left=5um,right=0.5|--pad",
     "compare|a|b|--tolerance|2=0.5,liver=1.5|--pair|right lung=2,3=4|--label|1,spleen|--percentile|99.5",
 ]
@@ -21,6 +22,11 @@ SEGMENTS = "\n".join(
     f"Segment{number}_{key}:={text}"
     for number, (name, layer) in enumerate([("liver", 0), ("lung, left", 1)])
     for key, text in {"ID": name, "Name": name, "Layer": layer, "LabelValue": 1, "Extent": "0 1 0 1 0 0"}.items()
+)
+LABEL_TABLE = (
+    b'<?xml version="1.0" encoding="UTF-8"?><CaretExtension><VolumeInformation Index="0"><LabelTable>'
+    b'<Label Key="1" Red="1" Green="0.5" Blue="0" Alpha="1"><![CDATA[liver]]></Label><Label Key="2">a &amp; b</Label>'
+    b"</LabelTable></VolumeInformation></CaretExtension>"
 )
 
 
@@ -32,6 +38,11 @@ def write_files(folder):
     for kind in (nibabel.Nifti1Image, nibabel.Nifti2Image):
         for ending in ("nii", "nii.gz"):
             nibabel.save(kind(labels, np.diag([1, 2, 3, 1])), folder / f"{kind.__name__}.{ending}")
+    for name, order in (("named.nii", "<"), ("named.nii.gz", ">")):
+        image = nibabel.Nifti1Image(labels, np.eye(4), nibabel.Nifti1Header(endianness=order))
+        image.header.extensions += [nibabel.nifti1.Nifti1Extension(*pair) for pair in ((6, b"note"), (0, LABEL_TABLE))]
+        nibabel.save(image, folder / name)
+    nrrd.write(str(folder / "named.nrrd"), labels, {"Label1_Name": "liver", "Label1_Color": "1 0.5 0"})
     for zipped, voxels in ((False, labels.tobytes()), (True, zlib.compress(labels.tobytes()))):
         header = (
             f"ObjectType = Image\nNDims = 3\nDimSize = 5 4 3\nElementSpacing = 1 2 3\nBinaryData = True\n"

@@ -41,7 +41,8 @@ public:
       .Parses(m_Map.emptyValue, [](const auto & option, const auto & text) { return ParseReal(option, text); });
     Add("--type float32|float64", "The pixel type of the output. The default is float32.")
       .Chooses(m_Type, { PixelType::Float32, PixelType::Float64 });
-    AddImageOptions("Take only these values as the foreground: together, or with --per-label each on its own.");
+    AddImageOptions(
+      "Take only these labels, by number or name, as the foreground: together, or with --per-label each on its own.");
   }
 
 private:

@@ -2,6 +2,7 @@
 #include "Commands/Shared/Margins.h"
 #include "IO/Nrrd/SegmentationGrid.h"
 #include "Input/ReadLabels.h"
+#include "Segments/LabelTables.h"
 #include "Segments/Layers.h"
 #include "Support/Numbers.h"
 #include "Support/System.h"
@@ -84,7 +85,7 @@ public:
     Add("--overwrite", "Let the chosen labels grow over the other labels too.").Sets(m_Margin.overwrite);
     Add("--shell", "Keep only the band between a label's old edge and its new edge.").Sets(m_Margin.shell);
     Add("--pad", "Enlarge the output where the margin would pass the edge of the image.").Sets(m_Pad);
-    AddImageOptions("Grow or shrink only these labels.");
+    AddImageOptions("Grow or shrink only these labels, given by number or name.");
   }
 
 private:
@@ -94,7 +95,8 @@ private:
     const Foreground & foreground = settings.foreground;
     for (const Value & label : foreground.labels)
       CheckIsNoBackground(label, foreground.background);
-    if (!m_Typed.ofLabels.empty() && !(foreground.labels.empty() && settings.segments.empty()))
+    if (!m_Typed.ofLabels.empty() &&
+        !(foreground.labels.empty() && settings.labelNames.empty() && settings.segments.empty()))
       throw UsageError("--mm names labels, and so chooses which ones move; leave --label and --segment out");
     for (const auto & margin : m_Typed.ofLabels)
       if (const auto * label = std::get_if<std::int64_t>(&margin.first))
@@ -106,6 +108,10 @@ private:
   {
     ResolveTypedMargins(m_Typed, reader, settings, m_Margin);
     m_Margin.background = settings.foreground.background;
+    const Segments segments = SegmentsOrNamesOf(reader, settings);
+    for (const std::string & chosen : settings.labelNames)
+      for (const std::int64_t number : NumbersNamed(segments, chosen))
+        CheckIsNoBackground(number, m_Margin.background);
   }
 
   [[nodiscard]] Result
@@ -127,6 +133,13 @@ private:
   Result
   Compute(LabelInput & input, const Reporter & reporter) override
   {
+    for (const Segment & segment : input.segments)
+      if (m_Typed.ofDirections.count(segment.name) > 0)
+        reporter.Warn("--mm takes \"{}\" for a direction, although it is also label {} of {}; for the label, give its "
+                      "number",
+                      segment.name,
+                      segment.number,
+                      inputFile);
     if (m_Pad)
       Pad(input);
     input.WarnIfLacks(Target::Foreground, "nothing changes", reporter);
@@ -181,7 +194,7 @@ private:
   [[nodiscard]] bool
   MayOverlap(const LabelInput & input) const
   {
-    if (input.segments.empty() || !Grows(m_Margin))
+    if (!IsSegmentation(input.segments) || !Grows(m_Margin))
       return false;
     if (input.stored.components > 1)
       return true;

@@ -30,7 +30,11 @@ constexpr int QuickCompression = 2;
 void
 WriteMeta(const Volume & volume, const std::vector<Path> & files, bool compress);
 void
-WriteNifti(const Volume & volume, const StoredGeometry & stored, const std::vector<Path> & files, unsigned int threads);
+WriteNifti(const Volume & volume,
+           const LabelTable & names,
+           const StoredGeometry & stored,
+           const std::vector<Path> & files,
+           unsigned int threads);
 void
 WriteNrrd(const Volume & volume, const Fields & segments, const std::vector<Path> & files, bool compress);
 void

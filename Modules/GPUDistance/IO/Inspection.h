@@ -1,6 +1,7 @@
 #ifndef gpudistance_app_Inspection_h
 #define gpudistance_app_Inspection_h
 
+#include "IO/LabelTable.h"
 #include "IO/Payload.h"
 
 #include <functional>
@@ -43,6 +44,10 @@ struct Inspection
   StoredGeometry stored;
   /** The key and value pairs of a NRRD header. */
   Fields fields;
+  /** The names of a label map's labels, from a NIfTI extension or from the fields of a NRRD. */
+  LabelTable labelTable;
+  /** Why a label table in the file was left out. It is among the warnings too. Usually empty. */
+  std::string labelTableFault;
   /** For each axis, the file's spacing if that is 0 or not finite, and so was replaced by 1. */
   std::array<std::optional<double>, 3> badSpacing;
   /** Why the spacing may not be the one that was meant. Usually empty. */

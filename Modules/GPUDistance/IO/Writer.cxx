@@ -45,7 +45,8 @@ Write(const Volume & volume,
       Staging & staging,
       const Fields & segments,
       const StoredGeometry & stored,
-      unsigned int threads)
+      unsigned int threads,
+      const LabelTable & names)
 {
   std::vector<Path> files = FreeFilesFor(path, compress);
   const Path staged = staging.Add(files);
@@ -65,7 +66,7 @@ Write(const Volume & volume,
       else if (family == Family::Meta)
         WriteMeta(WithOneOrientation(volume, stored), files, compress);
       else if (family == Family::Nifti)
-        WriteNifti(volume, stored, files, threads);
+        WriteNifti(volume, names, stored, files, threads);
       else if (family == Family::Tiff)
         WriteTiff(volume, stored, staged, compress);
       else

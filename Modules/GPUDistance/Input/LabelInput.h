@@ -13,11 +13,11 @@ namespace gpudistance::app
  * until Read() is called. */
 struct LabelInput
 {
-  /** Needs only the header. Adds the numbers of the segments that were chosen by name to the labels of the settings.
+  /** Needs only the header. Adds the numbers of all that was chosen by name to the labels of the settings.
    * Throws if a chosen label or segment cannot be in the file. */
   LabelInput(const Reader & file, Settings & chosen);
 
-  /** Reads the voxels. Throws if a chosen label is neither a segment nor a value in the image. */
+  /** Reads the voxels. Throws if a chosen label is neither a segment of a segmentation nor a value in the image. */
   void
   Read(const Reporter & reporter);
 
@@ -40,8 +40,9 @@ struct LabelInput
   const Settings & settings;
   /** The labels that the user chose by number. */
   Foreground typed;
-  /** The segments and the header fields of a segmentation. Both are empty for a plain label image. */
+  /** The segments of a segmentation, or the named labels of a label map. */
   Segments segments;
+  /** The header fields of a segmentation. */
   Fields fields;
   /** The image as the file stores it, with one component for each layer. */
   Volume stored;
@@ -49,6 +50,11 @@ struct LabelInput
   Volume labels;
   Contents contents;
 };
+
+/** The segments of a segmentation, or else the named labels of a label map. A level replaces a label map's labels, and
+ * so drops their names. */
+Segments
+SegmentsOrNamesOf(const Reader & reader, const Settings & settings);
 
 /** The numbers of all the segments that have this name. */
 std::vector<std::int64_t>

@@ -26,6 +26,8 @@ struct Settings
   bool mergesLabels = false;
   /** The names of the chosen segments, as they were typed. Only the file can tell which commas are a part of a name. */
   std::vector<std::string> segments;
+  /** The names among the labels that were chosen with `--label`. Their numbers depend on the file. */
+  std::vector<std::string> labelNames;
   /** The spacing to measure with: one number, one for each axis, or two for a single slice. Empty for the image's. */
   std::vector<double> sampling;
   /** The back end, the GPU, and the limits on threads and GPU memory. */

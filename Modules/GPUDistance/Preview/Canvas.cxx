@@ -23,6 +23,13 @@ Canvas::Canvas(int width, int height, const Colour & paper)
   std::fill_n(static_cast<Colour *>(picture.pixels.get()), VoxelCount(picture.geometry), paper);
 }
 
+Colour
+Canvas::At(int x, int y) const
+{
+  const std::size_t row = static_cast<std::size_t>(y) * picture.geometry.size[0];
+  return static_cast<const Colour *>(picture.pixels.get())[row + static_cast<std::size_t>(x)];
+}
+
 void
 Canvas::Paint(int x, int y, const Colour & colour, double opacity)
 {

@@ -21,6 +21,10 @@ struct Canvas
 {
   Canvas(int width, int height, const Colour & paper);
 
+  /** The pixel must lie in the picture. */
+  [[nodiscard]] Colour
+  At(int x, int y) const;
+
   void
   Paint(int x, int y, const Colour & colour, double opacity = 1);
 

@@ -15,7 +15,8 @@ constexpr int SampleSide = 14;
 constexpr int Indent = SampleSide + 5;
 constexpr int Gap = 2 * CharacterWidth;
 constexpr int LongestText = 36 * CharacterWidth;
-constexpr int MostRows = 10;
+constexpr std::size_t MostRows = 12;
+constexpr std::size_t MostEntries = 48;
 
 int
 RoomFor(const KeyEntry & entry)
@@ -77,10 +78,11 @@ Key::Key(std::vector<KeyEntry> entries, int width)
     return;
   }
   const auto columns = static_cast<std::size_t>(std::max((width + Gap) / m_ColumnWidth, 1));
-  if (m_Entries.size() > columns * MostRows)
+  if (const std::size_t most = columns * std::clamp<std::size_t>(MostEntries / columns, 1, MostRows);
+      m_Entries.size() > most)
   {
-    m_LeftOut = m_Entries.size() - columns * MostRows;
-    m_Entries = Heaviest(m_Entries, columns * MostRows);
+    m_LeftOut = m_Entries.size() - most;
+    m_Entries = Heaviest(m_Entries, most);
   }
   m_Rows = static_cast<int>((m_Entries.size() + columns - 1) / columns);
 }

@@ -64,6 +64,9 @@ DrawSide(Canvas & canvas, int zero, int top, int width, double end)
   }
 }
 
+/** Past this many labels, some of their colours look alike. */
+constexpr std::size_t MostDistinctColours = 5;
+
 /** Successive hues are a golden angle apart, so that labels that are met one after the other differ most. */
 Colour
 NthColour(std::size_t n)
@@ -101,9 +104,12 @@ TypedLabelLegend(const Volume & labels,
   for (const auto & [label, colour] : colours)
     entries.push_back({ LabelText(label, names), colour, KeyEntry::Look::Filled, areas[label] });
   const Key key(std::move(entries), width);
-  return { [=](std::size_t voxel) { return pixels[voxel] == background ? Night : colours.at(pixels[voxel]); },
-           [=](Canvas & canvas, int left, int top) { key.Draw(canvas, left, top); },
-           key.GetHeight() };
+  Legend legend{ [=](std::size_t voxel) { return pixels[voxel] == background ? Night : colours.at(pixels[voxel]); },
+                 [=](Canvas & canvas, int left, int top) { key.Draw(canvas, left, top); },
+                 key.GetHeight() };
+  if (colours.size() > MostDistinctColours)
+    legend.tagOf = [=](std::size_t voxel) { return pixels[voxel] == background ? "" : LabelText(pixels[voxel], {}); };
+  return legend;
 }
 } // namespace
 

@@ -14,6 +14,8 @@ struct Legend
   std::function<Colour(std::size_t voxel)> colourOf;
   std::function<void(Canvas & canvas, int left, int top)> drawKey;
   int keyHeight = 0;
+  /** The number to write on a voxel's label. It is set only if there are too many colours to tell them apart. */
+  std::function<std::string(std::size_t voxel)> tagOf{};
 };
 
 /** Calls its argument with the linear index of each voxel that a preview shows. A legend covers only these voxels. */

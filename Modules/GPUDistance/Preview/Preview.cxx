@@ -4,6 +4,7 @@
 #include "Preview/Legend.h"
 #include "Preview/Shape.h"
 #include "Preview/Sheet.h"
+#include "Preview/Tags.h"
 #include "Support/Text.h"
 
 #include <algorithm>
@@ -120,6 +121,8 @@ DrawPreview(const Scene & scene)
                   const Colour colour = legend.colourOf(LinearIndex(panel.VoxelAt(x, y), geometry));
                   return !mask.IsOutline(x, y, 1) ? colour : colour == Night ? PaleInk : Ink;
                 });
+    if (legend.tagOf)
+      PaintTags(page, panel, [&](const Index & voxel) { return legend.tagOf(LinearIndex(voxel, geometry)); });
   };
   Canvas canvas = sheet.Draw(static_cast<int>(lines.size()) * LineHeight + legend.keyHeight, paint);
   int top = sheet.GetFooterTop();

@@ -172,7 +172,7 @@ Sheet::AddGroup(const Box & box, const std::vector<std::size_t> & planes, double
   for (const std::size_t plane : planes)
   {
     Panel & panel = group.panels.emplace_back(m_Framing.pose, plane, box, m_Framing.cut, pixelsPerVoxel);
-    panel.left = group.width + (group.width > 0 ? Margin : 0) + m_Border;
+    panel.left = group.width + (group.width > 0 ? Margin + m_Border / 2 : 0) + m_Border;
     group.width = panel.left + std::max(panel.width + m_Border, WidthOf(CaptionOf(panel)));
     group.height = std::max(group.height, panel.height);
   }

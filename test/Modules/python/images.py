@@ -7,6 +7,7 @@ from programs import succeed
 from scipy import ndimage
 
 SPACING = (0.5, 0.75, 2.0)
+NAMES = {1: "spleen", 2: "liver", 3: "lymph node, left", 9: "brain"}
 LPS_TO_RAS = np.diag([-1.0, -1, 1, 1])
 
 
@@ -40,6 +41,28 @@ def save_nrrd(name, labels, **fields):
 
 def nifti(labels, kind=nibabel.Nifti1Image):
     return kind(labels, LPS_TO_RAS @ placement(), dtype=labels.dtype)
+
+
+def label_table(names):
+    """The XML in which TotalSegmentator names labels."""
+    labels = "".join(
+        f'<Label Key="{key}" Red="1.0" Green="0.5" Blue="0.25" Alpha="1"><![CDATA[{name}]]></Label>\n'
+        for key, name in names.items()
+    )
+    return (
+        '<?xml version="1.0" encoding="UTF-8"?> <CaretExtension><VolumeInformation Index="0">'
+        f"<LabelTable>{labels}</LabelTable></VolumeInformation></CaretExtension>"
+    ).encode()
+
+
+def save_named(name, *extensions, labels=None, kind=nibabel.Nifti1Image, order="<"):
+    """Each extension is a code and its bytes. Without any, the file gets NAMES."""
+    image = nifti(phantom() if labels is None else labels, kind)
+    image = kind(image.dataobj, image.affine, image.header.as_byteswapped(order))
+    for code, content in extensions or [(0, label_table(NAMES))]:
+        image.header.extensions.append(nibabel.nifti1.Nifti1Extension(code, content))
+    image.to_filename(name)
+    return name
 
 
 def load_nrrd(name):

@@ -12,7 +12,7 @@ import nrrd
 import numpy as np
 import pytest
 import tifffile
-from images import nifti, phantom, save_nrrd
+from images import nifti, phantom, save_named, save_nrrd
 from programs import BUILD, ROOT, succeed
 
 RUNNING = "--help --backend --device --threads --gpu-memory"
@@ -58,6 +58,7 @@ def save_the_manuals_files():
     for name in ("lungs.nrrd", "organs.nrrd"):
         save_nrrd(name, labels)
     nibabel.save(nifti((labels == 1).astype("u1") * 17 + (labels == 2).astype("u1") * 53), "atlas.nii.gz")
+    save_named("organs.nii.gz", labels=labels)
     tifffile.imwrite("nuclei.tif", labels[:, :, 14])
     for folder in ("labelsTs", "predictions"):
         Path(folder).mkdir()
@@ -82,7 +83,7 @@ def save_the_manuals_files():
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/command-line.md", "docs/data-sets.md", "docs/slicer.md", "docs/vtk.md"]
+    "page", ["README.md", "docs/command-line.md", "docs/data-sets.md", "docs/files.md", "docs/slicer.md", "docs/vtk.md"]
 )
 def test_the_manuals_commands_work(page):
     blocks = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL))

@@ -160,7 +160,7 @@ def test_a_margin_of_one_segment_leaves_the_others(overlap):
 
 def test_formats_that_lose_segments(overlap):
     refuse("margin", overlap, "out.nii", "--mm", 12, error=["2 layers", ".seg.nrrd"])
-    succeed("margin", real_file("slicer_single.seg.nrrd"), "out.nii", "--mm", -12, warning=["names and colours"])
+    succeed("margin", real_file("slicer_single.seg.nrrd"), "out.mha", "--mm", -12, warning=["names and colours"])
 
 
 def test_compare_pairs_by_name(backend):

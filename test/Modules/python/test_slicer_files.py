@@ -170,7 +170,7 @@ def test_growing_beside_a_neighbour(app, masks, options):
     assert_same_masks(masks_of(app.load("out.seg.nrrd"), SHAPE, STRAIGHT), expected)
 
 
-@pytest.mark.parametrize(("name", "warning"), [("out.nrrd", []), ("out.nii", ["names and colours"])])
+@pytest.mark.parametrize(("name", "warning"), [("out.nrrd", []), ("out.nii", []), ("out.mha", ["names and colours"])])
 def test_in_a_label_map_the_neighbour_is_in_the_way(app, name, warning):
     app.save(app.segmentation(TOUCHING, STRAIGHT), "in.seg.nrrd")
     succeed("margin", "in.seg.nrrd", name, "--mm", 3, "--segment", "tumour", warning=warning)

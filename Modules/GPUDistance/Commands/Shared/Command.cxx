@@ -87,7 +87,7 @@ Command::AddRuntimeOptions()
 void
 Command::AddReadingOptions()
 {
-  Option & segment = Add("--segment NAME[,NAME...]", "Like --label, but choose segments of a 3D Slicer file by name.");
+  Option & segment = Add("--segment NAME[,NAME...]", "Like --label, but only for names, which may have commas.");
   segment.take = [this](const std::string & text) { settings.segments.push_back(text); };
   segment.isRepeatable = true;
   Add("--background V", "The value of the background voxels. The default is 0.").take = [this](const std::string & text)

@@ -1,10 +1,12 @@
 #include "Commands/Shared/ImageCommand.h"
 
+#include "Commands/Shared/KeptNames.h"
 #include "IO/Writer.h"
 #include "Input/ReadLabels.h"
 #include "Preview/Preview.h"
 #include "Segments/Layers.h"
 #include "Support/ItkWarnings.h"
+#include "Support/LabelChoice.h"
 #include "Support/Lengths.h"
 #include "Support/Numbers.h"
 
@@ -25,6 +27,29 @@ SameFile(const Path & a, const Path & b)
 {
   std::error_code error;
   return equivalent(a, b, error) || absolute(a).lexically_normal() == absolute(b).lexically_normal();
+}
+
+/** Reads the numbers and the names of `--label`. Text that is a list of numbers is never taken for names. */
+void
+SetLabels(Settings & settings, const std::string & option, const std::string & text)
+{
+  settings.labelNames.clear();
+  try
+  {
+    settings.foreground.labels = ParseLabels(option, text);
+    return;
+  }
+  catch (const UsageError &)
+  {
+    if (!IsName(text) || LooksLikeNumbers(text) || Trim(text) == "nan")
+      throw;
+  }
+  settings.foreground.labels.clear();
+  for (const std::string & item : Split(text, ','))
+    if (IsName(item) && !LooksLikeNumbers(item))
+      settings.labelNames.push_back(Trim(item));
+    else
+      settings.foreground.labels.push_back(ParsePixelValue(option, item));
 }
 
 bool
@@ -145,7 +170,7 @@ ImageCommand::AddImageOptions(const char * labelHelp)
   Add("IN", "A 2-D or 3-D image, such as a NRRD, NIfTI, MetaImage, TIFF or PNG file.").Stores(inputFile).isRequired =
     true;
   Add("OUT", "The file to write. The end of its name chooses the format.").Stores(outputFile).isRequired = true;
-  Add("--label L[,L...]", labelHelp).Parses(settings.foreground.labels, ParseLabels).continuesList = LooksLikeNumbers;
+  Add("--label L[,L...]", labelHelp).Adds(settings, SetLabels).continuesList = LooksLikeNumbers;
   AddReadingOptions();
   Add("--compress", "Compress the output. Files that end in .nii.gz or .png are always compressed.").Sets(m_Compress);
   Add("--preview FILE.png", "Also draw the result into this picture, in slices through the foreground.")
@@ -251,10 +276,16 @@ ImageCommand::WriteOutputs(const LabelInput & input, const Result & result, cons
   Staging staging;
   if (previewFile)
     Write(DrawPreview(SceneOf(input, result)), *previewFile, true, staging);
-  const bool hasSegments = result.holdsLabels && !input.segments.empty();
-  const Fields fields = hasSegments ? FieldsFor(result.image, input.segments, input.fields) : Fields();
+  const KeptNames names = result.holdsLabels ? NamesToKeep(input, result.image, outputFile) : KeptNames();
   const unsigned int threads = settings.context.threads > 0 ? settings.context.threads : QueryCpu().threads;
-  Write(result.image, outputFile, m_Compress, staging, fields, input.reader.GetInspection().stored, threads);
+  Write(result.image,
+        outputFile,
+        m_Compress,
+        staging,
+        names.fields,
+        input.reader.GetInspection().stored,
+        threads,
+        names.table);
   staging.Commit();
 
   // The NIfTI library looks for a file without `.gz` first.
@@ -284,15 +315,15 @@ ImageCommand::Process(const Reporter & reporter)
   LabelInput input(reader, settings);
   CheckMemory(reader, BytesNeeded(input));
   const Result planned = DescribeWhole(input);
-  const bool losesSegments = planned.holdsLabels && FormatOf(outputFile).family != Family::Nrrd;
-  if (const unsigned int layers = planned.image.components; losesSegments && layers > 1)
+  const bool losesLayers = planned.holdsLabels && FormatOf(outputFile).family != Family::Nrrd;
+  if (const unsigned int layers = planned.image.components; losesLayers && layers > 1)
     throw Failure("cannot write {}: only NRRD holds the {} layers of {}; use .seg.nrrd", outputFile, layers, inputFile);
   CheckFormatHolds(outputFile, planned.image);
 
   input.Read(reporter);
   WarnOfInput(reader, settings.sampling.empty(), reporter);
-  if (losesSegments && !input.segments.empty())
-    reporter.Warn("{} cannot keep the segments' names and colours; .seg.nrrd can", outputFile);
+  if (planned.holdsLabels && !input.segments.empty() && !CanKeepNames(outputFile))
+    reporter.Warn("{} cannot keep the labels' names and colours; .seg.nrrd, .nrrd and .nii can", outputFile);
   const double reading = Lap(start);
 
   const Result result = Compute(input, reporter);

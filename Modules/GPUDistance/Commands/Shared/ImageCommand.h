@@ -55,7 +55,7 @@ public:
 protected:
   /** Adds IN, OUT, `--label` and the other options that all these commands share. */
   void
-  AddImageOptions(const char * labelHelp = "Take only these values, together, as the foreground.");
+  AddImageOptions(const char * labelHelp = "Take only these labels, by number or name, together as the foreground.");
 
   /** Is called once the input's header is known, for options whose meaning depends on the file. */
   virtual void

@@ -1,6 +1,7 @@
 #include "Commands/Shared/Margins.h"
 
 #include "Input/LabelInput.h"
+#include "Segments/LabelTables.h"
 #include "Support/Errors.h"
 #include "Support/Numbers.h"
 
@@ -108,7 +109,7 @@ ResolveTypedMargins(const TypedMargins & typed, const Reader & reader, Settings 
 {
   const Geometry & geometry = reader.GetHeader().geometry;
   const Directions directions = PlacementOf(geometry).directions;
-  const Segments segments = SegmentsOf(reader);
+  const Segments segments = SegmentsOrNamesOf(reader, settings);
   const auto convert = [&](const TypedLength & length) { return InUnit("--mm", length, UnitOf(geometry, settings)); };
 
   std::vector<double> list(typed.list.size());
@@ -116,7 +117,7 @@ ResolveTypedMargins(const TypedMargins & typed, const Reader & reader, Settings 
   std::map<std::string, double> named;
   for (const auto & [name, length] : typed.ofDirections)
   {
-    if (NamesOf(segments).count(name) > 0)
+    if (IsSegmentation(segments) && NamesOf(segments).count(name) > 0)
       throw Failure("--mm names \"{}\", which is a direction and also a segment of {}; give the segment's number, or "
                     "the directions as a list of numbers",
                     name,

@@ -22,6 +22,15 @@ ReadNiftiGeometry(Inspection & inspection, const nifti_1_header & header);
  * Lengths in a unit that NIfTI lacks are converted. */
 void
 WriteNiftiGeometry(nifti_1_header & header, const Geometry & geometry, const StoredGeometry & stored);
+
+/** Looks for a label table among the extensions, which lie between two offsets of the header's file. A table that
+ * cannot be read gets a warning, and any other damage is passed over. The byte order must be set already. */
+void
+ReadNiftiLabelTable(Inspection & inspection, const Path & headerFile, std::size_t start, std::size_t end);
+
+/** Returns the bytes of the extension that holds a table, or none for an empty table. */
+std::string
+NiftiExtensionOf(const LabelTable & table);
 } // namespace gpudistance::app
 
 #endif

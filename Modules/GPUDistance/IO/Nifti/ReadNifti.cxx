@@ -18,7 +18,9 @@ namespace
 {
 constexpr std::size_t Nifti1Bytes = 348;
 constexpr std::size_t Nifti2Bytes = 540;
-using HeaderBytes = std::array<char, Nifti2Bytes>;
+/** Four bytes follow a header. The first of them says whether extensions follow. */
+constexpr std::size_t FlagBytes = 4;
+using HeaderBytes = std::array<char, Nifti2Bytes + FlagBytes>;
 
 /** A header of NIfTI-1, NIfTI-2 or Analyze 7.5, in this machine's byte order. */
 struct Header
@@ -27,6 +29,8 @@ struct Header
   /** `dim` and `vox_offset` again, since the values of NIfTI-2 may not fit in `fields`. */
   std::array<double, 8> dim{};
   double offset = 0;
+  /** The offset of the first extension, or 0 if there is none. */
+  std::size_t extensions = 0;
   bool isSwapped = false;
   bool isAnalyze = false;
 };
@@ -124,7 +128,7 @@ ReadHeader(const Path & path, bool holdsVoxels)
                                                                              gzclose);
   if (!file)
     throw Failure("{} cannot be opened", path);
-  const auto found = static_cast<std::size_t>(std::max(gzread(file.get(), bytes.data(), Nifti2Bytes), 0));
+  const auto found = static_cast<std::size_t>(std::max(gzread(file.get(), bytes.data(), sizeof(bytes)), 0));
   for (const bool isSwapped : { false, true })
   {
     const std::size_t size = NumberAt<std::uint32_t>(bytes, 0, isSwapped);
@@ -133,9 +137,11 @@ ReadHeader(const Path & path, bool holdsVoxels)
     Header header = size == Nifti1Bytes ? FromNifti1(bytes, isSwapped) : FromNifti2(bytes, isSwapped);
     if (header.dim[0] < 1 || header.dim[0] > 7 || !(header.offset >= 0 && header.offset < 0x1p31))
       break;
-    // Some writers leave the offset at 0. Four bytes follow a header, to say whether it has extensions.
+    // Some writers leave the offset at 0.
     if (holdsVoxels && header.offset < static_cast<double>(size))
-      header.offset = static_cast<double>(size + 4);
+      header.offset = static_cast<double>(size + FlagBytes);
+    if (!header.isAnalyze && bytes.at(size) != 0)
+      header.extensions = size + FlagBytes;
     return header;
   }
   throw Failure("its header is cut off, damaged, or not that of NIfTI");
@@ -226,6 +232,10 @@ InspectNifti(const Path & path)
                             ? Payload{ dataFile, 0, PixelBytes(stored), Encoding::Deflate, std::floor(header.offset) }
                             : Payload{ dataFile, static_cast<std::uint64_t>(header.offset), PixelBytes(stored) } };
   inspection.swapBytes = header.isSwapped;
+  // In a file of its own, a header has extensions up to the end of that file.
+  const double headerEnd = kind == ".nii" ? header.offset : std::numeric_limits<std::int32_t>::max();
+  if (header.extensions > 0)
+    ReadNiftiLabelTable(inspection, headerFile, header.extensions, static_cast<std::size_t>(headerEnd));
   if (headerFile != path) // An empty payload lists the header among the image's files.
     inspection.payloads.push_back({ headerFile });
 

@@ -17,21 +17,23 @@ namespace gpudistance::app
 {
 namespace
 {
-/** Four zeros follow a header, and say that it has no extensions. */
+/** Four bytes follow a header. The first of them says whether extensions follow. */
 constexpr std::size_t HeaderBytes = sizeof(nifti_1_header) + 4;
 
 /** A block cannot refer to the data in the one before it. At this size, that makes the file about 1% larger. */
 constexpr std::size_t BlockBytes = std::size_t{ 2 } << 20;
 
-nifti_1_header
-HeaderOf(const Volume & volume, const StoredGeometry & stored, bool isPair)
+/** Returns all that comes before the voxels. */
+std::string
+HeaderOf(const Volume & volume, const LabelTable & names, const StoredGeometry & stored, bool isPair)
 {
+  const std::string extension = NiftiExtensionOf(names);
   const Geometry & geometry = volume.geometry;
   nifti_1_header header{};
   header.sizeof_hdr = sizeof(header);
   header.regular = 'r';
   std::memcpy(header.magic, isPair ? "ni1" : "n+1", sizeof(header.magic));
-  header.vox_offset = isPair ? 0 : HeaderBytes;
+  header.vox_offset = isPair ? 0 : static_cast<float>(HeaderBytes + extension.size());
 
   std::fill(std::begin(header.dim), std::end(header.dim), short{ 1 });
   std::fill(std::begin(header.pixdim), std::end(header.pixdim), 1.0F);
@@ -50,7 +52,10 @@ HeaderOf(const Volume & volume, const StoredGeometry & stored, bool isPair)
   header.datatype = NiftiTypes.at(static_cast<std::size_t>(volume.type));
   header.bitpix = static_cast<short>(8 * PixelBytes(volume.type));
   header.scl_slope = 1;
-  return header;
+  std::string bytes(reinterpret_cast<const char *>(&header), sizeof(header));
+  bytes.resize(HeaderBytes);
+  bytes[sizeof(header)] = extension.empty() ? '\0' : '\1';
+  return bytes + extension;
 }
 
 /** Returns the bytes from `begin` to `end` of a file that holds `header` and then the voxels. NIfTI stores the whole
@@ -58,7 +63,9 @@ HeaderOf(const Volume & volume, const StoredGeometry & stored, bool isPair)
 std::string
 BytesOfFile(const std::string & header, const Volume & volume, std::size_t begin, std::size_t end)
 {
-  std::string bytes = begin == 0 ? header : "";
+  std::string bytes = begin < header.size() ? header.substr(begin, end - begin) : "";
+  if (end <= header.size())
+    return bytes;
   const auto * values = static_cast<const char *>(volume.pixels.get());
   const std::size_t first = begin + bytes.size() - header.size();
   const std::size_t last = end - header.size();
@@ -137,15 +144,18 @@ WriteGzip(std::ostream & file,
 } // namespace
 
 void
-WriteNifti(const Volume & volume, const StoredGeometry & stored, const std::vector<Path> & files, unsigned int threads)
+WriteNifti(const Volume & volume,
+           const LabelTable & names,
+           const StoredGeometry & stored,
+           const std::vector<Path> & files,
+           unsigned int threads)
 {
-  const nifti_1_header fields = HeaderOf(volume, stored, files.size() > 1);
+  const std::string wholeHeader = HeaderOf(volume, names, stored, files.size() > 1);
   for (const Path & path : files)
   {
     const std::string_view suffix = FormatOf(path).suffix;
     const std::string_view kind = suffix.substr(0, 4);
-    std::string header(reinterpret_cast<const char *>(&fields), sizeof(fields));
-    header.resize(kind == ".img" ? 0 : HeaderBytes);
+    const std::string header = kind == ".img" ? "" : wholeHeader;
     const std::size_t total = header.size() + (kind == ".hdr" ? 0 : static_cast<std::size_t>(PixelBytes(volume)));
     std::ofstream file(path, std::ios::binary);
     if (suffix != kind)

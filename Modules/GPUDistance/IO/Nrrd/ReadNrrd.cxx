@@ -294,6 +294,7 @@ InspectNrrd(const Path & path)
   SetComponents(inspection, *nrrd, spatial);
   for (std::size_t pair = 0; pair < nrrdKeyValueSize(nrrd.get()); ++pair)
     inspection.fields[nrrd->kvp[2 * pair]] = nrrd->kvp[2 * pair + 1];
+  inspection.labelTable = LabelTableIn(inspection.fields);
   if (inspection.fields.count(OldExtentKey) > 0)
     nrrd->space = nrrdSpaceRightAnteriorSuperior;
   SetGeometry(inspection, *nrrd, *state, spatial);
