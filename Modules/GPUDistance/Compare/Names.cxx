@@ -2,6 +2,7 @@
 
 #include "Compare/Grids.h"
 #include "Input/LabelInput.h"
+#include "Segments/LabelTables.h"
 
 #include <algorithm>
 
@@ -13,6 +14,49 @@ bool
 HasNames(const Segmentation & side)
 {
   return !NamesOf(side.segments).empty();
+}
+
+/** Whether the file is a label map that names its own labels. */
+bool
+HasLabelTable(const Segmentation & side)
+{
+  return HasNames(side) && !side.isMaskFolder && !side.hasBorrowedNames && !IsSegmentation(side.segments);
+}
+
+/** Whether a label map's own names meet an image whose labels have numbers too. */
+bool
+MayPairEitherWay(const LoadedCase & loaded)
+{
+  return (HasLabelTable(loaded.reference) || HasLabelTable(loaded.prediction)) && !loaded.reference.isMaskFolder &&
+         !loaded.prediction.isMaskFolder;
+}
+
+/** Says how the labels are paired, if their names and their numbers do not agree. */
+void
+WarnOfPairing(LoadedCase & loaded)
+{
+  const Segments & first = loaded.reference.segments;
+  const Segments & second = loaded.prediction.segments;
+  if (const std::string name = FindRenumbered(first, second); loaded.pairsByName && !name.empty())
+    loaded.warnings.insert(Message("labels are paired by name, since \"{}\" is label {} in the reference and {} in the "
+                                   "prediction; to pair by number, give the numbers with --label",
+                                   name,
+                                   NumbersNamed(first, name).back(),
+                                   NumbersNamed(second, name).back()));
+  if (loaded.pairsByName)
+    return;
+  for (const Segment & segment : first)
+    if (const std::string other = NameOf(loaded.prediction, segment.number);
+        !segment.name.empty() && !other.empty() && other != segment.name)
+    {
+      loaded.warnings.insert(
+        Message("labels are paired by number, although {} is \"{}\" in the reference and \"{}\" in "
+                "the prediction; --pair pairs them in another way",
+                segment.number,
+                segment.name,
+                other));
+      return;
+    }
 }
 
 bool
@@ -59,17 +103,12 @@ MaskNameOf(const LoadedCase & loaded, const Segmentation & side, const std::stri
   throw Failure(
     "{} names label {}, and the masks in {} have no numbers; give a mask's name", option, number, side.file);
 }
-} // namespace
 
 void
-SettleNames(LoadedCase & loaded, const Scoring & scoring)
+ApplyDataset(LoadedCase & loaded, const Dataset & dataset)
 {
   Segmentation & reference = loaded.reference;
   Segmentation & prediction = loaded.prediction;
-  loaded.pairsByName = HasNames(reference) && HasNames(prediction);
-  if (!scoring.dataset)
-    return;
-  const Dataset & dataset = *scoring.dataset;
   if (!dataset.isChosen && HasNames(reference) && !SharesAName(dataset, reference))
   {
     if (dataset.ignored || !dataset.regions.empty())
@@ -85,6 +124,20 @@ SettleNames(LoadedCase & loaded, const Scoring & scoring)
       LendNames(dataset, *side);
   loaded.pairsByName |= HasNames(reference) && HasNames(prediction) &&
                         !(NumbersAlike(dataset, reference) && NumbersAlike(dataset, prediction));
+}
+} // namespace
+
+void
+SettleNames(LoadedCase & loaded, const Scoring & scoring)
+{
+  // A label map goes by its numbers, unless its names show that the other image numbers the labels in another way.
+  loaded.pairsByName = MayPairEitherWay(loaded)
+                         ? !FindRenumbered(loaded.reference.segments, loaded.prediction.segments).empty()
+                         : HasNames(loaded.reference) && HasNames(loaded.prediction);
+  if (scoring.dataset)
+    ApplyDataset(loaded, *scoring.dataset);
+  if (MayPairEitherWay(loaded) && scoring.pairs.empty())
+    WarnOfPairing(loaded);
 }
 
 std::int64_t
@@ -117,13 +170,17 @@ NumberOf(const LoadedCase & loaded,
     return *typed;
   const std::string name = typed != nullptr ? MaskNameOf(loaded, side, option, *typed) : std::get<std::string>(choice);
   const std::string start = Message("{} names \"{}\"", option, name);
-  if (!HasNames(side))
+  const Segmentation & other = &side == &loaded.reference ? loaded.prediction : loaded.reference;
+  const Segmentation & namer = !HasNames(side) && HasLabelTable(other) ? other : side;
+  if (!HasNames(namer))
     throw Failure("{}, and {} holds no names; give the label's number", start, side.file);
-  const std::vector<std::int64_t> numbers = NumbersNamed(side.segments, name);
+  const std::vector<std::int64_t> numbers = NumbersNamed(namer.segments, name);
   if (numbers.size() > 1)
-    throw Failure("{}, which in {} is {} and {}; give a number", start, side.file, numbers[0], numbers[1]);
+    throw Failure("{}, which in {} is {} and {}; give a number", start, namer.file, numbers[0], numbers[1]);
   if (!numbers.empty())
     return numbers.front();
+  if (&namer != &side || (!HasNames(other) && HasLabelTable(side)))
+    throw Failure("{}, which is not in {}; that has {}", start, namer.file, NamesText(namer.segments));
   if (side.hasBorrowedNames && !loaded.pairsByName)
     throw Failure("{}, which is not in {}; that has {}", start, loaded.dataset->file, NamesText(side.segments));
 

@@ -8,6 +8,7 @@
 #include "Compare/OneHot.h"
 #include "Compare/Regions.h"
 #include "Compare/Workers.h"
+#include "Input/LabelInput.h"
 #include "Input/ReadLabels.h"
 #include "Segments/Layers.h"
 #include "Support/ItkWarnings.h"
@@ -26,7 +27,7 @@ OpenFile(Segmentation & side, const Scoring & scoring)
   const Reader & reader = side.readers.emplace_back(side.file, scoring.channels);
   CheckShape(reader, scoring, ", or add --channels if each channel is one label");
   side.volume = reader.GetHeader();
-  side.segments = SegmentsOf(reader);
+  side.segments = SegmentsOrNamesOf(reader, scoring);
   CheckMemory(reader, PixelBytes(side.volume) + PixelBytes(PaintedHeader(side.volume, side.segments)));
   try
   {

@@ -11,6 +11,7 @@ import pytest
 import SimpleITK as sitk
 from images import NAMES, SPACING, assert_close, distance_to, label_table, nifti, phantom, save_named
 from programs import real_file, refuse, succeed
+from scores import rows
 
 
 def labels_in(name):
@@ -73,10 +74,10 @@ def test_names_and_numbers_mix():
     assert_chooses("in.nii", "--segment", "lymph node, left,spleen", [1, 3])
     succeed("nearest", "in.nii", "out.nii", "--label", "liver")
     assert np.all(voxels_of("out.nii") == 2)
-    succeed("margin", "in.nii", "named.nii", "--mm", "liver=-0.5")
-    succeed("margin", "in.nii", "numbered.nii", "--mm", "2=-0.5")
+    succeed("margin", "in.nii", "named.nii", "--mm", "liver=2", "--pad")
+    succeed("margin", "in.nii", "numbered.nii", "--mm", "2=2", "--pad")
     assert Path("named.nii").read_bytes() == Path("numbered.nii").read_bytes()
-    assert 0 < np.sum(voxels_of("named.nii") == 2) < np.sum(phantom() == 2)
+    assert np.sum(voxels_of("named.nii") == 2) > np.sum(phantom() == 2)
 
 
 def test_wrong_names_are_refused():
@@ -137,7 +138,7 @@ def test_slicer_loads_the_names_and_the_labels_without_one(app):
     save_named("in.nii", (0, label_table({0: "air", 2: "liver", 9: "brain"})))
     succeed("margin", "in.nii", "out.seg.nrrd", "--mm", 0)
     segments = list(segments_of(app.load("out.seg.nrrd")))
-    assert [len(points_of(segment)) for segment in segments] == [np.sum(phantom() == key) for key in (1, 2, 3, 9)]
+    assert [points_of(segment).shape[1] for segment in segments] == [np.sum(phantom() == key) for key in (1, 2, 3, 9)]
     assert [segment.GetName() for segment in segments[1::2]] == ["liver", "brain"]
 
 
@@ -199,3 +200,54 @@ def test_an_extension_of_a_wrong_size_is_passed_over(size):
     struct.pack_into("<i", content, 352, size)
     Path("in.nii").write_bytes(content)
     assert_chooses("in.nii", "--label", 2, [2])
+
+
+def dices(*arguments, warning=()):
+    return [(row["label"], row["name"], row["dice"]) for row in rows(*arguments, warning=warning)]
+
+
+def test_compare_gives_total_segmentators_names():
+    organs = real_file("named_organs.nii.gz")
+    present = np.unique(voxels_of(organs))[1:]
+    assert dices(organs, organs) == [(key, names_in(organs)[key], 1) for key in present]
+    assert dices(organs, organs, "--label", "liver") == [(5, "liver", 1)]
+
+
+def test_one_label_maps_names_serve_both():
+    save_named("named.nii")
+    nibabel.save(nifti(phantom()), "plain.nii")
+    for files in (("named.nii", "plain.nii"), ("plain.nii", "named.nii")):
+        assert dices(*files) == [(key, NAMES[key], 1) for key in (1, 2, 3)]
+        (row,) = rows(*files, "--label", "liver", "--tolerance", "liver=3")
+        assert (row["label"], row["dice"], row["tolerance"]) == (2, 1, 3)
+        refuse("compare", *files, "--label", "heart", error=['"heart"', "named.nii", '"liver"'])
+    (row,) = rows("named.nii", "named.nii", "--level", 1.5)
+    assert row["label"] == 1 and not row["name"]
+
+
+def test_label_maps_pair_by_number_whatever_they_call_a_label():
+    save_named("english.nii")
+    save_named("german.nii", (0, label_table({1: "Milz", 2: "Leber"})))
+    succeed("margin", "german.nii", "german.seg.nrrd", "--mm", 0)
+    for other in ("german.nii", "german.seg.nrrd"):
+        found = dices("english.nii", other, warning=["by number", '"spleen"', '"Milz"'])
+        assert found == [(key, NAMES[key], 1) for key in (1, 2, 3)]
+
+
+def test_label_maps_that_number_a_name_differently_pair_by_name_with_a_warning():
+    save_named("truth.nii")
+    swapped = np.array([0, 2, 1, 3], "u1")[phantom()]
+    save_named("guess.nii", (0, label_table(NAMES | {1: "liver", 2: "spleen"})), labels=swapped)
+    found = dices("truth.nii", "guess.nii", warning=["by name", '"liver" is label 2', "--label"])
+    assert found == [(key, NAMES[key], 1) for key in (1, 2, 3)]
+    assert dices("truth.nii", "guess.nii", "--label", "liver") == [(2, "liver", 1)]
+    assert dices("truth.nii", "guess.nii", "--label", "1,2") == [(1, "spleen", 0), (2, "liver", 0)]
+
+
+def test_a_named_label_map_pairs_with_a_folder_of_masks():
+    for folder in ("truth/a", "guess"):
+        Path(folder).mkdir(parents=True)
+    for key in (1, 2):
+        nibabel.save(nifti((phantom() == key).astype("u1")), f"truth/a/{NAMES[key]}.nii.gz")
+    save_named("guess/a.nii", labels=phantom() * (phantom() < 3))
+    assert sorted(found[1:] for found in dices("truth", "guess")) == [("liver", 1), ("spleen", 1)]
