@@ -26,6 +26,7 @@ PARTS = (
     "streamed",
     "auto",
     "command",
+    "folders",
     "cpu",
     "threads",
     "edt",

@@ -107,6 +107,9 @@ def run_with_library(library: ctypes.CDLL, build: Path, data: Path, threads: int
         "streamed": partial(on_host.streamed, masks[0]),
         "auto": on_host.back_ends,
         "command": partial(with_module, "command", "beside_stock", build, data / FILES[0], threads),
+        "folders": lambda: with_module(
+            "folders", "beside_reading", build, predictions(bridge, data, labels), threads, has_gpu
+        ),
         "threads": partial(on_host.beside_one_thread, bridge, masks[0], threads),
         "cpu": partial(on_host.beside_maurer, bridge, masks, "cpu", threads),
         "edt": partial(on_host.beside_edt, bridge, masks, threads),

@@ -59,8 +59,7 @@ AddMember(LoadedCase & loaded, LabelRegion & region, const LabelChoice & member,
     own = NumbersNamed(loaded.reference.segments, *name);
     const Numbers others = NumbersNamed(loaded.prediction.segments, *name);
     if (own.empty() && others.empty())
-      throw Failure(
-        "{} names \"{}\", but {}; give one of those names, or a number", option, *name, WhatBothHave(loaded));
+      throw Failure("{} names \"{}\", but {}; correct the region", option, *name, WhatBothHave(loaded));
     if (own.empty() && loaded.pairsByName)
       Append(region.predictionLabels, others);
     else if (own.empty())
