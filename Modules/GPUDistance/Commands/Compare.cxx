@@ -23,7 +23,7 @@ ParsePercentile(const std::string & option, const std::string & text)
 
 /** Returns a parser of the name of a file to write, which must have this extension. */
 auto
-FileEndingIn(const std::string & extension)
+FileEndingIn(const char * extension)
 {
   return [extension](const std::string & option, const std::string & text)
   {

@@ -12,10 +12,11 @@ from pathlib import Path
 import nibabel
 import numpy as np
 import pytest
+import SimpleITK
 from images import LPS_TO_RAS, placement
 from peer_scores import NAMES, assert_row, blobs, by_voxels, save, save_layers
 from PIL import Image
-from programs import BUILD, call, refuse, succeed
+from programs import BUILD, call, real_file, refuse, succeed
 from scores import block, make_folders, report, rows
 
 A, B = blobs(2)
@@ -364,6 +365,29 @@ def test_the_summary_has_the_median_the_deviation_and_the_worst_case(count):
         found = means[figure], means["median"][figure], means["standard_deviation"][figure], means["worst"][figure]
         assert found == pytest.approx((values.mean(), np.median(values), values.std(), worst), abs=1e-6)
         assert dict(zip(cohort, values, strict=True))[means["worst_case"][figure]] == pytest.approx(worst)
+
+
+def test_cases_of_every_kind_of_decoder_are_read_side_by_side():
+    folders = make_folders()
+    for at, suffix in enumerate(["nrrd", "mha", "nii.gz", "tif", "vtk", "gipl"] * 4):
+        for folder, labels in zip(folders, (A, B), strict=True):
+            SimpleITK.WriteImage(SimpleITK.GetImageFromArray(labels.T.copy()), f"{folder}/{at}.{suffix}")
+    cases = report(*folders, "--label", 2, "--sampling", 1)["cases"]
+    assert len(cases) == 24
+    for case in cases:
+        assert_row(*case["labels"], by_voxels(A == 2, B == 2, spacing=(1, 1, 1)))
+
+
+def test_totalsegmentators_masks_pair_with_its_label_map():
+    folders = make_folders()
+    image = nibabel.load(shutil.copy(real_file("named_organs.nii.gz"), "guess/a.nii.gz"))
+    liver = np.asarray(image.dataobj) == 5
+    moved = np.roll(liver, 2, 0)
+    Path("truth/a/segmentations").mkdir(parents=True)
+    nibabel.save(nibabel.Nifti1Image(moved.astype("u1"), image.affine), "truth/a/segmentations/liver.nii.gz")
+    scored = by_name(*folders)
+    assert_row(scored["liver"], by_voxels(moved, liver, spacing=(3, 3, 3)))
+    assert (scored["liver"]["prediction_label"], scored["spleen"]["hausdorff"]) == (5, "Infinity")
 
 
 def test_all_threads_print_what_one_prints():
