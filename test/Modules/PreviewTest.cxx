@@ -253,6 +253,7 @@ TEST(PreviewText, ALongNameKeepsBothEndsAndWholeCharacters)
   EXPECT_EQ(app::Shortened("Hüftgelenk_Pfanne_außen", 11 * app::CharacterWidth), "Hüft...ußen");
   EXPECT_EQ(app::Shortened("Hüfte", 5 * app::CharacterWidth), "Hüfte");
   EXPECT_EQ(app::Shortened("Hüfte", 0), "...");
+  EXPECT_EQ(Written("Hu\xcc\x88z").pixels, Written("Hüz").pixels) << "a combining mark joins its letter";
   EXPECT_EQ(Written("a\xff").pixels, Written("a\\xff").pixels);
 }
 } // namespace gpudistance::cli_test

@@ -138,25 +138,27 @@ constexpr std::string_view EmptyBox = "0040470700";
 /** A mark above or below a letter, the characters that have it, and the letters that those are without it. */
 struct Accent
 {
+  /** The mark as a character of its own, which follows its letter in some files' names. */
+  char32_t combining;
   std::string_view strokes;
   std::u32string_view characters;
   std::string_view letters;
 };
 
 constexpr Accent Accents[]{
-  { "1021", U"ÀÈÌÒÙàèìòù", "AEIOUaeiou" },
-  { "3021", U"ÁÉÍÓÚÝáéíóúýĆćĹĺŃńŔŕŚśŹź", "AEIOUYaeiouyCcLlNnRrSsZz" },
-  { "112031", U"ÂÊÎÔÛâêîôûĈĉĜĝĤĥĴĵŜŝŴŵŶŷ", "AEIOUaeiouCcGgHhJjSsWwYy" },
-  { "01103140", U"ÃÑÕãñõĨĩŨũ", "ANOanoIiUu" },
-  { "1131", U"ĀāĒēĪīŌōŪū", "AaEeIiOoUu" },
-  { "10113130", U"ĂăĔĕĞğĬĭŎŏŬŭ", "AaEeGgIiOoUu" },
-  { "2121", U"ĊċĖėĠġİŻż", "CcEeGgIZz" },
-  { "1111 3131", U"ÄËÏÖÜäëïöüÿŸ", "AEIOUaeiouyY" },
-  { "1120312211", U"ÅåŮů", "AaUu" },
-  { "2011 4031", U"ŐőŰű", "OoUu" },
-  { "102130", U"ČčĎďĚěĽľŇňŘřŠšŤťŽž", "CcDdEeLlNnRrSsTtZz" },
-  { "272819", U"ÇçĢģĶķĻļŅņŖŗŞşŢţ", "CcGgKkLlNnRrSsTt" },
-  { "372839", U"ĄąĘęĮįŲų", "AaEeIiUu" },
+  { 0x0300, "1021", U"ÀÈÌÒÙàèìòù", "AEIOUaeiou" },
+  { 0x0301, "3021", U"ÁÉÍÓÚÝáéíóúýĆćĹĺŃńŔŕŚśŹź", "AEIOUYaeiouyCcLlNnRrSsZz" },
+  { 0x0302, "112031", U"ÂÊÎÔÛâêîôûĈĉĜĝĤĥĴĵŜŝŴŵŶŷ", "AEIOUaeiouCcGgHhJjSsWwYy" },
+  { 0x0303, "01103140", U"ÃÑÕãñõĨĩŨũ", "ANOanoIiUu" },
+  { 0x0304, "1131", U"ĀāĒēĪīŌōŪū", "AaEeIiOoUu" },
+  { 0x0306, "10113130", U"ĂăĔĕĞğĬĭŎŏŬŭ", "AaEeGgIiOoUu" },
+  { 0x0307, "2121", U"ĊċĖėĠġİŻż", "CcEeGgIZz" },
+  { 0x0308, "1111 3131", U"ÄËÏÖÜäëïöüÿŸ", "AEIOUaeiouyY" },
+  { 0x030A, "1120312211", U"ÅåŮů", "AaUu" },
+  { 0x030B, "2011 4031", U"ŐőŰű", "OoUu" },
+  { 0x030C, "102130", U"ČčĎďĚěĽľŇňŘřŠšŤťŽž", "CcDdEeLlNnRrSsTtZz" },
+  { 0x0327, "272819", U"ÇçĢģĶķĻļŅņŖŗŞşŢţ", "CcGgKkLlNnRrSsTt" },
+  { 0x0328, "372839", U"ĄąĘęĮįŲų", "AaEeIiUu" },
 };
 
 /** The size of a step in the font's grid, and half the pen's width, in pixels. */
@@ -217,19 +219,42 @@ DrawCharacter(Canvas & canvas, int left, int top, char32_t character, const Colo
     DrawStrokes(canvas, left, top, glyph == std::end(Glyphs) ? EmptyBox : glyph->strokes, ink);
 }
 
-bool
-StartsCharacter(char byte)
+/** What takes one place in a line, and the byte of the text at which it starts. */
+struct Cell
 {
-  return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80;
+  char32_t character;
+  std::size_t start;
+};
+
+/** Splits valid UTF-8 into cells. A letter and the combining mark after it share one. */
+std::vector<Cell>
+CellsOf(const std::string & text)
+{
+  std::vector<Cell> cells;
+  std::size_t start = 0;
+  for (const char32_t code : CodePoints(text))
+  {
+    const auto isIt = [&](const Accent & accent) { return accent.combining == code; };
+    const Accent * accent = std::find_if(std::begin(Accents), std::end(Accents), isIt);
+    const bool mayJoin = accent != std::end(Accents) && !cells.empty() && cells.back().character < 0x80;
+    const std::size_t at =
+      mayJoin ? accent->letters.find(static_cast<char>(cells.back().character)) : std::string::npos;
+    if (at == std::string::npos)
+      cells.push_back({ code, start });
+    else
+      cells.back().character = accent->characters[at];
+    start += code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+  }
+  return cells;
 }
 } // namespace
 
 void
 PaintText(Canvas & canvas, int left, int top, const std::string & text, const Colour & ink)
 {
-  for (const char32_t character : CodePoints(Printable(text)))
+  for (const Cell & cell : CellsOf(Printable(text)))
   {
-    DrawCharacter(canvas, left, top, character, ink);
+    DrawCharacter(canvas, left, top, cell.character, ink);
     left += CharacterWidth;
   }
 }
@@ -237,7 +262,7 @@ PaintText(Canvas & canvas, int left, int top, const std::string & text, const Co
 int
 WidthOf(const std::string & text)
 {
-  return CharacterWidth * static_cast<int>(CodePoints(Printable(text)).size());
+  return CharacterWidth * static_cast<int>(CellsOf(Printable(text)).size());
 }
 
 std::string
@@ -246,11 +271,9 @@ Shortened(const std::string & text, int width)
   if (WidthOf(text) <= width)
     return text;
   const std::string whole = Printable(text);
-  std::vector<std::size_t> starts;
-  for (std::size_t at = 0; at <= whole.size(); ++at)
-    if (at == whole.size() || StartsCharacter(whole[at]))
-      starts.push_back(at);
+  std::vector<Cell> cells = CellsOf(whole);
+  cells.push_back({ 0, whole.size() });
   const auto kept = static_cast<std::size_t>(std::max(width / CharacterWidth - 3, 0));
-  return whole.substr(0, starts[kept - kept / 2]) + "..." + whole.substr(starts[starts.size() - 1 - kept / 2]);
+  return whole.substr(0, cells[kept - kept / 2].start) + "..." + whole.substr(cells[cells.size() - 1 - kept / 2].start);
 }
 } // namespace gpudistance::app

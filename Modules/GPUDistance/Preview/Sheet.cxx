@@ -191,7 +191,7 @@ std::string
 Sheet::CaptionOf(const Panel & panel) const
 {
   const std::size_t axis = m_Framing.pose.axis[panel.plane];
-  const std::string place = Message("{} = {}", AxisNames[axis], m_Framing.cut[axis]);
+  std::string place = Message("{} = {}", AxisNames[axis], m_Framing.cut[axis]);
   if (m_Framing.pose.knowsSides)
     return Message("{}, {}", PlaneNames[panel.plane], place);
   if (SideOf(m_Framing.window, axis) > 1)
