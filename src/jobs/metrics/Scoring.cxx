@@ -84,8 +84,8 @@ public:
       image.count = 1;
       for (int axis = 0; axis < image.rank; ++axis)
         image.count *= image.size[axis] = size[axis];
-      const auto words = CeilDivide<std::int64_t>(image.count * PixelBytes(type), sizeof(std::uint32_t));
-      auto * const pixels = m_Workspace.Keep<std::uint32_t>(words);
+      const auto words = static_cast<std::int64_t>(CeilDivide(image.count * PixelBytes(type), sizeof(std::uint64_t)));
+      auto * const pixels = m_Workspace.Keep<std::uint64_t>(words);
       FillScratch(executor, pixels, words);
       const AxisOrder & order = counted.orders[0];
       image = order.Inverse().Apply(DenseLayout(order.Apply(image), pixels, type, executor.OwnMemory()));

@@ -1,5 +1,6 @@
 """NRRD and NIfTI files as pynrrd and nibabel write them, and our outputs as they read them."""
 
+import csv
 import gzip
 import shutil
 import zlib
@@ -284,9 +285,15 @@ def test_a_mask_in_each_volume_of_a_fourth_axis():
     scaled.to_filename("scaled.nii")
     sitk.WriteImage(sitk.ReadImage(save("in.nii", one_hot)), "in.mha")
     other = save("other.nii", np.roll(LABELS, 1, 0))
-    table = succeed("compare", save("labels.nii", LABELS), other, "--format", "csv")
+
+    def scores(*arguments):
+        """The formats round a grid's directions differently, which shows in the coordinates of a point."""
+        rows = list(csv.DictReader(succeed("compare", *arguments, "--format", "csv").splitlines()))
+        return rows, [float(row.pop(f"hausdorff_{axis}")) for row in rows for axis in "xyz"]
+
+    table, points = scores(save("labels.nii", LABELS), other)
     for name in ("in.nii", "in.mha", "scaled.nii", save("vectors.nii", one_hot[..., None, :])):
-        assert succeed("compare", name, other, "--channels", "--format", "csv") == table
+        assert scores(name, other, "--channels") == (table, pytest.approx(points, abs=1e-6))
 
 
 def test_a_nrrd_in_ras():
