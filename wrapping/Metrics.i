@@ -24,13 +24,6 @@
   $1 = &named;
 }
 
-%typemap(in) std::vector<double> const & furtherTolerances (std::vector<double> further)
-{
-  if (!itk::gpudistance_python::NumbersFromPython($input, further))
-    SWIG_fail;
-  $1 = &further;
-}
-
 %typemap(out) SWIGTYPE const & GetIgnoredLabel
 {
   $result = itk::gpudistance_python::ToPython(*$1);

@@ -195,6 +195,7 @@ SurfaceDistances(const ConstView & reference,
   if (options.usesDefaultTolerance)
     chosen.tolerance = DefaultToleranceFor(batch.Spacing(), options.millimetresPerUnit);
 
+  bool isLabelledInSheets = false;
   const auto steps = [&](const Call & call)
   {
     std::vector<SurfaceMetrics> rows;
@@ -205,7 +206,8 @@ SurfaceDistances(const ConstView & reference,
     for (std::int64_t item = 0; item < items; ++item)
     {
       parts.Next(item, items);
-      std::vector<SurfaceMetrics> own = ScoreImages(reader.Read(item), chosen, call);
+      auto [own, isInSheets] = ScoreImages(reader.Read(item), chosen, call);
+      isLabelledInSheets |= isInSheets;
       for (SurfaceMetrics & row : own)
         row.item = item;
       if (rows.empty())
@@ -226,6 +228,10 @@ SurfaceDistances(const ConstView & reference,
   if (options.pairs.empty() && batch.Count() == 1)
     if (std::string unpaired = DescribeUnpaired(metrics, context.names); !unpaired.empty())
       report.warnings.push_back(std::move(unpaired));
+  if (isLabelledInSheets && options.weighting == Weighting::Area)
+    report.warnings.emplace_back(
+      "the reference's labels are only thin sheets beside ignored voxels, as when single slices "
+      "are labelled, so by area little or none of their surface counts; weight by voxels");
   if (std::isnan(chosen.tolerance) &&
       std::any_of(metrics.begin(), metrics.end(), [](const SurfaceMetrics & row) { return std::isnan(row.tolerance); }))
     report.warnings.push_back(Message("the voxels are under ",

@@ -176,7 +176,7 @@ PlanRows(const CountedImages & counted, const SurfaceOptions & options)
 }
 } // namespace
 
-std::vector<SurfaceMetrics>
+ScoredImages
 ScoreImages(const ImagePair & images, const SurfaceOptions & options, const Call & call)
 {
   Progress::Parts parts(call.progress);
@@ -186,7 +186,7 @@ ScoreImages(const ImagePair & images, const SurfaceOptions & options, const Call
     options.ignoredLabel ? counted.Withdraw(*options.ignoredLabel) : std::nullopt;
   std::vector<SurfaceMetrics> rows = PlanRows(counted, options);
   if (rows.empty())
-    return rows;
+    return {};
 
   parts.NextUpTo(1);
   if (!ignored && options.regions.empty())
@@ -194,7 +194,7 @@ ScoreImages(const ImagePair & images, const SurfaceOptions & options, const Call
     const auto countOf = [&](std::size_t row, int side) -> const LabelCount &
     { return counted.CountOf(rows[row].labels, side); };
     MeasureRows(counted, countOf, options, call, rows);
-    return rows;
+    return { std::move(rows) };
   }
 
   const std::vector<Layer> layers = PlanLayers(counted, rows, options);
@@ -208,6 +208,8 @@ ScoreImages(const ImagePair & images, const SurfaceOptions & options, const Call
   const auto isAbsent = [](const SurfaceMetrics & row) { return row.referenceVoxels + row.predictionVoxels == 0; };
   if (options.pairs.empty() && options.regions.empty())
     rows.erase(std::remove_if(rows.begin(), rows.end(), isAbsent), rows.end());
-  return rows;
+  const std::vector<LabelCount> & labels = counted.statistics[0].labels;
+  const auto isSheet = [](const LabelCount & count) { return count.surfaceVoxels == count.voxels; };
+  return { std::move(rows), ignored && !labels.empty() && std::all_of(labels.begin(), labels.end(), isSheet) };
 }
 } // namespace gpudistance

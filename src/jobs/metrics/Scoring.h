@@ -6,8 +6,16 @@
 
 namespace gpudistance
 {
-/** Returns a row for each pair of labels and each region in two images. */
-std::vector<SurfaceMetrics>
+struct ScoredImages
+{
+  /** One for each pair of labels and each region. */
+  std::vector<SurfaceMetrics> rows;
+  /** Whether the reference has ignored voxels, and labels of which none has an inside, as when only single slices are
+   * labelled. */
+  bool isLabelledInSheets = false;
+};
+
+ScoredImages
 ScoreImages(const ImagePair & images, const SurfaceOptions & options, const Call & call);
 } // namespace gpudistance
 

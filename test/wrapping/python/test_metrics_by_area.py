@@ -1,5 +1,6 @@
 """Metrics by area, regions and the ignored label, beside DeepMind's surface-distance and masks made by hand."""
 
+import contextlib
 import math
 
 import numpy as np
@@ -88,6 +89,7 @@ def test_regions_equal_their_masks(route, weighting):
         assert rows[name] == mask | {"label": name, "prediction_label": name}
 
 
+@pytest.mark.filterwarnings("error:the reference")
 @pytest.mark.parametrize("weighting", ["voxels", "area"])
 def test_a_perfect_prediction_stays_perfect_around_ignored_voxels(route, weighting):
     truth = np.pad(np.ones((8, 6, 6), "u1"), 2)
@@ -97,7 +99,8 @@ def test_a_perfect_prediction_stays_perfect_around_ignored_voxels(route, weighti
     assert list(rows) == [1]
     assert figures(rows[1], "dice", "hausdorff", "reference_voxels", "prediction_voxels") == [1, 0, 144, 144]
     # Every corner of a single slice touches an ignored voxel.
-    row = score(route, thirds, truth, ignore=4, weighting=weighting)[1]
+    with pytest.warns(match="weight by voxels") if weighting == "area" else contextlib.nullcontext():
+        row = score(route, thirds, truth, ignore=4, weighting=weighting)[1]
     assert figures(row, "dice", "hausdorff") == pytest.approx(
         [1, 0 if weighting == "voxels" else math.nan], nan_ok=True
     )
