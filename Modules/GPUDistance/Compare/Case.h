@@ -108,6 +108,8 @@ struct ScoredCase
   std::set<LabelChoice> unusedTolerances;
   /** The numbers in the user's regions that neither image holds. */
   std::set<std::int64_t> absentMembers;
+  /** Whether the user has chosen a label to ignore that the reference does not hold. */
+  bool lacksIgnored = false;
   /** The unit of the spacing and of all distances, as in Geometry. */
   double unit = 1;
   /** The distance from one corner of the whole reference image to the opposite corner. */

@@ -145,6 +145,18 @@ WarnOfAbsentMembers(const Scores & scores, const Reporter & reporter)
                     scores.cases.size() > 1 ? ", and in no other case" : "");
   }
 }
+
+void
+WarnOfAbsentIgnored(const Scores & scores, const Reporter & reporter)
+{
+  const std::optional<LabelChoice> & ignored = scores.scoring.ignored;
+  const auto lacksIt = [](const ScoredCase & scored) { return scored.lacksIgnored; };
+  if (ignored && !scores.cases.empty() && std::all_of(scores.cases.begin(), scores.cases.end(), lacksIt))
+    reporter.Warn("--ignore has no effect, since label {} is not in {}{}",
+                  ChoiceText(*ignored),
+                  scores.cases.front().files.reference,
+                  scores.cases.size() > 1 ? ", and in no other reference" : "");
+}
 } // namespace
 
 Scores
@@ -175,6 +187,7 @@ RunComparison(const Comparison & comparison, const Reporter & reporter, const Ca
                   UnitText(UnitOf(scores.cases)));
   WarnOfUnusedTolerances(scores, reporter);
   WarnOfAbsentMembers(scores, reporter);
+  WarnOfAbsentIgnored(scores, reporter);
   return scores;
 }
 } // namespace gpudistance::app

@@ -131,6 +131,18 @@ ReadIfLabelled(const Path & file)
 }
 } // namespace
 
+bool
+RegionChoice::Holds(const LabelChoice & label) const
+{
+  return std::count(labels.begin(), labels.end(), label) > 0;
+}
+
+bool
+RegionChoice::Covers(const RegionChoice & other) const
+{
+  return std::all_of(other.labels.begin(), other.labels.end(), [&](const LabelChoice & label) { return Holds(label); });
+}
+
 const RegionChoice *
 FindRegion(const std::vector<RegionChoice> & regions, const LabelChoice & name)
 {
@@ -142,8 +154,7 @@ FindRegion(const std::vector<RegionChoice> & regions, const LabelChoice & name)
 bool
 Dataset::Lists(std::int64_t label) const
 {
-  const auto holdsIt = [&](const RegionChoice & region)
-  { return std::count(region.labels.begin(), region.labels.end(), LabelChoice(label)) > 0; };
+  const auto holdsIt = [&](const RegionChoice & region) { return region.Holds(label); };
   return names.count(label) > 0 || std::any_of(regions.begin(), regions.end(), holdsIt);
 }
 
@@ -154,6 +165,20 @@ Dataset::LabelNamed(const std::string & name) const
     if (known == name)
       return label;
   return std::nullopt;
+}
+
+std::set<std::int64_t>
+Dataset::OwnLabelsOf(const RegionChoice & region) const
+{
+  std::set<std::int64_t> own;
+  for (const LabelChoice & label : region.labels)
+  {
+    const auto takesIt = [&](const RegionChoice & inner)
+    { return inner.Holds(label) && region.Covers(inner) && !inner.Covers(region); };
+    if (names.count(std::get<std::int64_t>(label)) == 0 && std::none_of(regions.begin(), regions.end(), takesIt))
+      own.insert(std::get<std::int64_t>(label));
+  }
+  return own;
 }
 
 Dataset
@@ -169,10 +194,15 @@ ReadDataset(const Path & file)
 std::optional<Dataset>
 FindDataset(const Path & folder, const Reporter & reporter)
 {
-  for (const Path & place : { folder, folder / ".." })
+  std::error_code error;
+  std::vector<Path> places{ folder, (folder / "..").lexically_normal() };
+  // The system follows a link before it goes up, and so arrives in another folder than the path's text does.
+  if (const Path parent = canonical(folder / "..", error); !error && !equivalent(parent, places.back(), error))
+    places.push_back(parent);
+  for (const Path & place : places)
   {
     const Path file = (place / "dataset.json").lexically_normal();
-    if (std::error_code error; !exists(file, error))
+    if (!exists(file, error))
       continue;
     if (std::optional<Dataset> dataset = ReadIfLabelled(file))
       return dataset;

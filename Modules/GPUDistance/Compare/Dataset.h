@@ -5,6 +5,8 @@
 #include "Support/LabelChoice.h"
 #include "Support/Reporter.h"
 
+#include <set>
+
 /** \file
  * Reads the `labels` of a `dataset.json`. nnU-Net maps each name to a label or to a list of labels, and the Medical
  * Segmentation Decathlon maps each label to a name. */
@@ -18,6 +20,13 @@ struct RegionChoice
   std::vector<LabelChoice> labels;
   /** Whether the data set defines it. Its labels are then the data set's numbers. */
   bool isFromDataset = false;
+
+  [[nodiscard]] bool
+  Holds(const LabelChoice & label) const;
+
+  /** Whether it holds every label of the other region. */
+  [[nodiscard]] bool
+  Covers(const RegionChoice & other) const;
 };
 
 /** Returns the region that has this name, or null. */
@@ -41,14 +50,19 @@ struct Dataset
   /** Returns the lowest label that has this name. */
   [[nodiscard]] std::optional<std::int64_t>
   LabelNamed(const std::string & name) const;
+
+  /** The labels of a region that have no name, and lie in no smaller region within it. An image may call them by the
+   * region's name, as KiTS calls label 1 of the region "kidney". */
+  [[nodiscard]] std::set<std::int64_t>
+  OwnLabelsOf(const RegionChoice & region) const;
 };
 
 /** Reads a file that the user has named. Throws if it is malformed, or has no labels. */
 Dataset
 ReadDataset(const Path & file);
 
-/** Reads the `dataset.json` in a folder, or else the one in its parent. Other programs use that name too, so a file
- * without labels is passed over with a warning. Throws if the file is malformed. */
+/** Reads the `dataset.json` in a folder, or else in its parent, or else beside a link's target. Other programs use that
+ * name too, so a file without labels is passed over with a warning. Throws if the file is malformed. */
 std::optional<Dataset>
 FindDataset(const Path & folder, const Reporter & reporter);
 } // namespace gpudistance::app

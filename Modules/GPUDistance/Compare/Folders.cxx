@@ -101,6 +101,40 @@ List(const Path & folder)
 }
 
 bool
+IsPreview(const Path & file)
+{
+  return file.filename().string().rfind("preview", 0) == 0 &&
+         (FindFormat(file) == nullptr || FormatOf(file).family == Family::Png);
+}
+
+Path
+FolderOfMasks(const Path & caseFolder)
+{
+  std::error_code error;
+  return is_directory(caseFolder / "segmentations", error) ? caseFolder / "segmentations" : caseFolder;
+}
+
+/** Returns the label map of a case's folder that holds no other image but the scan. Any other path stays as it is. */
+Path
+LabelMapOr(const Path & side)
+{
+  if (std::error_code error; !is_directory(side, error))
+    return side;
+  try
+  {
+    std::vector<Path> images = MasksIn(side);
+    const auto isScan = [](const Path & file) { return CaseName(file) == "imaging"; };
+    images.erase(std::remove_if(images.begin(), images.end(), isScan), images.end());
+    const std::string name = images.size() == 1 ? CaseName(images.front()) : "";
+    return name == "segmentation" || name == "segmentations" ? images.front() : side;
+  }
+  catch (const Failure &) // The case reports this when it is opened.
+  {
+    return side;
+  }
+}
+
+bool
 HoldsMasks(const Path & folder)
 {
   try
@@ -151,6 +185,28 @@ AddCases(Listing & listing, const Path & folder, const std::set<Path> & cases)
       listing.subfolders.empty() ? "" : ", and none of its sub-folders has the name of a case in the other folder");
 }
 
+/** Whether an image or a sub-folder of one listing has the name of one in the other. */
+bool
+ShareAName(const Listing & one, const Listing & other)
+{
+  std::set<std::string> names;
+  for (const auto & images : one.images)
+    names.insert(images.first);
+  for (const Path & folder : one.subfolders)
+    names.insert(folder.filename().string());
+  const auto isImage = [&](const auto & images) { return names.count(images.first) > 0; };
+  const auto isFolder = [&](const Path & folder) { return names.count(folder.filename().string()) > 0; };
+  return std::any_of(other.images.begin(), other.images.end(), isImage) ||
+         std::any_of(other.subfolders.begin(), other.subfolders.end(), isFolder);
+}
+
+void
+ForgetPreviews(Listing & listing)
+{
+  for (auto images = listing.images.begin(); images != listing.images.end();)
+    images = IsPreview(*images->second.begin()) ? listing.images.erase(images) : std::next(images);
+}
+
 FailedCase
 Unpaired(const std::string & name, const Path & file, const Path & otherFolder, bool isAmbiguous)
 {
@@ -176,21 +232,39 @@ CaseName(const Path & file)
 std::vector<Path>
 MasksIn(const Path & caseFolder)
 {
-  std::error_code error;
-  const Path folder = is_directory(caseFolder / "segmentations", error) ? caseFolder / "segmentations" : caseFolder;
+  const Path folder = FolderOfMasks(caseFolder);
   std::vector<Path> masks;
   for (const auto & [name, files] : List(folder).images)
     for (const Path & file : files)
-      if (name.rfind("preview", 0) != 0 || FormatOf(file).family != Family::Png)
+      if (!IsPreview(file))
         masks.push_back(folder / file);
   return masks;
 }
 
-Pairing
-PairFolders(const Path & reference, const Path & prediction, const Reporter & reporter)
+void
+CheckMasksAreReadable(const Path & caseFolder)
 {
+  for (const auto & [name, file] : List(FolderOfMasks(caseFolder)).others)
+    if (!IsPreview(file))
+      throw Failure("{} is in no format that can be read; convert it or, if it is no mask, move it away", file);
+}
+
+Pairing
+PairFolders(const Path & referenceFolder, const Path & predictionFolder, const Reporter & reporter)
+{
+  Path reference = referenceFolder;
+  Path prediction = predictionFolder;
   Listing references = List(reference);
   Listing predictions = List(prediction);
+  if (!ShareAName(references, predictions))
+    for (auto [folder, listing] : { std::pair(&reference, &references), std::pair(&prediction, &predictions) })
+      if (const Path masks = FolderOfMasks(*folder); masks != *folder)
+      {
+        *folder = masks;
+        *listing = List(masks);
+        ForgetPreviews(references);
+        ForgetPreviews(predictions);
+      }
   const std::set<Path> referenceCases = CaseFolders(references, predictions, prediction);
   const std::set<Path> predictionCases = CaseFolders(predictions, references, reference);
   AddCases(references, reference, referenceCases);
@@ -211,7 +285,8 @@ PairFolders(const Path & reference, const Path & prediction, const Reporter & re
     std::set<Path> & others = predictions.images[name];
     if (files.size() == 1 && others.size() == 1)
     {
-      pairing.cases.push_back({ name, reference / *files.begin(), prediction / *others.begin() });
+      pairing.cases.push_back(
+        { name, LabelMapOr(reference / *files.begin()), LabelMapOr(prediction / *others.begin()) });
       continue;
     }
     const bool isAmbiguous = !files.empty() && !others.empty();

@@ -37,12 +37,18 @@ CaseName(const Path & file);
 std::vector<Path>
 MasksIn(const Path & caseFolder);
 
+/** Throws if a file that lies among a case's masks is in an unknown format, and no readable mask has its name. */
+void
+CheckMasksAreReadable(const Path & caseFolder);
+
 /** Pairs the images that lie directly in two folders by their CaseName(). Where a folder has several images of one
  * case, they are paired by their whole names. A sub-folder stands for an image if the other folder has a case of its
- * name. A file in an unknown format is a failed case, unless its folder also has an image of that case. Hidden files,
- * notes, tables and a header's data files are left out. Throws if there is no pair. */
+ * name, and one that holds a label map as KiTS has it stands for that file. A folder whose own images have no partners
+ * stands for its sub-folder `segmentations`. A file in an unknown format is a failed case, unless its folder also has
+ * an image of that case. Hidden files, notes, tables and a header's data files are left out. Throws if there is no
+ * pair. */
 Pairing
-PairFolders(const Path & reference, const Path & prediction, const Reporter & reporter);
+PairFolders(const Path & referenceFolder, const Path & predictionFolder, const Reporter & reporter);
 } // namespace gpudistance::app
 
 #endif

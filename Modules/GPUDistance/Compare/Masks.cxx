@@ -71,7 +71,8 @@ RunsOfMask(const Volume & mask, const Path & file)
         break;
       if (value != 0 && *start != value)
         throw Failure("{} holds both {} and {}, and a case's folder must hold one mask in each file; move it away, "
-                      "or move the masks into a sub-folder \"segmentations\"",
+                      "move the masks into a sub-folder \"segmentations\" or, if it is the case's label map, name it "
+                      "\"segmentation\"",
                       file,
                       NumberText(value),
                       NumberText(*start));
@@ -90,6 +91,7 @@ OpenMasks(Segmentation & side, const Settings & settings)
 {
   if (AsPixel<std::int64_t>(settings.foreground.background) != 0)
     throw UsageError("{} is a folder of masks, whose background is 0; leave --background out", side.file);
+  CheckMasksAreReadable(side.file);
   side.isMaskFolder = true;
   std::int64_t number = 0;
   for (const Path & file : MasksIn(side.file))

@@ -67,16 +67,15 @@ SharesAName(const Dataset & dataset, const Segmentation & side)
   return std::any_of(side.segments.begin(), side.segments.end(), isListed);
 }
 
-/** Whether nothing shows that the image numbers its labels in another way than the data set. */
-bool
-NumbersAlike(const Dataset & dataset, const Segmentation & side)
+/** Lists the data set's regions, to follow a list of names in a message. */
+std::string
+RegionsText(const LoadedCase & loaded)
 {
-  const auto differs = [&](const Segment & segment)
-  {
-    const auto listed = dataset.names.find(segment.number);
-    return dataset.LabelNamed(segment.name) && (listed == dataset.names.end() || listed->second != segment.name);
-  };
-  return !side.isMaskFolder && std::none_of(side.segments.begin(), side.segments.end(), differs);
+  std::string text;
+  if (loaded.dataset != nullptr)
+    for (const RegionChoice & region : loaded.dataset->regions)
+      text += Message("{}\"{}\"", text.empty() ? ", and the data set's regions are " : ", ", region.name);
+  return text;
 }
 
 void
@@ -127,6 +126,20 @@ ApplyDataset(LoadedCase & loaded, const Dataset & dataset)
 }
 } // namespace
 
+bool
+NumbersAlike(const Dataset & dataset, const Segmentation & side)
+{
+  const auto differs = [&](const Segment & segment)
+  {
+    if (const auto listed = dataset.names.find(segment.number); dataset.LabelNamed(segment.name))
+      return listed == dataset.names.end() || listed->second != segment.name;
+    const RegionChoice * region = FindRegion(dataset.regions, segment.name);
+    return region != nullptr && region->labels != std::vector<LabelChoice>{ segment.number } &&
+           dataset.OwnLabelsOf(*region).count(segment.number) == 0;
+  };
+  return !side.isMaskFolder && std::none_of(side.segments.begin(), side.segments.end(), differs);
+}
+
 void
 SettleNames(LoadedCase & loaded, const Scoring & scoring)
 {
@@ -173,38 +186,26 @@ NumberOf(const LoadedCase & loaded,
   const Segmentation & other = &side == &loaded.reference ? loaded.prediction : loaded.reference;
   const Segmentation & namer = !HasNames(side) && HasLabelTable(other) ? other : side;
   if (!HasNames(namer))
-    throw Failure("{}, and {} holds no names; give the label's number", start, side.file);
+    throw Failure("{}, and {} holds no names{}; give the label's number", start, side.file, RegionsText(loaded));
   const std::vector<std::int64_t> numbers = NumbersNamed(namer.segments, name);
   if (numbers.size() > 1)
     throw Failure("{}, which in {} is {} and {}; give a number", start, namer.file, numbers[0], numbers[1]);
   if (!numbers.empty())
     return numbers.front();
   if (&namer != &side || (!HasNames(other) && HasLabelTable(side)))
-    throw Failure("{}, which is not in {}; that has {}", start, namer.file, NamesText(namer.segments));
+    throw Failure(
+      "{}, which is not in {}; that has {}", start, namer.file, NamesText(namer.segments) + RegionsText(loaded));
   if (side.hasBorrowedNames && !loaded.pairsByName)
-    throw Failure("{}, which is not in {}; that has {}", start, loaded.dataset->file, NamesText(side.segments));
+    throw Failure("{}, which is not in {}; that has {}",
+                  start,
+                  loaded.dataset->file,
+                  NamesText(side.segments) + RegionsText(loaded));
 
   const std::size_t earlier = side.absentNames.size();
   const std::int64_t number = AbsentNumber(side, name);
   if (side.absentNames.size() > earlier)
     reporter.Warn("{}, which is not in {}; that has {}", start, side.file, NamesText(side.segments));
   return number;
-}
-
-std::optional<std::int64_t>
-NumberOfListed(const Dataset & dataset, const Segmentation & side, std::int64_t listed)
-{
-  if (NumbersAlike(dataset, side))
-    return listed;
-  const auto name = dataset.names.find(listed);
-  if (name == dataset.names.end())
-    throw Failure("{} numbers its labels in another way than {}, which has no name for label {}; give the regions "
-                  "with --region, by their labels' names",
-                  side.file,
-                  dataset.file,
-                  listed);
-  const std::vector<std::int64_t> numbers = NumbersNamed(side.segments, name->second);
-  return numbers.empty() ? std::nullopt : std::optional(numbers.front());
 }
 
 std::string
@@ -221,9 +222,14 @@ CheckMasksHavePartners(const LoadedCase & loaded)
 {
   if (loaded.pairsByName || !(loaded.reference.isMaskFolder || loaded.prediction.isMaskFolder))
     return;
+  const Segmentation & masks = loaded.reference.isMaskFolder ? loaded.reference : loaded.prediction;
+  const Segmentation & image = loaded.reference.isMaskFolder ? loaded.prediction : loaded.reference;
+  const std::string ofOnlyImage =
+    Message("; if {} is a label map and no mask, name it \"segmentation\"", masks.readers.front().GetPath());
   throw CannotCompare(loaded.files,
                       Message("masks are paired by name, and {} holds no names; give its names in a file with "
-                              "--dataset, or pair each mask with a label by --pair",
-                              (loaded.reference.isMaskFolder ? loaded.prediction : loaded.reference).file));
+                              "--dataset, or pair each mask with a label by --pair{}",
+                              image.file,
+                              masks.readers.size() == 1 ? ofOnlyImage : ""));
 }
 } // namespace gpudistance::app

@@ -31,10 +31,9 @@ NumberOf(const LoadedCase & loaded,
          const LabelChoice & choice,
          const Reporter & reporter);
 
-/** Returns the label that stands for one of the data set's labels in an image, which may number its labels in another
- * way. Returns nothing if the image has no such label. */
-std::optional<std::int64_t>
-NumberOfListed(const Dataset & dataset, const Segmentation & side, std::int64_t listed);
+/** Whether nothing shows that the image numbers its labels in another way than the data set. */
+bool
+NumbersAlike(const Dataset & dataset, const Segmentation & side);
 
 /** Says which names each of the two images has, for a message. */
 std::string

@@ -21,21 +21,125 @@ Append(Numbers & numbers, const Numbers & more)
       numbers.push_back(number);
 }
 
-/** An image that numbers its labels in its own way may hold a data set's region as one segment of that name. */
-Numbers
-NumbersOfListed(const LoadedCase & loaded, const Segmentation & side, const RegionChoice & region)
+std::string
+LabelsText(const std::set<std::int64_t> & labels)
 {
-  Numbers numbers = side.hasBorrowedNames ? Numbers() : NumbersNamed(side.segments, region.name);
-  if (numbers.empty())
-    for (const LabelChoice & label : region.labels)
-      if (const auto number = NumberOfListed(*loaded.dataset, side, std::get<std::int64_t>(label)))
-        Append(numbers, { *number });
+  std::string text;
+  for (const std::int64_t label : labels)
+    text += Message("{}{}", text.empty() ? "" : ", ", label);
+  return (labels.size() == 1 ? "label " : "labels ") + text;
+}
+
+/** The segments whose names mean nothing to the data set. */
+Segments
+UnlistedSegments(const Dataset & dataset, const Segmentation & side)
+{
+  Segments unlisted;
+  for (const Segment & segment : side.segments)
+    if (segment.number != 0 && !dataset.LabelNamed(segment.name) &&
+        FindRegion(dataset.regions, segment.name) == nullptr)
+      unlisted.push_back(segment);
+  return unlisted;
+}
+
+/** Finds a data set's region by names. A segment of a region's name may be all of that region or only its own labels.
+ * Its union with the region's other parts is right in both cases. Throws if a label without a name may be elsewhere. */
+Numbers
+NumbersByNames(const Dataset & dataset, const Segmentation & side, const RegionChoice & region)
+{
+  Numbers numbers = NumbersNamed(side.segments, region.name);
+  std::set<std::int64_t> unplaced;
+  for (const LabelChoice & label : region.labels)
+    if (const auto name = dataset.names.find(std::get<std::int64_t>(label)); name != dataset.names.end())
+      Append(numbers, NumbersNamed(side.segments, name->second));
+    else
+      unplaced.insert(std::get<std::int64_t>(label));
+
+  const Segments unlisted = UnlistedSegments(dataset, side);
+  for (const RegionChoice & inner : dataset.regions)
+    if (const Numbers parts = NumbersNamed(side.segments, inner.name); !parts.empty() && region.Covers(inner))
+    {
+      Append(numbers, parts);
+      if (unlisted.empty())
+        for (const LabelChoice & label : inner.labels)
+          unplaced.erase(std::get<std::int64_t>(label));
+      else if (const std::set<std::int64_t> own = dataset.OwnLabelsOf(inner); own.size() == 1)
+        unplaced.erase(*own.begin());
+    }
+  if (unplaced.empty() || (numbers.empty() && unlisted.empty()))
+    return numbers;
+
+  const std::string labels = LabelsText(unplaced);
+  if (unlisted.empty())
+    throw Failure(
+      "{0} has a part of \"{1}\" but no mask or segment of that name, and {2} has no name for that region's {3}; "
+      "add a mask or segment \"{1}\", which may be empty, or name {3} in that file",
+      side.file,
+      region.name,
+      dataset.file,
+      labels);
+  throw Failure("{0} has no name for {1} of the region \"{2}\", so nothing tells whether {3} of {4} belongs to it; "
+                "name {1} in that file, or pair the labels "
+                "with --pair and list the reference's with --region",
+                dataset.file,
+                labels,
+                region.name,
+                (unlisted.size() > 1 ? "any of " : "") + NamesText(unlisted),
+                side.file);
+}
+
+/** The labels of an image that make up one of the data set's regions. */
+Numbers
+NumbersOfListed(const Dataset & dataset, const Segmentation & side, const RegionChoice & region)
+{
+  if (!NumbersAlike(dataset, side))
+    return NumbersByNames(dataset, side, region);
+  Numbers numbers;
+  for (const LabelChoice & label : region.labels)
+    Append(numbers, { std::get<std::int64_t>(label) });
   return numbers;
 }
 
-/** The prediction's labels that one label of the reference is compared with. */
+/** The data set's ignored label in a reference, which lacks it if it has other numbers and no label of that name. */
+std::optional<std::int64_t>
+IgnoredNumber(const Dataset & dataset, const Segmentation & reference)
+{
+  if (!dataset.ignored || NumbersAlike(dataset, reference))
+    return dataset.ignored;
+  const Numbers numbers = NumbersNamed(reference.segments, dataset.names.at(*dataset.ignored));
+  return numbers.empty() ? std::nullopt : std::optional(numbers.front());
+}
+
+/** Looks up the name that one image has for a member of a region in the other image, `side`. An image with names of its
+ * own may lack the name. One with the data set's names may hold the member under a number, so that is an error. */
 Numbers
-PartnersOf(const LoadedCase & loaded, std::int64_t label)
+NumbersOfMember(LoadedCase & loaded, const Segmentation & side, const std::string & option, const std::string & name)
+{
+  const Segmentation & other = &side == &loaded.reference ? loaded.prediction : loaded.reference;
+  Numbers numbers = NumbersNamed(side.segments, name);
+  if (!numbers.empty())
+    return numbers;
+  if (side.hasBorrowedNames && !loaded.dataset->LabelNamed(name))
+    throw Failure("{} takes \"{}\", and {} has no label of that name, so nothing tells its number in {}; pair it with "
+                  "that number by --pair",
+                  option,
+                  name,
+                  loaded.dataset->file,
+                  side.file);
+  const std::set<std::string> own = NamesOf(side.segments);
+  const std::set<std::string> others = NamesOf(other.segments);
+  if (!std::includes(others.begin(), others.end(), own.begin(), own.end()))
+    loaded.warnings.insert(Message("{} takes \"{}\", which the {} lacks; if it has another name there, pair the two "
+                                   "with --pair",
+                                   option,
+                                   name,
+                                   &side == &loaded.reference ? "reference" : "prediction"));
+  return numbers;
+}
+
+/** The prediction's labels that one label of the reference is compared with. Throws if nothing tells them. */
+Numbers
+PartnersOf(LoadedCase & loaded, const std::string & option, std::int64_t label)
 {
   if (loaded.rows)
     for (const Row & row : *loaded.rows)
@@ -44,9 +148,32 @@ PartnersOf(const LoadedCase & loaded, std::int64_t label)
   CheckMasksHavePartners(loaded);
   if (!loaded.pairsByName)
     return { label };
-  if (const std::string name = NameOf(loaded.reference, label); !name.empty())
-    return NumbersNamed(loaded.prediction.segments, name);
-  return NameOf(loaded.prediction, label).empty() ? Numbers{ label } : Numbers();
+  const auto absent = loaded.reference.absentNames.find(label);
+  const std::string name =
+    absent != loaded.reference.absentNames.end() ? absent->second : NameOf(loaded.reference, label);
+  if (!name.empty())
+    return NumbersOfMember(loaded, loaded.prediction, option, name);
+  if (!loaded.prediction.isMaskFolder && NameOf(loaded.prediction, label).empty())
+    return { label };
+  throw Failure("{0} takes label {1}, which has no name in {2}, and so no partner among {3} of {4}; give it one with "
+                "--pair {1}=NAME, or correct the region",
+                option,
+                label,
+                loaded.reference.file,
+                NamesText(loaded.prediction.segments),
+                loaded.prediction.file);
+}
+
+/** The reference's labels that the user has paired with these of the prediction. */
+Numbers
+PairedWith(const LoadedCase & loaded, const Numbers & predicted)
+{
+  Numbers labels;
+  if (loaded.rows)
+    for (const Row & row : *loaded.rows)
+      if (std::count(predicted.begin(), predicted.end(), row.metrics.labels.prediction) > 0)
+        labels.push_back(row.metrics.labels.reference);
+  return labels;
 }
 
 void
@@ -60,8 +187,13 @@ AddMember(LoadedCase & loaded, LabelRegion & region, const LabelChoice & member,
     const Numbers others = NumbersNamed(loaded.prediction.segments, *name);
     if (own.empty() && others.empty())
       throw Failure("{} names \"{}\", but {}; correct the region", option, *name, WhatBothHave(loaded));
+    if (own.empty())
+      own = PairedWith(loaded, others);
     if (own.empty() && loaded.pairsByName)
+    {
+      own = NumbersOfMember(loaded, loaded.reference, option, *name);
       Append(region.predictionLabels, others);
+    }
     else if (own.empty())
     {
       CheckMasksHavePartners(loaded);
@@ -72,7 +204,7 @@ AddMember(LoadedCase & loaded, LabelRegion & region, const LabelChoice & member,
     own = { NumberOf(loaded, loaded.reference, option, member, reporter) };
   Append(region.labels, own);
   for (const std::int64_t label : own)
-    Append(region.predictionLabels, PartnersOf(loaded, label));
+    Append(region.predictionLabels, PartnersOf(loaded, option, label));
 }
 
 LabelRegion
@@ -89,8 +221,8 @@ RegionFor(LoadedCase & loaded, const RegionChoice & choice, const Scoring & scor
                   loaded.reference.file);
   else
   {
-    region.labels = NumbersOfListed(loaded, loaded.reference, choice);
-    region.predictionLabels = NumbersOfListed(loaded, loaded.prediction, choice);
+    region.labels = NumbersOfListed(*loaded.dataset, loaded.reference, choice);
+    region.predictionLabels = NumbersOfListed(*loaded.dataset, loaded.prediction, choice);
   }
   if (region.labels.empty())
     region.labels = { AbsentNumber(loaded.reference, choice.name) };
@@ -133,8 +265,8 @@ MatchRegions(LoadedCase & loaded, const Scoring & scoring, const Reporter & repo
   SurfaceOptions & options = loaded.options;
   if (scoring.ignored)
     options.ignoredLabel = NumberOf(loaded, loaded.reference, "--ignore", *scoring.ignored, reporter);
-  else if (loaded.dataset != nullptr && loaded.dataset->ignored)
-    options.ignoredLabel = NumberOfListed(*loaded.dataset, loaded.reference, *loaded.dataset->ignored);
+  else if (loaded.dataset != nullptr)
+    options.ignoredLabel = IgnoredNumber(*loaded.dataset, loaded.reference);
 
   if (loaded.dataset != nullptr || !scoring.ComparesAll())
     for (const RegionChoice & choice : scoring.ScoredRegions())

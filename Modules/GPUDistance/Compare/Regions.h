@@ -9,7 +9,7 @@
 namespace gpudistance::app
 {
 /** Sets the options' ignored label and regions. Needs no pixels, and follows the rows that the user has paired. Throws
- * for a name that neither image has. */
+ * for a name that neither image has, and for a member that cannot be told in one of them. */
 void
 MatchRegions(LoadedCase & loaded, const Scoring & scoring, const Reporter & reporter);
 

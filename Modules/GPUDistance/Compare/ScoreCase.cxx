@@ -132,6 +132,34 @@ CheckAgainstDataset(const Dataset & dataset, ScoredCase & scored)
   }
 }
 
+/** Suggests --pair if each side has a structure under a name that the other lacks. */
+void
+WarnOfUnpairedNames(const LoadedCase & loaded, ScoredCase & scored)
+{
+  Segments onlyInReference;
+  Segments onlyInPrediction;
+  for (const Row & row : scored.rows)
+    if (row.isKnownByName && loaded.prediction.absentNames.count(row.metrics.labels.prediction) > 0)
+      onlyInReference.push_back({ "", row.name });
+    else if (row.isKnownByName && loaded.reference.absentNames.count(row.metrics.labels.reference) > 0)
+      onlyInPrediction.push_back({ "", row.name });
+  if (!onlyInReference.empty() && !onlyInPrediction.empty())
+    scored.warnings.insert(Message("only the reference has {}, and only the prediction has {}; if they are the same "
+                                   "structures, pair them with --pair",
+                                   NamesText(onlyInReference),
+                                   NamesText(onlyInPrediction)));
+}
+
+/** A name that the reference lacks does not count, since it has had a warning. */
+bool
+LacksIgnored(const LoadedCase & loaded)
+{
+  const std::optional<std::int64_t> ignored = loaded.options.ignoredLabel;
+  const Segmentation & reference = loaded.reference;
+  return ignored && reference.absentNames.count(*ignored) == 0 &&
+         LabelsOf(reference, loaded.options.background).count(*ignored) == 0;
+}
+
 /** Drops the rows that neither image has, and warns of what suggests that the labels were paired wrongly. */
 void
 ReviewAllRows(const LoadedCase & loaded, const Scoring & scoring, const Reporter & reporter, ScoredCase & scored)
@@ -146,8 +174,13 @@ ReviewAllRows(const LoadedCase & loaded, const Scoring & scoring, const Reporter
       byNumber.push_back(row.metrics);
   if (const std::string unpaired = DescribeUnpaired(byNumber, ContextOf(scoring).names); !unpaired.empty())
     scored.warnings.insert(unpaired);
+  if (loaded.dataset != nullptr || loaded.reference.isMaskFolder || loaded.prediction.isMaskFolder)
+    WarnOfUnpairedNames(loaded, scored);
   if (rows.empty())
-    reporter.Warn("neither {} nor {} has a label", loaded.files.reference, loaded.files.prediction);
+    reporter.Warn("neither {} nor {} has a label{}",
+                  loaded.files.reference,
+                  loaded.files.prediction,
+                  loaded.options.ignoredLabel ? " outside the ignored voxels; --ignore none scores those too" : "");
   if (loaded.reference.hasBorrowedNames)
     CheckAgainstDataset(*loaded.dataset, scored);
 }
@@ -161,6 +194,7 @@ ScoreCase(const LoadedCase & loaded, const Scoring & scoring, const Reporter & r
   scored.spacing = loaded.options.sampling;
   scored.backend = Backend::CPU;
   scored.absentMembers = loaded.absentMembers;
+  scored.lacksIgnored = scoring.ignored && LacksIgnored(loaded);
   scored.unit = loaded.unit;
   scored.diagonal = DiagonalOf(loaded.reference.volume.geometry, scored.spacing);
   scored.frame = FrameOf(loaded);

@@ -90,6 +90,15 @@ def test_the_data_set_is_found_from_inside_the_folder(monkeypatch):
         assert report(*paths)["settings"]["dataset"] == "../dataset.json"
 
 
+def test_the_data_set_is_found_beside_a_links_target():
+    one_case()
+    describe(NNUNET)
+    Path("links").mkdir()
+    Path("links/truth").symlink_to("../truth")
+    for paths in (("links/truth", "guess"), ("links/truth/a.nii.gz", "guess/a.nii.gz")):
+        assert_organs(by_name(*paths))
+
+
 def test_another_file_or_none_can_be_named():
     folders = one_case()
     describe(BRATS)
@@ -136,6 +145,22 @@ def test_options_override_the_data_sets_ignored_label():
     assert [row["label"] for row in rows(*folders, "--ignore", "none")] == [1, 2, 3, 4]
     assert [row["label"] for row in rows(*folders, "--ignore", "core")] == [1, 3, 4]
     refuse("compare", "truth/a.nii.gz", "guess/a.nii.gz", "--label", 4, error=["dataset.json", "--ignore none"])
+
+
+def test_a_wholly_ignored_reference_is_called_so():
+    folders = one_case(np.full_like(A, 4))
+    describe(NNUNET | {"ignore": 4})
+    assert rows(*folders, warning=["outside the ignored voxels", "--ignore none"]) == []
+
+
+def test_a_typed_label_to_ignore_that_no_case_has_gets_a_warning():
+    folders = one_case()
+    describe(NNUNET | {"ignore": 9})
+    assert_organs(by_name(*folders))
+    assert_organs(by_name(*folders, "--ignore", 9, warning=["--ignore has no effect", "label 9"]))
+    save("truth/b.nii", np.where(UPPER, 9, A))
+    save("guess/b.nii", B)
+    assert_row(report(*folders, "--ignore", 9)["cases"][1]["labels"][0], by_voxels(A == 1, B == 1, UPPER))
 
 
 def test_a_label_without_surface_points_is_not_missed():
@@ -236,7 +261,7 @@ def test_masks_may_overlap_and_pair_by_name(backend):
     save_masks("guess/a", second | {"extra": B == 2})
     Image.fromarray(A[0]).save("guess/a/preview_total.png")
     Path("guess/a/statistics.json").write_text("{}")
-    scored = by_name("truth", "guess", "--backend", backend)
+    scored = by_name("truth", "guess", "--backend", backend, warning=['"only"', '"extra"', "--pair"])
     assert [scored.pop(name)["hausdorff"] for name in ("only", "extra")] == ["Infinity"] * 2
     assert_row(scored.pop("whole"), by_voxels(A > 0, B > 0))
     assert_organs(scored)
@@ -278,6 +303,42 @@ def test_a_mask_may_be_a_region_of_the_data_set():
     assert_row(scored[2], by_voxels(A > 1, B > 1))
 
 
+def test_masks_of_other_names_get_the_advice_to_pair_them():
+    save_masks("truth/a", organs(A))
+    save_masks("guess/a", organs(B))
+    Path("guess/a/rim.nii.gz").rename("guess/a/Rim.nii.gz")
+    rows("truth", "guess", warning=['reference has "rim"', 'prediction has "Rim"', "--pair"])
+    assert_row(*rows("truth", "guess", "--pair", "rim=Rim"), by_voxels(A == 3, B == 3))
+
+
+def test_an_unreadable_file_is_no_mask_if_it_is_a_preview_or_has_a_readable_twin():
+    save_masks("truth/a", organs(A))
+    save_masks("guess/a", organs(B))
+    for name in ("rim.npy", "preview.pdf"):
+        Path("guess/a", name).write_text("")
+    assert_organs(by_name("truth", "guess"))
+
+
+def test_a_cases_folder_may_hold_a_label_map_as_in_kits():
+    folders = make_folders()
+    save_masks("truth/a", {"labels": A})
+    save("guess/a.nii.gz", B)
+    assert all(words in failing(*folders)[1] for words in ("labels.nii.gz", "label map", '"segmentation"'))
+    Path("truth/a/labels.nii.gz").rename("truth/a/segmentation.nii.gz")
+    save("truth/a/imaging.nii.gz", 50 * A)
+    for label, row in zip(NAMES, rows(*folders), strict=True):
+        assert_row(row, by_voxels(label == A, label == B))
+
+
+def test_the_folders_of_one_totalsegmentator_case_pair_their_masks_as_cases():
+    save_masks("truth/segmentations", organs(A))
+    save("truth/ct.nii.gz", A)
+    save_masks("guess", organs(B))
+    Image.fromarray(A[0]).save("guess/preview_total.png")
+    scored = {case["case"]: case["labels"][0] for case in report("truth", "guess")["cases"]}
+    assert_organs(scored)
+
+
 def test_a_mask_may_be_ignored():
     save_masks("truth/a", organs(A) | {"unread": UPPER})
     save_masks("guess/a", organs(B))
@@ -305,6 +366,7 @@ SPOILERS = {
     "no mask": (lambda: save("guess/a/ct.nii.gz", A), ["ct.nii.gz", "holds both", "segmentations"]),
     "twice": (lambda: save("guess/a/rim.nii", A == 3), ["rim.nii", "rim.nii.gz", "both the mask"]),
     "cut off": (lambda: os.truncate("guess/a/rim.nii.gz", 200), ["rim.nii.gz", "cut off"]),
+    "unreadable": (lambda: Path("guess/a/rim.nii.gz").rename("guess/a/rim.npy"), ["rim.npy", "no format"]),
     "empty": (lambda: [file.unlink() for file in Path("guess/a").iterdir()], ["no mask", "guess/a"]),
     "absent": (lambda: shutil.rmtree("guess/a"), ['truth/a" has no partner']),
 }
