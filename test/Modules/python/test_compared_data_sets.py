@@ -169,7 +169,7 @@ def test_a_label_without_surface_points_is_not_missed():
     save("truth/b.nii", A)
     save("guess/b.nii", B)
     describe(NNUNET | {"ignore": 4})
-    scores = report(*folders, "--weighting", "area", "--label", 1)
+    scores = report(*folders, "--weighting", "area", "--label", 1, warning=["a.nii.gz", "thin sheets"])
     first, second = (case["labels"][0] for case in scores["cases"])
     (means,) = scores["summary"]["labels"]
     assert (first["dice"], first["hausdorff"], means["cases"], means["missed"]) == (1, "NaN", 2, 0)
