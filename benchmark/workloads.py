@@ -112,21 +112,22 @@ class Workloads:
         boxes = labels.boxes(*(image if self._xp is np else image.get() for image in images))
 
         def loop(score: Callable[..., list[float]]) -> tuple[float, list[float]]:
-            start, aparts = time.perf_counter(), []
+            spent, aparts = 0.0, []
             for label in np.random.default_rng(1).permutation(list(boxes)).tolist():
-                theirs = np.array(score([image[boxes[label]] == label for image in images], case.spacing))
+                # On the GPU the first of two calls may compile a kernel for the size of the label's box.
+                for _ in range(1 if self._xp is np else 2):
+                    start = time.perf_counter()
+                    theirs = np.array(score([image[boxes[label]] == label for image in images], case.spacing))
+                spent += time.perf_counter() - start
                 aparts.append(difference(_figures({label: rows[label]})[0, : len(theirs)], theirs))
-                if time.perf_counter() - start > LOOP_SECONDS[self._backend]:
+                if spent > LOOP_SECONDS[self._backend]:
                     break
-            return (time.perf_counter() - start) * len(boxes) / len(aparts), aparts
+            return spent * len(boxes) / len(aparts), aparts
 
         timings = {}
         for peer, score in self._peers.scores().items():
-            # The first calls load modules, or compile kernels.
-            if self._xp is np:
+            if self._xp is np:  # The first call loads modules.
                 score([np.pad(np.ones((3, 3, 3), bool), 1)] * 2, case.spacing)
-            else:
-                loop(score)
             scaled, aparts = loop(score)
             sampled = f", from {len(aparts)} of {len(boxes)} labels" if len(aparts) < len(boxes) else ""
             timings[peer + sampled] = scaled, float(np.max(aparts))

@@ -194,7 +194,10 @@ testing::AssertionResult
 RandomJob::Agree(const Values & actual, const Values & expected) const
 {
   const auto close = [this](double a, double b)
-  { return a == b || (std::isfinite(b) && std::abs(a - b) <= m_RelativeError * std::abs(b)); };
+  {
+    return a == b || (std::isnan(a) && std::isnan(b)) ||
+           (std::isfinite(b) && std::abs(a - b) <= m_RelativeError * std::abs(b));
+  };
   const auto [wrong, right] = std::mismatch(actual.begin(), actual.end(), expected.begin(), expected.end(), close);
   if (wrong == actual.end() && right == expected.end())
     return testing::AssertionSuccess();
