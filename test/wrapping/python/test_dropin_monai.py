@@ -94,8 +94,11 @@ def test_the_metrics_of_real_masks(device, name):
 
 @pytest.mark.parametrize("shape", [(2, 4, 9, 10, 11), (2, 3, 1, 30, 20), (2, 5, 31, 17)])
 @pytest.mark.parametrize("overlaps", [False, True])
-def test_classes_that_are_merged_as_on_a_gpu(device, monkeypatch, shape, overlaps):
-    monkeypatch.setattr("gpudistance.dropin.monai._batches._MERGING_DEVICES", ("cpu", "cuda"))
+@pytest.mark.parametrize("merge", ["_merged_on_cpu", "_merged_on_gpu"])
+def test_classes_are_merged_unless_they_overlap(device, monkeypatch, shape, overlaps, merge):
+    batches = importlib.import_module("gpudistance.dropin.monai._batches")
+    monkeypatch.setattr(batches, "_merged_on_cpu", getattr(batches, merge))
+    monkeypatch.setattr(batches, "_VOXELS_IN_PIECE", 250)
     y_pred, y = one_hot_batches(1, shape)
     y_pred[1, 1, ..., :3] += overlaps * (1 - y_pred[1, 1, ..., :3])
     for spacing in (None, [[0.7, 1.1, 2.5][: len(shape) - 2], [2] * (len(shape) - 2)]):

@@ -13,7 +13,7 @@ from ..._arrays import Array
 from ..._metrics import TorchPercentile
 from ...torch._tensors import running_options
 from .._surfaces import ROUNDING, score
-from ._batches import check_metric, item_spacings, masks, rows_of, without_ignored
+from ._batches import check_metric, item_spacings, mask_of, rows_of, scored_classes, without_ignored
 
 # The engine widens a tolerance by this factor.
 _SLACK = 1 + 1e-5
@@ -57,7 +57,7 @@ def compute_hausdorff_distance(
     check_metric(distance_metric)
     if percentile is not None and not 0 <= percentile <= 100:
         raise ValueError(f"percentile is {percentile}; give 0 to 100, or None for the maximum")
-    prediction, reference = masks(y_pred, y, include_background)
+    prediction, reference = scored_classes(y_pred, y, include_background)
     first = int(not include_background)
     directions = ["prediction_to_reference"] + ([] if directed else ["reference_to_prediction"])
     figure = "maximum" if percentile is None else "percentile"
@@ -96,7 +96,7 @@ def compute_average_surface_distance(
     The other parameters and the result are those of `compute_hausdorff_distance`.
     """
     check_metric(distance_metric)
-    prediction, reference = masks(y_pred, y, include_background)
+    prediction, reference = scored_classes(y_pred, y, include_background)
     first = int(not include_background)
 
     def mean(row: dict[str, Any]) -> Any:
@@ -105,7 +105,7 @@ def compute_average_surface_distance(
     values = []
     if per_component:
         for item, item_spacing in enumerate(item_spacings(spacing, prediction)):
-            for channel, pair in enumerate(zip(prediction[item], reference[item], strict=True)):
+            for channel, pair in enumerate(zip(mask_of(prediction[item]), mask_of(reference[item]), strict=True)):
                 present = [bool(mask.any()) for mask in pair]
                 if not all(present):
                     values.append(math.nan if any(present) else 0)
@@ -162,7 +162,7 @@ def compute_surface_dice(
             raise ValueError(f"{name} is a {type(given).__name__}; give a PyTorch tensor")
         if given.ndim not in (4, 5):
             raise ValueError(f"{name} has the shape {tuple(given.shape)}; give (B, C, H, W) or (B, C, H, W, D)")
-    prediction, reference = masks(*without_ignored(y_pred, y, ignore_index), include_background)
+    prediction, reference = scored_classes(*without_ignored(y_pred, y, ignore_index), include_background)
     if len(class_thresholds) != prediction.shape[1]:
         raise ValueError(
             f"class_thresholds has {len(class_thresholds)} numbers; "
