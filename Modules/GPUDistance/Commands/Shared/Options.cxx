@@ -14,11 +14,16 @@ CLI::Option *
 Declare(CLI::App & app, const Option & option)
 {
   const auto takeFlag = [&option] { option.take(""); };
-  const auto takeEach = [&option](const auto & texts) { std::for_each(texts.begin(), texts.end(), option.take); };
+  const auto takeEach = [&option](const CLI::results_t & texts)
+  {
+    std::for_each(texts.begin(), texts.end(), option.take);
+    return true;
+  };
   if (option.placeholder.empty() && option.name.front() == '-')
     return app.add_flag_callback(option.name, takeFlag, option.help);
+  // No option is declared as a vector, since CLI11 would then split a value in square brackets at its commas.
   CLI::Option * declared = option.isRepeatable
-                             ? app.add_option_function<std::vector<std::string>>(option.name, takeEach, option.help)
+                             ? app.add_option(option.name, takeEach, option.help)->take_all()
                              : app.add_option_function<std::string>(option.name, option.take, option.help);
   return declared->type_name(option.placeholder)->allow_extra_args(false);
 }
