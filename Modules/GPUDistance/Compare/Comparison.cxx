@@ -29,7 +29,8 @@ AreFolders(const Comparison & comparison)
   throw UsageError("{} is a folder and {} is a file; give two files, or two folders", folder, other);
 }
 
-/** A file that is merely found cannot describe images that are thresholded, or whose background is not its own. */
+/** Reads the data set's file that the user has named, or else looks for one. It does not look if the images are
+ * thresholded or their background is not 0, since their labels are then not the data set's. */
 void
 LoadDataset(const Comparison & comparison, const Reporter & reporter, Scores & scores)
 {

@@ -116,16 +116,15 @@ PlacesOf(const Segmentation & side)
 double
 IndexOfCorner(const Geometry & fixed, unsigned int axis, const Geometry & moving, unsigned int corner)
 {
-  std::array<Triple, 3> replaced = fixed.axes;
+  Triple apart{};
   for (unsigned int part = 0; part < 3; ++part)
   {
-    replaced[axis][part] = moving.origin[part] - fixed.origin[part];
+    apart[part] = moving.origin[part] - fixed.origin[part];
     for (unsigned int along = 0; along < 3; ++along)
       if ((corner >> along & 1) != 0)
-        replaced[axis][part] +=
-          moving.axes[along][part] * moving.spacing[along] * static_cast<double>(moving.size[along] - 1);
+        apart[part] += moving.axes[along][part] * moving.spacing[along] * static_cast<double>(moving.size[along] - 1);
   }
-  return Determinant(replaced) / Determinant(fixed.axes) / fixed.spacing[axis];
+  return StepsAlong(fixed, apart)[axis];
 }
 
 /** Where two NIfTI files each have two forms, qforms that line up must not hide a difference between the sforms. */

@@ -13,8 +13,6 @@
 #include "Segments/Layers.h"
 #include "Support/ItkWarnings.h"
 
-#include "gpudistance/Runtime.h"
-
 #include <algorithm>
 
 namespace gpudistance::app
@@ -203,7 +201,7 @@ ReadCase(LoadedCase & opened, const Scoring & scoring, const Reporter & reporter
       if (!side->isMaskFolder || IsNeeded(opened, side == &opened.reference, side->segments[at].number))
         parts.push_back({ side, at });
   RunInOrder(parts.size(),
-             scoring.context.threads > 0 ? scoring.context.threads : QueryCpu().threads,
+             ThreadsOf(scoring),
              std::numeric_limits<double>::infinity(),
              [&](std::size_t at) { return TaskFor(parts[at], scoring, reporter); });
 

@@ -171,7 +171,13 @@ ReviewAllRows(const LoadedCase & loaded, const Scoring & scoring, const Reporter
   std::vector<SurfaceMetrics> byNumber;
   for (const Row & row : rows)
     if (row.label && row.predictionLabel && !row.isKnownByName)
-      byNumber.push_back(row.metrics);
+    {
+      // A copy of the whole row would hold all its surface points.
+      SurfaceMetrics & counts = byNumber.emplace_back();
+      counts.labels = row.metrics.labels;
+      counts.referenceVoxels = row.metrics.referenceVoxels;
+      counts.predictionVoxels = row.metrics.predictionVoxels;
+    }
   if (const std::string unpaired = DescribeUnpaired(byNumber, ContextOf(scoring).names); !unpaired.empty())
     scored.warnings.insert(unpaired);
   if (loaded.dataset != nullptr || loaded.reference.isMaskFolder || loaded.prediction.isMaskFolder)

@@ -4,8 +4,6 @@
 #include "Support/Errors.h"
 #include "Support/System.h"
 
-#include "gpudistance/Runtime.h"
-
 #include <mutex>
 
 namespace gpudistance::app
@@ -30,10 +28,9 @@ public:
   {
     // The rest is left to other programs, and to cases that need more than their headers suggest.
     constexpr double shareOfMemory = 0.5;
-    const unsigned int threads = m_Scores.scoring.context.threads;
     ShowProgress(0, 0);
     RunInOrder(m_Cases.size(),
-               threads > 0 ? threads : QueryCpu().threads,
+               ThreadsOf(m_Scores.scoring),
                shareOfMemory * static_cast<double>(MemoryBytes()),
                [this](std::size_t at) { return TaskFor(at); });
   }

@@ -50,6 +50,12 @@ ContextOf(const Settings & settings, const Reporter & reporter)
   return context;
 }
 
+unsigned int
+ThreadsOf(const Settings & settings)
+{
+  return settings.context.threads > 0 ? settings.context.threads : QueryCpu().threads;
+}
+
 Extents
 SizeOf(const Geometry & geometry)
 {

@@ -51,6 +51,10 @@ SamplingOf(const Geometry & geometry, const Settings & settings);
 Context
 ContextOf(const Settings & settings, const Reporter & reporter = {});
 
+/** The number of threads that the user has chosen, or else one for each core. */
+unsigned int
+ThreadsOf(const Settings & settings);
+
 /** The image's length along each of its two or three axes. */
 Extents
 SizeOf(const Geometry & geometry);

@@ -12,20 +12,6 @@ namespace
  */
 constexpr double LargestCosine = 1e-4;
 
-/** Converts a displacement in space to one in voxels. */
-Triple
-InVoxels(const Triple & displacement, const Geometry & grid)
-{
-  Triple voxels{};
-  for (std::size_t axis = 0; axis < 3; ++axis)
-  {
-    std::array<Triple, 3> replaced = grid.axes;
-    replaced[axis] = displacement;
-    voxels[axis] = Determinant(replaced) / Determinant(grid.axes) / grid.spacing[axis];
-  }
-  return voxels;
-}
-
 /** The image's axes in their order, but with those of length 1 last. */
 std::array<std::size_t, 3>
 LongAxesFirst(const Geometry & geometry)
@@ -91,14 +77,14 @@ OverlayInSpace(Geometry image, Geometry grid)
   Triple apart{};
   for (std::size_t part = 0; part < 3; ++part)
     apart[part] = image.origin[part] - grid.origin[part];
-  const Triple start = InVoxels(apart, grid);
+  const Triple start = StepsAlong(grid, apart);
   std::transform(start.begin(), start.end(), overlay.start.begin(), [](double at) { return std::llround(at); });
 
   // An axis of length 1 may point anywhere, so it takes an axis that the others have left.
   std::vector<std::size_t> free{ 0, 1, 2 };
   for (const std::size_t axis : LongAxesFirst(image))
   {
-    const Triple way = InVoxels(image.axes[axis], grid);
+    const Triple way = StepsAlong(grid, image.axes[axis]);
     const auto isLess = [&](std::size_t a, std::size_t b) { return std::abs(way[a]) < std::abs(way[b]); };
     const auto along = std::max_element(free.begin(), free.end(), isLess);
     overlay.axis[axis] = *along;

@@ -33,6 +33,19 @@ Normal(const Triple & a, const Triple & b)
   return { cross[0] / length, cross[1] / length, cross[2] / length };
 }
 
+Triple
+StepsAlong(const Geometry & image, const Triple & vector)
+{
+  Triple steps{};
+  for (std::size_t axis = 0; axis < 3; ++axis)
+  {
+    std::array<Triple, 3> replaced = image.axes;
+    replaced[axis] = vector;
+    steps[axis] = Determinant(replaced) / Determinant(image.axes) / image.spacing[axis];
+  }
+  return steps;
+}
+
 std::string
 SizeText(const Geometry & geometry)
 {

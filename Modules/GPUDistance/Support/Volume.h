@@ -69,6 +69,10 @@ WithPixelType(PixelType type, const TFunction & function)
                         });
 }
 
+/** Expresses a vector in space as steps along the image's axes, by Cramer's rule. */
+Triple
+StepsAlong(const Geometry & image, const Triple & vector);
+
 /** Writes an image's size, such as `512 x 512 x 630`. */
 std::string
 SizeText(const Geometry & geometry);

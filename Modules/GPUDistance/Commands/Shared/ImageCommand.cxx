@@ -10,7 +10,6 @@
 #include "Support/Lengths.h"
 #include "Support/Numbers.h"
 
-#include "gpudistance/Runtime.h"
 #include "itksys/RegularExpression.hxx"
 
 #include <fmt/ostream.h>
@@ -277,14 +276,13 @@ ImageCommand::WriteOutputs(const LabelInput & input, const Result & result, cons
   if (previewFile)
     Write(DrawPreview(SceneOf(input, result)), *previewFile, true, staging);
   const KeptNames names = result.holdsLabels ? NamesToKeep(input, result.image, outputFile) : KeptNames();
-  const unsigned int threads = settings.context.threads > 0 ? settings.context.threads : QueryCpu().threads;
   Write(result.image,
         outputFile,
         m_Compress,
         staging,
         names.fields,
         input.reader.GetInspection().stored,
-        threads,
+        ThreadsOf(settings),
         names.table);
   staging.Commit();
 

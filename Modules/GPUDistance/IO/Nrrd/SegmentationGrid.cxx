@@ -83,20 +83,6 @@ ReferenceGeometryIn(const Fields & fields)
   return IsEmpty(extent) ? std::nullopt : std::optional(GeometryOf(extent, geometry));
 }
 
-/** Expresses a vector in space as steps along the image's axes, by Cramer's rule. */
-Triple
-StepsAlong(const Geometry & image, const Triple & vector)
-{
-  Triple steps{};
-  for (std::size_t axis = 0; axis < 3; ++axis)
-  {
-    std::array<Triple, 3> replaced = image.axes;
-    replaced[axis] = vector;
-    steps[axis] = Determinant(replaced) / Determinant(image.axes) / image.spacing[axis];
-  }
-  return steps;
-}
-
 /** Returns the box of the image's indices that `other` covers, if the grids line up. Axes may be flipped or swapped. */
 std::optional<Box>
 BoxCoveredBy(const Geometry & other, const Geometry & image)
