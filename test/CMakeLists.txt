@@ -8,8 +8,8 @@ include(GoogleTest)
 add_compile_definitions(GPUDISTANCE_TEST_DATA_DEFAULT="${PROJECT_SOURCE_DIR}/../shared/data")
 
 add_library(gpudistance_test_support STATIC
-  support/BruteForce.cxx support/Numbers.cxx support/RandomCase.cxx support/RandomLabels.cxx support/Route.cxx
-  support/Samples.cxx support/TestImage.cxx)
+  support/BruteForce.cxx support/ExpectedPoints.cxx support/Numbers.cxx support/RandomCase.cxx support/RandomLabels.cxx
+  support/Route.cxx support/Samples.cxx support/Surfaces.cxx support/TestImage.cxx)
 target_include_directories(gpudistance_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpudistance_test_support PUBLIC GPUDistance::Engine GTest::gtest)
 

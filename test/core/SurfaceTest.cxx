@@ -1,6 +1,6 @@
 // Dice and the surface metrics.
 #include "gpudistance/Surface.h"
-#include "support/RandomLabels.h"
+#include "support/Surfaces.h"
 
 #include <algorithm>
 #include <array>
@@ -11,22 +11,7 @@ namespace gpudistance::test
 {
 namespace
 {
-class Surfaces : public RouteTest
-{
-protected:
-  /** The route's output memory is the prediction's. */
-  std::vector<SurfaceMetrics>
-  Compare(TestImage reference, TestImage prediction, const SurfaceOptions & options = {})
-  {
-    std::vector<SurfaceMetrics> metrics(1);
-    SurfaceDistances(Placed(reference, engine.route.input).view,
-                     Placed(prediction, engine.route.output).view,
-                     metrics,
-                     options,
-                     engine.context);
-    return metrics;
-  }
-};
+using Surfaces = SurfaceRouteTest;
 
 TestImage
 Stroke(int last)
@@ -248,10 +233,7 @@ TEST_P(Surfaces, RandomImagesEqualBruteForce)
     Random random(8'000'000 + seed);
     const RandomLabels reference(random);
     SurfaceOptions options;
-    RandomLabels prediction =
-      seed % 2 == 0 ? PlaceAnywhere(random, reference, options) : RandomLabels(random, reference.size);
-    if (seed % 2 != 0)
-      prediction.spacing = reference.spacing;
+    const RandomLabels prediction = RandomPrediction(random, reference, seed % 2 == 0, options);
     const auto background = OneOf<double>(random, { 0, 0, 2 });
     options.background = background;
     options.percentile = OneOf<double>(random, { 0, 33.3, 95, 100 });

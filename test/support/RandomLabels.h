@@ -1,7 +1,6 @@
 #ifndef gpudistance_test_RandomLabels_h
 #define gpudistance_test_RandomLabels_h
 
-#include "gpudistance/Surface.h"
 #include "support/RandomCase.h"
 
 namespace gpudistance::test
@@ -43,10 +42,6 @@ struct RandomLabels
   double background = 0;
   Values chosen;
 };
-
-/** A prediction that is cropped, shifted, transposed and flipped. Its positions become the reference's. */
-RandomLabels
-PlaceAnywhere(Random & random, const RandomLabels & reference, SurfaceOptions & options);
 } // namespace gpudistance::test
 
 #endif
