@@ -28,8 +28,8 @@ struct PointNumbering
   }
 };
 
-/** Without `VPlaces`, it raises each tally's largest square. With it, it then finds the first point that has that
- * square. An item is a cluster. */
+/** The first step, without `VPlaces`, finds each tally's largest square. The second finds the first point that has
+ * that square. An item is a cluster. */
 template <bool VPlaces>
 struct FindFurthestTask
 {

@@ -195,7 +195,7 @@ private:
     m_Parts.NextUpTo(AfterSearch);
     m_Progress.BeginStep(1);
     SortTask sort = search.FindSquares(placeBits, m_Workspace.Keep<std::uint64_t>(points.pointLists.total));
-    m_Parts.NextUpTo(AfterSearch);
+    m_Parts.NextUpTo(AfterSearch); // Ends the search's step, so that the tasks below do not restart its progress.
     m_Executor.ForEach(FindFurthestTask<false>{ points, sort.keys, box, m_Tallies }, points.clusterLists.total);
     m_Executor.ForEach(FindFurthestTask<true>{ points, sort.keys, box, m_Tallies }, points.clusterLists.total);
     if (m_ByArea)

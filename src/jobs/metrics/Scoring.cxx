@@ -24,7 +24,7 @@ LabelsOf(const LabelRegion & region, int side)
   return side == 0 || region.predictionLabels.empty() ? region.labels : region.predictionLabels;
 }
 
-/** The last rows are the regions'. */
+/** Puts each row into a layer after all those that hold one of its labels. The regions' rows must come last. */
 std::vector<Layer>
 PlanLayers(const CountedImages & counted, const std::vector<SurfaceMetrics> & rows, const SurfaceOptions & options)
 {
