@@ -36,7 +36,11 @@ enum class Boundary : std::uint8_t
   Contour,
   /** Between the foreground and the background. The result is the distance to the foreground minus the distance to the
    * background, so no voxel lies on the boundary. */
-  Between
+  Between,
+  /** On the crossings. A crossing lies between two voxels that share a face, if one of them is foreground and the other
+   * is not: half-way in a mask, and by linear interpolation in a grey image at a level. The result is the distance to
+   * the nearest crossing, with the error of unequal spacing. */
+  Surface
 };
 
 GPUDISTANCE_EXPORT std::ostream &
@@ -71,6 +75,9 @@ struct SignedDistanceOptions : MapOptions
 {
   Boundary boundary = Boundary::Contour;
   bool insideIsPositive = false;
+  /** If this is set, the input is a grey image, and its foreground is the values above this level. NaN is outside, and
+   * a crossing beside NaN or infinity lies half-way. `labels` must then be empty, and `background` is not used. */
+  std::optional<double> level{};
 };
 
 struct LabelDistanceOptions : MapOptions

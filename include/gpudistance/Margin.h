@@ -2,6 +2,7 @@
 #define gpudistance_Margin_h
 
 #include "gpudistance/Context.h"
+#include "gpudistance/Distance.h"
 #include "gpudistance/Error.h"
 #include "gpudistance/Grid.h"
 #include "gpudistance/Value.h"
@@ -87,6 +88,9 @@ struct MarginOptions
   bool allAxesAreSpatial = false;
   /** The name of each axis in warnings. An empty list means x, y and z. */
   std::vector<std::string> axisNames{};
+  /** Boundary::Between measures the margin between voxel centres. Boundary::Surface measures it from a label's
+   * crossings, which lie half-way between its voxels and their neighbours of another value. */
+  Boundary boundary = Boundary::Between;
 };
 
 /** Grows or shrinks the labels of an image by a distance.

@@ -127,8 +127,8 @@ struct BasicView
   /** The distance between neighbours on each axis. An empty list means 1. Only an input's spacing is read. */
   std::vector<double> spacing;
   Memory memory = Memory::Host;
-  /** An empty list means perpendicular axes. Only an input's directions are read, and a sheared input gets a
-   * warning. */
+  /** An empty list means perpendicular axes. Only an input's directions are read. They matter only if the axes are
+   * sheared, as from a tilted gantry: distances are then measured with the true angles. */
   Directions directions;
   /** Whether every byte other than 0 counts as the label 1, in a UInt8 input of a distance map, margin or metric. */
   bool isBool = false;

@@ -53,7 +53,7 @@ operator<<(std::ostream & stream, Target target)
 std::ostream &
 operator<<(std::ostream & stream, Boundary boundary)
 {
-  return stream << (boundary == Boundary::Contour ? "contour" : "between");
+  return stream << (boundary == Boundary::Contour ? "contour" : boundary == Boundary::Between ? "between" : "surface");
 }
 
 Report
