@@ -8,7 +8,7 @@ from typing import Any
 
 from . import _axes, _engine
 from ._arrays import PIXEL_TYPES, Adapter, Array, DType
-from ._geometry import VoxelGrid
+from ._geometry import AXIS_NAMES, VoxelGrid
 from ._images import Itk, SimpleItk, is_from_itk
 from ._libraries import CuPy, Jax, PyTorch
 from ._monai import MetaTensor
@@ -144,6 +144,12 @@ class Call:
     def grids(self) -> Sequence[VoxelGrid | None]:
         return self.adapter.geometry.grids if self.adapter.geometry else [None]
 
+    def axis_names(self) -> list[str]:
+        """What the engine's warnings are to call each axis."""
+        geometry = self.adapter.geometry
+        names = dict(zip(geometry.space, AXIS_NAMES, strict=False)) if geometry else {}
+        return self.x_first([names.get(axis, f"axis {axis}") for axis in range(len(self.shape))])
+
     def check_spacing(self) -> None:
         if self.adapter.why_no_spacing:
             raise ValueError(f"{self.name} {self.adapter.why_no_spacing}; give its sampling, and its axes if need be")
@@ -161,7 +167,7 @@ class Call:
             self.check_spacing()
         else:
             given = _axes.spacing_by_axis(sampling, self.shape, self.spatial, geometry, as_in_scipy=as_in_scipy)
-        if geometry is None or not uses_geometry:
+        if geometry is None or not uses_geometry or geometry.is_in_voxels(given):
             self.engine_options = self._for_engine(given, [])
             return
 

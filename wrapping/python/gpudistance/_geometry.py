@@ -7,6 +7,9 @@ import numpy as np
 
 AXIS_NAMES = "xyz"
 
+# Keeps the numbers finite for a grid whose axes lie in one plane, which the engine then refuses.
+_LEAST_STRETCH = 1e-9
+
 
 @dataclasses.dataclass(frozen=True)
 class VoxelGrid:
@@ -30,6 +33,13 @@ class VoxelGrid:
         with np.errstate(invalid="ignore"):  # The engine refuses a spacing of 0, unless there is a sampling.
             return cls(spacing.tolist(), (steps / spacing[:, None]).tolist(), matrix[:, -1].tolist())
 
+    def unsheared(self, like: "VoxelGrid") -> "VoxelGrid":
+        """Moves this grid by the map of space that makes the axes of `like` perpendicular. Two grids still line up."""
+        _, stretches, axes = np.linalg.svd(np.nan_to_num(like.directions))
+        undo, shared = np.eye(len(self.origin)), slice(min(len(self.origin), len(like.origin)))
+        undo[shared, shared] = (axes.T / stretches.clip(_LEAST_STRETCH) @ axes)[shared, shared]
+        return VoxelGrid(self.spacing, (self.directions @ undo).tolist(), (self.origin @ undo).tolist())
+
 
 @dataclasses.dataclass(frozen=True)
 class ImageGeometry:
@@ -47,6 +57,8 @@ class ImageGeometry:
     has_two_orders: bool = False
     #: Whether the array's other axes are known to be a batch or channels. Otherwise the caller must say so.
     others_are_batch: bool = False
+    #: Whether a sampling of 1 asks for the voxels of a plain array, whose axes are perpendicular.
+    ones_mean_voxels: bool = False
     #: If the caller must name the spatial axes, the reason, worded to follow "the image" in an error.
     why_no_axes: str = ""
     #: A NIfTI file's qform, if it differs from the sform. Another program may have placed its copy by either.
@@ -56,6 +68,10 @@ class ImageGeometry:
     def space(self) -> list[int]:
         """The array's axes that are directions in space, x first."""
         return self.axes[: len(AXIS_NAMES)]
+
+    def is_in_voxels(self, sampling: list[float]) -> bool:
+        """Whether the caller's `sampling` replaces the angles between the axes too, and not only the spacing."""
+        return self.ones_mean_voxels and set(sampling) == {1}
 
     def spread(self, values: list[Any], rank: int, fill: Any) -> list[Any]:
         """Puts one of a grid's lists into array order, with `fill` for the axes that the grid lacks."""

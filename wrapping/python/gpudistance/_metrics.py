@@ -1,5 +1,6 @@
 """Dice and the surface metrics of two label images."""
 
+import dataclasses
 import math
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -88,11 +89,22 @@ def _share_order(ours: Adapter, theirs: Adapter) -> None:
             one.x_is_first = True
 
 
+def _unshear(*adapters: Adapter) -> None:
+    """Gives the images perpendicular axes, without changing how they line up."""
+    frames = next(adapter.geometry.grids for adapter in adapters if adapter.geometry)
+    for adapter in adapters:
+        if (geometry := adapter.geometry) is not None:
+            own, count = geometry.grids, max(len(frames), len(geometry.grids))
+            grids = [own[k % len(own)].unsheared(frames[k % len(frames)]) for k in range(count)]
+            other_grid = geometry.other_grid and geometry.other_grid.unsheared(frames[0])
+            adapter.geometry = dataclasses.replace(geometry, grids=grids, other_grid=other_grid)
+
+
 def _grid(call: Call, grid: VoxelGrid | None, unit: float, *, with_place: bool) -> Any:
-    """Returns the spacing and the place for the engine. Each axis that the grid lacks gets a coordinate of its own."""
+    """Returns the spacing, directions and origin. Each axis that the grid lacks gets a coordinate of its own."""
     geometry = call.adapter.geometry
     if geometry is None or grid is None:
-        return [], None
+        return [], [], None
     rank, own = len(call.shape), len(grid.spacing)
     others = iter(range(own, own + rank))
     order = [next(others) if at is None else at for at in call.x_first(geometry.spread(list(range(own)), rank, None))]
@@ -102,7 +114,7 @@ def _grid(call: Call, grid: VoxelGrid | None, unit: float, *, with_place: bool) 
     padding, scale = len(order) - own, geometry.unit / unit
     spacing = np.pad(np.multiply(grid.spacing, scale), (0, padding), constant_values=1)
     origin = np.pad(np.multiply(grid.origin, scale), (0, padding))
-    return spacing[order].tolist(), (origin.tolist(), directions[order].tolist()) if with_place else None
+    return spacing[order].tolist(), directions[order].tolist(), origin.tolist() if with_place else None
 
 
 def _grids(call: Call, other: Call, unit: float, *, with_place: bool) -> Any:
@@ -241,6 +253,8 @@ def surface_distances(
     known = ours.geometry or theirs.geometry
 
     call.configure(sampling, checked(options), uses_geometry=False)
+    if known and known.is_in_voxels(call.engine_options.spacing):
+        _unshear(ours, theirs)
     has_axes = "axes" in call.options
     if not has_axes and any(side != 1 for axis, side in enumerate(call.shape) if axis not in call.spatial):
         raise ValueError(

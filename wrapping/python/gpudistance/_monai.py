@@ -55,7 +55,13 @@ class MetaTensor(PyTorch):
                 f"give axes={tuple(space)} or axes={tuple(space[1:])}"
             )
             self.geometry = ImageGeometry(
-                space, grids, _unit(given.meta), others_are_batch=True, why_no_axes=why_no_axes if may_be_flat else ""
+                space,
+                grids,
+                _unit(given.meta),
+                others_are_batch=True,
+                # Augmentations shear the affine, and a loss that is meant to be in voxels must not depend on that.
+                ones_mean_voxels=True,
+                why_no_axes=why_no_axes if may_be_flat else "",
             )
 
     def finish(self, array: Array, result: Any) -> Any:

@@ -4,6 +4,7 @@
 #include "gpudistance/Surface.h"
 
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/tuple.h>
 
 #include <cmath>
 #include <memory>
@@ -12,8 +13,8 @@ namespace gpudistance::python
 {
 namespace
 {
-/** An image's spacing, which may be empty; and its origin and directions, if it has a place in space. */
-using Grid = std::pair<std::vector<double>, std::optional<std::pair<std::vector<double>, Directions>>>;
+/** An image's spacing and directions, which may be empty; and its origin, if it has a place in space. */
+using Grid = std::tuple<std::vector<double>, Directions, std::optional<std::vector<double>>>;
 
 /** Sharing the keys takes about as long as making this many rows. */
 constexpr std::size_t RowsWorthSharing = 64;
@@ -164,11 +165,13 @@ ConstView
 Place(const Array & image, const Grid & grid, std::optional<Placement> & placement)
 {
   ConstView view = image.GetView();
-  view.spacing = grid.first;
+  const auto & [spacing, directions, origin] = grid;
+  view.spacing = spacing;
+  view.directions = directions;
   view.size.resize(std::max(view.size.size(), view.spacing.size()), 1);
   view.stride.resize(view.size.size());
-  if (grid.second)
-    placement = { grid.second->first, grid.second->second };
+  if (origin)
+    placement = { *origin, directions };
   return view;
 }
 
