@@ -1,6 +1,9 @@
 #include "Support/Volume.h"
 
+#include "gpudistance/Buffer.h"
+
 #include <cmath>
+#include <new>
 #include <numeric>
 
 namespace gpudistance::app
@@ -73,7 +76,17 @@ PixelBytes(const Volume & volume)
 void
 Allocate(Volume & volume)
 {
-  volume.pixels.reset(::operator new(static_cast<std::size_t>(PixelBytes(volume))),
-                      [](void * pixels) { ::operator delete(pixels); });
+  // The engine's buffers ask for large pages, which are much quicker to touch for the first time, and to free.
+  Context onHost;
+  onHost.backend = Backend::CPU;
+  try
+  {
+    const std::shared_ptr<Buffer> buffer = Buffer::Allocate(static_cast<std::size_t>(PixelBytes(volume)), onHost);
+    volume.pixels = std::shared_ptr<void>(buffer, buffer->Data());
+  }
+  catch (const OutOfMemory &)
+  {
+    throw std::bad_alloc(); // The programs answer this with advice of their own.
+  }
 }
 } // namespace gpudistance::app
