@@ -46,7 +46,7 @@ TEST_P(FoldersOnBackend, EachCaseGetsItsOwnScoresOnOneThreadOrOnAll)
     Save(Bar(20), "truth/case" + std::to_string(length) + ".nrrd");
     Save(Bar(length), "guess/case" + std::to_string(length) + ".nrrd");
   }
-  for (const std::string options : { "", "--threads 1" })
+  for (const std::string options : { "", "--threads 1", "--gpu-memory 1G" })
   {
     const Outcome outcome = Call("compare truth guess/ --format csv --verbose " + options, { "--backend", GetParam() });
     EXPECT_EQ(outcome.status, 0);

@@ -4,12 +4,19 @@
 #include "Support/Errors.h"
 #include "Support/System.h"
 
+#include <array>
 #include <mutex>
 
 namespace gpudistance::app
 {
 namespace
 {
+/** How many small cases may use the GPU at once. One alone leaves it idle while its thread uploads the images. */
+constexpr std::size_t GpuSlots = 4;
+
+/** A case is small if it needs at most this many bytes, so that all the slots together fit any GPU. */
+constexpr double SmallCaseBytes = 256e6;
+
 class FolderScorer
 {
 public:
@@ -62,7 +69,7 @@ private:
       state->openingError = std::current_exception();
     }
     Task task = HoldingWarnings(
-      [this, state](unsigned int threads, const Reporter & held) { Work(*state, threads, held); }, m_Reporter);
+      [this, at, state](unsigned int threads, const Reporter & held) { Work(at, *state, threads, held); }, m_Reporter);
     task.bytes = demand.bytes;
     task.bytesPerThread = demand.bytesPerThread;
     task.finish = [this, at, state, release = task.finish] { Finish(at, *state, release); };
@@ -70,7 +77,7 @@ private:
   }
 
   void
-  Work(State & state, unsigned int threads, const Reporter & reporter)
+  Work(std::size_t at, State & state, unsigned int threads, const Reporter & reporter)
   {
     for (const std::string & line : state.openingWarnings)
       reporter.Warn(line);
@@ -84,12 +91,14 @@ private:
     if (m_Cases.size() > 1 && context.backend == Backend::Auto)
       context.backend = Backend::CPU;
     LoadedCase loaded = std::move(state.loaded);
+    const bool sharesGpu = context.gpuMemory == 0 && DemandOf(loaded).bytes <= SmallCaseBytes;
     ReadCase(loaded, scoring, reporter);
 
-    // Cases take turns on the GPU, so that each may use all the memory that is allowed there.
-    std::unique_lock turn(m_Gpu, std::defer_lock);
-    if (context.backend != Backend::CPU)
-      turn.lock();
+    // A case that does not share the GPU takes every slot, so that it may use all the memory that is allowed there.
+    std::vector<std::unique_lock<std::mutex>> turn;
+    for (std::size_t slot = 0; slot < GpuSlots; ++slot)
+      if (context.backend != Backend::CPU && (!sharesGpu || slot == at % GpuSlots))
+        turn.emplace_back(m_GpuSlots[slot]);
     state.scored = ScoreCase(loaded, scoring, reporter);
   }
 
@@ -148,7 +157,7 @@ private:
   Scores & m_Scores;
   /** The unit of the first reference that has one. */
   double m_Unit = 0;
-  std::mutex m_Gpu;
+  std::array<std::mutex, GpuSlots> m_GpuSlots;
 };
 } // namespace
 
