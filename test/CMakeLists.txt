@@ -42,6 +42,7 @@ gpudistance_add_tests(gpudistance_engine_tests
   core/RealMathTest.cxx
   core/RunningTest.cxx
   core/ScanTest.cxx
+  core/ShearedSurfaceTest.cxx
   core/StagesTest.cxx
   core/StreamingTest.cxx
   core/SurfacePointsTest.cxx

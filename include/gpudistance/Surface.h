@@ -76,7 +76,7 @@ struct SurfaceOptions
   /** The percentile for the robust Hausdorff distance, from 0 to 100. 95 gives HD95. */
   double percentile = 95;
   Combine combine = Combine::Max;
-  /** If this list is not empty, it replaces the spacing along the reference's axes. */
+  /** If this list is not empty, it replaces the spacing along the reference's axes. A sheared grid keeps its angles. */
   std::vector<double> sampling;
   /** Where the two images lie in space. Set both or neither.
    *
@@ -87,8 +87,8 @@ struct SurfaceOptions
    * Without placements, the images must have the same size, apart from axes of length 1. */
   std::optional<Placement> referencePlacement;
   std::optional<Placement> predictionPlacement;
-  /** Whether to compare two images of the same size voxel by voxel, wherever they lie. The spacing is then taken from
-   * the image that has kept its geometry. */
+  /** Whether to compare two images of the same size voxel by voxel, wherever they lie. The spacing and the angles are
+   * then taken from the image that has kept its geometry. */
   bool ignoreGeometry = false;
   /** Axes of the reference that distances do not run along. Each index on these axes is a separate pair of images. */
   std::vector<int> batchAxes{};
@@ -239,6 +239,7 @@ RatePlacements(const ConstView & reference, const ConstView & prediction, const 
 
 /** Computes Dice, the Hausdorff distances, the average surface distance and the surface Dice for each pair of labels.
  * An axis along which both images together are one voxel thick makes no surface, and one image may lack such an axis.
+ * A sheared grid is measured with its true angles, and may have at most three spatial axes.
  *
  * \code
  * const std::uint8_t truth[] = { 0, 1, 1, 0, 0 }, guess[] = { 0, 0, 1, 1, 0 };

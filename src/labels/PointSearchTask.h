@@ -1,12 +1,13 @@
 // The search for nearest points. It walks down the partner set's tree, nearest box first, and skips each box that is no
 // nearer than the best point so far. Boxes and points are measured by the same operations, whose rounding is monotonic,
 // so a box is never further than a point in it. The result is therefore the least of all the squares, whatever the
-// shape of the tree.
+// shape of the tree. On a sheared grid the operations differ, so a box counts as a little nearer than it is.
 //
 // A thread of a GPU walks for one point. A thread of the CPU walks once for a whole cluster, in vectors.
 #ifndef gpudistance_labels_PointSearchTask_h
 #define gpudistance_labels_PointSearchTask_h
 
+#include "base/Metric.h"
 #include "labels/PointTree.h"
 
 #include <cstring>
@@ -46,24 +47,45 @@ struct alignas(8) Waiting
 
 /** Finds each point's squared distance to its partner set. An item is a cluster or a point. `VRank` is UsualRank, or
  * MaximumRank for any number of axes. Floats serve only for equal spacing, where they are exact. */
-template <typename TReal, int VRank>
+template <typename TReal, int VRank, bool VSheared = false>
 struct FindNearestTask
 {
   static constexpr int Lanes = 1;
 
   PointTree<TReal> tree;
+  /** An upright grid is measured with the weights, and a sheared one with the metric. */
   double weights[VRank];
+  Metric metric;
   bool byCluster;
+  /** Unless this is 0, only the first set is measured: to this set, then to the next, and so on. */
+  std::int64_t firstTarget;
   std::uint64_t * squares;
+
+  /** Says that a point or a cluster is measured to a set. A point's square goes to `squares`, at the point's number. */
+  struct Query
+  {
+    std::int64_t own;
+    std::int64_t set;
+    std::uint64_t * squares;
+  };
+
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE Query
+  QueryOf(std::int64_t item, const Lists & lists) const
+  {
+    if (firstTarget == 0)
+      return { item, lists.ListOf(item) ^ 1, squares };
+    const std::int64_t turn = item / lists.starts[1];
+    return { item - turn * lists.starts[1], firstTarget + turn, squares + turn * tree.points.pointLists.starts[1] };
+  }
 
   GPUDISTANCE_SHARED_INLINE void
   operator()(std::int64_t item, Lane /*lane*/) const
   {
 #ifndef __CUDA_ARCH__
     if (byCluster)
-      return SearchForCluster(item);
+      return SearchForCluster(QueryOf(item, tree.points.clusterLists));
 #endif
-    SearchForPoint(item);
+    SearchForPoint(QueryOf(item, tree.points.pointLists));
   }
 
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE int
@@ -78,7 +100,9 @@ struct FindNearestTask
   Square(const TStep & step) const
   {
     const auto along = [&](int axis) { return step(axis) * step(axis); };
-    if constexpr (std::is_same_v<TReal, float>)
+    if constexpr (VSheared)
+      return metric.Square(step(0), step(1), step(2));
+    else if constexpr (std::is_same_v<TReal, float>)
       return along(0) + along(1) + along(2);
     else
     {
@@ -108,10 +132,36 @@ struct FindNearestTask
     return Max(Max(one.low, other.low), high) - high;
   }
 
-  GPUDISTANCE_SHARED_INLINE void
-  Store(std::int64_t point, double square) const
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE static Interval
+  Steps(TReal at, Range<TReal> range)
   {
-    std::memcpy(squares + point, &square, sizeof(square));
+    return { at - range.high, at - range.low };
+  }
+
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE static Interval
+  Steps(Range<TReal> one, Range<TReal> other)
+  {
+    return { one.low - other.high, one.high - other.low };
+  }
+
+  /** Returns at most the square of the distance to a box. `from(axis)` is a point's coordinate, or a box's range. */
+  template <typename TFrom>
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE TReal
+  Bound(const TFrom & from, const Range<TReal> * box) const
+  {
+    if constexpr (VSheared)
+    {
+      constexpr double belowRounding = 1 - 1e-12;
+      return belowRounding * metric.LeastSquare(Steps(from(0), box[0]), Steps(from(1), box[1]), Steps(from(2), box[2]));
+    }
+    else
+      return Square([&](int axis) { return Gap(from(axis), box[axis]); });
+  }
+
+  GPUDISTANCE_SHARED_INLINE static void
+  Store(std::uint64_t * bits, double square)
+  {
+    std::memcpy(bits, &square, sizeof(square));
   }
 
   /** Calls `visit(cluster)` for each cluster of a set whose box is nearer to `from` than a limit. `from` is a point or
@@ -144,7 +194,7 @@ struct FindNearestTask
         {
           const std::uint32_t child = static_cast<std::uint32_t>(children.first) + k;
           const Range<TReal> * const box = tree.Box(child, Rank());
-          const TReal bound = Square([&](int axis) { return Gap(from[axis], box[axis]); });
+          const TReal bound = Bound([&](int axis) { return from[axis]; }, box);
 #ifdef __CUDA_ARCH__
           if (bound < limit)
 #endif
@@ -168,9 +218,9 @@ struct FindNearestTask
   }
 
   GPUDISTANCE_SHARED_INLINE void
-  SearchForPoint(std::int64_t point) const
+  SearchForPoint(Query query) const
   {
-    const TReal * own = tree.Point(point, Rank());
+    const TReal * own = tree.Point(query.own, Rank());
     const TReal inRegisters[] = { own[0], own[1], own[2] };
     own = VRank == UsualRank ? inRegisters : own;
     TReal best = NoSite<TReal>();
@@ -182,8 +232,8 @@ struct FindNearestTask
         best = Min(best, Square([&](int axis) { return own[axis] - other[axis]; }));
       return best;
     };
-    Walk(tree.points.pointLists.ListOf(point) ^ 1, own, visit);
-    Store(point, best);
+    Walk(query.set, own, visit);
+    Store(query.squares + query.own, best);
   }
 
 #ifndef __CUDA_ARCH__
@@ -197,9 +247,9 @@ struct FindNearestTask
   };
 
   void
-  SearchForCluster(std::int64_t number) const
+  SearchForCluster(Query query) const
   {
-    const Stretch own = tree.points.StretchOf(number);
+    const Stretch own = tree.points.StretchOf(query.own);
     const int count = CeilDivide(own.count, RunLength);
     Run runs[MostInStretch / RunLength];
     for (int run = 0; run < count; ++run)
@@ -210,11 +260,9 @@ struct FindNearestTask
           runs[run].at[axis][k] = point[axis];
         runs[run].best[k] = NoSite<TReal>();
       }
-    Walk(tree.points.clusterLists.ListOf(number) ^ 1,
-         tree.Box(number, Rank()),
-         [&](std::int64_t node) { return Visit(node, runs, count); });
+    Walk(query.set, tree.Box(query.own, Rank()), [&](std::int64_t node) { return Visit(node, runs, count); });
     for (int k = 0; k < own.count; ++k)
-      Store(own.first + k, runs[k / RunLength].best[k % RunLength]);
+      Store(query.squares + own.first + k, runs[k / RunLength].best[k % RunLength]);
   }
 
   /** Measures the runs to a cluster, and returns the largest of their best squares. */
@@ -231,7 +279,7 @@ struct FindNearestTask
       for (int k = 0; k < RunLength; ++k)
       {
         best[k] = run->best[k];
-        gains[k] = best[k] - Square([&](int axis) { return Gap(run->at[axis][k], box[axis]); });
+        gains[k] = best[k] - Bound([&](int axis) { return run->at[axis][k]; }, box);
       }
       if (Largest(gains) > 0)
       {

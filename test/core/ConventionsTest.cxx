@@ -401,7 +401,7 @@ TEST_P(Conventions, EveryJobReportsAShear)
   Move(image, By(1, 2));
   EXPECT_TRUE(Warned("sheared"));
   Compare(image, image);
-  EXPECT_TRUE(Warned("sheared"));
+  EXPECT_EQ(warnings, Warnings());
   Map(Distance, Cube({ 5, 1 }, 2, 1), DistanceOptions{});
   EXPECT_EQ(warnings, Warnings());
 }

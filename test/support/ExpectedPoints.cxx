@@ -1,4 +1,5 @@
 #include "support/ExpectedPoints.h"
+#include "support/Surfaces.h"
 
 #include <algorithm>
 #include <map>
@@ -26,7 +27,10 @@ using Surface = std::map<Values, double, ByLastAxis>;
 
 struct SharedGrid
 {
-  Values spacing;
+  TrueGrid grid;
+  /** The largest relative error of a distance, and whether equal distances have equal bits. */
+  double error;
+  bool hasExactTies;
   /** The axes that are directions in space. */
   std::vector<int> axes;
   Voxels ignored;
@@ -48,22 +52,20 @@ OuterVoxels(const Voxels & voxels, const SharedGrid & space)
   return surface;
 }
 
-/** The area of a cell in which the surface is one flat piece, given how many of its edges it cuts along each axis. */
+/** The area of a cell in which the surface is one flat piece, given how many of its edges it cuts along each axis, and
+ * towards which side of that axis it faces. */
 double
-FlatArea(const Values & cuts, const Values & sides)
+FlatArea(const Values & cuts, const Values & sides, const SharedGrid & space)
 {
-  const double volume = std::accumulate(sides.begin(), sides.end(), 1.0, std::multiplies<>());
   const double edges = std::accumulate(cuts.begin(), cuts.end(), 0.0);
   const auto crossed = std::count_if(cuts.begin(), cuts.end(), [](double count) { return count > 0; });
-  double squares = 0;
-  for (std::size_t k = 0; k < sides.size(); ++k)
-    squares += cuts[k] > 0 ? std::pow(volume / sides[k], 2) : 0;
+  const double faces = space.grid.AreaOfFaces(space.axes, sides);
   if (crossed == 1)
-    return std::sqrt(squares);
+    return faces;
   if (sides.size() == 2)
-    return std::sqrt(squares) * edges / 4;
+    return faces * edges / 4;
   if (edges <= 4)
-    return std::sqrt(squares) / (edges == 3 ? 8 : 2);
+    return faces / (edges == 3 ? 8 : 2);
   return std::nan("");
 }
 
@@ -92,22 +94,25 @@ MixedCorners(const Voxels & voxels, const SharedGrid & space)
       inside.push_back(voxels.count(moved(first, along, 1)) > 0);
       ignored += space.ignored.count(moved(first, along, 1));
     }
-    Values corner(first.begin(), first.end()), cuts(rank), sides;
+    Values corner(first.begin(), first.end()), cuts(rank), sides(rank);
     for (int k = 0; k < rank; ++k)
     {
       corner[space.axes[k]] += 0.5;
-      sides.push_back(space.spacing[space.axes[k]]);
       for (int along = 0; along < 1 << rank; ++along)
-        cuts[k] += inside[along] && !inside[along ^ 1 << k] ? 1 : 0;
+        if (inside[along] && !inside[along ^ 1 << k])
+        {
+          ++cuts[k];
+          sides[k] = (along >> k & 1) != 0 ? -1 : 1;
+        }
     }
     if (ignored == 0 && cuts != Values(rank))
-      surface[corner] = FlatArea(cuts, sides);
+      surface[corner] = FlatArea(cuts, sides, space);
   }
   return surface;
 }
 
 void
-ExpectPoints(const SurfacePoints & found, const Surface & own, const Surface & other, const Values & spacing)
+ExpectPoints(const SurfacePoints & found, const Surface & own, const Surface & other, const SharedGrid & space)
 {
   ASSERT_EQ(found.distances.size(), own.size());
   Values indices;
@@ -116,13 +121,9 @@ ExpectPoints(const SurfacePoints & found, const Surface & own, const Surface & o
   {
     double least = Infinity;
     for (const auto & b : other)
-    {
-      double sum = 0;
-      for (std::size_t axis = 0; axis < a.size(); ++axis)
-        sum += std::pow((a[axis] - b.first[axis]) * spacing[axis], 2);
-      least = std::min(least, std::sqrt(sum));
-    }
-    ASSERT_TRUE(found.distances[point] == least || std::abs(found.distances[point] - least) < 1e-11);
+      least = std::min(least, space.grid.Between(a, b.first));
+    ASSERT_TRUE(found.distances[point] == least || std::abs(found.distances[point] - least) < space.error * least)
+      << found.distances[point] - least << " off " << least;
     ASSERT_FALSE(std::abs(found.weights.at(point++) - weight) > 1e-12);
     indices.insert(indices.end(), a.begin(), a.end());
   }
@@ -209,8 +210,8 @@ ExpectRow(const SurfaceMetrics & row,
   const bool byArea = options.weighting == Weighting::Area;
   const auto surfaceOf = byArea ? MixedCorners : OuterVoxels;
   const Surface there = surfaceOf(a, space), back = surfaceOf(b, space);
-  ExpectPoints(row.referencePoints, there, back, space.spacing);
-  ExpectPoints(row.predictionPoints, back, there, space.spacing);
+  ExpectPoints(row.referencePoints, there, back, space);
+  ExpectPoints(row.predictionPoints, back, there, space);
   if (byArea)
   {
     EXPECT_NEAR(row.referenceArea, Samples{ &row.referencePoints }.Area(), 1e-8);
@@ -225,7 +226,7 @@ ExpectRow(const SurfaceMetrics & row,
     return;
   }
   ExpectFiguresOfPoints(row, options);
-  ExpectPlace(row, std::set<double>(space.spacing.begin(), space.spacing.end()).size() == 1);
+  ExpectPlace(row, space.hasExactTies);
 }
 
 Voxels
@@ -278,9 +279,13 @@ void
 ExpectRowsAndPoints(const std::vector<SurfaceMetrics> & rows,
                     const RandomLabels & reference,
                     const RandomLabels & prediction,
-                    const SurfaceOptions & options)
+                    const SurfaceOptions & options,
+                    bool isSheared)
 {
-  SharedGrid space{ reference.spacing,
+  const Values & spacing = reference.spacing;
+  SharedGrid space{ TrueGrid(spacing, options.referencePlacement),
+                    options.weighting == Weighting::Area && !isSheared ? 2e-14 : 1e-14,
+                    !isSheared && std::set<double>(spacing.begin(), spacing.end()).size() == 1,
                     {},
                     options.ignoredLabel ? VoxelsOf(reference, { *options.ignoredLabel }, {}) : Voxels{} };
   for (int axis = 0; axis < static_cast<int>(reference.size.size()); ++axis)

@@ -20,7 +20,8 @@ void
 ExpectRowsAndPoints(const std::vector<SurfaceMetrics> & rows,
                     const RandomLabels & reference,
                     const RandomLabels & prediction,
-                    const SurfaceOptions & options);
+                    const SurfaceOptions & options,
+                    bool isSheared = false);
 } // namespace gpudistance::test
 
 #endif

@@ -1,10 +1,13 @@
 #include "jobs/metrics/Alignment.h"
 #include "base/Message.h"
+#include "base/Metric.h"
 #include "base/Validation.h"
 #include "jobs/metrics/Grid.h"
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <numeric>
 
 namespace gpudistance
 {
@@ -33,7 +36,10 @@ struct Match
 [[noreturn]] void
 Refuse(const std::string & cause, const Grid & fixed, const Grid & moving)
 {
-  throw InvalidArgument(Message(cause, "\n  reference:  ", fixed.Text(), "\n  prediction: ", moving.Text()));
+  const std::size_t width = std::max(std::strlen(fixed.name), std::strlen(moving.name)) + 1;
+  const auto line = [&](const Grid & grid)
+  { return Message("\n  ", grid.name, ":", std::string(width - std::strlen(grid.name), ' '), grid.Text()); };
+  throw InvalidArgument(cause + line(fixed) + line(moving));
 }
 
 Match
@@ -149,21 +155,39 @@ AlignByIndex(Aligned & aligned, const Grid & fixed, const Grid & moving, bool ig
 {
   const std::optional<Match> match = MatchSizes(fixed.size, moving.size);
   if (!match)
-    throw InvalidArgument(Message("the reference's size is ",
+    throw InvalidArgument(Message("the ",
+                                  fixed.name,
+                                  "'s size is ",
                                   Join(fixed.size, " x "),
-                                  ", and the prediction's ",
+                                  ", and the ",
+                                  moving.name,
+                                  "'s ",
                                   Join(moving.size, " x "),
                                   "; without their places in space they must have one size"));
   Grid rearranged = fixed;
+  Directions directions(fixed.size.size());
   for (std::size_t k = 0; k < fixed.size.size(); ++k)
-    if (match->axis[k] >= 0)
-      rearranged.spacing[k] = moving.spacing[match->axis[k]];
+    if (const int axis = match->axis[k]; axis >= 0)
+    {
+      rearranged.spacing[k] = moving.spacing[axis];
+      if (static_cast<std::size_t>(axis) < aligned.prediction.directions.size())
+        directions[k] = aligned.prediction.directions[axis];
+    }
 
-  // A program that drops the geometry leaves the origin 0, and mostly a spacing of 1.
-  const bool hasSpacingOne = std::all_of(fixed.spacing.begin(), fixed.spacing.end(), [](double s) { return s == 1; });
-  const bool referenceLostIt = ignoresGeometry && fixed.HasOriginZero() && (hasSpacingOne || !moving.HasOriginZero());
+  // A program that drops the geometry leaves the origin 0, and mostly a spacing of 1 on perpendicular axes.
+  std::vector<int> axes(fixed.size.size());
+  std::iota(axes.begin(), axes.end(), 0);
+  const bool isSheared = IsSheared(aligned.directions, axes);
+  const bool isPlain =
+    !isSheared && std::all_of(fixed.spacing.begin(), fixed.spacing.end(), [](double s) { return s == 1; });
+  const bool referenceLostIt = ignoresGeometry && fixed.HasOriginZero() && (isPlain || !moving.HasOriginZero());
   if (aligned.reference.spacing.empty() || (referenceLostIt && !aligned.prediction.spacing.empty()))
+  {
     aligned.spacing = rearranged.spacing;
+    // A reference that has directions but no spacing keeps its angles.
+    if (!aligned.reference.spacing.empty() || !isSheared)
+      aligned.directions = directions;
+  }
   else if (!ignoresGeometry && !aligned.prediction.spacing.empty() && !MatchGrids(fixed, rearranged).differing.empty())
     Refuse("the images' voxels do not line up, for their spacings; resample one onto the other's grid", fixed, moving);
   Rearrange(*match, aligned);
@@ -190,7 +214,7 @@ AlignInSpace(Aligned & aligned, const Grid & reference, const Grid & prediction,
     Refuse("the images have different numbers of axes; give two 2-D images, or two 3-D ones", reference, prediction);
   Extend(aligned.reference, fixed);
   Extend(aligned.prediction, moving);
-  aligned.reference.directions = fixed.placement.directions;
+  aligned.directions = fixed.placement.directions;
   aligned.spacing = fixed.spacing;
 
   const Match match = MatchGrids(fixed, moving);
@@ -219,15 +243,21 @@ Aligned
 Align(const ConstView & reference,
       const ConstView & prediction,
       const SurfaceOptions & options,
-      const OptionNames & names)
+      const OptionNames & names,
+      const ImageNames & images)
 {
   if (options.referencePlacement.has_value() != options.predictionPlacement.has_value())
     throw InvalidArgument("only one of the two images has a placement; give both or neither");
   for (const ConstView * view : { &reference, &prediction })
     CheckDomain(view->size, view->spacing);
-  const Grid fixed(reference, options.referencePlacement, "reference");
-  const Grid moving(prediction, options.predictionPlacement, "prediction");
-  Aligned aligned{ reference, prediction, {}, fixed.spacing };
+  const Grid fixed(reference, options.referencePlacement, images.reference);
+  const Grid moving(prediction, options.predictionPlacement, images.prediction);
+  Aligned aligned{ reference, prediction, {}, fixed.spacing, reference.directions, images };
+  if (options.referencePlacement)
+  {
+    aligned.directions = fixed.placement.directions;
+    aligned.prediction.directions = moving.placement.directions;
+  }
   if (options.referencePlacement && !options.ignoreGeometry)
     AlignInSpace(aligned, fixed, moving, names);
   else

@@ -5,6 +5,13 @@
 
 namespace gpudistance
 {
+/** What errors call the two images. */
+struct ImageNames
+{
+  const char * reference = "reference";
+  const char * prediction = "prediction";
+};
+
 /** Two images with the same number of axes, which run the same way. */
 struct Aligned
 {
@@ -14,8 +21,10 @@ struct Aligned
   ConstView prediction;
   /** The index in the reference of the prediction's first voxel. */
   Extents start;
-  /** The spacing to measure with, along the reference's axes. */
+  /** The spacing and the directions to measure with, along the reference's axes. */
   std::vector<double> spacing;
+  Directions directions;
+  ImageNames names;
   /** Whether the prediction had to be flipped or transposed. */
   bool isTurned = false;
 
@@ -31,7 +40,8 @@ Aligned
 Align(const ConstView & reference,
       const ConstView & prediction,
       const SurfaceOptions & options,
-      const OptionNames & names);
+      const OptionNames & names,
+      const ImageNames & images = {});
 } // namespace gpudistance
 
 #endif

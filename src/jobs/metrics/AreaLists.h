@@ -8,7 +8,8 @@
 namespace gpudistance
 {
 /** A point's pattern travels through the sort in the bits of its square, from the bit `shift` on. With equal spacing
- * those bits are free. Otherwise the square is rounded to make room, by at most 3e-14 of itself. */
+ * those bits are free. Otherwise the square is rounded to make room, by at most 3e-14 of itself.
+ * A `lift` of 1 halves that: it first moves the square up by one bit, into the place of its sign. */
 struct PatternInSquare
 {
   static constexpr int Bits = 8;
@@ -16,6 +17,7 @@ struct PatternInSquare
   std::uint64_t * squares;
   std::uint8_t * patterns;
   int shift;
+  int lift;
 
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint64_t
   WithoutPattern(std::uint64_t square) const
@@ -33,7 +35,7 @@ struct PackPatternsTask : PatternInSquare
   operator()(std::int64_t item, Lane /*lane*/) const
   {
     const std::uint64_t half = std::uint64_t{ 1 } << (shift + Bits - 1);
-    squares[item] = WithoutPattern(squares[item] + half) | std::uint64_t{ patterns[item] } << shift;
+    squares[item] = WithoutPattern((squares[item] << lift) + half) | std::uint64_t{ patterns[item] } << shift;
   }
 };
 
@@ -48,7 +50,7 @@ struct UnpackPatternsTask : PatternInSquare
   operator()(std::int64_t item, Lane lane) const
   {
     patterns[item] = static_cast<std::uint8_t>(squares[item] >> shift);
-    squares[item] = WithoutPattern(squares[item]);
+    squares[item] = WithoutPattern(squares[item]) >> lift;
     TakeRootsTask{ squares, unit }(item, lane);
   }
 };

@@ -3,6 +3,7 @@
 #define gpudistance_jobs_metrics_Batch_h
 
 #include "base/Axes.h"
+#include "base/Metric.h"
 #include "base/Validation.h"
 #include "jobs/metrics/Alignment.h"
 
@@ -18,6 +19,8 @@ struct ImagePair
   /** The index in the reference of each image's first voxel. */
   Extents starts[2];
   std::vector<double> spacing;
+  /** The lengths of steps along these axes. It is not set for more than three axes, which are never sheared. */
+  Metric metric;
   /** Which of the reference's axes each axis is, and the reference's index along all its axes where these are 0. */
   std::vector<int> axes;
   std::vector<double> itemIndex;
@@ -55,8 +58,8 @@ public:
                std::size_t referenceRank,
                const SurfaceOptions & options,
                const OptionNames & names)
-    : m_Images{ CheckView(aligned.reference, aligned.reference.size, "reference"),
-                CheckView(aligned.prediction, aligned.prediction.size, "prediction") }
+    : m_Images{ CheckView(aligned.reference, aligned.reference.size, aligned.names.reference),
+                CheckView(aligned.prediction, aligned.prediction.size, aligned.names.prediction) }
     , m_Aligned(aligned)
     , m_ReferenceRank(referenceRank)
   {
@@ -84,6 +87,8 @@ public:
     if (m_SpatialAxes.empty())
       m_SpatialAxes.push_back(
         static_cast<int>(std::find(domain.measured.begin(), domain.measured.end(), true) - domain.measured.begin()));
+    if (m_SpatialAxes.size() <= MostSpatialAxes || IsSheared(aligned.directions, m_SpatialAxes))
+      m_Metric = MakeMetric(aligned.spacing, aligned.directions, m_SpatialAxes);
     constexpr double cubicMillimetres = 1000;
     m_VoxelMillilitres = VoxelVolume() * std::pow(options.millimetresPerUnit, 3) / cubicMillimetres;
   }
@@ -127,6 +132,7 @@ public:
     return { { ItemOf(m_Images[0], item), ItemOf(m_Images[1], item) },
              { Extents(m_SpatialAxes.size()), AlongSpatialAxes(m_Aligned.start.data()) },
              Spacing(),
+             m_Metric,
              m_SpatialAxes,
              index,
              m_VoxelMillilitres };
@@ -149,17 +155,7 @@ private:
   {
     if (m_SpatialAxes.size() != 3)
       return std::numeric_limits<double>::quiet_NaN();
-    const Directions & ways = m_Aligned.reference.directions;
-    const auto cosine = [&](int first, int second)
-    {
-      const std::size_t a = m_SpatialAxes[first], b = m_SpatialAxes[second];
-      const double found =
-        b < ways.size() ? Dot(ways[a], ways[b]) / std::sqrt(Dot(ways[a], ways[a]) * Dot(ways[b], ways[b])) : 0;
-      return std::abs(found) > LargestCosine ? found : 0;
-    };
-    const double a = cosine(0, 1), b = cosine(0, 2), c = cosine(1, 2);
-    const std::vector<double> sides = Spacing();
-    return sides[0] * sides[1] * sides[2] * std::sqrt(1 + 2 * a * b * c - a * a - b * b - c * c);
+    return std::sqrt(m_Metric.weight[0]) * std::sqrt(m_Metric.weight[1]) * std::sqrt(m_Metric.weight[2]);
   }
 
   template <typename T>
@@ -195,6 +191,7 @@ private:
   Layout m_Images[2];
   const Aligned & m_Aligned;
   std::size_t m_ReferenceRank;
+  Metric m_Metric;
   double m_VoxelMillilitres;
   std::vector<int> m_BatchAxes;
   std::vector<int> m_SpatialAxes;

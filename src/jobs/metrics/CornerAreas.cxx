@@ -1,7 +1,8 @@
 // Derives marching cubes' areas. In a cell, the surface cuts off each face-connected group of the fewer voxels, be they
 // inside or outside, with a polygon whose vertices lie half-way to the group's other neighbours. A polygon that is not
 // flat is cut into the triangles that have the largest area in a cube. That choice is the classic table's, and so gives
-// the areas of DeepMind's `surface-distance` for any spacing.
+// the areas of DeepMind's `surface-distance` for any spacing. Some polygons have several such cuts, whose areas differ
+// only on a sheared grid. There the smallest counts, so that the order of the axes does not matter.
 #include "jobs/metrics/CornerAreas.h"
 #include "steps/SiteBits.h"
 
@@ -21,14 +22,20 @@ using Pieces = std::vector<Vector>;
 
 constexpr double HalfWay = 0.5;
 
-/** `faces` has the area of a voxel's face across each axis. */
 double
-Area(const Pieces & pieces, const Vector & faces)
+Area(const Pieces & pieces, const Metric & metric)
 {
+  // A voxel is a box with these sides, sheared. A shear keeps volumes, so it maps normals by its inverse transpose.
+  const Vector sides{ std::sqrt(metric.weight[0]), std::sqrt(metric.weight[1]), std::sqrt(metric.weight[2]) };
+  const Vector faces{ sides[1] * sides[2], sides[0] * sides[2], sides[0] * sides[1] };
   double area = 0;
-  for (const Vector & normal : pieces)
+  for (Vector normal : pieces)
+  {
+    normal[1] -= metric.xy * normal[0];
+    normal[2] -= metric.xz * normal[0] + metric.yz * normal[1];
     area += std::sqrt(std::pow(normal[0] * faces[0], 2) + std::pow(normal[1] * faces[1], 2) +
                       std::pow(normal[2] * faces[2], 2));
+  }
   return area;
 }
 
@@ -39,19 +46,27 @@ Triangle(const Vector & a, const Vector & b, const Vector & c)
   return { part(1, 2), part(2, 0), part(0, 1) };
 }
 
-/** Cuts the polygon of the vertices from `first` to `last` into the triangles with the largest area. */
-Pieces
-Triangulate(const std::vector<Vector> & vertices, std::size_t first, std::size_t last)
+bool
+IsBetterCut(const Pieces & cut, const Pieces & best, const Metric & metric)
 {
-  constexpr Vector cube{ 1, 1, 1 };
+  constexpr Metric cube;
+  constexpr double rounding = 1e-9;
+  const double gain = Area(cut, cube) - Area(best, cube);
+  return metric.IsSheared() && std::abs(gain) < rounding ? Area(cut, metric) < Area(best, metric) : gain > 0;
+}
+
+/** Cuts the polygon of the vertices from `first` to `last` into triangles. */
+Pieces
+Triangulate(const std::vector<Vector> & vertices, std::size_t first, std::size_t last, const Metric & metric)
+{
   Pieces best;
   for (std::size_t tip = first + 1; tip < last; ++tip)
   {
-    Pieces pieces = Triangulate(vertices, first, tip);
-    for (const Vector & piece : Triangulate(vertices, tip, last))
+    Pieces pieces = Triangulate(vertices, first, tip, metric);
+    for (const Vector & piece : Triangulate(vertices, tip, last, metric))
       pieces.push_back(piece);
     pieces.push_back(Triangle(vertices[first], vertices[tip], vertices[last]));
-    if (Area(pieces, cube) > Area(best, cube))
+    if (IsBetterCut(pieces, best, metric))
       best = std::move(pieces);
   }
   return best;
@@ -59,12 +74,12 @@ Triangulate(const std::vector<Vector> & vertices, std::size_t first, std::size_t
 
 /** Returns the surface through a group's vertices, which may come in any order. */
 Pieces
-Span(std::vector<Vector> vertices, int rank)
+Span(std::vector<Vector> vertices, int rank, const Metric & metric)
 {
   if (rank == 1)
     return { { 1, 0, 0 } };
   if (rank == 2)
-    return { { vertices[1][1] - vertices[0][1], vertices[1][0] - vertices[0][0], 0 } };
+    return { { vertices[1][1] - vertices[0][1], vertices[0][0] - vertices[1][0], 0 } };
   // Two vertices follow each other if they lie on one face of the cell.
   for (auto placed = vertices.begin(); placed + 1 < vertices.end(); ++placed)
   {
@@ -75,11 +90,11 @@ Span(std::vector<Vector> vertices, int rank)
     };
     std::iter_swap(placed + 1, std::find_if(placed + 1, vertices.end(), follows));
   }
-  return Triangulate(vertices, 0, vertices.size() - 1);
+  return Triangulate(vertices, 0, vertices.size() - 1, metric);
 }
 
 Pieces
-SurfaceOf(unsigned int pattern, int rank)
+SurfaceOf(unsigned int pattern, int rank, const Metric & metric)
 {
   const int voxels = 1 << rank;
   if (2 * CountBits(pattern) > voxels)
@@ -102,35 +117,37 @@ SurfaceOf(unsigned int pattern, int rank)
             vertex[k] = k == axis ? HalfWay : voxel >> k & 1;
         }
     }
-    for (const Vector & piece : Span(vertices, rank))
+    for (const Vector & piece : Span(vertices, rank, metric))
       pieces.push_back(piece);
   }
   return pieces;
 }
 
-/** Returns the surface of each pattern, for each number of axes. */
-std::array<std::vector<Pieces>, MostAreaAxes>
-AllSurfaces()
+/** Returns the surface of each pattern. */
+std::vector<Pieces>
+AllSurfaces(int rank, const Metric & metric = {})
 {
-  std::array<std::vector<Pieces>, MostAreaAxes> surfaces;
-  for (int rank = 1; rank <= MostAreaAxes; ++rank)
-    for (unsigned int pattern = 0; pattern < 1U << (1 << rank); ++pattern)
-      surfaces[rank - 1].push_back(SurfaceOf(pattern, rank));
+  std::vector<Pieces> surfaces;
+  for (unsigned int pattern = 0; pattern < 1U << (1 << rank); ++pattern)
+    surfaces.push_back(SurfaceOf(pattern, rank, metric));
   return surfaces;
 }
 } // namespace
 
 std::vector<double>
-CornerAreas(const std::vector<double> & spacing)
+CornerAreas(const Metric & metric, std::size_t rank)
 {
-  static const auto surfaces = AllSurfaces();
-  Vector faces{ 1, 1, 1 };
-  for (std::size_t axis = 0; axis < spacing.size(); ++axis)
-    for (std::size_t other = 0; other < spacing.size(); ++other)
-      faces[axis] *= other == axis ? 1 : spacing[other];
+  static const std::vector<Pieces> upright[] = { AllSurfaces(1), AllSurfaces(2), AllSurfaces(3) };
+  const auto sheared = metric.IsSheared() ? AllSurfaces(static_cast<int>(rank), metric) : std::vector<Pieces>();
   std::vector<double> areas;
-  for (const Pieces & pieces : surfaces[spacing.size() - 1])
-    areas.push_back(Area(pieces, faces));
+  for (const Pieces & pieces : metric.IsSheared() ? sheared : upright[rank - 1])
+    areas.push_back(Area(pieces, metric));
   return areas;
+}
+
+std::array<double, MostAreaAxes>
+FaceAreas(const Metric & metric)
+{
+  return { Area({ { 1, 0, 0 } }, metric), Area({ { 0, 1, 0 } }, metric), Area({ { 0, 0, 1 } }, metric) };
 }
 } // namespace gpudistance

@@ -26,6 +26,15 @@ struct PointNumbering
       number = number * size[axis] + static_cast<std::uint64_t>(points.Coordinate(point, axis) - low[axis]);
     return number;
   }
+
+  /** Returns one coordinate of the place that has this number. */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::int64_t
+  Coordinate(std::uint64_t number, int axis) const
+  {
+    for (int lower = 0; lower < axis; ++lower)
+      number /= size[lower];
+    return low[axis] + static_cast<std::int64_t>(number % size[axis]);
+  }
 };
 
 /** The first step, without `VPlaces`, finds each tally's largest square. The second finds the first point that has

@@ -58,8 +58,9 @@ BasisOf(const Directions & plane)
 }
 } // namespace
 
-Grid::Grid(const ConstView & view, const std::optional<Placement> & given, const char * name)
-  : size(view.size)
+Grid::Grid(const ConstView & view, const std::optional<Placement> & given, const char * title)
+  : name(title)
+  , size(view.size)
   , spacing(view.spacing)
   , placement(given.value_or(Placement{ Vector(size.size()), Identity(size.size()) }))
 {

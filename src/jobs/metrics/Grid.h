@@ -10,8 +10,8 @@ struct Grid
 {
   using Vector = std::vector<double>;
 
-  /** Without a placement, the origin is 0 and the axes are those of the coordinates. Errors call the image `name`. */
-  Grid(const ConstView & view, const std::optional<Placement> & given, const char * name);
+  /** Without a placement, the origin is 0 and the axes are those of the coordinates. Errors call the image `title`. */
+  Grid(const ConstView & view, const std::optional<Placement> & given, const char * title);
 
   /** The displacement from a voxel to the next along an axis. */
   [[nodiscard]] Vector
@@ -33,6 +33,7 @@ struct Grid
   [[nodiscard]] std::string
   Text() const;
 
+  const char * name;
   Extents size;
   Vector spacing;
   Placement placement;

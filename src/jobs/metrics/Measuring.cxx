@@ -6,8 +6,6 @@
 #include "jobs/metrics/SummaryTasks.h"
 #include "labels/PointSearch.h"
 
-#include <numeric>
-
 namespace gpudistance
 {
 namespace
@@ -15,28 +13,6 @@ namespace
 /** The shares of the time at which the points have been listed, and the distances found. */
 constexpr double AfterListing = 0.25;
 constexpr double AfterSearch = 0.9;
-
-/** Shares out the bits of a Morton curve through the bricks, and returns their number. Each bit goes to the axis along
- * which the curve's cells are shortest in space. If there are more bits than `room`, the finest are left out. */
-int
-PlanCurve(const LabelBricks & bricks, const std::vector<double> & spacing, int room, PointAxis * axes)
-{
-  std::vector<std::pair<double, int>> doublings;
-  for (int axis = 0; axis < bricks.rank; ++axis)
-  {
-    axes[axis].firstBit = bricks.axes[axis].sideBits;
-    for (int bit = axes[axis].firstBit; 1 << bit < bricks.axes[axis].size; ++bit)
-      doublings.emplace_back(std::ldexp(spacing[axis], bit), axis);
-  }
-  std::sort(doublings.begin(), doublings.end());
-  int bit = Min(0, room - static_cast<int>(doublings.size()));
-  for (const auto & doubling : doublings)
-    if (PointAxis & axis = axes[doubling.second]; bit++ < 0)
-      ++axis.firstBit;
-    else
-      axis.inPlace |= std::uint64_t{ 1 } << (bit - 1);
-  return bit;
-}
 
 /** The sets of points `2 * row` and `2 * row + 1` are a row's two surfaces. */
 class Measurer
@@ -68,8 +44,14 @@ public:
     ChooseMembers(countOf);
     for (int side = 0; side < 2 && m_ByArea; ++side)
       CountCorners(side);
-    PlaceMembers();
-    CountOverlaps();
+    PlaceSets(m_Members,
+              m_PointStarts,
+              m_ClusterStarts,
+              [](const Member & member, int side) { return 2 * member.pair + side; });
+    for (const int side : { 0, 1 })
+      m_Uploaded[side] = UploadMembers(m_Members[side], m_Workspace);
+    if (!m_Members[0].empty() && !m_Members[1].empty())
+      m_Images.CountOverlaps(0, m_Uploaded[0], m_Tallies);
     if (m_PointStarts.back() == 0)
       return Summarise(VoxelLists{});
 
@@ -135,43 +117,6 @@ private:
       m_HasPoints[2 * member.pair + side] = member.nextPoint > 0;
   }
 
-  /** Turns the sizes in the members' counters into the starts of their sets, and uploads the members. */
-  void
-  PlaceMembers()
-  {
-    const auto place = [&](Counter Member::*counter, Extents & starts)
-    {
-      for (const int side : { 0, 1 })
-        for (const Member & member : m_Members[side])
-          starts[2 * member.pair + side + 1] = static_cast<std::int64_t>(member.*counter);
-      std::partial_sum(starts.begin(), starts.end(), starts.begin());
-      for (const int side : { 0, 1 })
-        for (Member & member : m_Members[side])
-          member.*counter = starts[2 * member.pair + side];
-    };
-    place(&Member::nextPoint, m_PointStarts);
-    place(&Member::nextCluster, m_ClusterStarts);
-    for (const int side : { 0, 1 })
-      m_Uploaded[side] = UploadMembers(m_Members[side], m_Workspace);
-  }
-
-  void
-  CountOverlaps()
-  {
-    if (m_Members[0].empty() || m_Members[1].empty())
-      return;
-    const MarkedBricks & reference = m_Images.statistics[0].bricks;
-    LabelImage prediction = m_Images.statistics[1].image;
-    prediction.pixels = m_Images.orders[1].Inverse().Apply(prediction.pixels);
-    CountOverlapTask task{ reference, m_Uploaded[0], m_Images.CutLike(0, prediction), {}, m_Tallies };
-    for (int axis = 0; axis < reference.rank; ++axis)
-    {
-      const int common = m_Images.orders[0][axis];
-      task.start[axis] = static_cast<int>(m_Images.pair.starts[1][common] - m_Images.pair.starts[0][common]);
-    }
-    m_Executor.ForEach(task, reference.Items(), SweepEffort);
-  }
-
   /** Lists the points and measures them. Returns the task that sorts their squares. */
   SortTask
   FindSquares()
@@ -182,19 +127,22 @@ private:
                        m_PointStarts,
                        m_ClusterStarts,
                        Extents(box.size, box.size + box.rank),
-                       m_Images.pair.spacing);
+                       m_Images.pair.spacing,
+                       m_Images.pair.metric);
     const Points & points = search.Sets();
     m_Unit = search.Unit();
     if (m_ByArea)
     {
-      m_Areas = CornerAreas(m_Images.pair.spacing);
+      m_Areas = CornerAreas(m_Images.pair.metric, m_Images.pair.spacing.size());
       m_Packing.patterns = m_Workspace.Keep<std::uint8_t>(points.pointLists.total);
     }
     const int placeBits = Max(ListSurfaces(0, search), ListSurfaces(1, search));
 
     m_Parts.NextUpTo(AfterSearch);
     m_Progress.BeginStep(1);
-    SortTask sort = search.FindSquares(placeBits, m_Workspace.Keep<std::uint64_t>(points.pointLists.total));
+    auto * const squares = m_Workspace.Keep<std::uint64_t>(points.pointLists.total);
+    search.BuildTrees(placeBits);
+    SortTask sort = search.FindSquares(squares);
     m_Parts.NextUpTo(AfterSearch); // Ends the search's step, so that the tasks below do not restart its progress.
     m_Executor.ForEach(FindFurthestTask<false>{ points, sort.keys, box, m_Tallies }, points.clusterLists.total);
     m_Executor.ForEach(FindFurthestTask<true>{ points, sort.keys, box, m_Tallies }, points.clusterLists.total);
@@ -202,6 +150,8 @@ private:
     {
       m_Packing.squares = sort.keys;
       m_Packing.shift = sort.lowBit = Max(0, sort.lowBit - PatternInSquare::Bits);
+      m_Packing.lift = m_Images.pair.metric.IsSheared() ? 1 : 0;
+      sort.endBit += m_Packing.lift;
       m_Executor.ForEach(PackPatternsTask{ m_Packing }, sort.lists.total, 1);
     }
     if (m_Options.listsPoints)
@@ -215,15 +165,8 @@ private:
   {
     if (m_Members[side].empty())
       return 0;
-    const AxisOrder & order = m_Images.orders[side];
     const MarkedBricks & image = m_Images.statistics[side].bricks;
-    PointWriter writer{ {}, search.Sets() };
-    for (int axis = 0; axis < writer.points.rank; ++axis)
-      if (axis < image.rank)
-        writer.axes[axis] = { order[axis], static_cast<int>(m_Images.pair.starts[side][order[axis]]), 0, 0 };
-      else
-        writer.axes[axis].coordinate = axis;
-    const int placeBits = PlanCurve(image, order.Apply(m_Images.pair.spacing), search.RoomForPlace(), writer.axes);
+    const auto [writer, placeBits] = m_Images.PlanWriter(side, search);
     if (!m_ByArea)
     {
       m_Executor.ForEach(ListSurfacesTask{ image, m_Uploaded[side], writer }, image.Items(), SweepEffort);
@@ -249,7 +192,7 @@ private:
     std::vector<std::uint8_t> patterns(m_ByArea ? count : 0);
     for (std::int64_t point = 0; point < count; ++point)
       if (m_ByArea)
-        UnpackPatternsTask{ { samples.data(), patterns.data(), m_Packing.shift }, m_Unit }(point, {});
+        UnpackPatternsTask{ { samples.data(), patterns.data(), m_Packing.shift, m_Packing.lift }, m_Unit }(point, {});
       else
         TakeRootsTask{ samples.data(), m_Unit }(point, {});
 

@@ -3,6 +3,7 @@
 #include "base/Message.h"
 #include "gpudistance/Labels.h"
 #include "gpudistance/Margin.h"
+#include "jobs/metrics/Checks.h"
 #include "jobs/metrics/CornerAreas.h"
 #include "jobs/metrics/ItemReader.h"
 #include "jobs/metrics/Scoring.h"
@@ -29,9 +30,7 @@ CheckOptions(const SurfaceOptions & options)
       throw InvalidArgument(Message("the tolerance", whose, " is ", tolerance, "; give a finite one, of 0 or more"));
   };
   check(options.tolerance, "");
-  if (const double unit = options.millimetresPerUnit;
-      !(unit > 0 && std::isnormal(unit)) && (options.usesDefaultTolerance || !std::isnan(unit)))
-    throw InvalidArgument(Message("the spacing's unit is ", unit, " mm; give a finite, positive one"));
+  CheckUnit(options.millimetresPerUnit, !options.usesDefaultTolerance);
   for (const auto & [label, tolerance] : options.labelTolerances)
     check(tolerance, Message(" of label ", label));
   for (const double tolerance : options.furtherTolerances)
@@ -43,20 +42,15 @@ CheckOptions(const SurfaceOptions & options)
 void
 CheckChosenLabels(const SurfaceOptions & options)
 {
-  const auto isBackground = [&](std::int64_t label)
-  {
-    return std::visit([&](auto number) { return static_cast<decltype(number)>(label) == number; },
-                      options.background.GetNumber());
-  };
   const auto check = [&](std::int64_t label, bool isOfReference, const std::string & whose)
   {
-    if (isBackground(label))
+    if (IsBackground(label, options.background))
       throw InvalidArgument(
         Message("label ", label, whose, " is the background; to compare it, name another background"));
     if (isOfReference && label == options.ignoredLabel)
       throw InvalidArgument(Message("label ", label, whose, " is the ignored label; to compare it, do not ignore it"));
   };
-  if (options.ignoredLabel && isBackground(*options.ignoredLabel))
+  if (options.ignoredLabel && IsBackground(*options.ignoredLabel, options.background))
     throw InvalidArgument(Message(
       "the ignored label ", *options.ignoredLabel, " is the background; to ignore it, name another background"));
   for (const LabelPair & pair : options.pairs)
@@ -80,17 +74,6 @@ CheckChosenLabels(const SurfaceOptions & options)
     for (const std::int64_t label : region.predictionLabels)
       check(label, false, " of " + name);
   }
-}
-
-Layout
-CheckLabels(const ConstView & view, const char * name)
-{
-  CheckDomain(view.size, view.spacing);
-  if (view.size.size() == MaximumRank)
-    throw InvalidArgument(Message("the ", name, " has ", MaximumRank, " axes; surface metrics take one fewer"));
-  const Layout layout = CheckView(view, view.size, name);
-  CheckReal(layout, "a surface metric");
-  return layout;
 }
 
 /** Returns the default tolerance in a unit of `unit` millimetres, or NaN if the voxels are too small for a default. */
@@ -182,8 +165,8 @@ SurfaceDistances(const ConstView & reference,
   chosen.background = RoundLabel(options.background);
   CheckOptions(chosen);
   CheckChosenLabels(chosen);
-  const std::int64_t voxels = CheckLabels(reference, "reference").count;
-  CheckLabels(prediction, "prediction");
+  const std::int64_t voxels = CheckLabels(reference, "reference", "a surface metric").count;
+  CheckLabels(prediction, "prediction", "a surface metric");
   const Aligned aligned = Align(reference, prediction, options, context.names);
   const SurfaceBatch batch(aligned, reference.size.size(), options, context.names);
   if (const std::size_t rank = batch.Spacing().size(); options.weighting == Weighting::Area && rank > MostAreaAxes)
@@ -222,7 +205,6 @@ SurfaceDistances(const ConstView & reference,
   constexpr int shareOfTransform = 4;
   Report report = Run(batch.Views(), context, steps, { CeilDivide(voxels, shareOfTransform), batch.LongestSide() });
 
-  WarnIfSheared(aligned.reference.directions, aligned.reference.size, options.batchAxes, report);
   if (context.dryRun)
     return report;
   if (options.pairs.empty() && batch.Count() == 1)

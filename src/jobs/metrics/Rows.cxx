@@ -32,10 +32,9 @@ RowWriter::AppendIndex(std::uint64_t number, std::vector<double> & indices) cons
   const std::size_t first = indices.size();
   indices.insert(indices.end(), m_Images.itemIndex.begin(), m_Images.itemIndex.end());
   const double shift = m_Options.weighting == Weighting::Area ? -0.5 : 0;
-  for (int axis = 0; axis < m_Numbering.rank; number /= m_Numbering.size[axis++])
+  for (int axis = 0; axis < m_Numbering.rank; ++axis)
     if (const std::size_t at = first + m_Images.axes[axis]; at < indices.size())
-      indices[at] =
-        static_cast<double>(m_Numbering.low[axis]) + static_cast<double>(number % m_Numbering.size[axis]) + shift;
+      indices[at] = static_cast<double>(m_Numbering.Coordinate(number, axis)) + shift;
 }
 
 void

@@ -154,9 +154,11 @@ def test_one_slice_is_a_plane(shape):
     assert nrrd.read("depth.nrrd")[0].max() == 20
 
 
-def test_a_shear_gets_one_warning_that_names_the_file():
+def test_a_sheared_grid_is_measured_exactly_and_without_a_warning():
     matrix = np.eye(4)
     matrix[1, 2] = 0.4
     nrrd.write("a.nrrd", CUBE, nrrd_fields(matrix))
-    errors = call("compare", "a.nrrd", "a.nrrd").stderr
-    assert errors.count("\n") == 1 and "a.nrrd" in errors and "sheared" in errors
+    nrrd.write("b.nrrd", np.roll(CUBE, 2, axis=2), nrrd_fields(matrix))
+    assert not call("compare", "a.nrrd", "b.nrrd").stderr
+    # The far corner of the last slice is nearest to the same corner of the other cube's.
+    assert rows("a.nrrd", "b.nrrd")[0]["hausdorff"] == pytest.approx(2 * np.hypot(1, 0.4))
