@@ -27,6 +27,7 @@ endfunction()
 gpudistance_add_tests(gpudistance_engine_tests
   core/BackendChoiceTest.cxx
   core/BadInputTest.cxx
+  core/ClearanceTest.cxx
   core/ConventionsTest.cxx
   core/ConvertTest.cxx
   core/DryRunTest.cxx

@@ -1,5 +1,6 @@
 // The engine's public names. A program may fill the structs in order, so new members go at the end.
 #include "gpudistance/Buffer.h"
+#include "gpudistance/Clearance.h"
 #include "gpudistance/Margin.h"
 #include "gpudistance/Passes.h"
 #include "gpudistance/PixelTypes.h"
@@ -138,6 +139,41 @@ TEST(EngineInterface, FiguresKeepTheirNamesAndOrder)
   EXPECT_EQ(text(NamedFigures(row)), "dice=1 hausdorff=2 hausdorff99.5=3 assd=4 surface_dice=5 ");
   EXPECT_EQ(text(NamedFigures(row.referenceToPrediction)),
             "maximum=6 mean=7 median=8 standard_deviation=9 percentile=10 ");
+}
+
+TEST(EngineInterface, AClearanceKeepsItsDefaultsAndItsOrder)
+{
+  const ClearanceOptions o;
+  EXPECT_TRUE(InOrder(o.label,
+                      o.labels,
+                      o.background,
+                      o.inside,
+                      o.margin,
+                      o.quantiles,
+                      o.sampling,
+                      o.placement,
+                      o.otherPlacement,
+                      o.ignoreGeometry,
+                      o.millimetresPerUnit));
+  EXPECT_TRUE(o.label == 1 && o.labels.empty() && !o.inside && !o.margin && !o.ignoreGeometry &&
+              o.millimetresPerUnit == 1);
+  EXPECT_EQ(o.quantiles, (Values{ 0.05, 0.5, 0.95 }));
+
+  const ClearanceRow r{ 7, 1, {}, {}, 0, 2, 3, {}, { { 0.07, 4 }, { 0.995, 5 } }, 6 };
+  EXPECT_TRUE(InOrder(r.label,
+                      r.distance,
+                      r.index,
+                      r.otherIndex,
+                      r.overlapVoxels,
+                      r.overlapMillilitres,
+                      r.signedMinimum,
+                      r.signedMinimumIndex,
+                      r.signedQuantiles,
+                      r.shareUnderMargin));
+  std::ostringstream all;
+  for (const auto & [name, value] : NamedFigures(r))
+    all << name << '=' << value << ' ';
+  EXPECT_EQ(all.str(), "distance=1 overlap_ml=2 signed_minimum=3 signed_q7=4 signed_q99.5=5 share_under_margin=6 ");
 }
 
 TEST(EngineInterface, ADryRunChecksAndCountsWithoutPixels)

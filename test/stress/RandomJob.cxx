@@ -1,4 +1,5 @@
 #include "stress/RandomJob.h"
+#include "gpudistance/Clearance.h"
 #include "gpudistance/Margin.h"
 #include "gpudistance/Pointwise.h"
 #include "gpudistance/Scan.h"
@@ -51,9 +52,12 @@ RandomJob::RandomJob(std::uint64_t seed, const Extents & size)
       UseSurface();
       break;
     case 7:
-      UseScan();
+      UseClearance();
       break;
     case 8:
+      UseScan();
+      break;
+    case 9:
       AddOutput(static_cast<PixelType>(Between(m_Random, 0, static_cast<int>(PixelType::Float16))), m_Labels.size);
       m_Call = [](const Views & views, const Context & context)
       { return NoNumbers(Convert(views[0], views[1], {}, context)); };
@@ -152,6 +156,41 @@ RandomJob::UseSurface()
     Values numbers;
     for (const SurfaceMetrics & row : rows)
       numbers.insert(numbers.end(), { row.dice, row.hausdorff, row.hausdorffPercentile, row.assd, row.surfaceDice });
+    return numbers;
+  };
+}
+
+void
+RandomJob::UseClearance()
+{
+  // A clearance takes at most three axes, and needs its label to be present.
+  if (Extents size = m_Labels.size; size.size() > MostSpatialAxes)
+  {
+    size.resize(MostSpatialAxes);
+    m_Labels = RandomLabels(m_Random, size);
+  }
+  m_Labels.values.front() = 1;
+  m_Inputs = { m_Labels.Image(m_Random), RandomLabels(m_Random, m_Labels.size).Image(m_Random) };
+  m_Inputs[1].spacing = m_Labels.spacing;
+  ClearanceOptions options;
+  options.inside = Chance(m_Random, 0.5);
+  options.margin = 1.75;
+  m_RelativeError = RoundingOfTwo;
+  m_Call = [=, isAlone = Chance(m_Random, 0.5)](const Views & views, const Context & context)
+  {
+    std::vector<ClearanceRow> rows;
+    if (isAlone)
+      Clearance(views[0], rows, options, context);
+    else
+      Clearance(views[0], views[1], rows, options, context);
+    Values numbers;
+    for (const ClearanceRow & row : rows)
+    {
+      for (const NamedFigure & figure : NamedFigures(row))
+        numbers.push_back(figure.value);
+      for (const Values * place : { &row.index, &row.otherIndex, &row.signedMinimumIndex })
+        numbers.insert(numbers.end(), place->begin(), place->end());
+    }
     return numbers;
   };
 }

@@ -10,7 +10,7 @@ namespace gpudistance::test
 class RandomJob
 {
 public:
-  static constexpr int Kinds = 10;
+  static constexpr int Kinds = 11;
 
   /** Gets the engine's call alone, without the making and moving of its images. */
   using Around = std::function<void(const std::function<void()> &)>;
@@ -44,6 +44,8 @@ private:
   UseMargin();
   void
   UseSurface();
+  void
+  UseClearance();
   void
   UseScan();
   void

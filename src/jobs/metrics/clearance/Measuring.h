@@ -1,0 +1,17 @@
+#ifndef gpudistance_jobs_metrics_clearance_Measuring_h
+#define gpudistance_jobs_metrics_clearance_Measuring_h
+
+#include "gpudistance/Clearance.h"
+#include "jobs/metrics/CountedImages.h"
+
+namespace gpudistance
+{
+/** Returns a row for each of some labels of the second image. The images must have them, and the option's label. */
+std::vector<ClearanceRow>
+MeasureClearances(const CountedImages & images,
+                  const std::vector<std::int64_t> & labels,
+                  const ClearanceOptions & options,
+                  const Call & call);
+} // namespace gpudistance
+
+#endif

@@ -1,0 +1,421 @@
+// The clearance between structures, held against brute force and known answers.
+#include "gpudistance/Clearance.h"
+#include "support/Surfaces.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace gpudistance::test
+{
+namespace
+{
+using Rows = std::vector<ClearanceRow>;
+
+class Clearances : public RouteTest
+{
+protected:
+  Rows
+  Measure(TestImage image, const ClearanceOptions & options = {})
+  {
+    Rows rows(1);
+    report = Clearance(Placed(image, engine.route.input).view, rows, options, engine.context);
+    return rows;
+  }
+
+  Rows
+  MeasureTo(TestImage image, TestImage other, const ClearanceOptions & options = {})
+  {
+    Rows rows(1);
+    report = Clearance(
+      Placed(image, engine.route.input).view, Placed(other, engine.route.output).view, rows, options, engine.context);
+    return rows;
+  }
+
+  Report report;
+};
+
+/** Finds the rows of two images by trying every pair of crossings. */
+class BruteClearance
+{
+public:
+  BruteClearance(const RandomLabels & image, const RandomLabels & other, const ClearanceOptions & options)
+    : m_Options(options)
+    , m_Grid(image.spacing, options.placement)
+    , m_Low(image.size.size())
+    , m_High(m_Low)
+  {
+    for (const int side : { 0, 1 })
+    {
+      const RandomLabels & own = side == 0 ? image : other;
+      for (std::size_t voxel = 0; voxel < own.values.size(); ++voxel)
+      {
+        const Extents & at = own.positions[voxel];
+        m_Voxels[side][static_cast<std::int64_t>(own.values[voxel])].insert(at);
+        for (std::size_t axis = 0; axis < at.size(); ++axis)
+        {
+          m_Low[axis] = std::min(m_Low[axis], at[axis]);
+          m_High[axis] = std::max(m_High[axis], at[axis]);
+        }
+      }
+    }
+    for (std::size_t axis = 0; axis < m_Low.size(); ++axis)
+      if (m_High[axis] > m_Low[axis])
+        m_Axes.push_back(static_cast<int>(axis));
+  }
+
+  void
+  Expect(const ClearanceRow & row) const
+  {
+    SCOPED_TRACE(row.label);
+    const Voxels &own = m_Voxels[0].at(m_Options.label), &other = m_Voxels[1].at(row.label);
+    const auto overlap = std::count_if(own.begin(), own.end(), [&](const Extents & at) { return other.count(at) > 0; });
+    EXPECT_EQ(row.overlapVoxels, overlap);
+    ASSERT_EQ(row.signedQuantiles.size(), m_Options.quantiles.size());
+    const std::vector<Crossing> from = CrossingsOf(own), to = CrossingsOf(other);
+    if (from.empty() || to.empty())
+    {
+      EXPECT_EQ(row.distance, 0);
+      EXPECT_TRUE(row.index.empty() && row.otherIndex.empty() && row.signedMinimumIndex.empty());
+      EXPECT_TRUE(from.empty() ? std::isnan(row.signedMinimum)
+                               : row.signedMinimum == (m_Options.inside ? Infinity : -Infinity));
+      return;
+    }
+
+    Values distances, signedDistances;
+    for (const Crossing & crossing : from)
+    {
+      const Values all = DistancesFrom(crossing.index, to);
+      distances.push_back(*std::min_element(all.begin(), all.end()));
+      const bool isInside = other.count(crossing.voxel) > 0 && other.count(crossing.neighbour) > 0;
+      signedDistances.push_back(isInside != m_Options.inside ? -distances.back() : distances.back());
+    }
+    const std::size_t nearest = FirstLeast(distances), lowest = FirstLeast(signedDistances);
+    ExpectClose(row.distance, overlap > 0 ? 0 : distances[nearest]);
+    EXPECT_EQ(row.index, from[nearest].index);
+    EXPECT_EQ(row.otherIndex, to[FirstLeast(DistancesFrom(from[nearest].index, to))].index);
+    ExpectClose(row.signedMinimum, signedDistances[lowest]);
+    EXPECT_EQ(row.signedMinimumIndex, from[lowest].index);
+    ExpectShares(row, from, signedDistances);
+  }
+
+private:
+  using Voxels = std::set<Extents>;
+
+  struct Crossing
+  {
+    Values index;
+    Extents voxel;
+    Extents neighbour;
+    double area;
+  };
+
+  static void
+  ExpectClose(double found, double expected)
+  {
+    EXPECT_NEAR(found, expected, 1e-14 * std::abs(expected));
+  }
+
+  static std::size_t
+  FirstLeast(const Values & values)
+  {
+    const double least = *std::min_element(values.begin(), values.end());
+    const auto ties = [&](double value) { return value <= least + 1e-13 * std::abs(least); };
+    return std::find_if(values.begin(), values.end(), ties) - values.begin();
+  }
+
+  /** They come in the order in which the first axis runs fastest. */
+  [[nodiscard]] std::vector<Crossing>
+  CrossingsOf(const Voxels & voxels) const
+  {
+    std::vector<Crossing> crossings;
+    for (const Extents & voxel : voxels)
+      for (std::size_t place = 0; place < m_Axes.size(); ++place)
+        for (const int step : { -1, 1 })
+        {
+          const int axis = m_Axes[place];
+          Extents neighbour = voxel;
+          neighbour[axis] += step;
+          if (neighbour[axis] < m_Low[axis] || neighbour[axis] > m_High[axis] || voxels.count(neighbour) > 0)
+            continue;
+          Values index(voxel.begin(), voxel.end()), face(m_Axes.size());
+          index[axis] += step / 2.0;
+          face[place] = 1;
+          crossings.push_back({ index, voxel, neighbour, m_Grid.AreaOfFaces(m_Axes, face) });
+        }
+    std::sort(crossings.begin(),
+              crossings.end(),
+              [](const Crossing & a, const Crossing & b) {
+                return std::lexicographical_compare(a.index.rbegin(), a.index.rend(), b.index.rbegin(), b.index.rend());
+              });
+    return crossings;
+  }
+
+  [[nodiscard]] Values
+  DistancesFrom(const Values & index, const std::vector<Crossing> & crossings) const
+  {
+    Values distances;
+    distances.reserve(crossings.size());
+    for (const Crossing & crossing : crossings)
+      distances.push_back(m_Grid.Between(index, crossing.index));
+    return distances;
+  }
+
+  void
+  ExpectShares(const ClearanceRow & row, const std::vector<Crossing> & crossings, const Values & distances) const
+  {
+    std::multimap<double, double> samples;
+    long double total = 0, under = 0;
+    for (std::size_t k = 0; k < crossings.size(); ++k)
+    {
+      samples.emplace(distances[k], crossings[k].area);
+      total += crossings[k].area;
+      under += distances[k] * 1.00001 < m_Options.margin.value_or(0) ? crossings[k].area : 0;
+    }
+    if (m_Options.margin)
+      EXPECT_NEAR(row.shareUnderMargin, static_cast<double>(under / total), 1e-13);
+    else
+      EXPECT_TRUE(std::isnan(row.shareUnderMargin));
+    for (std::size_t k = 0; k < m_Options.quantiles.size(); ++k)
+    {
+      long double left = total * (m_Options.quantiles[k] - 1e-12);
+      const auto reaches = [&](const auto & sample) { return (left -= sample.second) <= 0; };
+      EXPECT_EQ(row.signedQuantiles[k].share, m_Options.quantiles[k]);
+      ExpectClose(row.signedQuantiles[k].distance, std::find_if(samples.begin(), samples.end(), reaches)->first);
+    }
+  }
+
+  const ClearanceOptions & m_Options;
+  TrueGrid m_Grid;
+  /** The ends of the box around both images, and the axes along which they differ. */
+  Extents m_Low;
+  Extents m_High;
+  std::vector<int> m_Axes;
+  std::map<std::int64_t, Voxels> m_Voxels[2];
+};
+
+std::vector<std::int64_t>
+LabelsOf(const RandomLabels & image)
+{
+  std::set<double> values(image.values.begin(), image.values.end());
+  values.erase(0);
+  return { values.begin(), values.end() };
+}
+
+TEST_P(Clearances, RandomImagesEqualBruteForce)
+{
+  const std::vector<Extents> sizes{ { 16, 12, 12 }, { 9, 14, 15 }, { 64, 40 }, { 33, 17, 3 } };
+  std::size_t checked = 0;
+  for (int seed = 0; seed < CaseCount(300) && !HasFailure(); ++seed)
+  {
+    SCOPED_TRACE(seed);
+    Random random(9'300'000 + seed);
+    Extents size(Between(random, 1, 3));
+    for (std::int64_t & side : size)
+      side = Between(random, 1, Extents{ 150, 20, 9 }[size.size() - 1]);
+    const RandomLabels image(random, seed % 25 == 0 ? sizes[seed / 25 % sizes.size()] : size);
+    const bool isAlone = seed % 3 == 0;
+    SurfaceOptions grids;
+    const RandomLabels other = isAlone ? image : RandomPrediction(random, image, Chance(random, 0.6), grids);
+    if (Chance(random, 0.5))
+      ShearPlacements(random, image.size.size(), grids);
+    if (LabelsOf(image).empty())
+      continue;
+
+    ClearanceOptions options;
+    options.label = OneOf(random, LabelsOf(image));
+    options.placement = grids.referencePlacement;
+    options.otherPlacement = grids.predictionPlacement;
+    options.inside = Chance(random, 0.5);
+    options.margin = OneOf<std::optional<double>>(random, { std::nullopt, 0, 1, 2.6 });
+    options.quantiles = OneOf<Values>(random, { {}, { 0.5 }, { 1, 0, 0.25, 0.9 } });
+    std::vector<std::int64_t> labels = LabelsOf(other);
+    if (isAlone)
+      labels.erase(std::find(labels.begin(), labels.end(), options.label));
+    if (!labels.empty() && Chance(random, 0.3))
+      labels = options.labels = { labels.back(), labels.front() };
+    engine.context.threads = 1 + seed % 4;
+
+    const TestImage pixels = image.Image(random);
+    const Rows rows = isAlone ? Measure(pixels, options) : MeasureTo(pixels, other.Image(random), options);
+    ASSERT_EQ(rows.size(), labels.size());
+    const BruteClearance expected(image, other, options);
+    for (std::size_t k = 0; k < rows.size(); ++k, ++checked)
+    {
+      ASSERT_EQ(rows[k].label, labels[k]);
+      expected.Expect(rows[k]);
+    }
+  }
+  EXPECT_GT(checked, 300U);
+}
+
+TEST_P(Clearances, TouchingLabelsHaveNoneAndTheEdgeIsNoSurface)
+{
+  ClearanceOptions options;
+  options.sampling = { 2 };
+  const Rows rows = Measure(Line({ 1, 1, 2, 0, 0, 3 }), options);
+  ASSERT_EQ(rows.size(), 2U);
+  EXPECT_EQ((Values{ rows[0].distance, rows[0].index.at(0), rows[0].otherIndex.at(0) }), (Values{ 0, 1.5, 1.5 }));
+  EXPECT_EQ((Values{ rows[1].distance, rows[1].index.at(0), rows[1].otherIndex.at(0) }), (Values{ 6, 1.5, 4.5 }));
+  EXPECT_EQ(rows[1].signedQuantiles.at(2).distance, 6);
+  EXPECT_FALSE(std::signbit(rows[0].signedMinimum));
+  EXPECT_TRUE(report.warnings.empty());
+}
+
+TEST_P(Clearances, AnAblationMarginIsPositiveInsideTheZone)
+{
+  ClearanceOptions options;
+  options.inside = true;
+  options.margin = 2;
+  const TestImage tumour = Line({ 0, 0, 0, 1, 1, 0, 0, 0, 0 });
+  const ClearanceRow covered = MeasureTo(tumour, Line({ 0, 0, 1, 1, 1, 1, 1, 1, 0 }), options).at(0);
+  EXPECT_EQ((Values{ covered.distance, covered.signedMinimum, covered.shareUnderMargin }), (Values{ 0, 1, 0.5 }));
+  EXPECT_EQ(covered.overlapVoxels, 2);
+  const ClearanceRow missed = MeasureTo(tumour, Line({ 1, 1, 1, 1, 0, 0, 0, 0, 0 }), options).at(0);
+  EXPECT_EQ((Values{ missed.signedMinimum, missed.signedMinimumIndex.at(0) }), (Values{ -1, 4.5 }));
+}
+
+TEST_P(Clearances, ADistanceThatRoundingLeavesShortOfTheMarginIsNotUnderIt)
+{
+  ClearanceOptions options;
+  options.margin = 3;
+  options.sampling = { 0.9999999 };
+  EXPECT_EQ(Measure(Line({ 1, 0, 0, 0, 2 }), options).at(0).shareUnderMargin, 0);
+  options.sampling = { 0.9999 };
+  EXPECT_EQ(Measure(Line({ 1, 0, 0, 0, 2 }), options).at(0).shareUnderMargin, 1);
+}
+
+TEST_P(Clearances, TheOverlapHasAVolumeWithThreeAxesAndAUnit)
+{
+  const TestImage block(PixelType::UInt8, { 2, 2, 2 }, { 1, 1, 1, 1, 0, 0, 0, 0 });
+  ClearanceOptions options;
+  options.sampling = { 0.5, 2, 5 };
+  options.millimetresPerUnit = 10;
+  options.placement = options.otherPlacement = { { 1, 1, 1 }, { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0.6, 0.8 } } };
+  EXPECT_DOUBLE_EQ(MeasureTo(block, block, options).at(0).overlapMillilitres, 16);
+  EXPECT_TRUE(std::isnan(MeasureTo(Line({ 1, 0 }), Line({ 1, 0 })).at(0).overlapMillilitres));
+}
+
+TEST_P(Clearances, AStructureThatFillsTheImageHasNoSurface)
+{
+  ClearanceOptions options;
+  options.margin = 1;
+  const ClearanceRow from = MeasureTo(Line({ 1, 1, 1 }), Line({ 0, 2, 0 }), options).at(0);
+  EXPECT_EQ(from.distance, 0);
+  EXPECT_TRUE(std::isnan(from.signedQuantiles.at(0).distance) && std::isnan(from.shareUnderMargin));
+  const ClearanceRow to = MeasureTo(Line({ 0, 1, 0 }), Line({ 2, 2, 2 }), options).at(0);
+  EXPECT_EQ((Values{ to.distance, to.signedQuantiles.at(0).distance, to.shareUnderMargin }),
+            (Values{ 0, -Infinity, 1 }));
+  EXPECT_EQ(MeasureTo(Line({ 1 }), Line({ 1 })).at(0).overlapVoxels, 1);
+}
+
+TEST_P(Clearances, WithoutAnotherLabelThereIsAWarningAndNoRow)
+{
+  EXPECT_TRUE(Measure(Line({ 0, 1 })).empty());
+  EXPECT_NE(report.warnings.at(0).find("no label but 1"), std::string::npos);
+  EXPECT_TRUE(MeasureTo(Line({ 0, 1 }), Line({ 0, 0 })).empty());
+  EXPECT_NE(report.warnings.at(0).find("the other image has no labels"), std::string::npos);
+}
+
+/** A straight edge of 4000 crossings, and in each of the further rows a label that lies as far off as its number. */
+TestImage
+Stripes(int labels)
+{
+  const Extents size{ 4000, labels + 1 };
+  TestImage image(PixelType::UInt16, size, Values(Count(size)));
+  for (int x = 0; x < size[0]; ++x)
+    image.Set(x, 9999);
+  for (int label = 1; label <= labels; ++label)
+    image.Set(label * size[0] + label, label);
+  return image;
+}
+
+TEST_P(Clearances, ThousandsOfLabelsTakeNoMoreScratchThanHundreds)
+{
+  ClearanceOptions options;
+  options.label = 9999;
+  options.quantiles = { 1 };
+  Measure(Stripes(550), options);
+  const std::size_t few = report.scratchBytes;
+  const Rows rows = Measure(Stripes(1700), options);
+  ASSERT_EQ(rows.size(), 1700U);
+  for (const ClearanceRow & row : rows)
+  {
+    const auto at = static_cast<double>(row.label);
+    ASSERT_EQ(row.distance, at - 1);
+    ASSERT_EQ(row.otherIndex, (Values{ at, at - 0.5 }));
+    ASSERT_DOUBLE_EQ(row.signedQuantiles.at(0).distance,
+                     std::min(std::hypot(3999 - at, at - 1), std::hypot(3998.5 - at, at - 0.5)));
+  }
+  // The image itself may be copied to the GPU.
+  EXPECT_LT(report.scratchBytes, few * 3 / 2);
+}
+
+TEST_P(Clearances, ProgressRisesAndACancelLeavesTheRowsAlone)
+{
+  ClearanceOptions options;
+  options.label = 9999;
+  TestImage image = Stripes(600);
+  Values reported;
+  engine.context.progress = [&](double done)
+  {
+    reported.push_back(done);
+    return done < 0.5;
+  };
+  Rows rows(3);
+  EXPECT_THROW(Clearance(Placed(image, engine.route.input).view, rows, options, engine.context), Cancelled);
+  EXPECT_EQ(rows.size(), 3U);
+  EXPECT_TRUE(std::is_sorted(reported.begin(), reported.end()));
+  EXPECT_LT(reported.back(), 0.95);
+}
+
+TEST_P(Clearances, BadInputIsRefused)
+{
+  const auto refuses = [&](const auto & change, const char * words)
+  {
+    ClearanceOptions options;
+    change(options);
+    ExpectError<InvalidArgument>([&] { Measure(Line({ 1, 0, 2 }), options); }, words);
+  };
+  // clang-format off
+  refuses([](auto & options) { options.label = 300; }, "label 300 is not in the image, which has 1, 2");
+  refuses([](auto & options) { options.labels = { 2, 3 }; }, "label 3 is not in the image");
+  refuses([](auto & options) { options.labels = { 1 }; }, "label 1 is the one to measure from");
+  refuses([](auto & options) { options.label = 0; }, "label 0 is the background");
+  refuses([](auto & options) { options.margin = -1; }, "the margin is -1");
+  refuses([](auto & options) { options.margin = Infinity; }, "the margin is inf");
+  refuses([](auto & options) { options.quantiles = { 95 }; }, "a quantile is 95; give 0 to 1");
+  refuses([](auto & options) { options.quantiles = { 0.5, 0.5 }; }, "0.5 is given twice");
+  refuses([](auto & options) { options.sampling = { 0 }; }, "spacing along x is 0");
+  // clang-format on
+  ClearanceOptions options;
+  options.labels = { 2 };
+  ExpectError<InvalidArgument>(
+    [&] {
+      MeasureTo(Line({ 1, 2 }), Line({ 0, 0 }), options);
+    },
+    "label 2 is not in the other image, which has only background");
+  ExpectError<InvalidArgument>([&] { MeasureTo(Line({ 1, 2 }), Line({ 1, 2, 3 })); }, "and the other image's 3");
+  ExpectError<InvalidArgument>([&] { Measure({ PixelType::UInt8, { 3, 0 } }); }, "label 1 is not in the image");
+  ExpectError<InvalidArgument>([&] { Measure({ PixelType::UInt8, { 2, 2, 2, 2 }, Values(16, 1) }); }, "one volume");
+}
+
+GPUDISTANCE_ON_ROUTES(Clearances, Cpu, CudaOnHost, CudaOnDevice, CudaUpwards, CpuOnDevice);
+
+TEST(ClearanceDryRun, ChecksTheOptionsWithoutPixels)
+{
+  ConstView image;
+  image.size = { 64, 64, 64 };
+  Context dry;
+  dry.dryRun = true;
+  Rows rows(2);
+  ClearanceOptions options;
+  const Report report = Clearance(image, image, rows, options, dry);
+  EXPECT_GT(report.scratchBytes, 0U);
+  EXPECT_TRUE(report.warnings.empty());
+  EXPECT_EQ(rows.size(), 2U);
+  options.margin = -1;
+  ExpectError<InvalidArgument>([&] { Clearance(image, rows, options, dry); }, "the margin is -1");
+}
+} // namespace
+} // namespace gpudistance::test
