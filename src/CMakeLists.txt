@@ -1,10 +1,11 @@
 # The engine: one library, free of ITK. The target has the module's name because ITK's macros look for that.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cxx steps/*.cxx run/*.cxx cpu/*.cxx transform/*.cxx labels/*.cxx jobs/*.cxx)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cxx steps/*.cxx run/*.cxx cpu/*.cxx transform/*.cxx labels/*.cxx
+  geometry/*.cxx jobs/*.cxx)
 add_library(GPUDistance ${sources})
 
 file(GLOB jobs RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS jobs/*)
 list(JOIN jobs "+" jobs)
-gpudistance_check_layers(GPUDistance base steps run cpu cuda transform labels ${jobs})
+gpudistance_check_layers(GPUDistance base steps run cpu cuda transform labels geometry ${jobs})
 
 add_library(GPUDistance::Engine ALIAS GPUDistance)
 target_include_directories(GPUDistance

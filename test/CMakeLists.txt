@@ -9,7 +9,8 @@ add_compile_definitions(GPUDISTANCE_TEST_DATA_DEFAULT="${PROJECT_SOURCE_DIR}/../
 
 add_library(gpudistance_test_support STATIC
   support/BruteForce.cxx support/ExpectedPoints.cxx support/Numbers.cxx support/RandomCase.cxx support/RandomLabels.cxx
-  support/Route.cxx support/Samples.cxx support/Surfaces.cxx support/TestImage.cxx)
+  support/Route.cxx support/Samples.cxx support/SlantedLabels.cxx support/Surfaces.cxx
+  support/TestImage.cxx)
 target_include_directories(gpudistance_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpudistance_test_support PUBLIC GPUDistance::Engine GTest::gtest)
 
@@ -39,6 +40,7 @@ gpudistance_add_tests(gpudistance_engine_tests
   core/MarginTest.cxx
   core/MathTypesTest.cxx
   core/MemoryOrderTest.cxx
+  core/MorphologyTest.cxx
   core/RandomTest.cxx
   core/RealMathTest.cxx
   core/RunningTest.cxx
@@ -48,6 +50,9 @@ gpudistance_add_tests(gpudistance_engine_tests
   core/StreamingTest.cxx
   core/SurfacePointsTest.cxx
   core/SurfaceTest.cxx
+  core/ThicknessTest.cxx
+  core/TrueDistanceTest.cxx
+  core/TrueMarginTest.cxx
 )
 target_link_libraries(gpudistance_engine_tests PRIVATE Threads::Threads)
 

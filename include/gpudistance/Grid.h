@@ -33,9 +33,9 @@ struct Placement
 GPUDISTANCE_EXPORT std::optional<std::vector<int>>
 AxesFor(std::size_t count, const Extents & size);
 
-/** Checks whether an image is sheared, which makes its distances approximate.
+/** Checks whether an image is sheared, as from a tilted gantry. Its distances are exact too, but take longer.
  * \param directions The directions of the image's axes.
- * \return A warning for the user, or an empty string if the axes are perpendicular. */
+ * \return A description for the user, or an empty string if the axes are perpendicular. */
 GPUDISTANCE_EXPORT std::string
 DescribeShear(const Directions & directions);
 } // namespace gpudistance

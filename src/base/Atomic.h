@@ -5,6 +5,7 @@
 #include "base/HostDevice.h"
 
 #include <atomic>
+#include <type_traits>
 
 namespace gpudistance
 {
@@ -54,6 +55,25 @@ AtomicRaise(Counter & counter, Counter value)
 #else
   for (Counter seen = AtomicLoad(counter); seen < value; seen = AtomicLoad(counter))
     AtomicReplace(counter, seen, value);
+#endif
+}
+
+/** Raises a float or a double to at least `value`. Neither may be negative or NaN. */
+template <typename T>
+GPUDISTANCE_SHARED_INLINE void
+AtomicRaiseReal(T & number, T value)
+{
+#ifdef __CUDA_ARCH__
+  // The bits of such numbers sort as the numbers do. A thread does not wait for a result that it never reads.
+  if constexpr (std::is_same_v<T, float>)
+    atomicMax(reinterpret_cast<unsigned int *>(&number), __float_as_uint(value));
+  else
+    atomicMax(reinterpret_cast<Counter *>(&number), static_cast<Counter>(__double_as_longlong(value)));
+#else
+  auto & shared = reinterpret_cast<std::atomic<T> &>(number);
+  for (T seen = shared.load(std::memory_order_relaxed); seen < value;)
+    if (shared.compare_exchange_weak(seen, value, std::memory_order_relaxed))
+      return;
 #endif
 }
 

@@ -61,16 +61,6 @@ CheckSpatialAxes(const Extents & size, const OptionNames & names)
                                   names.chooseAxes));
 }
 
-void
-WarnIfSheared(Directions directions, const Extents & size, const std::vector<int> & batchAxes, Report & report)
-{
-  for (std::size_t axis = 0; axis < directions.size(); ++axis)
-    if (axis >= size.size() || size[axis] <= 1 || std::count(batchAxes.begin(), batchAxes.end(), axis) > 0)
-      directions[axis].clear();
-  if (std::string warning = DescribeShear(directions); !warning.empty())
-    report.warnings.push_back(std::move(warning));
-}
-
 std::string
 DescribeShear(const Directions & directions)
 {
@@ -78,11 +68,7 @@ DescribeShear(const Directions & directions)
     for (std::size_t b = 0; b < a; ++b)
       if (std::abs(Dot(directions[a], directions[b])) >
           LargestCosine * std::sqrt(Dot(directions[a], directions[a]) * Dot(directions[b], directions[b])))
-        return Message("the image is sheared (its axes ",
-                       b,
-                       " and ",
-                       a,
-                       " are not perpendicular), so distances are approximate; resample it for exact ones");
+        return Message("the image is sheared (its axes ", b, " and ", a, " are not perpendicular)");
   return "";
 }
 } // namespace gpudistance

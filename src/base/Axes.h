@@ -17,10 +17,6 @@ Dot(const std::vector<double> & a, const std::vector<double> & b);
 /** Throws if more than three axes are left once the axes of length 1 at either end are dropped. */
 void
 CheckSpatialAxes(const Extents & size, const OptionNames & names);
-
-/** Adds a warning if two axes are not perpendicular. Batch axes and axes of length 1 are ignored. */
-void
-WarnIfSheared(Directions directions, const Extents & size, const std::vector<int> & batchAxes, Report & report);
 } // namespace gpudistance
 
 #endif

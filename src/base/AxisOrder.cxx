@@ -37,6 +37,20 @@ AxisOrder::ForResult(const Layout & image)
 }
 
 AxisOrder
+AxisOrder::Unchanged(int rank)
+{
+  return AxisOrder(SizedLayout(Extents(rank, 1)));
+}
+
+AxisOrder
+AxisOrder::Swapped(int place, int other) const
+{
+  AxisOrder swapped = *this;
+  std::swap(swapped.m_Axes[place], swapped.m_Axes[other]);
+  return swapped;
+}
+
+AxisOrder
 AxisOrder::Inverse() const
 {
   AxisOrder inverse = *this;
@@ -48,7 +62,10 @@ AxisOrder::Inverse() const
 Domain
 AxisOrder::Apply(const Domain & domain) const
 {
-  return { Apply(domain.size), Apply(domain.spacing), Apply(domain.measured) };
+  return { Apply(domain.size),
+           Apply(domain.spacing),
+           Apply(domain.measured),
+           domain.directions.empty() ? Directions{} : Apply(domain.directions) };
 }
 
 Layout

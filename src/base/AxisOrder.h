@@ -21,6 +21,13 @@ public:
   static AxisOrder
   ForResult(const Layout & image);
 
+  static AxisOrder
+  Unchanged(int rank);
+
+  /** Returns this order with the axes in two places exchanged. */
+  [[nodiscard]] AxisOrder
+  Swapped(int place, int other) const;
+
   /** Returns the axis that has moved to this place. */
   [[nodiscard]] int
   operator[](std::size_t place) const

@@ -32,6 +32,14 @@ MakeLayout(const ConstView & view)
 }
 
 Layout
+SizedLayout(const Extents & size)
+{
+  ConstView view;
+  view.size = size;
+  return MakeLayout(view);
+}
+
+Layout
 DenseLayout(const Layout & like, const void * data, PixelType type, Memory memory)
 {
   ConstView view;

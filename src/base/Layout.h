@@ -62,6 +62,10 @@ NoPixels();
 Layout
 MakeLayout(const ConstView & view);
 
+/** Describes a dense image of bytes that has only a size. */
+Layout
+SizedLayout(const Extents & size);
+
 /** Describes a dense image of the same size as `like`. */
 Layout
 DenseLayout(const Layout & like, const void * data, PixelType type, Memory memory);

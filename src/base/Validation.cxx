@@ -1,5 +1,6 @@
 #include "base/Validation.h"
 #include "base/Message.h"
+#include "base/Metric.h"
 
 #include <algorithm>
 #include <cmath>
@@ -33,6 +34,29 @@ CheckSpacing(double spacing, std::size_t axis)
   throw InvalidArgument(Message("spacing along ", AxisName(axis), " is ", spacing, "; ", remedy));
 }
 } // namespace
+
+std::vector<int>
+Domain::ActiveAxes() const
+{
+  std::vector<int> axes;
+  for (std::size_t axis = 0; axis < size.size(); ++axis)
+    if (measured[axis] && size[axis] > 1)
+      axes.push_back(static_cast<int>(axis));
+  return axes;
+}
+
+bool
+Domain::IsSheared() const
+{
+  return !directions.empty() && gpudistance::IsSheared(directions, ActiveAxes());
+}
+
+void
+Domain::SetDirections(const Directions & given)
+{
+  directions = given;
+  directions.resize(given.empty() ? 0 : size.size());
+}
 
 void
 CheckSize(const Extents & size, std::int64_t longestSide)

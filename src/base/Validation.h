@@ -14,6 +14,19 @@ struct Domain
   std::vector<double> spacing;
   /** For each axis, whether distances run along it. They do not run along a batch axis. */
   std::vector<bool> measured;
+  /** Empty, or one direction for each axis. An axis whose direction is empty is perpendicular to all. */
+  Directions directions{};
+
+  /** Returns the measured axes that are longer than 1. Other axes change no distance, whatever their spacing. */
+  [[nodiscard]] std::vector<int>
+  ActiveAxes() const;
+
+  /** Returns whether two active axes are not perpendicular. */
+  [[nodiscard]] bool
+  IsSheared() const;
+
+  void
+  SetDirections(const Directions & given);
 };
 
 void

@@ -23,6 +23,15 @@ struct LabelImage
     else
       return bits == static_cast<T>(minusZero) ? T{} : bits;
   }
+
+  /** The same for any type of pixel. */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint64_t
+  AnyKey(std::int64_t offset) const
+  {
+    std::uint64_t key = 0;
+    VisitPixelBits(pixels.type, [&](auto zero) { key = this->template Key<decltype(zero)>(offset); });
+    return key;
+  }
 };
 } // namespace gpudistance
 

@@ -1,4 +1,5 @@
 #include "cuda/Items.cuh"
+#include "labels/LabelBoxes.h"
 #include "labels/LabelStatisticsTask.h"
 #include "labels/PerLabelTasks.h"
 #include "labels/RoundingTasks.h"
@@ -10,3 +11,4 @@ GPUDISTANCE_COMPILE_TASK(MarkChangesTask);
 GPUDISTANCE_COMPILE_TASK(FlipInRowsTask);
 GPUDISTANCE_COMPILE_TASK(FlipAcrossRowsTask);
 GPUDISTANCE_COMPILE_TASK(LabelStatisticsTask);
+GPUDISTANCE_COMPILE_TASK(FindLabelBoxesTask);

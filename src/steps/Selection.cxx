@@ -89,6 +89,16 @@ LabelKey(const Value & value, const Layout & image, const char * role)
   return !IsInteger(image.type) && bits == NegativeZero(image.type) ? 0 : bits;
 }
 
+void
+CheckNotBackground(const MapOptions & options, const Layout & image, const char * verb)
+{
+  const std::uint64_t background = LabelKey(options.background, image, "background value");
+  for (const Value & label : options.labels)
+    if (LabelKey(label, image, "label") == background)
+      throw InvalidArgument(
+        Message("the background value is among the labels; to ", verb, " it, name another background"));
+}
+
 Selection
 Select(Target target, const MapOptions & options, const Layout & image)
 {

@@ -33,6 +33,10 @@ PixelBits(const Value & value, PixelType type, const char * role);
 std::uint64_t
 LabelKey(const Value & value, const Layout & image, const char * role);
 
+/** Throws if the background is among the labels. The advice names what the user wanted to do with it. */
+void
+CheckNotBackground(const MapOptions & options, const Layout & image, const char * verb);
+
 Selection
 Select(Target target, const MapOptions & options, const Layout & image);
 } // namespace gpudistance

@@ -20,6 +20,7 @@ TransformSpec
 CheckMapInput(const ConstView & input, const MapOptions & options)
 {
   TransformSpec spec = CheckMapOptions(input.size, input.spacing, options);
+  spec.domain.SetDirections(input.directions);
   spec.image = CheckView(input, input.size, "input");
   CheckReal(spec.image, "a distance map");
   return spec;

@@ -21,41 +21,42 @@ constexpr std::size_t MostAxesInFloat32 = 4;
 /** Squared distances stay far from the ends of float32's range up to this ratio of spacings. */
 constexpr double WidestRatioInFloat32 = 1e9;
 
-/** Returns the measured axes that are longer than 1. Other axes change no distance, whatever their spacing. */
-std::vector<int>
-ActiveAxes(const Domain & domain)
-{
-  std::vector<int> axes;
-  for (std::size_t axis = 0; axis < domain.size.size(); ++axis)
-    if (domain.measured[axis] && domain.size[axis] > 1)
-      axes.push_back(static_cast<int>(axis));
-  return axes;
-}
-
 /** After the axes before `end` have been run, the values are in units of the square of the spacing returned here. */
 double
 UnitBefore(const Domain & domain, int end)
 {
-  const std::vector<int> axes = ActiveAxes(domain);
+  const std::vector<int> axes = domain.ActiveAxes();
   if (axes.empty())
     return 1;
   const auto later = std::lower_bound(axes.begin(), axes.end(), end);
   return domain.spacing[later == axes.begin() ? *later : *(later - 1)];
 }
 
+} // namespace
+
+double
+LastSpacing(const Domain & domain)
+{
+  return UnitBefore(domain, static_cast<int>(domain.size.size()));
+}
+
 template <typename T>
 Finish<T>
-MakeFinish(const TransformSpec & spec, double spacing)
+MakeFinish(const TransformSpec & spec)
 {
   const auto power = [&](double value) { return static_cast<T>(spec.squared ? value * value : value); };
   Finish<T> finish{};
-  finish.scale = power(spacing);
+  finish.scale = power(LastSpacing(spec.domain));
   finish.limit = power(std::abs(spec.maximumDistance));
   finish.emptyPositive = spec.emptyValue ? static_cast<T>(*spec.emptyValue) : finish.limit;
   finish.emptyNegative = spec.emptyValue ? finish.emptyPositive : Finish<T>::Signed(finish.limit, true);
   return finish;
 }
-} // namespace
+
+template Finish<float>
+MakeFinish(const TransformSpec &);
+template Finish<double>
+MakeFinish(const TransformSpec &);
 
 Rows
 RowsAlong(int rowAxis, const Layout & image)
@@ -99,9 +100,9 @@ NumberTypes
 ChooseNumberTypes(const TransformSpec & spec)
 {
   const Domain & domain = spec.domain;
-  const std::vector<int> axes = ActiveAxes(domain);
+  const std::vector<int> axes = domain.ActiveAxes();
   const int rank = static_cast<int>(domain.size.size());
-  const double lastSpacing = UnitBefore(domain, rank);
+  const double lastSpacing = LastSpacing(domain);
   // Every active axis but the last stores cells. In stages, the last active axis may do so too, if any axis follows it.
   const int lastUnstored = spec.stage || axes.empty() ? rank - 1 : axes.back();
 
@@ -121,9 +122,9 @@ ChooseNumberTypes(const TransformSpec & spec)
       largestCell = extent;
   }
 
-  const bool equal = finest == coarsest;
+  const bool equal = finest == coarsest && !spec.hasRealSites;
   const bool inFloat32 = spec.distanceType == PixelType::Float32 && coarsest / finest <= WidestRatioInFloat32 &&
-                         std::isnormal(MakeFinish<float>(spec, lastSpacing).scale);
+                         std::isnormal(MakeFinish<float>(spec).scale);
   NumberTypes types{ Arithmetic::Float64, PixelType::Float64, inFloat32 ? PixelType::Float32 : PixelType::Float64 };
   if (equal && largestCost < ExactInUInt32)
     types.arithmetic = largestCost < ExactInFloat32 ? Arithmetic::Float32 : Arithmetic::UInt32;
@@ -138,12 +139,25 @@ ChooseNumberTypes(const TransformSpec & spec)
   return types;
 }
 
+PassTask
+PassOverCells(const Layout & image, int axis, Arithmetic arithmetic, double scale, const void * source, void * target)
+{
+  PassTask task{};
+  task.columns = { static_cast<int>(image.size[axis]), image.stride[axis], image.count / image.size[axis] };
+  task.arithmetic = arithmetic;
+  task.scale = scale;
+  task.bits.rows = RowsAlong(0, image);
+  task.source = source;
+  task.cellType = image.type;
+  task.target = target;
+  return task;
+}
+
 std::vector<PlannedPass>
 PlanPasses(const TransformSpec & spec)
 {
   const NumberTypes types = ChooseNumberTypes(spec);
   const Layout dense = DenseLayout(spec.image, nullptr, types.cell, Memory::Host);
-  const double lastSpacing = UnitBefore(spec.domain, dense.rank);
 
   PassTask task{};
   task.arithmetic = types.arithmetic;
@@ -154,11 +168,11 @@ PlanPasses(const TransformSpec & spec)
   task.isSigned = spec.sign != Sign::None;
   task.selectedIsNegative = spec.sign != Sign::OthersAreNegative;
   task.resultType = types.result;
-  task.finish32 = MakeFinish<float>(spec, lastSpacing);
-  task.finish64 = MakeFinish<double>(spec, lastSpacing);
+  task.finish32 = MakeFinish<float>(spec);
+  task.finish64 = MakeFinish<double>(spec);
 
   std::vector<PlannedPass> passes;
-  for (const int axis : ActiveAxes(spec.domain))
+  for (const int axis : spec.domain.ActiveAxes())
   {
     const bool alongRows = spec.Axes().first == 0 && axis == task.bits.rows.axis;
     if (axis < spec.Axes().first || axis >= spec.Axes().end || alongRows)

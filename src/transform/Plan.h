@@ -41,6 +41,8 @@ struct TransformSpec
   PixelType distanceType = PixelType::Float32;
   /** Whether the way to the nearest site may be left undefined for the voxels at or past the maximum distance. */
   bool clipsNearest = false;
+  /** Whether the sites may lie between the voxels, so that not even equal spacing makes the costs whole numbers. */
+  bool hasRealSites = false;
 
   [[nodiscard]] AxisRange
   Axes() const
@@ -62,6 +64,15 @@ struct NumberTypes
 NumberTypes
 ChooseNumberTypes(const TransformSpec & spec);
 
+/** The last pass leaves squares in units of this spacing: that of the last active axis, or 1. */
+double
+LastSpacing(const Domain & domain);
+
+/** `T` is float or double. */
+template <typename T>
+Finish<T>
+MakeFinish(const TransformSpec & spec);
+
 /** The image as rows along `rowAxis`, with no axis marked as measured. The axes before `rowAxis` must have length 1. */
 Rows
 RowsAlong(int rowAxis, const Layout & image);
@@ -73,6 +84,10 @@ MakeRows(const TransformSpec & spec);
 /** The length of the longest measured axis. The axis of the rows needs no pass, and counts only `withRows`. */
 std::int64_t
 LongestColumn(const TransformSpec & spec, bool withRows = false);
+
+/** Describes a pass from cells to cells, along an axis of a dense image that has the cells' size and type. */
+PassTask
+PassOverCells(const Layout & image, int axis, Arithmetic arithmetic, double scale, const void * source, void * target);
 
 struct PlannedPass
 {

@@ -51,7 +51,6 @@ protected:
   {
     ConstView view = placed.view;
     view.isBool = isBool;
-    view.directions = directions;
     return view;
   }
 
@@ -94,7 +93,6 @@ protected:
   }
 
   bool isBool = false;
-  Directions directions;
   Warnings warnings;
 };
 
@@ -386,24 +384,6 @@ TEST_P(Conventions, AMarginThatPassesTheEdgeNeedsPadding)
   EXPECT_EQ(padding().high, (Extents{ 1, 0, 0 }));
   options.labels = { 1 };
   EXPECT_EQ(padding().low, (Extents{ 0, 0, 0 }));
-}
-
-TEST_P(Conventions, EveryJobReportsAShear)
-{
-  directions = { { 1, 0 }, { 0.6, 0.8 } };
-  const TestImage image = Cube({ 5, 5 }, 2, 1);
-  Map(Distance, image, DistanceOptions{});
-  EXPECT_TRUE(Warned("sheared"));
-  Map(SignedDistance, image, SignedDistanceOptions{});
-  EXPECT_TRUE(Warned("sheared"));
-  Map(LabelDistance, image, LabelDistanceOptions{});
-  EXPECT_TRUE(Warned("sheared"));
-  Move(image, By(1, 2));
-  EXPECT_TRUE(Warned("sheared"));
-  Compare(image, image);
-  EXPECT_EQ(warnings, Warnings());
-  Map(Distance, Cube({ 5, 1 }, 2, 1), DistanceOptions{});
-  EXPECT_EQ(warnings, Warnings());
 }
 
 GPUDISTANCE_ON_ROUTES(Conventions, Cpu, CudaOnHost, CudaOnDevice, CpuOnDevice);

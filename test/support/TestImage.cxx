@@ -130,6 +130,7 @@ TestImage::ViewAt(void * storage, Memory memory) const
   view.size = m_Size;
   view.stride = m_Stride;
   view.spacing = spacing;
+  view.directions = directions;
   view.memory = memory;
   return view;
 }

@@ -70,6 +70,7 @@ public:
   }
 
   std::vector<double> spacing;
+  Directions directions;
   std::vector<std::uint8_t> bytes;
 
 private:

@@ -1,8 +1,8 @@
 // The unsigned, signed and per-label distance maps.
-#include "base/Axes.h"
 #include "base/AxisOrder.h"
 #include "base/Message.h"
 #include "transform/MapChecks.h"
+#include "jobs/distance/Maps.h"
 #include "jobs/distance/Tasks.h"
 #include "labels/Rounding.h"
 #include "labels/PerLabel.h"
@@ -14,33 +14,58 @@ namespace
 /** The share of a per-label map's time that passes before its background is cleared. */
 constexpr double PerLabelPassesShare = 0.8;
 
-/** Checks the output, and puts its axes and the spec's into the order of the output's memory. */
-Layout
-SortByOutput(const View & output, TransformSpec & spec)
+/** A surface map takes about this many times as long as a plain one. */
+constexpr int SurfaceEffort = 4;
+
+/** Puts the axes of the output and of the spec into the order to compute in, which mostly is that of the output's
+ * memory. Returns that order. */
+AxisOrder
+SortByOutput(Layout & output, TransformSpec & spec)
 {
-  const Layout given = CheckDistanceOutput(output, spec);
-  if (given.dense)
-    return given;
-  const AxisOrder order = AxisOrder::ForResult(given);
+  const bool isSheared = spec.domain.IsSheared();
+  if (output.dense && !isSheared)
+    return AxisOrder::Unchanged(output.rank);
+  AxisOrder order = isSheared ? SpatialAxesFirst(spec.domain, output, ShearedJob) : AxisOrder::ForResult(output);
   spec.domain = order.Apply(spec.domain);
   spec.image = order.Apply(spec.image);
-  return order.Apply(given);
+  output = order.Apply(output);
+  return order;
 }
 
-/** Runs a transform from the selected voxels of `spec.image` into `output`. */
+/** Runs a map from the foreground of `spec.image` into `output`. */
 Report
-RunMap(const TransformSpec & spec, const Selection & selection, const Layout & output, const Context & context)
+RunMap(TransformSpec spec, const Foreground & foreground, Layout output, const Context & context)
 {
+  const AxisOrder order = SortByOutput(output, spec);
+  const bool isSheared = spec.domain.IsSheared();
   const auto steps = [&](const Call & call)
   {
     if (spec.image.count == 0)
       return;
+    if (isSheared)
+      return RunShearedMap(spec, order, foreground, output, call);
+    if (spec.hasRealSites)
+      return RunSurfaceMap(spec, foreground, output, call);
+    Workspace workspace(call.executor);
     Transform transform(spec, { output }, call);
-    transform.Select(spec.image, selection);
+    foreground.Pack(spec.image, transform.Bits().rows, transform.Bits().selected, call.executor, workspace);
     transform.RunPasses();
     transform.DeliverDistances();
   };
-  return Run({ &spec.image, &output }, context, steps, { spec.image.count, LongestColumn(spec) });
+  const TransformSize size{ spec.image.count * (spec.hasRealSites ? SurfaceEffort : 1), LongestColumn(spec) };
+  return Run({ &spec.image, &output }, context, steps, isSheared ? ShearedSize(spec) : size);
+}
+
+Foreground
+CheckLevel(double level, const MapOptions & options, const Layout & image)
+{
+  if (!std::isfinite(level))
+    throw InvalidArgument(Message("the level is ", level, "; give a finite one"));
+  if (!options.labels.empty())
+    throw InvalidArgument("both a level and labels say what the foreground is; give only one of them");
+  if (image.isBool)
+    throw InvalidArgument("a bool image has no grey values; give no level with it");
+  return { {}, level };
 }
 } // namespace
 
@@ -61,10 +86,8 @@ Distance(const ConstView & input, const View & output, const DistanceOptions & o
 {
   TransformSpec spec = CheckMapInput(input, options);
   const Selection sites = Select(options.to, options, spec.image);
-  const Layout distances = SortByOutput(output, spec);
-  Report report = RunMap(spec, sites, distances, context);
-  WarnIfSheared(input.directions, input.size, options.batchAxes, report);
-  return report;
+  const Layout distances = CheckDistanceOutput(output, spec);
+  return RunMap(std::move(spec), { sites }, distances, context);
 }
 
 Report
@@ -74,15 +97,16 @@ SignedDistance(const ConstView & input,
                const Context & context)
 {
   TransformSpec spec = CheckMapInput(input, options);
-  const Selection foreground = Select(Target::Foreground, options, spec.image);
-  const Layout distances = SortByOutput(output, spec);
+  const Foreground foreground = options.level ? CheckLevel(*options.level, options, spec.image)
+                                              : Foreground{ Select(Target::Foreground, options, spec.image) };
+  const Layout distances = CheckDistanceOutput(output, spec);
   if (!IsSigned(output.type))
     throw InvalidArgument(Message("a ", PixelTypeName(output.type), " output cannot hold a signed distance"));
   spec.rule = options.boundary == Boundary::Contour ? SiteRule::Contour : SiteRule::OtherKind;
   spec.sign = options.insideIsPositive ? Sign::OthersAreNegative : Sign::SelectedAreNegative;
-  Report report = RunMap(spec, foreground, distances, context);
-  WarnIfSheared(input.directions, input.size, options.batchAxes, report);
-  return report;
+  // Without an active axis there is no crossing, and no other kind either.
+  spec.hasRealSites = options.boundary == Boundary::Surface && !spec.domain.ActiveAxes().empty();
+  return RunMap(std::move(spec), foreground, distances, context);
 }
 
 Report
@@ -93,7 +117,9 @@ LabelDistance(const ConstView & input,
 {
   TransformSpec spec = CheckMapInput(input, options);
   const Selection foreground = Select(Target::Foreground, WithRoundedLabels(options), spec.image);
-  const Layout distances = SortByOutput(output, spec);
+  Layout distances = CheckDistanceOutput(output, spec);
+  const AxisOrder order = SortByOutput(distances, spec);
+  const bool isSheared = spec.domain.IsSheared();
   spec.rule = SiteRule::OtherKind;
   if (options.blackBorder && LongestColumn(spec, true) > 1) // With a border, every voxel has a finite distance.
     spec.emptyValue.reset();
@@ -102,6 +128,8 @@ LabelDistance(const ConstView & input,
   {
     if (spec.image.count == 0)
       return;
+    if (isSheared)
+      return RunShearedLabelMap(spec, order, foreground, options.blackBorder, distances, call);
     Workspace workspace(call.executor);
     const LabelImage labels = ReadLabels(call.executor, workspace, spec.image, true);
     Progress::Parts parts(call.progress);
@@ -119,8 +147,7 @@ LabelDistance(const ConstView & input,
     call.executor.ForEach(task, StretchOfRow::Count(rows), Min(rows.words, StretchOfRow::MostWords) * WordBits / 4);
     transform.DeliverDistances();
   };
-  Report report = Run({ &spec.image, &distances }, context, steps, { spec.image.count, LongestColumn(spec) });
-  WarnIfSheared(input.directions, input.size, options.batchAxes, report);
-  return report;
+  const TransformSize size{ spec.image.count, LongestColumn(spec) };
+  return Run({ &spec.image, &distances }, context, steps, isSheared ? ShearedSize(spec) : size);
 }
 } // namespace gpudistance

@@ -1,7 +1,7 @@
 // The feature transform: each voxel's nearest site, as that site's label, index or offset.
-#include "base/Axes.h"
 #include "base/AxisOrder.h"
 #include "base/Message.h"
+#include "jobs/distance/Maps.h"
 #include "transform/MapChecks.h"
 #include "transform/Transform.h"
 
@@ -145,6 +145,13 @@ FeatureTransform(const ConstView & input,
     views.push_back(&feature.second);
   if (views.size() == 1)
     throw InvalidArgument("the feature transform has no output; set a distance, label, index or offset view");
+  if (spec.domain.IsSheared())
+  {
+    NearestTask feature{};
+    std::copy(startIndex.begin(), startIndex.end(), feature.startIndex);
+    feature.backgroundBits = backgroundBits;
+    return RunShearedFeatures(spec, sites, wanted.distance, features, feature, views, context);
+  }
   wanted.tracksNearest = true;
 
   const AxisOrder order = BatchAxesLast(spec.domain.measured);
@@ -184,8 +191,6 @@ FeatureTransform(const ConstView & input,
       WriteFeature(call, task, output);
     }
   };
-  Report report = Run(views, context, steps, { spec.image.count, LongestColumn(spec) });
-  WarnIfSheared(input.directions, input.size, options.batchAxes, report);
-  return report;
+  return Run(views, context, steps, { spec.image.count, LongestColumn(spec) });
 }
 } // namespace gpudistance

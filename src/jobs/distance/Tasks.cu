@@ -2,3 +2,4 @@
 #include "jobs/distance/Tasks.h"
 
 GPUDISTANCE_COMPILE_TASK(FinishLabelsTask);
+GPUDISTANCE_COMPILE_TASK(WriteFoundSitesTask);

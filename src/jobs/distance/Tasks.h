@@ -1,9 +1,8 @@
-// The last step of a per-label distance map.
+// The last steps of a per-label distance map, and of a feature transform on a sheared grid.
 #ifndef gpudistance_jobs_distance_Tasks_h
 #define gpudistance_jobs_distance_Tasks_h
 
-#include "steps/Items.h"
-#include "steps/Values.h"
+#include "steps/BitSet.h"
 
 namespace gpudistance
 {
@@ -87,6 +86,63 @@ struct FinishLabelsTask
         value[x] = 0;
       else if (blackBorder)
         value[x] = Min(value[x], Min(across, ToOutside<T>(rows.axis, x)));
+  }
+};
+
+/** Writes one feature of the sites that a search has found. An item is a stretch of a row. */
+struct WriteFoundSitesTask
+{
+  static constexpr int Lanes = WordBits;
+
+  Rows rows;
+  const std::int64_t * nearest;
+  Feature feature;
+  /** Only a label needs the dense input, and the background. */
+  const void * labels;
+  std::uint64_t backgroundBits;
+  void * output;
+  PixelType type;
+  std::int64_t componentStride;
+  /** For each axis: its stride in the output, its component or -1, and its first index. */
+  std::int64_t stride[MaximumRank];
+  int component[MaximumRank];
+  std::int64_t startIndex[MaximumRank];
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane lane) const
+  {
+    const std::int64_t row = StretchOfRow(rows, item).row;
+    int own[MaximumRank];
+    rows.Locate(row, own);
+    std::int64_t start = 0;
+    for (int axis = 1; axis < rows.rank; ++axis)
+      start += own[axis] * stride[axis];
+    VisitPixelBits(type,
+                   [&](auto zero)
+                   {
+                     const auto write = [&](std::int64_t voxel, bool /*bit*/)
+                     {
+                       own[0] = static_cast<int>(voxel - row * rows.length);
+                       Write(static_cast<decltype(zero) *>(output) + start + own[0] * stride[0], own, nearest[voxel]);
+                     };
+                     VisitStretch(rows, item, lane, {}, write);
+                   });
+  }
+
+  template <typename T>
+  GPUDISTANCE_SHARED_INLINE void
+  Write(T * out, const int * own, std::int64_t site) const
+  {
+    if (feature == Feature::Label)
+    {
+      *out = site >= 0 ? static_cast<const T *>(labels)[site] : static_cast<T>(backgroundBits);
+      return;
+    }
+    std::int64_t rest = site;
+    for (int axis = 0; axis < rows.rank; rest /= rows.size[axis++])
+      if (component[axis] >= 0)
+        out[component[axis] * componentStride] = static_cast<T>(
+          (site >= 0 ? rest % rows.size[axis] : -1) + (feature == Feature::Index ? startIndex[axis] : -own[axis]));
   }
 };
 } // namespace gpudistance

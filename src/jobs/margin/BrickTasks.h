@@ -91,6 +91,22 @@ struct GatherLabelsTask
   }
 };
 
+/** An item is a word. */
+struct KeepContestedTask
+{
+  static constexpr int Lanes = 1;
+
+  Bricks bricks;
+  std::uint32_t * bits;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane /*lane*/) const
+  {
+    if (bits[item] != 0 && !bricks.Of(item).inReach.IsMixed())
+      bits[item] = 0;
+  }
+};
+
 /** An item is a stretch of a row. */
 struct KeepCompetingTask
 {

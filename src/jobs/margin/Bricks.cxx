@@ -45,6 +45,12 @@ FindContests(const Shape & shape,
 }
 
 void
+KeepContested(const Bricks & bricks, const Rows & rows, std::uint32_t * bits, Executor & executor)
+{
+  executor.ForEach(KeepContestedTask{ bricks, bits }, rows.count * rows.words, 1);
+}
+
+void
 KeepCompeting(const Bricks & bricks,
               const AxisOrder & order,
               const Rows & rows,

@@ -78,6 +78,10 @@ struct Bricks
 Bricks
 FindContests(const Shape & shape, const LabelImage &, const std::uint32_t * chosen, Executor &, Workspace & workspace);
 
+/** Clears the bits outside the contested bricks. They must lie in the rows of the labels. */
+void
+KeepContested(const Bricks & bricks, const Rows & rows, std::uint32_t * bits, Executor & executor);
+
 /** Clears the bits outside the box of the contests. `order` sorts the axes of `rows` into those of the bricks. */
 void
 KeepCompeting(const Bricks & bricks, const AxisOrder & order, const Rows & rows, std::uint32_t * bits, Executor &);

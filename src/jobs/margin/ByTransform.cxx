@@ -1,6 +1,7 @@
 #include "jobs/margin/ByTransform.h"
 #include "jobs/margin/Asymmetric.h"
 #include "labels/PerLabel.h"
+#include "steps/BitSet.h"
 #include "steps/Packing.h"
 
 namespace gpudistance
@@ -87,9 +88,10 @@ MarginTransform::Measure(bool isCompared, bool tracksNearest)
       RunPassesPerLabel(transform, m_Call.executor, m_Labels, m_Chosen);
     else
     {
-      Selection sites = m_Group.selection;
-      sites.inverted = sites.inverted == m_Group.grows;
-      transform.Select(spec.image, sites);
+      if (tracksNearest)
+        transform.Select(spec.image, m_Group.selection);
+      else
+        Intersect(m_Call.executor, transform.Bits().rows, { m_Chosen, !m_Group.grows }, {}, transform.Bits().selected);
       transform.RunPasses();
     }
     transform.DeliverDistances();

@@ -1,7 +1,7 @@
 #include "jobs/margin/Groups.h"
 #include "base/Axes.h"
 #include "base/Message.h"
-#include "base/Validation.h"
+#include "geometry/Space.h"
 #include "gpudistance/Labels.h"
 #include "labels/Rounding.h"
 
@@ -13,15 +13,28 @@ namespace gpudistance
 {
 namespace
 {
-/** The limits of a step, in units of the margin. All steps longer than the margin have the same effect, so LongestStep
- * stands for them all, and for a margin of 0. */
+/** The limits of a step, in units of the margin. Without shear, all steps whose half is longer than the margin have the
+ * same effect, so LongestStep stands for them all, and for a margin of 0. */
 constexpr double ShortestStep = 1e-60;
-constexpr double LongestStep = 2;
+constexpr double LongestStep = 4;
 
+/** `spacing` is the distance from one plane of voxels to the next. */
 bool
-Moves(double margin, double spacing)
+Moves(double margin, double spacing, bool isFromSurface)
 {
-  return std::abs(margin) * MarginSlack >= spacing;
+  return std::abs(margin) * MarginSlack >= (isFromSurface ? spacing / 2 : spacing);
+}
+
+/** Returns the distance between neighbouring planes of voxels across an axis, as a share of its spacing. */
+double
+ShareAcross(const Domain & domain, int axis)
+{
+  const std::vector<int> axes = domain.ActiveAxes();
+  const auto place = std::find(axes.begin(), axes.end(), axis);
+  if (place == axes.end() || !domain.IsSheared())
+    return 1;
+  return MakeMetric(std::vector<double>(domain.size.size(), 1), domain.directions, axes)
+    .Height(static_cast<int>(place - axes.begin()));
 }
 
 /** Returns the margins of the measured axes. */
@@ -45,12 +58,19 @@ ChooseSteps(MarginGroup & group)
   Domain & domain = group.spec.domain;
   const Margins & margins = group.margins;
   std::set<double> spacings;
+  // On a sheared grid, a step along one axis may undo part of a step along another, so every margin may count.
+  Domain moving = domain;
+  for (std::size_t axis = 0; axis < domain.size.size(); ++axis)
+    moving.measured[axis] = domain.measured[axis] && (margins.low[axis] != 0 || margins.high[axis] != 0);
+  const bool isSheared = moving.IsSheared();
+  const double longest = isSheared ? ForbiddenStep : LongestStep;
   for (std::size_t axis = 0; axis < domain.size.size(); ++axis)
   {
     const auto step = [&](double margin)
     {
-      const bool moves = domain.measured[axis] && Moves(margin, domain.spacing[axis]);
-      return moves ? std::max(ShortestStep, domain.spacing[axis] / std::abs(margin)) : LongestStep;
+      const bool moves =
+        domain.measured[axis] && (isSheared ? margin != 0 : Moves(margin, domain.spacing[axis], group.isFromSurface));
+      return moves ? std::clamp(domain.spacing[axis] / std::abs(margin), ShortestStep, longest) : longest;
     };
     // The high side grows over voxels whose site lies before them, and shrinks from voxels whose site lies after them.
     group.stepBefore.push_back(step((group.grows ? margins.high : margins.low)[axis]));
@@ -58,9 +78,10 @@ ChooseSteps(MarginGroup & group)
     if (domain.measured[axis] && domain.size[axis] > 1)
       spacings.insert(domain.spacing[axis]);
     domain.spacing[axis] = std::min(group.stepBefore[axis], group.stepAfter[axis]);
-    domain.measured[axis] = domain.spacing[axis] < LongestStep && domain.size[axis] > 1;
+    domain.measured[axis] = domain.spacing[axis] < longest && domain.size[axis] > 1;
   }
   group.hasEqualSpacing = spacings.size() <= 1;
+  group.isFromSurface = group.isFromSurface && !domain.ActiveAxes().empty();
 }
 
 void
@@ -80,12 +101,9 @@ void
 SelectLabels(MarginGroup & group, const Layout & image)
 {
   group.selection = Select(Target::Foreground, group.values, image);
-  const std::uint64_t background = LabelKey(group.values.background, image, "background value");
-  for (const Value & label : group.values.labels)
-    if (LabelKey(label, image, "label") == background)
-      throw InvalidArgument("the background value is among the labels; to move it, name another background");
+  CheckNotBackground(group.values, image, "move");
   if (image.isBool)
-    group.values.labels = { 1 - background };
+    group.values.labels = { 1 - LabelKey(group.values.background, image, "background value") };
 }
 
 /** Returns a copy of `common` for each distinct set of margins, with its labels, in the order of first mention. */
@@ -119,6 +137,22 @@ NameOf(std::size_t axis, const MarginOptions & options)
 }
 } // namespace
 
+std::int64_t
+MarginGroup::ReachAlong(int axis, bool upwards) const
+{
+  const double steps = MarginSlack / (upwards ? stepBefore : stepAfter)[axis] / ShareAcross(spec.domain, axis);
+  const auto reach = static_cast<std::int64_t>(Min<double>(steps + (isFromSurface ? 0.5 : 0), 2 * MaximumSide));
+  return spec.domain.measured[axis] ? reach : 0;
+}
+
+Domain
+GridOf(const ConstView & input, const MarginOptions & options)
+{
+  Domain domain = CheckDomain(input.size, input.spacing, options.batchAxes);
+  domain.SetDirections(input.directions);
+  return domain;
+}
+
 MarginGroup
 Reordered(MarginGroup group, const AxisOrder & order)
 {
@@ -151,8 +185,11 @@ PlanGroups(const ConstView & input, const MarginOptions & options, const OptionN
   common.values.background = options.background;
   common.values.labels = options.labels;
   common.values = WithRoundedLabels(common.values);
-  common.spec.domain = CheckDomain(input.size, input.spacing, options.batchAxes);
+  common.spec.domain = GridOf(input, options);
   common.margins = options.margins;
+  if (options.boundary == Boundary::Contour)
+    throw InvalidArgument("a margin has no contour boundary; choose between, for voxel centres, or surface");
+  common.isFromSurface = options.boundary == Boundary::Surface;
   if (options.batchAxes.empty() && !options.allAxesAreSpatial)
     CheckSpatialAxes(input.size, names);
   std::vector<MarginGroup> groups = options.labelMargins.empty() ? std::vector{ common } : GroupLabels(common, options);
@@ -179,28 +216,27 @@ void
 WarnOfMargins(const std::vector<MarginGroup> & groups,
               const ConstView & input,
               const MarginOptions & options,
-              Report & report)
+              Report & report,
+              const char * tooSmall)
 {
-  WarnIfSheared(input.directions, input.size, options.batchAxes, report);
   if (const std::string & oblique = groups.front().margins.warning; !oblique.empty())
     report.warnings.push_back(oblique);
 
-  std::vector<std::string> tooSmall;
-  for (std::size_t axis = 0; axis < input.size.size(); ++axis)
+  std::vector<std::string> stuck;
+  const Domain grid = GridOf(input, options);
+  for (const int axis : grid.ActiveAxes())
   {
-    if (input.size[axis] <= 1 || std::count(options.batchAxes.begin(), options.batchAxes.end(), axis) > 0)
-      continue;
-    const double spacing = input.spacing.empty() ? 1 : input.spacing[axis];
+    const double spacing = grid.spacing[axis] * ShareAcross(grid, axis);
     std::set<double> margins;
     for (const MarginGroup & group : groups)
       margins.insert({ group.margins.low[axis], group.margins.high[axis] });
     for (const double margin : margins)
-      if (margin != 0 && !Moves(margin, spacing))
-        tooSmall.push_back(
+      if (margin != 0 && !Moves(margin, spacing, options.boundary == Boundary::Surface))
+        stuck.push_back(
           Message(std::setprecision(6), margin, " along ", NameOf(axis, options), " (spacing ", spacing, ')'));
   }
-  if (!tooSmall.empty())
-    report.warnings.push_back("a margin under the spacing moves nothing: " + Join(tooSmall, ", "));
+  if (!stuck.empty())
+    report.warnings.push_back(Message(tooSmall, ": ", Join(stuck, ", ")));
 }
 
 void

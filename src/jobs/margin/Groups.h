@@ -27,6 +27,19 @@ struct MarginGroup
   bool hasEqualSteps = false;
   /** The same for the image's own spacing. */
   bool hasEqualSpacing = false;
+  /** Whether the margin is measured from the crossings. It is not where no axis moves. */
+  bool isFromSurface = false;
+
+  /** Whether the nearest site is found by a search, since the passes cannot find it. */
+  [[nodiscard]] bool
+  NeedsSearch() const
+  {
+    return isFromSurface || spec.domain.IsSheared();
+  }
+
+  /** Returns how many voxels a growing group can reach along an axis, towards the higher or the lower indices. */
+  [[nodiscard]] std::int64_t
+  ReachAlong(int axis, bool upwards) const;
 
   [[nodiscard]] bool
   HasOneLabel() const
@@ -50,13 +63,22 @@ Reordered(MarginGroup group, const AxisOrder & order);
 void
 CheckMargins(const std::vector<double> & margins);
 
+/** Checks and returns the input's own grid. */
+Domain
+GridOf(const ConstView & input, const MarginOptions & options);
+
 /** Checks the input and the options. Returns at least one group. */
 std::vector<MarginGroup>
 PlanGroups(const ConstView & input, const MarginOptions & options, const OptionNames & names);
 
-/** Adds the warnings that do not depend on the pixels: for shear, oblique sides and margins that move nothing. */
+/** Adds the warnings that do not depend on the pixels: for oblique sides, and for margins that move nothing, of which
+ * `tooSmall` is the wording. */
 void
-WarnOfMargins(const std::vector<MarginGroup> & groups, const ConstView & input, const MarginOptions &, Report & report);
+WarnOfMargins(const std::vector<MarginGroup> & groups,
+              const ConstView & input,
+              const MarginOptions & options,
+              Report & report,
+              const char * tooSmall);
 
 /** Adds a warning unless the image needs no padding to hold its margins. */
 void

@@ -1,10 +1,12 @@
 // Grows or shrinks labels. For each group of labels, one of two methods finds the voxels within the margin: OnBits.h
-// for narrow margins, and ByTransform.h for wide ones. The steps of Tasks.h then write the labels.
+// for narrow margins, and ByTransform.h for wide ones. The steps of Tasks.h then write the labels. A margin from
+// the surface, or on a sheared grid, goes through Within.h instead.
 #include "base/AxisOrder.h"
 #include "jobs/margin/ByTransform.h"
 #include "jobs/margin/OnBits.h"
 #include "jobs/margin/Padding.h"
 #include "jobs/margin/Tasks.h"
+#include "jobs/margin/Within.h"
 #include "labels/Rounding.h"
 #include "run/Method.h"
 #include "steps/TableTasks.h"
@@ -65,7 +67,7 @@ public:
       m_Call.executor.PackBits(m_Labels.pixels, group.selection, m_Rows, m_Chosen);
       if (padding != nullptr)
         RaisePadding(m_Call.executor, group, m_Chosen, *padding);
-      MoveGroup(group, parts);
+      group.NeedsSearch() ? MoveBySearch(group, parts) : MoveGroup(group, parts);
     }
   }
 
@@ -174,6 +176,41 @@ private:
     m_Call.executor.ForEach(task, Words());
   }
 
+  /** First finds the voxels within the margin, and then searches for the sites of those that are contested. */
+  void
+  MoveBySearch(const MarginGroup & group, Progress::Parts & parts)
+  {
+    Executor & executor = m_Call.executor;
+    Workspace workspace(executor);
+    const bool isCompared = m_CostsToBeat != nullptr, takesNearest = isCompared || group.TracksNearest();
+    auto * const within = workspace.Keep<std::uint32_t>(Words());
+    parts.NextUpTo(takesNearest ? AfterReaching / 2 : AfterReaching);
+    FindWithin(group, m_Labels, m_Chosen, within, m_Call);
+    const LabelWriting writing = Writing(group, within);
+    if (!isCompared)
+      Write(writing, group.grows);
+    if (!takesNearest)
+      return;
+
+    const bool hasBricks = !isCompared && !group.spec.domain.IsSheared();
+    const Bricks bricks = hasBricks ? FindContests(Shape(group), m_Labels, m_Chosen, executor, workspace) : Bricks{};
+    TakeNearestTask task{ writing, bricks, {}, m_CostsToBeat, nullptr, PixelType::Float64, {}, {} };
+    std::optional<Search> search;
+    parts.NextUpTo(AfterReaching);
+    if (ContestedShare(bricks, workspace) > 0)
+    {
+      auto * const wanted = workspace.Keep<std::uint32_t>(Words());
+      Intersect(executor, m_Rows, { within }, { writing.chosen, true }, wanted);
+      if (hasBricks)
+        KeepContested(bricks, m_Rows, wanted, executor);
+      search.emplace(SearchNearest(group, m_Labels, m_Chosen, wanted, m_Order, m_Call));
+      task.costs = search->Costs().cells;
+      task.sites = search->Nearest();
+    }
+    Begin(parts, 1);
+    executor.ForEach(task, Words());
+  }
+
   const AxisOrder & m_Order;
   const MarginOptions & m_Options;
   bool m_MayWait;
@@ -197,7 +234,11 @@ Margin(const ConstView & input, const View & output, const MarginOptions & optio
   const std::vector<MarginGroup> given = PlanGroups(input, options, context.names);
   CheckType(output, input.type, "output");
   const Layout givenResult = CheckView(output, input.size, "output");
-  const AxisOrder order = AxisOrder::ForResult(givenResult);
+  const bool needsSearch = std::any_of(given.begin(), given.end(), std::mem_fn(&MarginGroup::NeedsSearch));
+  const char * const job =
+    options.boundary == Boundary::Surface ? "a margin from the surface" : "a margin on a sheared grid";
+  const AxisOrder order =
+    needsSearch ? SpatialAxesFirst(GridOf(input, options), givenResult, job) : AxisOrder::ForResult(givenResult);
   const Layout result = order.Apply(givenResult);
   std::vector<MarginGroup> groups = given;
   std::int64_t longest = 0;
@@ -225,10 +266,16 @@ Margin(const ConstView & input, const View & output, const MarginOptions & optio
       .Move(groups, first.grows && isOnHost ? &needed : nullptr);
     workspace.Deliver(written, result);
   };
-  const bool isQuick = groups.size() == 1 && !first.TracksNearest() && RunsOnBits(first, Shape(first));
+  const bool isQuick =
+    groups.size() == 1 && !first.TracksNearest() && !first.spec.domain.IsSheared() && RunsOnBits(first, Shape(first));
   Report report =
     Run({ &image, &result }, context, steps, { CeilDivide(image.count, isQuick ? BitsSpeedup : 1), longest });
-  WarnOfMargins(given, input, options, report);
+  WarnOfMargins(given,
+                input,
+                options,
+                report,
+                options.boundary == Boundary::Surface ? "a margin under half the spacing moves nothing"
+                                                      : "a margin under the spacing moves nothing");
   const AxisOrder back = order.Inverse();
   WarnIfCutOff({ back.Apply(needed.low), back.Apply(needed.high) }, options, context.names, report);
   return report;

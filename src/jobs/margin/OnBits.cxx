@@ -10,9 +10,10 @@ namespace
 {
 /** A symmetric transform takes about as long for one voxel as this many rows of the shape take for one chunk. */
 constexpr double RowsForVoxel = 16;
-/** How much longer the per-label and the asymmetric transform take. */
+/** How much longer the per-label and the asymmetric transform take, and how much longer each takes from the surface. */
 constexpr double PerLabelFactor = 1.5;
 constexpr double AsymmetricFactor = 16;
+constexpr double SurfaceFactor = 6;
 /** What a chunk costs beside the shape's rows, counted in such rows. */
 constexpr double RowsForChunk = 100;
 /** A shape with more rows than this is never listed. */
@@ -155,7 +156,10 @@ RunsOnBits(const MarginGroup & group, const Shape & shape)
   // An ellipse fills about three quarters of its box.
   const bool growsChanges = !group.grows && !group.HasOneLabel();
   const double rows = 0.75 * static_cast<double>(shape.RowsInBox()) * (growsChanges ? 2 : 1) + RowsForChunk;
-  const double factor = group.isAsymmetric ? AsymmetricFactor : growsChanges ? PerLabelFactor : 1;
+  const double factor = (group.isAsymmetric ? AsymmetricFactor
+                         : growsChanges     ? PerLabelFactor
+                                            : 1) *
+                        (group.isFromSurface ? SurfaceFactor : 1);
   const auto chunks = static_cast<double>(plan.chunks), voxels = static_cast<double>(image.count);
   const bool takesLessMemory = chunks * sizeof(Chunk) <= voxels * sizeof(float);
   return TakesSparseMethod(takesLessMemory && chunks * rows <= voxels * RowsForVoxel * factor);
@@ -176,7 +180,8 @@ ReachOnBits(const MarginGroup & group,
     call.progress.Start(1);
     grower.Pad(chosen, group.grows ? Source::SetBits : Source::ClearBits);
     call.progress.BeginStep(1);
-    grower.Grow(shape.Rows(), false);
+    for (const Shape & part : shape.Parts())
+      grower.Grow(part.Rows(), false);
     return grower.Result();
   }
 
@@ -187,13 +192,13 @@ ReachOnBits(const MarginGroup & group,
   {
     // A run must hold dx = 0, so it is shortened on its longer side.
     const bool movedDown = axis == 0 && group.stepAfter[0] < group.stepBefore[0];
-    const std::vector<ShapeRow> shapeRows = RowsForChanges(shape, axis, movedDown);
-    if (axis > 0 && shapeRows.empty())
+    if (axis > 0 && shape.Along(axis).down + shape.Along(axis).up == 0)
       continue;
     MarkChanges(call.executor, labels, rows, axis, nullptr, chosen);
     grower.Pad(chosen, movedDown ? Source::MovedDown : Source::SetBits);
     call.progress.BeginStep(1);
-    grower.Grow(shapeRows, true);
+    for (const Shape & part : shape.Parts())
+      grower.Grow(RowsForChanges(part, axis, movedDown), true);
   }
   call.executor.PackBits(labels.pixels, group.selection, rows, chosen);
   return grower.Result();

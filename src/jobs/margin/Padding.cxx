@@ -15,13 +15,13 @@ RaisePadding(Executor & executor, const MarginGroup & group, const std::uint32_t
   const std::vector<Counter> box = workspace.Download(task.box, 2 * rank);
   for (std::size_t axis = 0; axis < rank && box.front() > 0; ++axis)
   {
-    const auto beyond = [&](double step, Counter toOtherEnd)
+    const auto beyond = [&](bool upwards, Counter toOtherEnd)
     {
-      const auto reach = static_cast<std::int64_t>(Min<double>(MarginSlack / step, 2 * MaximumSide));
-      return domain.measured[axis] ? reach - (domain.size[axis] - static_cast<std::int64_t>(toOtherEnd)) : 0;
+      return group.ReachAlong(static_cast<int>(axis), upwards) -
+             (domain.size[axis] - static_cast<std::int64_t>(toOtherEnd));
     };
-    padding.low[axis] = Max(padding.low[axis], beyond(group.stepAfter[axis], box[2 * axis]));
-    padding.high[axis] = Max(padding.high[axis], beyond(group.stepBefore[axis], box[2 * axis + 1]));
+    padding.low[axis] = Max(padding.low[axis], beyond(false, box[2 * axis]));
+    padding.high[axis] = Max(padding.high[axis], beyond(true, box[2 * axis + 1]));
   }
 }
 

@@ -12,7 +12,8 @@ constexpr std::int64_t MostRowsToCheck = 1 << 16;
 } // namespace
 
 Shape::Shape(const MarginGroup & group)
-  : m_HasEqualSteps(group.hasEqualSteps)
+  : m_HalvedAxes(group.isFromSurface ? 0b111 : 0)
+  , m_HasEqualSteps(group.hasEqualSteps && !group.isFromSurface)
 {
   const Domain & domain = group.spec.domain;
   for (std::size_t axis = 0; axis < domain.size.size(); ++axis)
@@ -32,16 +33,18 @@ double
 Shape::Cost(int dx, int dy, int dz) const
 {
   const int steps[3] = { dx, dy, dz };
-  double cost = 0, squares = 0, weight = 0;
+  double cost = 0, squares = 0, weight = 0, saving = 0;
   for (int axis = 0; axis < 3; ++axis)
   {
     const double own = m_Weights[axis][steps[axis] > 0 ? 1 : 0], square = 1.0 * steps[axis] * steps[axis];
     cost += own * square;
     squares += square;
     weight = Max(weight, own);
+    if ((m_HalvedAxes >> axis & 1) != 0)
+      saving = Max(saving, own * (std::abs(steps[axis]) - 0.25));
   }
   // With equal steps, the cost has the transform's own rounding, so that both methods agree.
-  return m_HasEqualSteps ? static_cast<float>(squares) * static_cast<float>(weight) : cost;
+  return m_HasEqualSteps ? static_cast<float>(squares) * static_cast<float>(weight) : cost - saving;
 }
 
 bool
@@ -68,6 +71,18 @@ Shape::MostSteps(int axis, int direction, int dy, int dz) const
   while (!holds(steps))
     --steps;
   return steps;
+}
+
+std::vector<Shape>
+Shape::Parts() const
+{
+  // Where the two sides of x differ, a half step along x and one across it may each give the longer run on one side.
+  if (m_HalvedAxes == 0 || m_Weights[0][0] == m_Weights[0][1])
+    return { *this };
+  std::vector<Shape> parts(2, *this);
+  parts[0].m_HalvedAxes = 0b001;
+  parts[1].m_HalvedAxes = 0b110;
+  return parts;
 }
 
 std::int64_t

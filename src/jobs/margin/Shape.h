@@ -1,5 +1,9 @@
 // A margin's shape is the set of steps from a site to the voxels that it reaches. Along each row of x it is one run of
 // voxels around dx = 0, and a run that lies nearer the middle holds all the runs that lie further out.
+//
+// A margin from the surface has such a shape too. The crossings of a voxel lie half a step from it, so its shape holds
+// each step that is within the margin once it is shortened by a half along one axis. If the crossing on that side does
+// not exist, since the neighbour has the same label, then another crossing lies on the way, and that is nearer still.
 #ifndef gpudistance_jobs_margin_Shape_h
 #define gpudistance_jobs_margin_Shape_h
 
@@ -43,6 +47,10 @@ public:
     return m_Reach[axis];
   }
 
+  /** Returns shapes whose union is this one, and whose runs are nested. */
+  [[nodiscard]] std::vector<Shape>
+  Parts() const;
+
   /** Returns the number of rows in the shape's bounding box. */
   [[nodiscard]] std::int64_t
   RowsInBox() const;
@@ -69,6 +77,8 @@ private:
   double m_Weights[3][2]{};
   int m_Size[3]{ 1, 1, 1 };
   Reach m_Reach[3]{};
+  /** One bit for each axis along which a step may be shortened by a half. */
+  unsigned int m_HalvedAxes;
   bool m_IsWhole = true;
   bool m_HasEqualSteps;
 };

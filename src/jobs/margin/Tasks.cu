@@ -2,6 +2,7 @@
 #include "jobs/margin/AsymmetricTasks.h"
 #include "jobs/margin/BitTasks.h"
 #include "jobs/margin/BrickTasks.h"
+#include "jobs/margin/ClosingTasks.h"
 #include "jobs/margin/Padding.h"
 #include "jobs/margin/Tasks.h"
 
@@ -16,3 +17,6 @@ GPUDISTANCE_COMPILE_TASK(FindBoxTask);
 GPUDISTANCE_COMPILE_TASK(IfNeededTask<gpudistance::SeedCostsTask>);
 GPUDISTANCE_COMPILE_TASK(IfNeededTask<gpudistance::AsymmetricPassTask>);
 GPUDISTANCE_COMPILE_TASK(AsymmetricEdgesTask);
+GPUDISTANCE_COMPILE_TASK(KeepContestedTask);
+GPUDISTANCE_COMPILE_TASK(PadBoxTask);
+GPUDISTANCE_COMPILE_TASK(ClaimFilledTask);

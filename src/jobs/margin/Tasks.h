@@ -134,6 +134,8 @@ struct TakeNearestTask : LabelWriting
   /** The costs and the way may have their axes in another order. For each of ours: their axis, and its stride. */
   std::uint8_t transformAxis[MaximumRank];
   std::int64_t transformStride[MaximumRank];
+  /** If this is not null, a search has found each site's linear index, and its costs lie in our own order. */
+  const std::int64_t * sites = nullptr;
 
   GPUDISTANCE_SHARED_INLINE void
   operator()(std::int64_t item, Lane lane) const
@@ -166,7 +168,7 @@ struct TakeNearestTask : LabelWriting
     int own[MaximumRank], site[MaximumRank];
     // The word's first voxel in the transform: its linear index and its row, and how far the row moves for each voxel.
     std::int64_t first = 0, row = 0, rowStep = 0;
-    if (isContested || costsToBeat != nullptr)
+    if (sites == nullptr && (isContested || costsToBeat != nullptr))
     {
       rows.Locate(word.row, site);
       site[0] = word.x;
@@ -178,11 +180,13 @@ struct TakeNearestTask : LabelWriting
     for (; gained != 0; gained &= gained - 1)
     {
       const int k = TrailingZeros(gained);
-      const std::int64_t voxel = word.voxel + k, theirs = first + k * transformStride[0];
+      const std::int64_t voxel = word.voxel + k, theirs = sites != nullptr ? voxel : first + k * transformStride[0];
       if (((in[voxel] ^ background) & compared) != 0 || (costsToBeat != nullptr && !BeatsOtherGroups(voxel, theirs)))
         continue;
       auto value = static_cast<T>(inReach.highest);
-      if (isContested)
+      if (isContested && sites != nullptr)
+        value = in[sites[voxel]];
+      else if (isContested)
       {
         own[transformAxis[0]] = word.x + k;
         FindNearest(nearest, theirs, row + k * rowStep, own, site);

@@ -1,0 +1,292 @@
+// Finds each voxel's nearest site for any angles and steps, by a search through a tree of rows. The leaves are the
+// image's rows. Each level joins pairs of rows along y or along z, and keeps the OR of their bits with its links (see
+// steps/SiteBits.h). Two bit scans then give the nearest site along x in all of a node's rows, which with the node's
+// extent in y and z bounds its cost from below. The search takes the nearer child first, and skips a node that cannot
+// win. It needs no stack: one bit for each level says whether the other child is still to come.
+#ifndef gpudistance_geometry_RowSearchTask_h
+#define gpudistance_geometry_RowSearchTask_h
+
+#include "geometry/Search.h"
+
+namespace gpudistance
+{
+struct RowLevel
+{
+  /** The level's first row among those of the tree. */
+  std::int64_t first;
+  /** Its number of rows along y and z, and the logarithm of how many of the image's rows each holds. */
+  int size[2];
+  int shift[2];
+
+  /** Returns the tree's row that holds the image's row at `y` and `z`. */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::int64_t
+  RowAt(std::int64_t item, int y, int z) const
+  {
+    return first + (item * size[1] + (z >> shift[1])) * size[0] + (y >> shift[0]);
+  }
+};
+
+/** Computes a level's bits from the level below. An item is a word. */
+struct JoinRowsTask
+{
+  static constexpr int Lanes = 1;
+
+  RowLevel below;
+  RowLevel level;
+  int words;
+  std::uint32_t * bits;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane /*lane*/) const
+  {
+    const std::int64_t row = item / words, slice = row / level.size[0], w = item - row * words;
+    int at[2] = { static_cast<int>(row - slice * level.size[0]) << level.shift[0],
+                  static_cast<int>(slice % level.size[1]) << level.shift[1] };
+    const auto read = [&] { return bits[below.RowAt(slice / level.size[1], at[0], at[1]) * words + w]; };
+    const std::uint32_t own = read();
+    const int axis = level.shift[0] > below.shift[0] ? 0 : 1;
+    at[axis] += 1 << below.shift[axis];
+    bits[level.first * words + item] = own | (at[axis] >> below.shift[axis] < below.size[axis] ? read() : 0);
+  }
+};
+
+/** An item is a word. */
+struct RowSearchTask : SearchState
+{
+  static constexpr int Lanes = WordBits;
+  static constexpr int MostLevels = 49;
+
+  /** Costs that differ by less than this share are a tie, since rounding may have parted them. */
+  static constexpr double TieWidth = 2e-15;
+
+  /** The tree's rows. */
+  const std::uint32_t * bits;
+  const Links * links;
+  int top;
+  RowLevel levels[MostLevels];
+
+  struct Query
+  {
+    std::int64_t item;
+    std::int64_t voxel;
+    int at[3];
+    double best;
+    /** The best site's voxel, or -1. */
+    std::int64_t nearest;
+    /** The mark of the last site that was the best in this task, or -1 on x. */
+    int mark[3];
+  };
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane lane) const
+  {
+    const std::uint32_t own = wanted[item];
+    if (own == 0)
+      return;
+    const WordOfRow word(space.rows, item);
+    Query query{};
+    query.item = space.Locate(word.row, query.at);
+    query.mark[0] = -1;
+    for (int k = lane.first; k < word.count; k += lane.step)
+      if ((own >> k & 1) != 0)
+      {
+        query.at[0] = word.x + k;
+        query.voxel = word.voxel + k;
+        query.best = squares[query.voxel];
+        query.nearest = nearest != nullptr ? nearest[query.voxel] : -1;
+        // The previous voxel's site is a good first guess.
+        if (query.mark[0] >= 0)
+          Try(query, query.mark[0], query.mark[1], query.mark[2]);
+        Walk(query);
+        squares[query.voxel] = query.best;
+        if (nearest != nullptr)
+          nearest[query.voxel] = query.nearest;
+      }
+  }
+
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE bool
+  MayWin(const Query & query, double bound) const
+  {
+    return bound < (query.nearest >= 0 ? query.best * (1 + TieWidth) : query.best);
+  }
+
+  /** Returns the lengths along one axis of the offsets from the sites that are marked from `first` to `last`. */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE Interval
+  Lengths(const Query & query, int axis, int first, int last) const
+  {
+    const bool isGrey = sites.grey.pixels != nullptr;
+    const double least = axis != sites.axis || isGrey ? 0 : 0.5, most = axis != sites.axis ? 0 : isGrey ? 1 : 0.5;
+    return { space.Length(axis, query.at[axis] - last + least), space.Length(axis, query.at[axis] - first + most) };
+  }
+
+  /** What a node's extent in y and z adds to the cost of each of its sites. */
+  struct NodeView
+  {
+    std::int64_t word;
+    double across;
+    Interval alongRow;
+    /** The cost falls along the row as far as this mark, and rises from the next one on. */
+    int turn;
+  };
+
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE NodeView
+  View(const Query & query, int level, int y, int z) const
+  {
+    const RowLevel & own = levels[level];
+    const Interval alongY = Lengths(query, 1, y, Min(space.size[1], y + (1 << own.shift[0])) - 1);
+    const Interval alongZ = Lengths(query, 2, z, Min(space.size[2], z + (1 << own.shift[1])) - 1);
+    const Metric & angles = space.angles;
+    NodeView view{ own.RowAt(query.item, y, z) * space.rows.words,
+                   angles.Sum(0, alongY.Plus(angles.yz, alongZ).Gap(), alongZ.Gap()),
+                   {},
+                   query.at[0] };
+    if (angles.xy != 0 || angles.xz != 0)
+    {
+      view.alongRow = view.alongRow.Plus(angles.xy, alongY).Plus(angles.xz, alongZ);
+      const double middle = (view.alongRow.low + view.alongRow.high) / 2;
+      const double turn = query.at[0] + (sites.axis == 0 ? 0.5 : 0) + middle / space.step[0][middle < 0 ? 1 : 0];
+      view.turn = static_cast<int>(Min<double>(Max(turn + 1, 0.0), space.size[0])) - 1;
+    }
+    return view;
+  }
+
+  /** Returns the row's nearest mark from `x` on, in a `direction` of 1 or -1. Without one, the result is off the row.
+   */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE int
+  NextMark(const NodeView & view, int x, int direction) const
+  {
+    if (!IsInRow(x))
+      return x;
+    const std::int64_t word = view.word + (x >> 5);
+    const Gaps gaps = GapsInWord(bits[word], links[word], x);
+    return direction > 0 ? x + gaps.after : x - gaps.before;
+  }
+
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE bool
+  IsInRow(int x) const
+  {
+    return static_cast<unsigned int>(x) < static_cast<unsigned int>(space.size[0]);
+  }
+
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE double
+  BoundAt(const Query & query, const NodeView & view, int x) const
+  {
+    const double gap = Lengths(query, 0, x, x).Plus(1, view.alongRow).Gap();
+    return IsInRow(x) ? view.across + gap * gap : NoSite<double>();
+  }
+
+  /** Returns at most the cost of any site in the node that starts at the image's row (y, z). */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE double
+  Bound(const Query & query, int level, int y, int z) const
+  {
+    if (y >= space.size[1] || z >= space.size[2])
+      return NoSite<double>();
+    const NodeView view = View(query, level, y, z);
+    if (!MayWin(query, view.across))
+      return view.across;
+    return Min(BoundAt(query, view, NextMark(view, view.turn, -1)),
+               BoundAt(query, view, NextMark(view, view.turn + 1, 1)));
+  }
+
+  GPUDISTANCE_SHARED_INLINE void
+  Walk(Query & query) const
+  {
+    int level = top, y = 0, z = 0;
+    std::uint64_t waiting = 0;
+    for (double bound = Bound(query, level, y, z);;)
+    {
+      while (level > 0 && MayWin(query, bound))
+      {
+        int otherY = y, otherZ = z;
+        Sibling(--level, otherY, otherZ);
+        const double own = Bound(query, level, y, z), other = Bound(query, level, otherY, otherZ);
+        waiting |= std::uint64_t{ MayWin(query, Max(own, other)) } << level;
+        y = other < own ? otherY : y;
+        z = other < own ? otherZ : z;
+        bound = Min(own, other);
+      }
+      if (MayWin(query, bound))
+        SearchRow(query, y, z);
+      if (waiting == 0)
+        return;
+      while ((waiting >> level & 1) == 0)
+        ++level;
+      waiting &= waiting - 1;
+      y &= -(1 << levels[level].shift[0]);
+      z &= -(1 << levels[level].shift[1]);
+      Sibling(level, y, z);
+      bound = Bound(query, level, y, z);
+    }
+  }
+
+  GPUDISTANCE_SHARED_INLINE void
+  Sibling(int level, int & y, int & z) const
+  {
+    const RowLevel & own = levels[level];
+    const bool alongY = levels[level + 1].shift[0] > own.shift[0];
+    y ^= alongY ? 1 << own.shift[0] : 0;
+    z ^= alongY ? 0 : 1 << own.shift[1];
+  }
+
+  /** Mostly the first mark on each side is the best. But a grey crossing may lie further off than its bound. */
+  GPUDISTANCE_SHARED_INLINE void
+  SearchRow(Query & query, int y, int z) const
+  {
+    const NodeView view = View(query, 0, y, z);
+    for (int direction = -1; direction <= 1; direction += 2)
+      for (int x = NextMark(view, view.turn + Max(0, direction), direction); MayWin(query, BoundAt(query, view, x));
+           x = NextMark(view, x + direction, direction))
+        Try(query, x, y, z);
+  }
+
+  GPUDISTANCE_SHARED_INLINE void
+  Try(Query & query, int x, int y, int z) const
+  {
+    const std::int64_t row = levels[0].RowAt(query.item, y, z), mark = row * space.size[0] + x;
+    const Fractions place = sites.At(mark);
+    const auto offset = [&](int axis, int position)
+    {
+      const int whole = query.at[axis] - position;
+      return axis != sites.axis ? whole : whole >= 0 ? whole + place.behind : whole + 1 - place.ahead;
+    };
+    const double cost = space.Cost(offset(0, x), offset(1, y), offset(2, z));
+    if (!MayWin(query, cost) || (ownLabels.pixels.data != nullptr && !TouchesLabel(mark, query.voxel)))
+      return;
+    if (nearest != nullptr)
+    {
+      const std::int64_t voxel = sites.axis >= 0 && IsOwner(mark - sites.stride) ? mark - sites.stride : mark;
+      if (query.nearest < 0 || cost * (1 + TieWidth) < query.best || Rank(voxel) < Rank(query.nearest))
+        query.nearest = voxel;
+    }
+    query.best = Min(query.best, cost);
+    query.mark[0] = x;
+    query.mark[1] = y;
+    query.mark[2] = z;
+  }
+
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE bool
+  TouchesLabel(std::int64_t mark, std::int64_t voxel) const
+  {
+    const std::uint64_t own = ownLabels.AnyKey(voxel);
+    return ownLabels.AnyKey(mark) == own || ownLabels.AnyKey(mark - sites.stride) == own;
+  }
+
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE bool
+  IsOwner(std::int64_t voxel) const
+  {
+    const std::int64_t row = voxel / space.size[0], x = voxel - row * space.size[0];
+    return (owners[row * space.rows.words + x / WordBits] >> x % WordBits & 1) != 0;
+  }
+
+  /** Returns a number that grows with a voxel's linear index in the caller's image. */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::int64_t
+  Rank(std::int64_t voxel) const
+  {
+    int at[3];
+    space.Locate(voxel / space.size[0], at);
+    return voxel % space.size[0] * callersStride[0] + at[1] * callersStride[1] + at[2] * callersStride[2];
+  }
+};
+} // namespace gpudistance
+
+#endif

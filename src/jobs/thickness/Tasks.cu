@@ -1,0 +1,7 @@
+#include "cuda/Items.cuh"
+#include "jobs/thickness/Tasks.h"
+
+GPUDISTANCE_COMPILE_TASK(PaintBallsTask<float>);
+GPUDISTANCE_COMPILE_TASK(PaintBallsTask<double>);
+GPUDISTANCE_COMPILE_TASK(PaintLargeBallsTask<float>);
+GPUDISTANCE_COMPILE_TASK(PaintLargeBallsTask<double>);

@@ -1,0 +1,10 @@
+#include "steps/BitSet.h"
+
+namespace gpudistance
+{
+void
+Intersect(Executor & executor, const Rows & rows, BitSet one, BitSet other, std::uint32_t * result)
+{
+  executor.ForEach(IntersectTask{ rows, one, other, result }, rows.count * rows.words, 1);
+}
+} // namespace gpudistance
