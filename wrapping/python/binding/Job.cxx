@@ -92,6 +92,12 @@ const Registration registration(
   });
 } // namespace
 
+Boundary
+ToBoundary(std::string_view name)
+{
+  return name == "surface" ? Boundary::Surface : name == "between" ? Boundary::Between : Boundary::Contour;
+}
+
 void
 WithoutGil(const std::function<void()> & work)
 {

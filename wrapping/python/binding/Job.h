@@ -46,6 +46,10 @@ AsJob(Report (*job)(const ConstView &, const CallOptions &, TArguments...))
   };
 }
 
+/** Takes the name of a boundary in Python, which the package has checked. */
+Boundary
+ToBoundary(std::string_view name);
+
 void
 WithoutGil(const std::function<void()> & work);
 

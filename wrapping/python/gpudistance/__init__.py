@@ -13,18 +13,23 @@ from ._drop_in import distance_transform_edt
 from ._maps import distance, feature_transform, label_distance, signed_distance
 from ._margins import margin
 from ._metrics import surface_distances
+from ._morphology import closing, opening
 from ._runtime import backends, last_backend, release_cached_memory
+from ._thickness import local_thickness
 
 __version__: str = _engine.version
 
 __all__ = [
     "backends",
+    "closing",
     "distance",
     "distance_transform_edt",
     "feature_transform",
     "label_distance",
     "last_backend",
+    "local_thickness",
     "margin",
+    "opening",
     "release_cached_memory",
     "signed_distance",
     "surface_distances",

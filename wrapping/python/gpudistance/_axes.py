@@ -1,12 +1,14 @@
 """Which of an input's axes are spatial, and which of them each number of `sampling` or `mm` is meant for."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from . import _arguments, _engine
 from ._geometry import AXIS_NAMES, ImageGeometry
+
+_Item = TypeVar("_Item")
 
 
 def named_axis(axis: str, geometry: ImageGeometry, name: str) -> int:
@@ -65,6 +67,30 @@ def check_order(items: list[Any], name: str, geometry: ImageGeometry | None) -> 
             f"{name} has unequal numbers, and ITK counts an image's axes x first while its array has x last; "
             f"name the axes, as in {{{example}}}"
         )
+
+
+def by_axis(
+    given: Any,
+    name: str,
+    shape: Sequence[int],
+    spatial: Sequence[int],
+    geometry: ImageGeometry | None,
+    read: Callable[[Any], _Item],
+) -> dict[int, _Item]:
+    """Assigns one item, a list of items or a dict of them by name to the array's axes. `read` checks each item."""
+    if isinstance(given, Mapping):
+        if geometry is None:
+            raise ValueError(
+                f"{name} has {next(iter(given))!r}, but an array's axes have no names; give a list in array order"
+            )
+        return {named_axis(axis, geometry, name): read(item) for axis, item in given.items()}
+    listed = _arguments.as_ordered_list(given, name)
+    if listed is None or len(listed) == 1:
+        return dict.fromkeys(spatial, read(given if listed is None else listed[0]))
+    items = [read(item) for item in listed]
+    axes = axes_for(items, name, shape, spatial)
+    check_order(items, name, geometry)
+    return dict(zip(axes, items, strict=True))
 
 
 def _are_close(typed: list[float], stored: list[float]) -> bool:

@@ -77,6 +77,13 @@ class SurfaceOptions:
     def __init__(self, pairs: Sequence[tuple[int, int]], combine: str, weighting: str, /) -> None: ...
     def add_region(self, name: str, labels: Sequence[int], tolerance: float | None, /) -> None: ...
 
+# jobs/Morphology.cxx
+opening: _Job
+closing: _Job
+
+# jobs/Thickness.cxx
+local_thickness: _Job
+
 # jobs/Stages.cxx
 stage: _Job
 

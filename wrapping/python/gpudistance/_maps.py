@@ -4,24 +4,25 @@ from collections.abc import Sequence
 from typing import Any, Literal, get_args
 
 from . import _arguments, _engine
-from ._arguments import Sampling
+from ._arguments import Number, Sampling
 from ._arrays import PIXEL_TYPES, DType
 from ._call import Call, begin
 from ._options import MapOptions, Unpack
 from ._public import public
 
 Target = Literal["foreground", "background"]
-Boundary = Literal["contour", "between"]
+Boundary = Literal["contour", "between", "surface"]
 Feature = Literal["label", "index", "offset", "distance"]
 
+_BOUNDARIES = get_args(Boundary)
 _INDEX_TYPES = (PIXEL_TYPES["int32"], PIXEL_TYPES["int64"])
 _SIGNED_TYPES = tuple(
     PIXEL_TYPES[name] for name in ("float32", "float64", "float16", "int8", "int16", "int32", "int64")
 )
-_DISTANCE_TYPES = _SIGNED_TYPES + tuple(kind for kind in PIXEL_TYPES.values() if kind.kind == "u")
+DISTANCE_TYPES = _SIGNED_TYPES + tuple(kind for kind in PIXEL_TYPES.values() if kind.kind == "u")
 
 
-def _types(call: Call, allowed: tuple[DType, ...]) -> tuple[DType, ...]:
+def result_types(call: Call, allowed: tuple[DType, ...]) -> tuple[DType, ...]:
     """Returns the types that the distances may have: the caller's `dtype`, or else all that are `allowed`."""
     chosen = call.options.get("dtype")
     if chosen is not None and chosen not in allowed:
@@ -29,7 +30,7 @@ def _types(call: Call, allowed: tuple[DType, ...]) -> tuple[DType, ...]:
     return allowed if chosen is None else (chosen,)
 
 
-def _is_background(to: Any) -> bool:
+def is_background(to: Any) -> bool:
     return _arguments.choice(to, "to", ("foreground", "background")) == "background"
 
 
@@ -98,8 +99,8 @@ def distance(
            [0. , 1. , 1.5]], dtype=float32)
     """
     call = begin(image, sampling, options)
-    output = call.add_output(out, "out", _types(call, _DISTANCE_TYPES))
-    return call.run(_engine.nearest, _is_background(to), output, None, None, None)[0]
+    output = call.add_output(out, "out", result_types(call, DISTANCE_TYPES))
+    return call.run(_engine.nearest, is_background(to), output, None, None, None)[0]
 
 
 @public
@@ -108,6 +109,7 @@ def signed_distance(
     sampling: Sampling | None = None,
     *,
     boundary: Boundary = "contour",
+    level: Number | None = None,
     inside_positive: bool = False,
     out: Any = None,
     **options: Unpack[MapOptions],
@@ -119,7 +121,12 @@ def signed_distance(
     boundary
         ``"contour"`` is 0 on the foreground voxels that touch the background, as in ITK's Maurer filter.
         ``"between"`` is the distance to the foreground minus that to the background, and never 0.
+        ``"surface"`` is the distance to the nearest crossing. A crossing lies between a foreground voxel and a
+        background voxel that share a face: half-way, or where the values pass the `level`.
         The image's edge is not a boundary.
+    level
+        Takes the image for a grey image, such as a probability map or a level set. The values above this level are the
+        foreground, and NaN is outside. It replaces `background` and `labels`.
     inside_positive
         Makes the distances positive inside, and negative outside.
 
@@ -132,11 +139,17 @@ def signed_distance(
     array([ 2.,  1.,  0., -1.,  0.,  1.], dtype=float32)
     >>> gpudistance.signed_distance([0, 0, 1, 1, 1, 0], boundary="between")
     array([ 2.,  1., -1., -2., -1.,  1.], dtype=float32)
+    >>> gpudistance.signed_distance([0, 0.125, 0.625, 1], boundary="surface", level=0.5)
+    array([ 1.75,  0.75, -0.25, -1.25], dtype=float32)
     """
-    call = begin(image, sampling, options)
-    between = _arguments.choice(boundary, "boundary", ("contour", "between")) == "between"
-    output = call.add_output(out, "out", _types(call, _SIGNED_TYPES))
-    return call.run(_engine.signed_distance, between, _arguments.flag(inside_positive, "inside_positive"), output)[0]
+    call = begin(image, sampling, options, needs_values=level is not None)
+    own = (
+        _arguments.choice(boundary, "boundary", _BOUNDARIES),
+        _arguments.flag(inside_positive, "inside_positive"),
+        None if level is None else _arguments.real(level, "level"),
+    )
+    output = call.add_output(out, "out", result_types(call, _SIGNED_TYPES))
+    return call.run(_engine.signed_distance, *own, output)[0]
 
 
 @public
@@ -164,7 +177,7 @@ def label_distance(
     array([2., 1., 1., 2., 1., 0.], dtype=float32)
     """
     call = begin(image, sampling, options, needs_values=True)
-    output = call.add_output(out, "out", _types(call, _DISTANCE_TYPES))
+    output = call.add_output(out, "out", result_types(call, DISTANCE_TYPES))
     return call.run(_engine.label_distance, _arguments.flag(black_border, "black_border"), output)[0]
 
 
@@ -228,7 +241,7 @@ def feature_transform(
     arrays = {}
     for feature, array in paired.items():
         name = "out" if isinstance(output, str) else f"out for the {feature}"
-        types = {"label": (call.pixel_type,), "distance": _types(call, _DISTANCE_TYPES)}.get(feature, _INDEX_TYPES)
+        types = {"label": (call.pixel_type,), "distance": result_types(call, DISTANCE_TYPES)}.get(feature, _INDEX_TYPES)
         arrays[feature] = call.add_output(array, name, types, per_axis=feature in ("index", "offset"))
-    results = call.run(_engine.nearest, _is_background(to), *map(arrays.get, ("distance", "label", "index", "offset")))
+    results = call.run(_engine.nearest, is_background(to), *map(arrays.get, ("distance", "label", "index", "offset")))
     return results[0] if isinstance(output, str) else tuple(results)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from . import _arguments, _axes, _engine
 from ._arguments import Numbers, Sampling
@@ -12,6 +12,7 @@ from ._options import LabelOptions, Unpack
 from ._public import public
 
 Distances = Numbers | Iterable[Numbers] | Mapping[Any, Any]
+MarginBoundary = Literal["between", "surface"]
 
 _SIDES = 6
 
@@ -51,27 +52,16 @@ def _by_side(call: Call, sides: list[Any] | Mapping[str, Any], grid: VoxelGrid |
 
 
 def _margins(call: Call, mm: Any, grid: VoxelGrid | None) -> _engine.Margins:
-    geometry = call.adapter.geometry
     if isinstance(mm, Mapping):
         if not mm or not all(isinstance(key, str) for key in mm):
             raise ValueError(f"mm is {mm!r}; give a dict by label, by axis or by side, with one kind of key")
         if any(map(_engine.is_side_name, mm)):
             return _by_side(call, mm, grid)
-        if geometry is None:
-            raise ValueError(
-                f"mm has {next(iter(mm))!r}, but an array's axes have no names; give a list in array order"
-            )
-        return _by_axis(call, {_axes.named_axis(axis, geometry, "mm"): _low_and_high(one) for axis, one in mm.items()})
-
-    items = _arguments.as_ordered_list(mm, "mm")
-    if items is None or len(items) == 1:
-        return _by_axis(call, dict.fromkeys(call.spatial, _low_and_high(mm if items is None else items[0])))
-    if len(items) == _SIDES and len(call.spatial) <= len(AXIS_NAMES):
-        return _by_side(call, items, grid)
-    pairs = [_low_and_high(item) for item in items]
-    axes = _axes.axes_for(items, "mm", call.shape, call.spatial)
-    _axes.check_order(pairs, "mm", geometry)
-    return _by_axis(call, dict(zip(axes, pairs, strict=True)))
+    elif (items := _arguments.as_ordered_list(mm, "mm")) is not None:
+        if len(items) == _SIDES and len(call.spatial) <= len(AXIS_NAMES):
+            return _by_side(call, items, grid)
+        mm = items
+    return _by_axis(call, _axes.by_axis(mm, "mm", call.shape, call.spatial, call.adapter.geometry, _low_and_high))
 
 
 def margins_by_label(call: Call, mm: Any) -> Any:
@@ -89,21 +79,16 @@ def margins_by_label(call: Call, mm: Any) -> Any:
     return PerItem.of([[(label, _margins(call, own, grid)) for label, own in chosen] for grid in grids])
 
 
-def _axis_names(call: Call) -> list[str]:
-    geometry = call.adapter.geometry
-    names = dict(zip(geometry.space, AXIS_NAMES, strict=False)) if geometry else {}
-    return call.x_first([names.get(axis, f"axis {axis}") for axis in range(len(call.shape))])
-
-
-def apply_margins(call: Call, margins: Any, overwrite: bool, shell: bool, out: Any = None) -> Any:
+def apply_margins(call: Call, margins: Any, boundary: str, overwrite: bool, shell: bool, out: Any = None) -> Any:
     """Runs the call with `margins` in the form that `margins_by_label` returns."""
     return call.run(
         _engine.margin,
         margins,
+        _arguments.choice(boundary, "boundary", ("between", "surface")),
         _arguments.flag(overwrite, "overwrite"),
         _arguments.flag(shell, "shell"),
         "axes" in call.options,
-        _axis_names(call),
+        call.axis_names(),
         call.add_output(out, "out", (call.pixel_type,)),
     )[0]
 
@@ -114,6 +99,7 @@ def margin(
     mm: Distances,
     sampling: Sampling | None = None,
     *,
+    boundary: MarginBoundary = "between",
     overwrite: bool = False,
     shell: bool = False,
     out: Any = None,
@@ -133,6 +119,9 @@ def margin(
         - For a 3-D image, margins by anatomical side, as in ``{"left": 5, "superior": 10}``, or six numbers: left,
           right, anterior, posterior, inferior and superior. An axis or a side that is left out gets 0.
         - A dict that gives each label one of the above, as in ``{1: 3, 2: 5}``. Other labels do not move.
+    boundary
+        ``"between"`` measures between the voxels' centres. ``"surface"`` measures from the label's surface, which lies
+        half-way between its voxels and their neighbours, so a margin of half a voxel already moves it.
     overwrite
         Lets the chosen labels grow over the others too.
     shell
@@ -159,6 +148,8 @@ def margin(
     [0, 0, 1, 1, 1, 0]
     >>> gpudistance.margin([0, 1, 0, 0, 0, 0, 2, 0, 0], {1: 1, 2: 2}).tolist()
     [1, 1, 1, 0, 2, 2, 2, 2, 2]
+    >>> gpudistance.margin([0, 0, 1, 0, 0], 2, sampling=2.5, boundary="surface").tolist()
+    [0, 1, 1, 1, 0]
     """
     call = begin(image, sampling, options, needs_values=True)
-    return apply_margins(call, margins_by_label(call, mm), overwrite, shell, out)
+    return apply_margins(call, margins_by_label(call, mm), boundary, overwrite, shell, out)

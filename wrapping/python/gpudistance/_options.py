@@ -37,9 +37,12 @@ class LimitOptions(CommonOptions, total=False):
     empty_value: Annotated[Number | None, None, _arguments.real]
 
 
-class MapOptions(LabelOptions, LimitOptions, total=False):
-    squared: Annotated[bool, False, _arguments.flag]
+class LengthOptions(LabelOptions, total=False):
     dtype: Annotated[Any, None, _arguments.result_type]
+
+
+class MapOptions(LengthOptions, LimitOptions, total=False):
+    squared: Annotated[bool, False, _arguments.flag]
 
 
 DEFAULTS: dict[str, Any] = {name: get_args(hint)[1] for name, hint in MapOptions.__annotations__.items()}

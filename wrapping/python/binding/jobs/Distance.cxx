@@ -32,12 +32,12 @@ FindNearest(const ConstView & input,
 Report
 MeasureSigned(const ConstView & input,
               const CallOptions & options,
-              bool between,
+              std::string_view boundary,
               bool insidePositive,
+              std::optional<double> level,
               const Array & map)
 {
-  const Boundary boundary = between ? Boundary::Between : Boundary::Contour;
-  return SignedDistance(input, map.GetView(), { options, boundary, insidePositive }, options);
+  return SignedDistance(input, map.GetView(), { options, ToBoundary(boundary), insidePositive, level }, options);
 }
 
 Report

@@ -11,6 +11,7 @@ Report
 ApplyMargins(const ConstView & input,
              const CallOptions & options,
              const std::vector<std::pair<std::optional<Value>, Margins>> & margins,
+             std::string_view boundary,
              bool overwrite,
              bool shell,
              bool axesAreNamed,
@@ -20,6 +21,7 @@ ApplyMargins(const ConstView & input,
   MarginOptions own{ {}, options.background, options.labels, options.batchAxes, overwrite, shell };
   own.allAxesAreSpatial = axesAreNamed;
   own.axisNames = axisNames;
+  own.boundary = ToBoundary(boundary);
   for (const auto & [label, itsMargins] : margins)
     if (label)
       own.labelMargins.push_back({ *label, itsMargins });

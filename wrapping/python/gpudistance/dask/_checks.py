@@ -1,6 +1,7 @@
 """The checks that all the Dask forms make before they build a graph."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import dask.array as da
@@ -8,6 +9,8 @@ import numpy as np
 
 from .. import _axes, _engine, _maps
 from .._arrays import Array, kind_of
+from .._call import Call, begin
+from .._options import checked
 
 #: The options for a trial call that checks the arguments. Only the workers can tell whether they have a GPU.
 ON_CPU: dict[str, Any] = {"backend": "cpu", "device": None, "threads": 1, "gpu_memory": None}
@@ -45,3 +48,25 @@ def options_for_tasks(given: dict[str, Any], shape: tuple[int, ...]) -> dict[str
         longest = max([1, *(shape[axis] for axis in given["axes"] if axis < len(shape) - 1)])
         _maps.distance(np.zeros((longest, 2), "u1"), backend="auto", gpu_memory=given["gpu_memory"])
     return {"threads": _THREADS} | given
+
+
+def _blank_sample(image: Array, background: float) -> Array:
+    """Returns a tiny array of the image's type and rank. It is all background, so no margin is cut off at its edge."""
+    # The engine refuses a float image unless it holds finite, whole numbers.
+    with np.errstate(all="ignore"):
+        value = np.asarray(background if isinstance(background, int) else np.rint(background)).astype(image.dtype)
+    return np.full([min(side, 2) for side in image.shape], np.nan_to_num(value, posinf=0, neginf=0), image.dtype)
+
+
+def begin_trial(image: Array, sampling: Any, options: Mapping[str, Any]) -> tuple[Call, dict[str, Any]]:
+    """Prepares a call on a tiny label image. Running it checks the arguments, and warns of too coarse a spacing.
+
+    Also returns the fields that every `Spec` has, apart from the type of the result.
+    """
+    given = checked(options)
+    axes, sampling = axes_and_sampling(image.shape, given, sampling)
+    if "axes" in given:
+        given["axes"] = axes
+    call = begin(_blank_sample(image, given.get("background", 0)), sampling, given | ON_CPU, needs_values=True)
+    for_tasks = options_for_tasks(given | {"axes": axes}, image.shape)
+    return call, {"shape": image.shape, "axes": tuple(axes), "sampling": sampling, "options": for_tasks}

@@ -1,8 +1,8 @@
 """Builds the graph, in one of two ways.
 
 Overlapping blocks: a task gets a window, which is a block with all the voxels within the maximum distance or the
-margin of it. That is enough to finish the block. A margin always goes this way, and a map does if its windows are small
-enough and quicker than the stages.
+margin of it. That is enough to finish the block. Margins, openings, closings and maps to the surface always go this
+way. Another map does if its windows are small enough and quicker than the stages.
 
 Stages: the transform takes the axes in turn, and a pass needs only its own axis whole. So the array is rechunked into
 slabs for the last axes, and into bundles of columns for the others, with squared distances in between.
@@ -19,37 +19,37 @@ from dask.utils import parse_bytes
 from .._arrays import Array, DType
 from . import _chunks, _tasks
 from ._chunks import Blocks, Chunks, Sizes
-from ._spec import MapSpec, MarginSpec
+from ._spec import MapSpec, MarginSpec, MorphologySpec
 
 # A window may have this many times a piece's voxels. In 3-D, that lets the largest chunks overlap by over a quarter.
 _WINDOW_ROOM = 4
 # What the stages cost with their rechunks, in the unit of `Blocks.work`.
 _WORK_OF_STAGES = 2.5
-# The size of a margin's piece counts one float64 cost for each voxel, as that of a map counts one squared distance.
-_MARGIN_BYTES_A_VOXEL = 8
+# The size of a piece of labels counts one float64 cost for each voxel, as that of a map counts one squared distance.
+_LABEL_BYTES_A_VOXEL = 8
 
 
 def build_map(image: Array, spec: MapSpec) -> Array:
     if not image.size:
         return da.zeros(image.shape, dtype=spec.dtype, chunks=image.chunks)
-    selected = _without_empty_chunks(image)
-    selected = _map(_tasks.select, selected, dtype=np.dtype(bool), chunks=selected.chunks, spec=spec)
+    values = _without_empty_chunks(image)
+    selected = _map(_tasks.select, values, dtype=np.dtype(bool), chunks=values.chunks, spec=spec)
     voxels = _voxels_in_a_piece(image, spec.carried_type.itemsize)
     if blocks := _blocks_for_a_map(selected.chunks, spec, voxels):
-        result = _in_blocks(selected.rechunk(blocks.chunks, method="tasks"), blocks.depths, spec)
+        result = _in_blocks(values if spec.needs_values else selected, selected, blocks, spec)
     else:
         result = _in_stages(selected, voxels, spec).rechunk(selected.chunks)
     return result.rechunk(image.chunks, method="tasks")
 
 
-def build_margin(image: Array, spec: MarginSpec) -> Array:
+def build_labels(image: Array, task: Any, spec: MarginSpec | MorphologySpec) -> Array:
     if not image.size:
         return da.zeros(image.shape, dtype=spec.dtype, chunks=image.chunks)
     labels = _without_empty_chunks(image)
-    voxels = _voxels_in_a_piece(image, _MARGIN_BYTES_A_VOXEL)
+    voxels = _voxels_in_a_piece(image, _LABEL_BYTES_A_VOXEL)
     blocks = Blocks.least(labels.chunks, spec.reach).joined(spec.axes, _WINDOW_ROOM * voxels)
     windows, halo = _windows(labels.rechunk(blocks.chunks, method="tasks"), blocks.depths)
-    result = _map(_tasks.margin_block, windows, dtype=spec.dtype, chunks=blocks.chunks, spec=spec, halo=halo)
+    result = _map(task, windows, dtype=spec.dtype, chunks=blocks.chunks, spec=spec, halo=halo)
     return result.rechunk(image.chunks, method="tasks")
 
 
@@ -64,11 +64,12 @@ def _blocks_for_a_map(chunks: Chunks, spec: MapSpec, voxels: int) -> Blocks | No
     whole = Blocks.least(chunks, tuple(side if axis in spec.axes else 0 for axis, side in enumerate(spec.shape)))
     if whole.largest_window <= voxels:
         return whole
-    if spec.max_distance == math.inf:
+    has_stages = spec.kind != "surface"
+    if has_stages and spec.max_distance == math.inf:
         return None
     room = _WINDOW_ROOM * voxels
     blocks = Blocks.least(chunks, spec.reach).joined(spec.axes, room)
-    return blocks if blocks.work <= _WORK_OF_STAGES and blocks.largest_window <= room else None
+    return None if has_stages and (blocks.work > _WORK_OF_STAGES or blocks.largest_window > room) else blocks
 
 
 def _without_empty_chunks(image: Array) -> Array:
@@ -91,8 +92,10 @@ def _windows(array: Array, depths: Sizes) -> tuple[Array, _tasks.Halo]:
     return array, halo
 
 
-def _in_blocks(selected: Array, depths: Sizes, spec: MapSpec) -> Array:
-    windows, halo = _windows(selected, depths)
+def _in_blocks(measured: Array, selected: Array, blocks: Blocks, spec: MapSpec) -> Array:
+    """The tasks get windows of `measured`, which is the mask `selected` or the values that it was made from."""
+    measured, selected = (array.rechunk(blocks.chunks, method="tasks") for array in (measured, selected))
+    windows, halo = _windows(measured, blocks.depths)
     arrays = [windows]
     if spec.empty_value is not None:
         # A window without a site may just be far from one. Only all of an item's blocks can tell that it has none.

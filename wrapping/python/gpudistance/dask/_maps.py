@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .. import _drop_in, _maps
-from .._arguments import Numbers
+from .._arguments import Number, Numbers
 from .._arrays import Array
 from .._options import DEFAULTS, LimitOptions, MapOptions, Unpack, checked
 from .._public import public
@@ -25,6 +25,7 @@ def _measure(
     kind: str,
     *,
     inside_positive: bool = False,
+    level: Number | None = None,
     name: str = "image",
 ) -> Array:
     """Calls the `in_memory` function on one voxel, which checks the arguments and gives the type of the result."""
@@ -45,8 +46,15 @@ def _measure(
         background=settled.pop("background"),
         labels=settled.pop("labels"),
         empty_value=settled.pop("empty_value"),
+        level=None if level is None else float(level),
         options=settled,
     )
+    is_cut = any(image.chunksize[axis] < image.shape[axis] for axis in axes)
+    if spec.kind == "surface" and spec.max_distance == math.inf and is_cut:
+        raise ValueError(
+            "boundary is 'surface', which is measured in overlapping blocks; give a max_distance, "
+            "or rechunk the array so that its spatial axes are whole, or give boundary='between'"
+        )
     return build_map(image, spec)
 
 
@@ -115,12 +123,14 @@ def signed_distance(
     sampling: Numbers | None = None,
     *,
     boundary: _maps.Boundary = "contour",
+    level: Number | None = None,
     inside_positive: bool = False,
     **options: Unpack[MapOptions],
 ) -> Array:
     """Each voxel's distance to the foreground's boundary, negative inside, as a lazy array.
 
     The parameters are those of `gpudistance.signed_distance`, with the same exceptions as for `distance`.
+    ``boundary="surface"`` needs a `max_distance`, unless each chunk spans the spatial axes.
 
     Examples
     --------
@@ -129,5 +139,5 @@ def signed_distance(
     >>> gpudistance.dask.signed_distance(da.from_array([0, 0, 1, 1, 1, 0], chunks=3)).compute()
     array([ 2.,  1.,  0., -1.,  0.,  1.], dtype=float32)
     """
-    in_memory = partial(_maps.signed_distance, boundary=boundary, inside_positive=inside_positive)
-    return _measure(image, sampling, options, in_memory, boundary, inside_positive=inside_positive)
+    in_memory = partial(_maps.signed_distance, boundary=boundary, level=level, inside_positive=inside_positive)
+    return _measure(image, sampling, options, in_memory, boundary, inside_positive=inside_positive, level=level)

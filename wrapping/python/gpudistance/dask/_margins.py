@@ -1,24 +1,14 @@
 """The Dask form of margins."""
 
-import numpy as np
-
 from .._arguments import Numbers
 from .._arrays import Array
-from .._call import begin
-from .._margins import Distances, apply_margins, margins_by_label
-from .._options import LabelOptions, Unpack, checked
+from .._margins import Distances, MarginBoundary, apply_margins, margins_by_label
+from .._options import LabelOptions, Unpack
 from .._public import public
-from ._checks import ON_CPU, axes_and_sampling, checked_array, options_for_tasks
-from ._graph import build_margin
+from . import _tasks
+from ._checks import begin_trial, checked_array
+from ._graph import build_labels
 from ._spec import MarginSpec
-
-
-def _blank_sample(image: Array, background: float) -> Array:
-    """Returns a tiny array of the image's type and rank. It is all background, so no margin is cut off at its edge."""
-    # The engine refuses a float image unless it holds finite, whole numbers.
-    with np.errstate(all="ignore"):
-        value = np.asarray(background if isinstance(background, int) else np.rint(background)).astype(image.dtype)
-    return np.full([min(side, 2) for side in image.shape], np.nan_to_num(value, posinf=0, neginf=0), image.dtype)
 
 
 @public
@@ -27,6 +17,7 @@ def margin(
     mm: Distances,
     sampling: Numbers | None = None,
     *,
+    boundary: MarginBoundary = "between",
     overwrite: bool = False,
     shell: bool = False,
     **options: Unpack[LabelOptions],
@@ -44,24 +35,15 @@ def margin(
     [7, 7, 7, 0, 0, 9, 9]
     """
     image = checked_array(image, "image")
-    given = checked(options)
-    axes, sampling = axes_and_sampling(image.shape, given, sampling)
-    if "axes" in given:
-        given["axes"] = axes
-
-    # A trial call checks the arguments, and warns of a margin that is smaller than the spacing.
-    call = begin(_blank_sample(image, given.get("background", 0)), sampling, given | ON_CPU, needs_values=True)
+    call, shared = begin_trial(image, sampling, options)
     margins = margins_by_label(call, mm)
-    dtype = apply_margins(call, margins, overwrite, shell).dtype
-
+    dtype = apply_margins(call, margins, boundary, overwrite, shell).dtype
     spec = MarginSpec(
-        shape=image.shape,
-        axes=tuple(axes),
-        sampling=sampling,
+        **shared,
+        dtype=dtype,
         margins=[(label, own.low, own.high) for label, own in margins],
+        boundary=boundary.lower(),
         overwrite=bool(overwrite),
         shell=bool(shell),
-        dtype=dtype,
-        options=options_for_tasks(given | {"axes": axes}, image.shape),
     )
-    return build_margin(image, spec)
+    return build_labels(image, _tasks.margin_block, spec)

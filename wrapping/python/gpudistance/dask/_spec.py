@@ -29,22 +29,41 @@ class Spec:
     def __dask_tokenize__(self) -> str:
         return repr(self)
 
+    def _steps(self, x_first_lengths: list[float], more: float = 0) -> tuple[int, ...]:
+        """For each of the array's axes, the whole steps that fit in a margin's length and `more` voxels."""
+        steps = [0] * len(self.shape)
+        for axis, spacing in zip(self.axes, self.sampling, strict=True):
+            steps[axis] = math.floor(min(_MARGIN_ROOM * x_first_lengths[-1 - axis] / spacing + more, self.shape[axis]))
+        return tuple(steps)
+
 
 @dataclasses.dataclass(frozen=True)
 class MarginSpec(Spec):
     #: Each label with its low and its high margins, x first. The label None stands for all the chosen labels.
     margins: list[tuple[float | None, list[float], list[float]]]
+    boundary: str
     overwrite: bool
     shell: bool
 
     @property
     def reach(self) -> tuple[int, ...]:
         """For each of the array's axes, the most steps from which a voxel can change a label."""
-        widest = np.abs([sides for _, *sides in self.margins]).max(axis=(0, 1))[::-1].tolist()
-        steps = [0] * len(self.shape)
-        for axis, spacing in zip(self.axes, self.sampling, strict=True):
-            steps[axis] = math.floor(min(_MARGIN_ROOM * widest[axis] / spacing, self.shape[axis]))
-        return tuple(steps)
+        widest = np.abs([sides for _, *sides in self.margins]).max(axis=(0, 1)).tolist()
+        # The surface lies half a voxel from the voxels on its far side.
+        return self._steps(widest, 0.5 if self.boundary == "surface" else 0)
+
+
+@dataclasses.dataclass(frozen=True)
+class MorphologySpec(Spec):
+    #: The name of the engine's job, "opening" or "closing".
+    job: str
+    #: One for each of the array's axes, x first.
+    radii: list[float]
+
+    @property
+    def reach(self) -> tuple[int, ...]:
+        """For each of the array's axes, the steps across the ball, which is how far one voxel can change another."""
+        return tuple(2 * steps for steps in self._steps(self.radii))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -57,18 +76,25 @@ class MapSpec(Spec):
     background: float
     labels: list[float] | None
     empty_value: float | None
+    #: If there is one, the values above it are the foreground. Only a surface needs more than that mask.
+    level: float | None
+
+    @property
+    def needs_values(self) -> bool:
+        return self.kind == "surface" and self.level is not None
 
     @property
     def is_signed(self) -> bool:
-        return self.kind in ("contour", "between")
+        return self.kind in ("contour", "between", "surface")
 
     @property
     def reach(self) -> tuple[int, ...]:
         """For each of the array's axes, the most steps from which a voxel can change a distance."""
+        # Telling where the contour or the surface lies takes one more voxel.
+        beyond = int(self.kind in ("contour", "surface"))
         steps = [0] * len(self.shape)
         for axis, spacing in zip(self.axes, self.sampling, strict=True):
-            # Telling whether a voxel is on the contour takes one more voxel.
-            steps[axis] = math.ceil(min(self.max_distance / spacing, self.shape[axis])) + (self.kind == "contour")
+            steps[axis] = math.ceil(min(self.max_distance / spacing, self.shape[axis])) + beyond
         return tuple(steps)
 
     @property

@@ -10,8 +10,9 @@ from .._arrays import PIXEL_TYPES, Array, DType
 from .._call import begin
 from .._maps import distance, signed_distance
 from .._margins import apply_margins
+from .._morphology import smooth
 from .._options import CommonOptions
-from ._spec import MapSpec, MarginSpec
+from ._spec import MapSpec, MarginSpec, MorphologySpec
 
 # No distance is negative, so this marks the voxels of an item that has no site.
 _NO_SITE = -1.0
@@ -39,7 +40,9 @@ def select(chunk: Array, spec: MapSpec) -> Array:
     if chunk.dtype == bool:
         chunk = chunk.view(np.uint8) != 0  # Any byte but 0 is True.
     dtype = chunk.dtype
-    if spec.labels:
+    if spec.level is not None:
+        foreground = chunk > np.array([spec.level])  # With an array, NumPy compares in float64, as the engine does.
+    elif spec.labels:
         foreground = np.isin(chunk, [np.asarray(label).astype(dtype) for label in spec.labels])
     elif spec.background:
         foreground = chunk != np.asarray(spec.background).astype(dtype)
@@ -71,7 +74,9 @@ def measure_block(window: Array, empty: Array | None = None, *, spec: MapSpec, h
     """Returns a block's finished map. The window holds every site that matters. `empty` marks items without sites."""
     if spec.is_signed:
         own: dict[str, Any] = {"boundary": spec.kind, "inside_positive": spec.inside_positive}
-        result = signed_distance(window, spec.sampling, **own, **spec.options)
+        result = signed_distance(
+            window, spec.sampling, level=spec.level if spec.needs_values else None, **own, **spec.options
+        )
     else:
         result = distance(window, spec.sampling, **spec.options)
     return _fill(halo.trim(result, block_id), empty, spec)
@@ -82,7 +87,14 @@ def margin_block(window: Array, *, spec: MarginSpec, halo: Halo, block_id: Array
     call = begin(window, spec.sampling, spec.options, needs_values=True)
     call.warns = False
     margins = [(label, _engine.Margins(low, high, "")) for label, low, high in spec.margins]
-    return halo.trim(apply_margins(call, margins, spec.overwrite, spec.shell), block_id)
+    return halo.trim(apply_margins(call, margins, spec.boundary, spec.overwrite, spec.shell), block_id)
+
+
+def morphology_block(window: Array, *, spec: MorphologySpec, halo: Halo, block_id: Array) -> Array:
+    """Returns a block's opened or closed labels. The window holds every ball that touches the block."""
+    call = begin(window, spec.sampling, spec.options, needs_values=True)
+    call.warns = False
+    return halo.trim(smooth(call, getattr(_engine, spec.job), spec.radii, is_part=True), block_id)
 
 
 def _contour(inside: Array, spec: MapSpec) -> Array:

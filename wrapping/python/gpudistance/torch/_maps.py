@@ -66,6 +66,7 @@ def signed_distance(
     sampling: Floats | None = None,
     *,
     boundary: Boundary = "contour",
+    level: float | None = None,
     inside_positive: bool = False,
     axes: Integers | None = None,
     background: float = 0,
@@ -85,7 +86,7 @@ def signed_distance(
     tensor([ 2.,  1., -1., -2., -1.,  1.])
     """
     first = _first_arguments(image, dtype, sampling, axes, background, labels)
-    return operators.signed_distance(*first, squared, max_distance, empty_value, boundary, inside_positive)
+    return operators.signed_distance(*first, squared, max_distance, empty_value, boundary, inside_positive, level)
 
 
 def label_distance(

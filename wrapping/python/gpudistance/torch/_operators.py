@@ -44,7 +44,7 @@ def _register(function: Callable[..., Any], **own: str) -> None:
 
 
 _register(_maps.distance, to="str")
-_register(_maps.signed_distance, boundary="str", inside_positive="bool")
+_register(_maps.signed_distance, boundary="str", inside_positive="bool", level="float?")
 _register(_maps.label_distance, black_border="bool")
 
 operators = torch.ops.gpudistance
