@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from routes import cases
 from test_docs import snippet
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*margin (under the spacing|is cut off)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*margin (under|is cut off)")
 REACH = 1 + 1e-5
 
 
@@ -43,12 +43,13 @@ def test_growing_and_shrinking_agree_with_brute_force(host):
         assert_array_equal(shrunk, np.where(np.any(lost, 0), 0, labels), seed)
 
 
-def test_every_option_gives_the_result_of_the_call_in_memory(host):
+@pytest.mark.parametrize("boundary", ["between", "surface"])
+def test_every_option_gives_the_result_of_the_call_in_memory(host, boundary):
     for seed in cases(80):
         rng = np.random.default_rng(1000 + seed)
         labels, sign = random_labels(rng), rng.choice([1, 1, -1])
         axes = rng.permutation(labels.ndim)[: rng.integers(1, labels.ndim + 1)].tolist()
-        options = {"sampling": rng.choice([1, 0.7]), "axes": axes}
+        options = {"sampling": rng.choice([1, 0.7]), "axes": axes, "boundary": boundary}
         options |= {"overwrite": rng.random() < 0.5, "shell": rng.random() < 0.3}
         one, other = sign * rng.choice([0, 1, 2.1, 3, 1e30], 2)
         options |= [
@@ -65,6 +66,11 @@ def test_every_option_gives_the_result_of_the_call_in_memory(host):
 def test_a_voxel_just_at_the_margin_is_reached_from_another_chunk(mm):
     image = da.from_array(np.array([0, 0, 5, 0, 0, 0, 0, 0, 0, 0]), ((5, 5),))
     assert lazy.margin(image, mm, 0.6).compute().tolist() == [5] * 6 + [0] * 4
+
+
+def test_a_margin_from_the_surface_reaches_half_a_voxel_further_into_another_chunk():
+    image = da.from_array(np.array([0, 0, 0, 5, 0, 0, 0, 0, 0, 0]), ((5, 5),))
+    assert lazy.margin(image, 1.5, boundary="surface").compute().tolist() == [0] + [5] * 5 + [0] * 4
 
 
 def test_warnings_are_about_the_whole_array_and_come_with_the_call():

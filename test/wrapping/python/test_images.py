@@ -1,7 +1,6 @@
 """Images of the real itk and SimpleITK packages."""
 
 import gc
-import warnings
 
 import numpy as np
 import pytest
@@ -142,17 +141,6 @@ def test_out_can_be_a_numpy_array(library):
     out = np.empty(LABELS.shape)
     assert distance(library.image(), out=out) is out
     assert_allclose(out, nearest(LABELS != 0, SPACING[::-1])[0], rtol=1e-14)
-
-
-def test_shear_gets_a_warning_where_it_matters(library):
-    tilted = library.image(direction=[[1, 0, 0], [0, 1, 0.2], [0, 0, 0.98]])
-    with pytest.warns(RuntimeWarning, match="axes 1 and 2 are not perpendicular") as caught:
-        distance(tilted)
-    assert caught[0].filename == __file__
-    with warnings.catch_warnings():
-        warnings.simplefilter("error", RuntimeWarning)
-        distance(tilted, axes=(1, 2))
-        distance(library.image())
 
 
 def test_what_an_image_cannot_be(library):

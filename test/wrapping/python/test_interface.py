@@ -20,7 +20,8 @@ DROP_IN = (
     SCIPY | {"distances": None, "indices": None},
     RUNNING | LIMITS | {"block_params": None, "float64_distances": True},
 )
-SIGNED = {"boundary": "contour", "inside_positive": False}
+SIGNED = {"boundary": "contour", "level": None, "inside_positive": False}
+SMOOTHING = ({"image": REQUIRED, "mm": REQUIRED, "sampling": None}, RUNNING | CHOICE | {"axes": None})
 SCORING = {"pairs": None, "tolerance": 1, "percentile": 95, "combine": "max"}
 
 # The positional parameters, and those by keyword only.
@@ -32,7 +33,13 @@ RELEASED = {
     "distance_transform_edt": DROP_IN,
     "margin": (
         {"image": REQUIRED, "mm": REQUIRED, "sampling": None},
-        RUNNING | CHOICE | OUT | {"axes": None, "overwrite": False, "shell": False},
+        RUNNING | CHOICE | OUT | {"axes": None, "boundary": "between", "overwrite": False, "shell": False},
+    ),
+    "opening": (SMOOTHING[0], SMOOTHING[1] | OUT),
+    "closing": (SMOOTHING[0], SMOOTHING[1] | OUT),
+    "local_thickness": (
+        IMAGE,
+        RUNNING | CHOICE | OUT | {"axes": None, "dtype": None, "to": "foreground", "per_label": True},
     ),
     "surface_distances": (
         {"reference": REQUIRED, "prediction": REQUIRED, "sampling": None},
@@ -51,6 +58,8 @@ RELEASED_FOR_DASK = {
     "signed_distance": (IMAGE, MAP | SIGNED),
     "distance_transform_edt": DROP_IN,
     "margin": (RELEASED["margin"][0], {name: value for name, value in RELEASED["margin"][1].items() if name != "out"}),
+    "opening": SMOOTHING,
+    "closing": SMOOTHING,
 }
 
 LOSS = {"sampling": 1, "include_background": True, "max_distance": None, "reduction": "mean"}

@@ -7,6 +7,7 @@ import gpudistance
 import numpy as np
 import oracles
 import pytest
+import shapes
 from numpy.testing import assert_allclose
 from routes import Route
 from scipy import ndimage
@@ -92,11 +93,16 @@ def test_the_maps_equal_brute_force(tensors):
             ours.signed_distance(image[1], SPACING, labels=[0, 2], boundary=boundary, inside_positive=True),
             -oracles.signed(LABELS[1] != 1, SPACING, boundary),
         )
+    check(
+        ours.signed_distance(image[1].float(), SPACING, boundary="surface", level=0.25),
+        shapes.surface_map(LABELS[1], np.diag(SPACING), 0.25),
+    )
     check(ours.label_distance(image[1], SPACING, black_border=True), oracles.depths(LABELS[1], SPACING, True))
 
 
 @pytest.mark.parametrize(
-    ("name", "own"), [("distance", ["background"]), ("signed_distance", ["between", True]), ("label_distance", [True])]
+    ("name", "own"),
+    [("distance", ["background"]), ("signed_distance", ["surface", True, None]), ("label_distance", [True])],
 )
 def test_the_operators_pass_pytorchs_checks(tensors, name, own):
     image = tensors.put(LABELS).transpose(1, 2)
