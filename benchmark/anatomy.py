@@ -10,13 +10,17 @@ import gpudistance
 import numpy as np
 from bridge import Array, Case
 
+FILES = {"brain": "brain_atlas.nrrd", "knee": "knee_atlas.nrrd", "lungs": "ct_lungs.nrrd"}
+
 VOXELS_FOR_A_CELL = 1678
 CELL_RADIUS = 6
 TUMOUR_RADIUS = 30
+VOXELS_FOR_A_PORE = 5000
+PORE_RADIUS = 10
 
 
 @cache
-def _read(path: Path) -> Case:
+def read(path: Path) -> Case:
     """Numbers the labels from 1. An absent file is replaced by two balls."""
     if not path.exists():
         z, y, x = np.ogrid[-128:128, -128:128, -128:128]
@@ -31,7 +35,7 @@ def _read(path: Path) -> Case:
 
 
 def lungs(folder: Path, xp: ModuleType) -> Case:
-    case = _read(folder / "ct_lungs.nrrd")
+    case = read(folder / FILES["lungs"])
     return Case(case.name, xp.asarray(case.image), case.spacing)
 
 
@@ -50,6 +54,30 @@ def cells(count: int, xp: ModuleType, shape: tuple[int, ...] | None = None) -> t
     shifted = xp.zeros_like(grown)
     shifted[:, :, 1:] = grown[:, :, :-1]
     return Case(f"{count:,} cells", grown, (1.0,) * 3), shifted
+
+
+def middle(case: Case, voxels: int) -> Case:
+    """The middle of an image, with its proportions and at most that many voxels."""
+    if case.image.size <= voxels:
+        return case
+    sides = [max(1, int(side * (voxels / case.image.size) ** (1 / 3))) for side in case.image.shape]
+    box = tuple(slice((old - new) // 2, (old + new) // 2) for old, new in zip(case.image.shape, sides, strict=True))
+    name = f"the middle {' x '.join(map(str, sides[::-1]))} of {case.name}"
+    return Case(name, case.image[box].copy(), case.spacing)
+
+
+def foam(voxels: int) -> Case:
+    """A cube of the solid between round pores, which overlap at random. The pores have one size in every cube."""
+    seeds = np.zeros((int(voxels ** (1 / 3)),) * 3, bool)
+    seeds.flat[np.random.default_rng(1).integers(seeds.size, size=seeds.size // VOXELS_FOR_A_PORE)] = True
+    return Case(f"{len(seeds)}³ foam", gpudistance.distance(seeds, backend="cpu") > PORE_RADIUS, (1.0,) * 3)
+
+
+def ball(voxels: int) -> Case:
+    """A ball that nearly fills a cube."""
+    side = int(voxels ** (1 / 3))
+    radius, squares = side // 2 - 2, (np.arange(side) - side // 2) ** 2
+    return Case(f"a radius of {radius} in {side}³", sum(np.ix_(squares, squares, squares)) < radius**2, (1.0,) * 3)
 
 
 def with_strays(image: Array, labels: Array, xp: ModuleType) -> Array:
@@ -73,7 +101,7 @@ def spine_pair(folder: Path) -> tuple[Case, Array] | None:
 
 def brain_pair(folder: Path, xp: ModuleType) -> tuple[Case, Array]:
     """The atlas, and a shifted copy."""
-    brain = _read(folder / "brain_atlas.nrrd")
+    brain = read(folder / FILES["brain"])
     brain = Case(brain.name, xp.asarray(brain.image), brain.spacing)
     return brain, xp.roll(brain.image, (1, 1, 2), (0, 1, 2))
 

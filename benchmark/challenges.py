@@ -2,9 +2,8 @@
 
 import importlib
 import os
-import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ import gpudistance
 import numpy as np
 from bridge import Array, Case
 from table import Table, difference
-from timing import wall_seconds
+from timing import once, wall_seconds
 
 COLUMNS = ("job", "ours, ms", "peer, ms", "ratio", "difference")
 TOLERANCE = 1e-6
@@ -29,12 +28,6 @@ def _pairs(data: Path) -> Iterator[tuple[Case, Array, int | None]]:
     if spine := anatomy.spine_pair(data):
         yield *spine, None
     yield *anatomy.brain_pair(data, np), MOST_CLASSES_OF_THE_BRAIN
-
-
-def _once(work: Callable[[], Any]) -> tuple[Any, float]:
-    """Times a peer, which takes seconds, in one call."""
-    start = time.perf_counter()
-    return work(), time.perf_counter() - start
 
 
 def _label_by_label(library: Any, reference: Array, prediction: Array, case: Case, labels: list[int]) -> Array:
@@ -68,7 +61,7 @@ def by_area(data: Path, backend: str, threads: int) -> None:
     table = Table(f"Metrics by area {where}, beside `surface-distance` for each label", COLUMNS)
     for case, prediction, _ in _pairs(data):
         labels = np.intersect1d(case.image[case.image != 0], prediction[prediction != 0]).tolist()
-        theirs, their_seconds = _once(partial(_label_by_label, peer, case.image, prediction, case, labels))
+        theirs, their_seconds = once(partial(_label_by_label, peer, case.image, prediction, case, labels))
         images = xp.asarray(case.image), xp.asarray(prediction)
         name = f"{case.name}, {len(labels)} labels"
         for count in sorted({1, threads}) if backend == "cpu" else [threads]:
@@ -109,7 +102,7 @@ def one_hot(data: Path, backend: str, threads: int) -> None:
                 partial(library.HausdorffDistanceMetric(percentile=percentile), y_pred, y, spacing=case.spacing)
                 for library in (drop_in, peer)
             )
-            expected, their_seconds = _once(theirs)
+            expected, their_seconds = once(theirs)
             apart = difference(ours().cpu().numpy(), expected.cpu().numpy())
             job = f"{case.name}, {classes.size - 1} classes, {'HD95' if percentile else 'the maximum'}"
             table.row(job, wall_seconds(ours, wait), their_seconds, difference=apart, tolerance=TOLERANCE)

@@ -24,7 +24,7 @@ Sides = Sequence[tuple[float, float]]
 SLACK = 1 + 1e-5
 
 
-def _installed(*candidates: tuple[str, str, Callable[..., Array]]) -> Calls:
+def installed(*candidates: tuple[str, str, Callable[..., Array]]) -> Calls:
     """Takes each peer's name, its module, and a function of that module and of the job's arguments."""
     found: Calls = {}
     for name, module, function in candidates:
@@ -72,7 +72,7 @@ class Peers:
     xp: ModuleType
     threads: int
 
-    def _box(self, image: Array, spacing: Spacing, mm: float) -> labels.Box:
+    def box(self, image: Array, spacing: Spacing, mm: float) -> labels.Box:
         """The box around the nonzero voxels, with room for `mm` and at least one voxel."""
         plane = image.any(0)
         found = map(self.xp.flatnonzero, (image.any((1, 2)), plane.any(1), plane.any(0)))
@@ -83,7 +83,7 @@ class Peers:
 
     def _cropped(self, calls: Calls, case: Case, mm: float, outside: float = 0) -> Calls:
         def run(call: Callable[[Array], Array]) -> Array:
-            box = self._box(case.image, case.spacing, mm)
+            box = self.box(case.image, case.spacing, mm)
             part = call(case.image[box])
             result = self.xp.zeros(case.image.shape, part.dtype)
             if outside:
@@ -96,7 +96,7 @@ class Peers:
     def _transforms(self, spacing: Spacing) -> Calls:
         """Each takes an image, and measures to its zeros in float32."""
         if self.xp is np:
-            return _installed(("`edt`", "edt", lambda edt, image: edt.edt(image, spacing, parallel=self.threads)))
+            return installed(("`edt`", "edt", lambda edt, image: edt.edt(image, spacing, parallel=self.threads)))
         transform = importlib.import_module("cupyx.scipy.ndimage").distance_transform_edt
         return {"CuPy": partial(transform, sampling=spacing, float64_distances=False)}
 
@@ -119,7 +119,7 @@ class Peers:
         reach, spacing, threads = abs(mm) * SLACK, case.spacing, self.threads
         grow = self._composed(case, lambda transform, mask: transform(~mask) <= reach)
         if self.xp is np:
-            grow |= _installed(
+            grow |= installed(
                 ("`fastmorph`", "fastmorph", lambda own, mask: own.spherical_dilate(mask, reach, threads, spacing)),
                 ("Slicer", "slicer", partial(_slicer_margin, mm=reach, spacing=spacing)),
             )
@@ -146,7 +146,7 @@ class Peers:
             return fft.irfftn(product, size, **options)[middle] > 0.5
 
         name, module = ("SciPy's FFT", "scipy.fft") if xp is np else ("CuPy's FFT", "cupyx.scipy.fft")
-        return self._cropped(_installed((name, module, convolve)), case, widest)
+        return self._cropped(installed((name, module, convolve)), case, widest)
 
     def nearest_label(self, case: Case, mm: float | None = None) -> Calls:
         """For the labels 1 and 2. On the CPU, two maps by `edt` are faster than the indices that `fastmorph` uses."""
@@ -176,8 +176,8 @@ class Peers:
     def scores(self) -> Calls:
         """Each takes one label's two masks and their spacing, and returns `labels.FIGURES` or the first of them."""
         if self.xp is not np:  # Without cuCIM, MONAI takes a tensor on the GPU to SciPy.
-            return _installed(("CuPy", "cupyx.scipy.ndimage", partial(labels.scores, self.xp)))
-        return _installed(
+            return installed(("CuPy", "cupyx.scipy.ndimage", partial(labels.scores, self.xp)))
+        return installed(
             ("MONAI", "monai.metrics.utils", _monai_scores),
             ("`surface-distance`", "surface_distance", _deepmind_scores),
         )

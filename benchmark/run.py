@@ -8,7 +8,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 # These need only the Python package, with pynrrd, nibabel and their peers.
-PACKAGE_PARTS = ("margins", "maps", "scores", "growth", "order", "chosen", "area", "one-hot")
+SHAPE_PARTS = ("surface", "marching", "closing", "thickness", "foam", "ball", "tilt")
+PACKAGE_PARTS = ("margins", "maps", "scores", "growth", "order", "chosen", "area", "one-hot", *SHAPE_PARTS)
 PARTS = (
     "cupy",
     "jobs",
@@ -57,7 +58,18 @@ def parse_arguments() -> argparse.Namespace:
         default=backends,
         help=f"for {', '.join(PACKAGE_PARTS)}; default: both",
     )
+    files, for_shapes = ("brain", "knee", "lungs"), f"for {', '.join(SHAPE_PARTS)}"
+    parser.add_argument("--files", nargs="+", choices=files, default=files, help=f"{for_shapes}; default: all")
+    parser.add_argument(
+        "--peer-voxels",
+        type=float,
+        default=32e6,
+        metavar="COUNT",
+        help=f"{for_shapes}: a larger file is compared on its middle; default: 32e6, which crops the lungs",
+    )
     arguments = parser.parse_args()
+    if not 1e4 <= arguments.peer_voxels < 1e18:
+        parser.error("--peer-voxels must be at least 1e4, and finite")
     if arguments.threads < 1:
         parser.error("--threads must be at least 1")
     return arguments
@@ -85,7 +97,13 @@ def main() -> int:
     if library:
         suite.run_with_library(library, arguments.build, arguments.data, arguments.threads, with_library)
     if with_package:
-        suite.run_with_package(arguments.data, arguments.backends, arguments.threads, with_package)
+        backends = suite.usable(arguments.backends, arguments.threads)
+        shapes = [name for name in with_package if name in SHAPE_PARTS]
+        others = [name for name in with_package if name not in SHAPE_PARTS]
+        suite.run_with_package(arguments.data, backends, arguments.threads, others)
+        suite.run_shapes(
+            shapes, arguments.data, arguments.files, backends, arguments.threads, int(arguments.peer_voxels)
+        )
     return suite.conclude()
 
 

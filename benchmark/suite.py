@@ -129,14 +129,19 @@ def run_with_library(library: ctypes.CDLL, build: Path, data: Path, threads: int
             print(f"\nSkipped {name}: {error}")
 
 
-def run_with_package(data: Path, backends: Sequence[str], threads: int, only: Sequence[str]) -> None:
-    """Prints the tables of `workloads` and `challenges` that `only` names, for each back end that can be used."""
+def usable(backends: Sequence[str], threads: int) -> list[str]:
+    """Prints the hardware that the package finds, and returns those of the back ends that can be used."""
     found = importlib.import_module("gpudistance").backends()
     print(f"\nCPU: {processor()}, {threads} threads, {found['cpu']['instruction_set']}")
     print(f"GPU: {found['cuda']['problem'] or found['cuda']['gpus'][0]['name']}")
+    return [backend for backend in backends if backend == "cpu" or found["cuda"]["usable"]]
+
+
+def run_with_package(data: Path, backends: Sequence[str], threads: int, only: Sequence[str]) -> None:
+    """Prints the tables of `workloads` and `challenges` that `only` names, for each back end."""
     for backend in backends:
         workloads = None
-        for name in only if backend == "cpu" or found["cuda"]["usable"] else ():
+        for name in only:
             try:
                 if name in CHALLENGE_PARTS:
                     with_module("challenges", CHALLENGE_PARTS[name], data, backend, threads)
@@ -145,6 +150,16 @@ def run_with_package(data: Path, backends: Sequence[str], threads: int, only: Se
                     getattr(workloads, name)()
             except ImportError as error:
                 print(f"\nSkipped {name} on {backend}: {error}")
+
+
+def run_shapes(only: Sequence[str], *settings: object) -> None:
+    """Prints the tables of `shape_jobs` and `tilt` that `only` names. Each has the rows of all the back ends."""
+    for name in only:
+        try:
+            chosen = importlib.import_module("shape_jobs").Settings(*settings)
+            with_module("tilt" if name == "tilt" else "shape_jobs", name, chosen)
+        except ImportError as error:
+            print(f"\nSkipped {name}: {error}")
 
 
 def conclude() -> int:

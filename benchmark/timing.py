@@ -3,6 +3,13 @@
 import statistics
 import time
 from collections.abc import Callable
+from typing import Any
+
+
+def once(work: Callable[[], Any]) -> tuple[Any, float]:
+    """Returns the result and the seconds of one call."""
+    start = time.perf_counter()
+    return work(), time.perf_counter() - start
 
 
 def wall_seconds(work: Callable[[], object], wait: Callable[[], object] = lambda: None, most: int = 7) -> float:

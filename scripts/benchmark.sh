@@ -11,7 +11,8 @@ build_package
 # A Python that has NumPy is taken as it is, since it may also have CuPy.
 python=python3
 if ! python3 -c 'import numpy' 2>/dev/null; then
-  python_environment benchmark numpy scipy edt fastmorph pynrrd nibabel surface-distance torch monai dask distributed zarr
+  python_environment benchmark numpy scipy edt fastmorph pynrrd nibabel surface-distance torch monai dask distributed zarr \
+    scikit-fmm scikit-image porespy
   python=$deps/benchmark/bin/python
 fi
 exec "$python" "$root/benchmark/run.py" --build "$build" "$@"
