@@ -49,6 +49,7 @@ def test_every_option_gives_the_result_of_the_call_in_memory(host, boundary):
         rng = np.random.default_rng(1000 + seed)
         labels, sign = random_labels(rng), rng.choice([1, 1, -1])
         axes = rng.permutation(labels.ndim)[: rng.integers(1, labels.ndim + 1)].tolist()
+        axes = axes[:3] if boundary == "surface" else axes
         options = {"sampling": rng.choice([1, 0.7]), "axes": axes, "boundary": boundary}
         options |= {"overwrite": rng.random() < 0.5, "shell": rng.random() < 0.3}
         one, other = sign * rng.choice([0, 1, 2.1, 3, 1e30], 2)

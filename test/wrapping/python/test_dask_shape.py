@@ -47,10 +47,11 @@ def test_the_surface_map_needs_a_limit_unless_the_spatial_axes_are_whole():
 
 @pytest.mark.parametrize("boundary", ["contour", "between"])
 def test_a_level_is_compared_as_in_memory(boundary):
-    """In float32, 0.1 is a little above the level 0.1."""
-    grey = np.random.default_rng(0).choice(np.float32([0, 0.1, np.nan]), (9, 8), p=[0.2, 0.7, 0.1])
-    expected = signed(grey > 0, 1, boundary)
-    assert_allclose(lazy.signed_distance(da.from_array(grey, 3), boundary=boundary, level=0.1), expected, rtol=1e-6)
+    """A float32 voxel that was set to the level is not above it, although 0.1 is rounded up."""
+    grey = np.random.default_rng(0).choice(np.float32([0.1, 0.2, np.nan]), (9, 8), p=[0.2, 0.7, 0.1])
+    expected = signed(grey > 0.15, 1, boundary)
+    found = lazy.signed_distance(da.from_array(grey, 3), boundary=boundary, level=0.1)
+    assert_allclose(found.compute(), expected, rtol=1e-6)
     assert_allclose(gpudistance.signed_distance(grey, boundary=boundary, level=0.1), expected, rtol=1e-6)
 
 

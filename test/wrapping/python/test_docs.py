@@ -54,4 +54,4 @@ def test_the_first_snippet(page):
 
 def test_the_snippet_with_a_nibabel_image():
     pytest.importorskip("nibabel")
-    assert snippet("docs/python.md", "import nibabel")["hausdorff"] == 10
+    assert snippet("docs/python.md", "surface_distances(image")["hausdorff"] == 10

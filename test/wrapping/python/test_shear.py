@@ -72,7 +72,7 @@ def test_a_gantry_tilt_of_20_degrees(kind, host):
 
 JOBS = {
     "distance": ({}, lambda steps: to(LABELS != 0, steps)),
-    "signed_distance": ({"boundary": "surface"}, lambda steps: shapes.surface_map(LABELS, steps)),
+    "signed_distance": ({"boundary": "surface"}, lambda steps: shapes.surface_map(LABELS != 0, steps)),
     "label_distance": ({}, lambda steps: sum(to(label != LABELS, steps) for label in (1, 2, 3))),
     "margin": (
         {"mm": 1.3, "labels": 1},
@@ -137,6 +137,13 @@ def test_metrics_take_the_angles_from_either_image(kind, host):
     ):
         assert host.call(gpudistance.surface_distances, *pair)[1]["assd"] == assd(SKEWED)
     assert gpudistance.surface_distances(reference, prediction, ignore_geometry=True)[1]["assd"] == assd(SKEWED)
+
+
+def test_metrics_take_the_angles_of_the_image_that_kept_its_geometry():
+    kind = Kind("SimpleITK")
+    lost, kept = kind.module.GetImageFromArray(LABELS.T.copy()), kind.image(MOVED, SKEWED)
+    for pair in ((lost, kept), (kept, lost)):
+        assert gpudistance.surface_distances(*pair, ignore_geometry=True)[1]["assd"] == assd(SKEWED)
 
 
 def test_a_sampling_replaces_the_spacing_and_keeps_the_angles(kind):

@@ -68,7 +68,6 @@ def test_a_level_gives_the_foreground_for_the_other_boundaries(host, boundary):
     assert_allclose(found, signed(grey > 0.2, (2, 0.5), boundary), rtol=1e-6)
 
 
-@pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize(("level", "expected"), [(3, np.inf), (0, -np.inf)])
 def test_a_level_that_nothing_crosses_gives_the_empty_result(host, level, expected):
     assert host(signed_distance, [1, 2, 3], boundary="surface", level=level).tolist() == [expected] * 3
@@ -131,6 +130,7 @@ def test_a_margin_from_the_surface_takes_the_other_options(host):
         (lambda: signed_distance([0, 1], level="0.5"), "level is '0.5'; give a number"),
         (lambda: signed_distance([0, 1], level=np.nan), "level"),
         (lambda: signed_distance([0, 1], level=0.5, labels=1), "level"),
+        (lambda: signed_distance([False, True], level=0.5), "no grey values"),
         (lambda: signed_distance([0.2j, 1], level=0.5), "can only be a mask"),
         (lambda: margin([0, 1], 1, boundary="contour"), "boundary is 'contour'; give 'between' or 'surface'"),
     ],

@@ -121,7 +121,8 @@ def margin(
         - A dict that gives each label one of the above, as in ``{1: 3, 2: 5}``. Other labels do not move.
     boundary
         ``"between"`` measures between the voxels' centres. ``"surface"`` measures from the label's surface, which lies
-        half-way between its voxels and their neighbours, so a margin of half a voxel already moves it.
+        half-way between its voxels and their neighbours, so a margin of half a voxel already moves it. That takes
+        at most three spatial axes.
     overwrite
         Lets the chosen labels grow over the others too.
     shell

@@ -37,12 +37,14 @@ class Halo:
 def select(chunk: Array, spec: MapSpec) -> Array:
     """Marks an unsigned map's sites, or a signed map's inside. Values are compared in the chunk's own type."""
     chunk = np.asarray(chunk)
+    if spec.level is not None:
+        # The engine decides how a level is rounded. Its cheapest signed map runs along the rows alone.
+        threads = spec.options["threads"]
+        return signed_distance(chunk, boundary="between", level=spec.level, axes=-1, backend="cpu", threads=threads) < 0
     if chunk.dtype == bool:
         chunk = chunk.view(np.uint8) != 0  # Any byte but 0 is True.
     dtype = chunk.dtype
-    if spec.level is not None:
-        foreground = chunk > np.array([spec.level])  # With an array, NumPy compares in float64, as the engine does.
-    elif spec.labels:
+    if spec.labels:
         foreground = np.isin(chunk, [np.asarray(label).astype(dtype) for label in spec.labels])
     elif spec.background:
         foreground = chunk != np.asarray(spec.background).astype(dtype)
