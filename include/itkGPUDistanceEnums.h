@@ -19,7 +19,7 @@ public:
   using Backend = gpudistance::Backend;
   /** Which voxels an unsigned distance is measured to: Foreground or Background. */
   using Target = gpudistance::Target;
-  /** Where a signed distance changes its sign: Contour or Between. */
+  /** Where a signed distance changes its sign, or where a margin starts: Contour, Between or Surface. */
   using Boundary = gpudistance::Boundary;
   /** How a surface metric combines the distances of its two directions: Max, Pooled or Mean. */
   using Combine = gpudistance::Combine;

@@ -13,7 +13,7 @@ namespace itk
  * This class holds the settings that shape the distances: they can be clipped to a maximum, squared, or replaced by a
  * fixed value if the image has nothing to measure to.
  *
- * Distances are Euclidean and exact, and run between the centres of voxels. Every output has the input's origin,
+ * Distances are Euclidean and exact, and start at the centres of voxels. Every output has the input's origin,
  * spacing, direction and start index. In a floating-point input, NaN counts as foreground, except in
  * GPULabelDistanceMapImageFilter, which refuses it.
  *

@@ -19,10 +19,10 @@ namespace itk
  * The other labels are then kept, and do not block a margin from reaching the background behind them.
  *
  * Margins are in the unit of the image's spacing, unless UseImageSpacing is off or a sampling is set. They run between
- * voxel centres, and reach up to 1 + 1e-5 times their value, because files round their spacing. SetMargins() gives
- * each axis or each anatomical side its own margin, and SetLabelMargins() each label.
+ * voxel centres unless SetBoundary() says otherwise, and reach up to 1 + 1e-5 times their value, because files round
+ * their spacing. SetMargins() gives each axis or each anatomical side its own margin, and SetLabelMargins() each label.
  *
- * The filter warns if a margin is less than the spacing along an axis, since nothing can then move along that axis.
+ * The filter warns if a margin is too small to reach the next voxel along an axis, since nothing then moves along it.
  * For an input on the host, it also warns if the edge of the image cuts a margin off.
  *
  * \code
@@ -45,6 +45,7 @@ public:
   using Superclass = GPUSegmentationImageFilterBase<TInputImage, TOutputImage>;
   using Pointer = SmartPointer<Self>;
   using ConstPointer = SmartPointer<const Self>;
+  using BoundaryEnum = GPUDistanceEnums::Boundary;
   using MarginsType = std::vector<double>;
   using LabelMarginsType = std::map<std::int64_t, double>;
 
@@ -89,6 +90,12 @@ public:
   }
   itkGetConstReferenceMacro(LabelMargins, LabelMarginsType);
 
+  /** Set/Get where a margin starts. Between, the default, measures between voxel centres. Surface measures from the
+   * points half-way between a label's voxels and their neighbours of another value, so a margin of half the spacing
+   * already reaches the next voxel. Contour is refused. */
+  itkSetMacro(Boundary, BoundaryEnum);
+  itkGetConstMacro(Boundary, BoundaryEnum);
+
   /** Set/Get whether a fourth axis, and any further one, is a direction in space. The default is off: an image that has
    * more than three axes, not counting leading and trailing axes of length 1, is then refused, because it is probably
    * a time series or a batch. */
@@ -115,14 +122,16 @@ protected:
   RunEngine(gpudistance_detail::EngineCall & call) override
   {
     const gpudistance::ConstView input = this->InputWithGeometry(call);
+    const gpudistance::Directions directions = gpudistance_detail::PlacementOf(*this->GetInput()).directions;
     gpudistance::MarginOptions options;
     this->SelectForeground(options);
     if (m_LabelMargins.empty())
-      options.margins = gpudistance::ResolveMargins(m_Margins, input.directions, input.size);
+      options.margins = gpudistance::ResolveMargins(m_Margins, directions, input.size);
     else
       options.labels.clear();
     for (const auto & [label, margin] : m_LabelMargins)
-      options.labelMargins.push_back({ label, gpudistance::ResolveMargins({ margin }, input.directions) });
+      options.labelMargins.push_back({ label, gpudistance::ResolveMargins({ margin }, directions) });
+    options.boundary = m_Boundary;
     options.overwrite = m_Overwrite;
     options.shell = m_Shell;
     options.allAxesAreSpatial = m_AllAxesAreSpatial;
@@ -139,6 +148,7 @@ protected:
     os << '\n' << indent << "LabelMargins:";
     for (const auto & [label, margin] : m_LabelMargins)
       os << ' ' << label << '=' << margin;
+    os << '\n' << indent << "Boundary: " << m_Boundary;
     os << '\n' << indent << "AllAxesAreSpatial: " << (m_AllAxesAreSpatial ? "On" : "Off");
     os << '\n' << indent << "Overwrite: " << (m_Overwrite ? "On" : "Off") << '\n';
     os << indent << "Shell: " << (m_Shell ? "On" : "Off") << '\n';
@@ -147,6 +157,7 @@ protected:
 private:
   MarginsType m_Margins{ 0.0 };
   LabelMarginsType m_LabelMargins;
+  BoundaryEnum m_Boundary{ BoundaryEnum::Between };
   bool m_AllAxesAreSpatial{ false };
   bool m_Overwrite{ false };
   bool m_Shell{ false };

@@ -13,8 +13,8 @@ namespace itk
  * This class holds the settings that say which voxels are the foreground, and which spacing to measure with. By
  * default, every voxel that is not 0 is foreground, and distances are in the unit of the image's spacing.
  *
- * Rotated and flipped images are measured exactly. If the image's axes are not perpendicular, the distances are
- * approximate, and the filter gives a warning.
+ * Rotated and flipped images are measured exactly. So are sheared images, whose axes are not perpendicular, if they
+ * have at most three axes. GPULocalThicknessImageFilter refuses a sheared image.
  *
  * \code
  * auto filter = itk::GPUDistanceMapImageFilter<itk::Image<short, 3>>::New();
@@ -53,22 +53,22 @@ public:
   itkSetMacro(BackgroundValue, InputPixelType);
   itkGetConstMacro(BackgroundValue, InputPixelType);
 
-  /** Set/Get the labels to work on. In a distance map, they together are the foreground. The margin filter moves only
-   * these labels, and the surface distance filter compares only these. The default, an empty list, selects every value
-   * but the background. */
+  /** Set/Get the labels to work on. In a distance map, they together are the foreground. The margin, opening and
+   * closing filters change only these labels, and the surface distance filter compares only these. The default, an
+   * empty list, selects every value but the background. */
   virtual void
   SetLabels(const LabelsType & labels);
   itkGetConstReferenceMacro(Labels, LabelsType);
 
-  /** Set/Get whether distances are measured with the image's spacing. If this is off, they are in voxels. The default
-   * is on. */
+  /** Set/Get whether distances are measured with the image's spacing. If this is off, they are in voxels, which count
+   * as cubes even in a sheared image. The default is on. */
   itkSetMacro(UseImageSpacing, bool);
   itkGetConstMacro(UseImageSpacing, bool);
   itkBooleanMacro(UseImageSpacing);
 
   /** Set/Get a spacing to measure with, which overrides both the image's spacing and UseImageSpacing. Its values must
-   * be finite and positive. The output still has the input's spacing. There is no sampling by default, and
-   * ClearSampling() removes it again. */
+   * be finite and positive. The angles between the axes stay the image's, and the output still has the input's spacing.
+   * There is no sampling by default, and ClearSampling() removes it again. */
   virtual void
   SetSampling(const SpacingType & sampling);
   virtual void
@@ -83,7 +83,7 @@ protected:
   std::vector<double>
   SpacingToMeasureWith() const;
 
-  /** Returns a view of the input that carries the image's directions and the spacing to measure with. */
+  /** Returns a view of the input that carries the spacing and the directions to measure with. */
   gpudistance::ConstView
   InputWithGeometry(gpudistance_detail::EngineCall & call) const;
 

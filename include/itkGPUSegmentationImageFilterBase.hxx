@@ -42,7 +42,8 @@ GPUSegmentationImageFilterBase<TInputImage, TOutputImage>::InputWithGeometry(
 {
   gpudistance::ConstView input = call.Input(*this->GetInput());
   input.spacing = SpacingToMeasureWith();
-  input.directions = gpudistance_detail::PlacementOf(*this->GetInput()).directions;
+  if (m_UseImageSpacing || m_Sampling)
+    input.directions = gpudistance_detail::PlacementOf(*this->GetInput()).directions;
   return input;
 }
 

@@ -80,6 +80,7 @@ GPUSignedMaurerDistanceMapImageFilter<TInputImage, TOutputImage>::GenerateData()
   gpudistance_detail::EngineCall call(context);
 
   const TInputImage & image = *this->GetInput();
+  // The view gets no directions, because ITK's filter takes the axes of a sheared image for perpendicular.
   gpudistance::ConstView input = gpudistance_detail::WithITKErrors(*this, [&] { return call.Input(image); });
   if (this->GetUseImageSpacing())
     input.spacing.assign(image.GetSpacing().Begin(), image.GetSpacing().End());

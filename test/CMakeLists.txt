@@ -110,7 +110,8 @@ endif()
 if(TARGET GPUDistance::GPUDistance)
   gpudistance_add_tests(gpudistance_filter_tests
     itk/ConventionsTest.cxx itk/DeviceImageTest.cxx itk/FilterTest.cxx itk/LabelFilterTest.cxx
-    itk/MathFilterTest.cxx itk/MaurerTest.cxx itk/PeerTest.cxx itk/PipelineTest.cxx itk/SurfaceFilterTest.cxx)
+    itk/MathFilterTest.cxx itk/MaurerTest.cxx itk/PeerTest.cxx itk/PipelineTest.cxx itk/ShapeFilterTest.cxx
+    itk/SurfaceFilterTest.cxx)
   target_include_directories(gpudistance_filter_tests PRIVATE ../examples)
   if(GPUDistance_SANITIZERS MATCHES "undefined")
     # ITK's own Maurer filter does arithmetic on a null pointer.

@@ -14,8 +14,8 @@ endif()
 
 # A base class is wrapped for the image types that its subclasses have asked for, so the bases come last.
 set(first itkGPUDistanceEnums itkDeviceImage)
-set(bases itkGPUConvertImageFilter itkGPUDistanceImageFilterBase itkGPUSegmentationImageFilterBase
-  itkGPUBackendImageFilter itkDeviceImageSources)
+set(bases itkGPUConvertImageFilter itkGPUDistanceImageFilterBase itkGPUMorphologyImageFilterBase
+  itkGPUSegmentationImageFilterBase itkGPUBackendImageFilter itkDeviceImageSources)
 file(GLOB filters RELATIVE ${CMAKE_CURRENT_LIST_DIR} CONFIGURE_DEPENDS *.wrap)
 list(TRANSFORM filters REPLACE "\\.wrap$" "")
 list(REMOVE_ITEM filters ${first} ${bases})

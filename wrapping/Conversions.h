@@ -107,8 +107,8 @@ ToPython(const std::optional<T> & setting)
   return ToPython(*setting);
 }
 
-/** Reads labels or margins from any iterable. They are rounded to a floating-point `TPixel`, but an integer `TPixel`
- * must hold them exactly. */
+/** Reads labels, margins or radii from any iterable. They are rounded to a floating-point `TPixel`, but an integer
+ * `TPixel` must hold them exactly. */
 template <typename TPixel>
 bool
 NumbersFromPython(PyObject * object, std::vector<TPixel> & numbers)

@@ -47,7 +47,7 @@
   $result = itk::gpudistance_python::ToPython(static_cast<const $1_ltype &>($1));
 }
 
-%typemap(out) SWIGTYPE const & GetEmptyValue, SWIGTYPE const & GetSampling
+%typemap(out) SWIGTYPE const & GetEmptyValue, SWIGTYPE const & GetLevel, SWIGTYPE const & GetSampling
 {
   $result = itk::gpudistance_python::ToPython(*$1);
 }

@@ -1,13 +1,3 @@
-// SWIG's own conversion to a vector does not accept a NumPy array.
-%typemap(in) std::vector< double > const & margins ($*1_ltype margins)
-{
-  if (!itk::gpudistance_python::NumbersFromPython($input, margins))
-    SWIG_fail;
-  $1 = &margins;
-}
-
-%typemap(freearg) std::vector< double > const & margins ""
-
 // Margins by label are a dictionary.
 %{
 #include "Metrics.h"

@@ -28,7 +28,7 @@
  * - SignedDistance is its distance to the boundary of the foreground, negative inside.
  * - NearestLabel is the value of the nearest foreground voxel.
  *
- * Distances run between voxel centres. By default they are floats, in the unit of the image's spacing. The output has
+ * Distances start at voxel centres. By default they are floats, in the unit of the image's spacing. The output has
  * the input's whole extent, origin, spacing and direction. The filter requests the whole input and computes the map
  * once, however many pieces a consumer asks for.
  *
@@ -91,11 +91,13 @@ public:
 
   /** Set/Get where a signed distance changes its sign. Contour, the default, measures to the foreground voxels that
    * touch the background, and gives those voxels 0. Between gives the distance to the foreground minus the distance to
-   * the background, which is never 0. */
+   * the background, which is never 0. Surface measures to the nearest crossing, which is a point between a foreground
+   * voxel and a background voxel that share a face: half-way between them, unless a level is set. */
   vtkSetEnumMacro(Boundary, gpudistance::Boundary);
   vtkGetEnumMacro(Boundary, gpudistance::Boundary);
   void SetBoundaryToContour() { this->SetBoundary(gpudistance::Boundary::Contour); }
   void SetBoundaryToBetween() { this->SetBoundary(gpudistance::Boundary::Between); }
+  void SetBoundaryToSurface() { this->SetBoundary(gpudistance::Boundary::Surface); }
 
   /** Set/Get the back end. CPU and CUDA run where they say, and CUDA reports an error if it cannot. Auto chooses
    * between them at each update. The default is the value of the environment variable GPUDISTANCE_BACKEND, or Auto if
@@ -136,8 +138,19 @@ public:
   [[nodiscard]] const std::vector<double> &
   GetLabels() const;
 
-  /** Set/Get whether distances are measured with the image's spacing. If this is off, they are in voxels. The default
-   * is on. */
+  /** Set/Get the level of a grey image, for the mode SignedDistance; the other modes refuse one. The values above it
+   * are the foreground, and NaN is outside. With the boundary Surface, the crossings are interpolated linearly, so they
+   * are the vertices of VTK's contour filters at that value. The background value is then not used, and no labels may
+   * be set. There is no level by default, and ClearLevel() removes it again. */
+  virtual void
+  SetLevel(double level);
+  virtual void
+  ClearLevel();
+  [[nodiscard]] const std::optional<double> &
+  GetLevel() const;
+
+  /** Set/Get whether distances are measured with the image's spacing. If this is off, they are in voxels, which count
+   * as cubes even in a sheared image. The default is on. */
   vtkSetMacro(UseImageSpacing, bool);
   vtkGetMacro(UseImageSpacing, bool);
   vtkBooleanMacro(UseImageSpacing, bool);
@@ -219,6 +232,7 @@ private:
   vtkTypeUInt64 GPUMemory = 0;
   double BackgroundValue = 0;
   std::vector<double> Labels;
+  std::optional<double> Level;
   bool UseImageSpacing = true;
   std::vector<double> Sampling;
   bool SquaredDistance = false;

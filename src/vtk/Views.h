@@ -102,12 +102,19 @@ SpacingOf(vtkImageData & image, const Extents & size)
   return spacing;
 }
 
-/** Returns the direction of each axis. These are the columns of VTK's matrix, which is stored row by row. */
+/** Returns the direction of each axis. These are the columns of VTK's matrix, which is stored row by row. A negative
+ * spacing reverses its axis, which in a sheared image changes the angles. */
 inline Directions
 DirectionsOf(vtkImageData & image)
 {
   const double * const m = image.GetDirectionMatrix()->GetData();
-  return { { m[0], m[3], m[6] }, { m[1], m[4], m[7] }, { m[2], m[5], m[8] } };
+  Directions directions;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const double sign = image.GetSpacing()[axis] < 0 ? -1 : 1;
+    directions.push_back({ sign * m[axis], sign * m[axis + 3], sign * m[axis + 6] });
+  }
+  return directions;
 }
 } // namespace gpudistance::vtk
 

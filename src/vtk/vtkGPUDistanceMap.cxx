@@ -106,6 +106,24 @@ vtkGPUDistanceMap::GetLabels() const
 }
 
 void
+vtkGPUDistanceMap::SetLevel(double level)
+{
+  this->SetIfChanged(this->Level, std::make_optional(level));
+}
+
+void
+vtkGPUDistanceMap::ClearLevel()
+{
+  this->SetIfChanged(this->Level, {});
+}
+
+const std::optional<double> &
+vtkGPUDistanceMap::GetLevel() const
+{
+  return this->Level;
+}
+
+void
 vtkGPUDistanceMap::SetSampling(double x, double y, double z)
 {
   this->SetIfChanged(this->Sampling, { x, y, z });
@@ -270,7 +288,8 @@ vtkGPUDistanceMap::MapWholeExtent(vtkInformationVector ** inputs)
     view.spacing = this->Sampling;
   else if (this->UseImageSpacing)
     view.spacing = SpacingOf(input, view.size);
-  view.directions = DirectionsOf(input);
+  if (!view.spacing.empty())
+    view.directions = DirectionsOf(input);
 
   const int type = this->OutputMode == Mode::NearestLabel ? labels->GetDataType() : this->OutputScalarType;
   ToPixelType(type, "output scalar type"); // This throws for an unknown type, which VTK would allocate as double.
@@ -317,7 +336,11 @@ vtkGPUDistanceMap::RunEngine(const gpudistance::ConstView & input, const gpudist
   options.emptyValue = this->EmptyValue;
 
   if (this->OutputMode == Mode::SignedDistance)
-    return gpudistance::SignedDistance(input, output, { options, this->Boundary, this->InsideIsPositive }, context);
+    return gpudistance::SignedDistance(
+      input, output, { options, this->Boundary, this->InsideIsPositive, this->Level }, context);
+  if (this->Level)
+    throw gpudistance::InvalidArgument(
+      "a level is set, but only a signed map takes one; call SetOutputModeToSignedDistance() or ClearLevel()");
   if (this->OutputMode != Mode::NearestLabel)
     return gpudistance::Distance(input, output, { options, this->DistanceTo }, context);
   gpudistance::Features features;
@@ -344,6 +367,7 @@ vtkGPUDistanceMap::PrintSelf(ostream & os, vtkIndent indent)
   print("GPUMemory", this->GPUMemory);
   print("BackgroundValue", this->BackgroundValue);
   print("Labels", NumbersOrNone(this->Labels));
+  print("Level", this->Level ? NumbersOrNone({ *this->Level }) : "(none)");
   print("UseImageSpacing", OnOrOff(this->UseImageSpacing));
   print("Sampling", NumbersOrNone(this->Sampling));
   print("SquaredDistance", OnOrOff(this->SquaredDistance));

@@ -2,11 +2,13 @@
 #include "gpudistance/Buffer.h"
 #include "gpudistance/Clearance.h"
 #include "gpudistance/Margin.h"
+#include "gpudistance/Morphology.h"
 #include "gpudistance/Passes.h"
 #include "gpudistance/PixelTypes.h"
 #include "gpudistance/Pointwise.h"
 #include "gpudistance/Scan.h"
 #include "gpudistance/Surface.h"
+#include "gpudistance/Thickness.h"
 #include "support/Route.h"
 
 #include <algorithm>
@@ -34,11 +36,22 @@ TEST(EngineInterface, MapOptionsKeepTheirOrderAndDefaults)
   EXPECT_FALSE(LabelDistanceOptions().blackBorder);
   const SignedDistanceOptions s;
   EXPECT_TRUE(InOrder(s.boundary, s.insideIsPositive) && s.boundary == Boundary::Contour && !s.insideIsPositive);
+  EXPECT_TRUE(InOrder(s.insideIsPositive, s.level) && !s.level);
   const Features f;
   EXPECT_TRUE(InOrder(f.distance, f.label, f.index, f.offset, f.startIndex));
   const Stage stage;
   EXPECT_TRUE(InOrder(stage.wholeSize, stage.spacing, stage.resultType, stage.firstAxis, stage.endAxis));
   EXPECT_EQ(stage.resultType, PixelType::Float32);
+}
+
+TEST(EngineInterface, ShapeOptionsKeepTheirOrderAndDefaults)
+{
+  const MorphologyOptions m;
+  EXPECT_TRUE(InOrder(m.radii, m.background, m.labels, m.allowsAbsentLabels, m.batchAxes, m.axisNames));
+  EXPECT_TRUE(m.radii.empty() && m.background.IsSameAs(0) && m.labels.empty() && !m.allowsAbsentLabels);
+  const ThicknessOptions t;
+  EXPECT_TRUE(InOrder(t.background, t.labels, t.batchAxes, t.to, t.perLabel));
+  EXPECT_TRUE(t.background.IsSameAs(0) && t.labels.empty() && t.to == Target::Foreground && t.perLabel);
 }
 
 TEST(EngineInterface, LabelOptionsKeepTheirOrderAndDefaults)
@@ -47,6 +60,7 @@ TEST(EngineInterface, LabelOptionsKeepTheirOrderAndDefaults)
   EXPECT_TRUE(InOrder(m.margins.low, m.margins.high, m.background, m.labels, m.batchAxes, m.overwrite, m.shell));
   EXPECT_TRUE(InOrder(m.shell, m.labelMargins, m.allAxesAreSpatial, m.axisNames) && !m.allAxesAreSpatial);
   EXPECT_TRUE(m.background.IsSameAs(0) && !m.overwrite && !m.shell);
+  EXPECT_TRUE(InOrder(m.axisNames, m.boundary) && m.boundary == Boundary::Between);
   EXPECT_EQ(MarginSlack, 1.00001);
   const SurfaceOptions s;
   EXPECT_TRUE(InOrder(s.background,
@@ -202,7 +216,9 @@ TEST(EngineInterface, TheRuntimeDescribesItself)
 TEST(EngineInterface, OnlyAShearedGridIsDescribed)
 {
   EXPECT_EQ(DescribeShear({ { 0.6, 0.8 }, { -0.8, 0.6 } }), "");
-  EXPECT_NE(DescribeShear({ { 1, 0 }, { 0.6, 0.8 } }), "");
+  const std::string description = DescribeShear({ { 1, 0 }, { 0.6, 0.8 } });
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "sheared", description);
+  EXPECT_PRED_FORMAT2(testing::IsNotSubstring, "approximate", description);
 }
 
 class Buffers : public RouteTest

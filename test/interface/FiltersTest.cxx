@@ -2,8 +2,11 @@
 #include "interface/Settings.h"
 #include "itk/Images.h"
 #include "itkGPUBinaryMathImageFilter.h"
+#include "itkGPUClosingImageFilter.h"
 #include "itkGPULabelDistanceMapImageFilter.h"
+#include "itkGPULocalThicknessImageFilter.h"
 #include "itkGPUMarginImageFilter.h"
+#include "itkGPUOpeningImageFilter.h"
 #include "itkGPUScanImageFilter.h"
 #include "itkGPUSurfaceDistanceImageFilter.h"
 #include "itkGPUUnaryMathImageFilter.h"
@@ -45,6 +48,9 @@ TEST(FilterInterface, TheOtherMaps)
   const auto withSign = Signed::New();
   EXPECT_SETTING(withSign, Boundary, Enums::Boundary::Contour, Signed::BoundaryEnum::Between);
   EXPECT_SWITCH(withSign, InsideIsPositive, false);
+  EXPECT_SETTING(withSign, Level, std::nullopt, 0.5);
+  withSign->ClearLevel();
+  EXPECT_FALSE(withSign->GetLevel());
 
   const auto perLabel = itk::GPULabelDistanceMapImageFilter<Labels2D>::New();
   EXPECT_SWITCH(perLabel, BlackBorder, false);
@@ -65,6 +71,7 @@ TEST(FilterInterface, MarginsAndMetrics)
   using Grow = itk::GPUMarginImageFilter<Labels2D>;
   const auto grow = Grow::New();
   EXPECT_SETTING(grow, Margins, Grow::MarginsType{ 0.0 }, Grow::MarginsType({ 1.0, 2.0 }));
+  EXPECT_SETTING(grow, Boundary, Enums::Boundary::Between, Grow::BoundaryEnum::Surface);
   EXPECT_SWITCH(grow, Overwrite, false);
   EXPECT_SWITCH(grow, Shell, false);
   EXPECT_SWITCH(grow, AllAxesAreSpatial, false);
@@ -95,6 +102,24 @@ TEST(FilterInterface, MarginsAndMetrics)
   const auto first = MakeImage({ { 1, 1 } }), second = MakeImage({ { 1, 1 } });
   EXPECT_SETTING(compare, Input1, nullptr, first.GetPointer());
   EXPECT_SETTING(compare, Input2, nullptr, second.GetPointer());
+}
+
+TEST(FilterInterface, OpeningClosingAndThickness)
+{
+  using Open = itk::GPUOpeningImageFilter<Labels2D>;
+  using Close = itk::GPUClosingImageFilter<Labels2D>;
+  static_assert(std::is_same_v<Open::OutputImageType, Labels2D> && std::is_same_v<Close::OutputImageType, Labels2D>);
+  const auto open = Open::New();
+  EXPECT_SETTING(open, Radii, Open::RadiiType{ 0.0 }, Open::RadiiType({ 1.0, 2.0 }));
+  const auto close = Close::New();
+  close->SetRadius(3);
+  EXPECT_EQ(close->GetRadii(), Close::RadiiType{ 3.0 });
+
+  using Thickness = itk::GPULocalThicknessImageFilter<Labels2D>;
+  static_assert(std::is_same_v<Thickness::OutputImageType, Floats2D>);
+  const auto thickness = Thickness::New();
+  EXPECT_SETTING(thickness, ThicknessOf, Enums::Target::Foreground, Thickness::TargetEnum::Background);
+  EXPECT_SWITCH(thickness, PerLabel, true);
 }
 
 TEST(FilterInterface, MathCastsAndScans)

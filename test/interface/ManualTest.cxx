@@ -1,6 +1,8 @@
 // The C++ of the README and the manual, as it is printed there.
 #include "itk/Images.h"
 #include "itkGPUBinaryMathImageFilter.h"
+#include "itkGPUClosingImageFilter.h"
+#include "itkGPULocalThicknessImageFilter.h"
 #include "itkGPUMarginImageFilter.h"
 #include "itkGPUSurfaceDistanceImageFilter.h"
 
@@ -35,10 +37,18 @@ TEST(Manual, TheDistanceMap)
   EXPECT_EQ(Pixels(distance->GetOutput()), (Values{ 4, 2, 0, 0, 2 }));
 }
 
+TEST(Manual, TheSurfaceAtALevel)
+{
+  using Probabilities = Floats3D;
+  const auto probabilities = MakeImage<Probabilities>({ { 4, 1, 1 } }, { 0, 0.375, 0.875, 1 });
+#include "snippets/filters-2.inc"
+  EXPECT_EQ(Pixels(surface->GetOutput()), (Values{ 1.25, 0.25, -0.75, -1.75 }));
+}
+
 TEST(Manual, TheFeatureTransform)
 {
   const auto labels = Row({ 7, 0, 0, 9 });
-#include "snippets/filters-2.inc"
+#include "snippets/filters-3.inc"
   EXPECT_EQ(Pixels(nearest->GetOutput()), (Values{ 7, 7, 9, 9 }));
   EXPECT_EQ(nearest->GetOffsetMap()->GetPixel({ { 1, 0, 0 } })[0], -1);
 }
@@ -47,8 +57,22 @@ TEST(Manual, TheMargin)
 {
   constexpr short tumour = 3;
   const auto labels = Row({ 3, 0, 0, 0, 0, 1 });
-#include "snippets/filters-3.inc"
+#include "snippets/filters-4.inc"
   EXPECT_EQ(Pixels(grow->GetOutput()), (Values{ 3, 3, 3, 0, 0, 1 }));
+}
+
+TEST(Manual, TheClosing)
+{
+  const auto labels = Row({ 0, 1, 1, 0, 1, 0, 0, 2 });
+#include "snippets/filters-5.inc"
+  EXPECT_EQ(Pixels(closing->GetOutput()), (Values{ 0, 1, 1, 1, 1, 0, 0, 2 }));
+}
+
+TEST(Manual, TheThickness)
+{
+  const auto labels = Row({ 0, 1, 1, 1, 1, 0, 2, 0 });
+#include "snippets/filters-6.inc"
+  EXPECT_EQ(Pixels(thickness->GetOutput()), (Values{ 0, 8, 8, 8, 8, 0, 4, 0 }));
 }
 
 TEST(Manual, TheMetrics)
@@ -57,7 +81,7 @@ TEST(Manual, TheMetrics)
   using Prediction = Labels;
   const auto reference = Row({ 4, 0, 0 }), prediction = Row({ 0, 0, 4 });
   testing::internal::CaptureStdout();
-#include "snippets/filters-4.inc"
+#include "snippets/filters-7.inc"
   EXPECT_EQ(testing::internal::GetCapturedStdout(), "4 0 4\n");
 }
 

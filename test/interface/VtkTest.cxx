@@ -35,6 +35,7 @@ TEST(VtkInterface, Settings)
   EXPECT_SETTING(filter, Labels, Values(), Values({ 17, 53 }));
   EXPECT_SETTING(filter, MaximumDistance, Infinity, 5);
   EXPECT_SETTING(filter, EmptyValue, std::nullopt, -1.0);
+  EXPECT_SETTING(filter, Level, std::nullopt, 0.5);
   EXPECT_SWITCH(filter, UseImageSpacing, true);
   EXPECT_SWITCH(filter, SquaredDistance, false);
   EXPECT_SWITCH(filter, InsideIsPositive, false);
@@ -42,7 +43,8 @@ TEST(VtkInterface, Settings)
   EXPECT_EQ(filter->GetSampling(), (Values{ 1, 2, 3 }));
   filter->ClearSampling();
   filter->ClearEmptyValue();
-  EXPECT_TRUE(filter->GetSampling().empty() && !filter->GetEmptyValue());
+  filter->ClearLevel();
+  EXPECT_TRUE(filter->GetSampling().empty() && !filter->GetEmptyValue() && !filter->GetLevel());
 }
 
 TEST(VtkInterface, Shorthands)
@@ -56,6 +58,7 @@ TEST(VtkInterface, Shorthands)
   EXPECT_SHORTHAND(DistanceTo, Background, Target::Background);
   EXPECT_SHORTHAND(DistanceTo, Foreground, Target::Foreground);
   EXPECT_SHORTHAND(Boundary, ToBetween, Boundary::Between);
+  EXPECT_SHORTHAND(Boundary, ToSurface, Boundary::Surface);
   EXPECT_SHORTHAND(Boundary, ToContour, Boundary::Contour);
   EXPECT_SHORTHAND(Backend, ToCUDA, Backend::CUDA);
   EXPECT_SHORTHAND(Backend, ToCPU, Backend::CPU);

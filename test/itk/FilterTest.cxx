@@ -140,20 +140,24 @@ TEST_P(Filters, GeometryIsKeptAndARotationChangesNothing)
   EXPECT_EQ(output->GetDirection(), direction);
 }
 
-TEST_P(Filters, OnlyAShearGetsAWarning)
+TEST_P(Filters, AShearChangesTheDistancesAndARotationDoesNot)
 {
-  const auto warningsWith = [](double lower)
+  const auto squaredDiagonal = [](double upper, double lower)
   {
-    auto image = MakeImage({ 3, 2 }, { 1 });
+    auto image = MakeImage({ 2, 2 }, { 1 });
     Labels2D::DirectionType direction;
-    direction.SetIdentity();
-    direction(0, 1) = 0.2;
+    direction(0, 0) = std::sqrt(1 - lower * lower);
     direction(1, 0) = lower;
+    direction(0, 1) = upper;
+    direction(1, 1) = std::sqrt(1 - upper * upper);
     image->SetDirection(direction);
-    return WarningsOf([&] { Make<Unsigned>(image)->Update(); });
+    auto filter = Make<Unsigned>(image);
+    filter->SquaredDistanceOn();
+    EXPECT_EQ(WarningsOf([&] { filter->Update(); }), "");
+    return Result(filter)[3];
   };
-  EXPECT_NE(warningsWith(0).find("sheared"), std::string::npos);
-  EXPECT_EQ(warningsWith(-0.2), "");
+  EXPECT_NEAR(squaredDiagonal(0.6, 0), 1.6 * 1.6 + 0.8 * 0.8, 1e-5);
+  EXPECT_EQ(squaredDiagonal(0.6, -0.6), 2);
 }
 
 TEST_P(Filters, AnAdaptorIsReadThroughItsAccessor)

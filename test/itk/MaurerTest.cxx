@@ -86,6 +86,16 @@ TEST_P(Maurer, SeededImagesGetITKsResults)
   }
 }
 
+TEST_P(Maurer, AShearedImageGetsITKsResults)
+{
+  auto image = MakeImage<Floats2D>({ 5, 4 }, { 0, 1 });
+  Floats2D::DirectionType direction = image->GetDirection();
+  direction(0, 1) = 0.6;
+  direction(1, 1) = 0.8;
+  image->SetDirection(direction);
+  ExpectITKsResults<Doubles2D>(image);
+}
+
 TEST_P(Maurer, AnImageWithoutAContourGetsITKsLargeValues)
 {
   for (const double value : { 0, 3 })

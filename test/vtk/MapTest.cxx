@@ -53,6 +53,19 @@ TEST_P(VtkMap, ASignedMapHasEitherBoundaryAndEitherSign)
   EXPECT_EQ(Map(), (Values{ -2, -1, 1, 2, 3, 2, 1, -1, -2 }));
 }
 
+TEST_P(VtkMap, TheSurfaceLiesHalfWayOrAtALevel)
+{
+  filter->SetOutputModeToSignedDistance();
+  filter->SetBoundaryToSurface();
+  EXPECT_EQ(Map(MakeRow({ 0, 0, 1, 1, 1, 0, 0 })), (Values{ 1.5, 0.5, -0.5, -1.5, -0.5, 0.5, 1.5 }));
+  filter->SetLevel(0.5);
+  ExpectClose(Map(MakeRow({ 0, 0.25, 1, 1 }, VTK_FLOAT)), { 4 / 3.0, 1 / 3.0, -2 / 3.0, -5 / 3.0 });
+  filter->SetOutputModeToDistance();
+  ExpectFailure("ClearLevel()");
+  filter->ClearLevel();
+  EXPECT_EQ(Map(), (Values{ 1, 0, 0, 0 }));
+}
+
 TEST_P(VtkMap, NearestLabelsEqualBruteForce)
 {
   const Image image = MakeScattered();
@@ -166,13 +179,15 @@ TEST_P(VtkMap, GeometryIsKeptAndARotationChangesNothing)
   EXPECT_EQ(Values(map->GetDirectionMatrix()->GetData(), map->GetDirectionMatrix()->GetData() + 9), direction);
 }
 
-TEST_P(VtkMap, AShearGetsAWarning)
+TEST_P(VtkMap, AShearIsMeasuredExactly)
 {
-  const Image image = MakeImage({ 0, 1, 0, 1, 0, 0 }, { 1, 0, 1, 0 });
+  const Image image = MakeImage({ 0, 1, 0, 1, 0, 0 }, { 1, 0, 0, 0 });
   image->SetDirectionMatrix(1, 0.6, 0, 0, 0.8, 0, 0, 0, 1);
-  EXPECT_EQ(Map(image), (Values{ 0, 1, 0, 1 }));
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, "approximate", TakeMessages());
-  EXPECT_EQ(filter->GetErrorCode(), vtkErrorCode::NoError);
+  ExpectClose(Map(image), { 0, 1, 1, std::hypot(1.6, 0.8) });
+  image->SetSpacing(-1, 1, 1);
+  ExpectClose(Map(), { 0, 1, 1, std::hypot(0.4, 0.8) });
+  filter->UseImageSpacingOff();
+  ExpectClose(Map(), { 0, 1, 1, std::sqrt(2.0) });
 }
 
 TEST_P(VtkMap, AnEmptyImageGivesAnEmptyMap)

@@ -49,6 +49,16 @@ def test_signed_maps_use_the_spacing(backend: int) -> None:
     assert_allclose(pixels(signed), -between(labels > 0, spacing), rtol=1e-6)
 
 
+def test_the_surface_lies_at_a_level_until_that_is_cleared(backend: int) -> None:
+    grey = row([0, 0.25, 1, 1], np.float32)
+    signed = itk.GPUSignedDistanceMapImageFilter.New(grey, Boundary="surface", Level=0.5, Backend=backend)
+    assert (signed.GetBoundary(), signed.GetLevel()) == (Enums.Boundary_Surface, 0.5)
+    assert_allclose(flat(signed), [4 / 3, 1 / 3, -2 / 3, -5 / 3], rtol=1e-6)
+    signed.ClearLevel()
+    assert signed.GetLevel() is None
+    assert flat(signed) == [0.5, -0.5, -1.5, -2.5]
+
+
 def test_sampling_overrides_the_spacing_until_it_is_cleared(backend: int) -> None:
     image = row([1, 0, 0])
     image.SetSpacing([0.5, 1])

@@ -14,7 +14,7 @@ from itk_support import Enums, flat, row
 @pytest.mark.parametrize(
     ("setter", "value", "error", "message"),
     [
-        ("SetBoundary", 2, ValueError, "2 is no Boundary; choose from Contour, Between"),
+        ("SetBoundary", 3, ValueError, "3 is no Boundary; choose from Contour, Between, Surface"),
         ("SetBoundary", 256, ValueError, "256 is no Boundary"),
         ("SetBackend", "opencl", ValueError, "Auto, CUDA, CPU"),
         ("SetBackend", 1.0, TypeError, "integer"),

@@ -15,11 +15,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 FILTERS = [
     "DeviceImageToImageFilter",
     "GPUBinaryMathImageFilter",
+    "GPUClosingImageFilter",
     "GPUConvertImageFilter",
     "GPUDistanceMapImageFilter",
     "GPUFeatureTransformImageFilter",
     "GPULabelDistanceMapImageFilter",
+    "GPULocalThicknessImageFilter",
     "GPUMarginImageFilter",
+    "GPUOpeningImageFilter",
     "GPUScanImageFilter",
     "GPUSignedDistanceMapImageFilter",
     "GPUSurfaceDistanceImageFilter",
@@ -98,6 +101,26 @@ def test_label_distance_maps(backend: int) -> None:
 def test_margins(backend: int) -> None:
     for made, values in each("GPUMarginImageFilter", backend, Margin=1.5, Labels=[2], Overwrite=True):
         assert_array_equal(pixels(made), np.where(nearest(values == 2)[0] <= 1.5, 2, values))
+
+
+def test_openings(backend: int) -> None:
+    for made, values in each("GPUOpeningImageFilter", backend, Radius=1, Labels=[0], BackgroundValue=3):
+        kept = nearest(nearest(values != 0)[0] > 1)[0] <= 1
+        assert_array_equal(pixels(made), np.where((values == 0) & ~kept, 3, values))
+
+
+def test_closings(backend: int) -> None:
+    for made, values in each("GPUClosingImageFilter", backend, Radius=1, Labels=[0], BackgroundValue=3):
+        grown = nearest(np.pad(values == 0, 1))[0] <= 1
+        closed = (nearest(~grown)[0] > 1)[(slice(1, -1),) * values.ndim]
+        assert_array_equal(pixels(made), np.where((values == 3) & closed, 0, values))
+
+
+def test_local_thickness(backend: int) -> None:
+    for made, values in each("GPULocalThicknessImageFilter", backend, ThicknessOf="background"):
+        radii, voxels = nearest(values != 0)[0].ravel(), np.argwhere(np.ones(values.shape))
+        holds = np.linalg.norm(voxels[:, None] - voxels, axis=-1) < radii * (1 - 1e-5)
+        assert_allclose(pixels(made).ravel(), (2 * radii * holds).max(axis=1), rtol=1e-6)
 
 
 def test_surface_distances(backend: int) -> None:

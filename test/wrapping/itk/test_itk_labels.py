@@ -1,4 +1,4 @@
-"""Per-label distances, margins and surface metrics."""
+"""Per-label distances, margins, openings, closings, thickness and surface metrics."""
 
 from __future__ import annotations
 
@@ -43,6 +43,38 @@ def test_margins_by_label_are_a_dictionary(backend: int) -> None:
 def test_a_shell_of_a_shrink(backend: int) -> None:
     shell = itk.gpu_margin_image_filter(row([0, 0, 1, 1, 1, 0, 0]), margin=-1, shell=True, backend=backend)
     assert flat(shell) == [0, 0, 1, 0, 1, 0, 0]
+
+
+def test_a_margin_can_start_at_the_surface(backend: int) -> None:
+    grow = itk.GPUMarginImageFilter.New(row([0, 0, 1, 0, 0]), Margin=2, Sampling=[2.5, 2.5], Backend=backend)
+    assert grow.GetBoundary() == Enums.Boundary_Between
+    grow.SetBoundary("surface")
+    assert flat(grow) == [0, 1, 1, 1, 0]
+
+
+def test_an_opening_and_a_closing_take_a_radius(backend: int) -> None:
+    opened = itk.gpu_opening_image_filter(row([0, 1, 1, 1, 0, 2, 2, 0]), radius=1, backend=backend)
+    assert flat(opened) == [0, 1, 1, 1, 0, 0, 0, 0]
+    closed = itk.gpu_closing_image_filter(row([0, 1, 1, 0, 1, 1, 0, 0, 0, 2]), radius=1, backend=backend)
+    assert flat(closed) == [0, 1, 1, 1, 1, 1, 0, 0, 0, 2]
+    with pytest.raises(RuntimeError, match="radius"):
+        itk.gpu_closing_image_filter(row([1, 0, 1]), radius=-1, backend=backend)
+
+
+@pytest.mark.parametrize("radii", [[1, 0], np.array([1, 0], np.float32)], ids=repr)
+def test_radii_are_any_collection(backend: int, radii: Any) -> None:
+    labels = itk.image_from_array(np.array([[1, 0, 1], [0, 0, 0], [1, 0, 0]], np.uint8))
+    close = itk.GPUClosingImageFilter.New(labels, Radii=radii, Backend=backend)
+    assert close.GetRadii() == (1, 0)
+    assert pixels(close).tolist() == [[1, 1, 1], [0, 0, 0], [1, 0, 0]]
+
+
+def test_the_thickness_is_of_each_label_or_of_all_together(backend: int) -> None:
+    thickness = itk.GPULocalThicknessImageFilter.New(row([0, 1, 1, 1, 1, 2, 0]), Backend=backend)
+    assert flat(thickness) == [0, 4, 4, 4, 4, 2, 0]
+    assert type(thickness.GetOutput()) is itk.Image[itk.F, 2]
+    thickness.PerLabelOff()
+    assert flat(thickness) == [0, 6, 6, 6, 6, 6, 0]
 
 
 def test_the_procedural_form_returns_the_metrics(backend: int) -> None:
