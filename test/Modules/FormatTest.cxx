@@ -169,10 +169,11 @@ TEST_F(Format, AFileWithoutASpacingNeedsNoWarning)
   EXPECT_EQ(Load("out.nrrd").Values(), (Numbers{ 0, 1, 1, 2 }));
 }
 
-TEST_F(Format, AShearedImageGetsAWarning)
+TEST_F(Format, AShearedImageIsMeasuredWithItsTrueAngles)
 {
   SaveBytes(RawNrrd("space dimension: 2\nspace directions: (1,0) (0.6,0.8)"), "in.nrrd");
-  ExpectWarning("distance in.nrrd out.nrrd", { "warning: the image is sheared", "approximate" });
+  ExpectQuiet("distance in.nrrd out.nrrd --squared");
+  ExpectClose(Load("out.nrrd").Values(), { 0, 1, 1, 1.6 * 1.6 + 0.8 * 0.8 }, 2e-6);
 }
 
 TEST_F(Format, AnNrrdAxisThatIsNotSpatialNeedsNoSpacing)

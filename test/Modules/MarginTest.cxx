@@ -183,18 +183,25 @@ TEST_F(MarginUsage, WhatHoldsNoSuchLabelsIsRefused)
   ExpectError(1, "margin in.nrrd out.nrrd --mm 1=1,4=1", { "label 4 is not in the image" });
 }
 
-TEST_F(MarginUsage, WarnsOfObliqueSidesShearAndAnEmptyImage)
+TEST_F(MarginUsage, WarnsOfObliqueSidesAndAnEmptyImage)
 {
   TestImage image = OneVoxel({ 5, 5, 5 });
   image.axes = { { 0.8, 0.6, 0 }, { -0.6, 0.8, 0 }, { 0, 0, 1 } };
   Save(image, "oblique.nrrd");
-  image.axes = { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0.6, 0.8 } };
-  Save(image, "tilted.nrrd");
   Save(MakeImage({ 0, 0 }), "zeros.nrrd");
   ExpectWarning("margin oblique.nrrd out.nrrd --mm 1,2,1,1,1,1", { "oblique" });
   ExpectQuiet("margin oblique.nrrd out.nrrd --mm 1");
-  ExpectWarning("margin tilted.nrrd out.nrrd --mm 1", { "sheared" });
   ExpectWarning("margin zeros.nrrd out.nrrd --mm 1", { "no foreground", "nothing changes" });
+}
+
+TEST_F(MarginUsage, ATiltedGridIsMeasuredExactly)
+{
+  TestImage image = OneVoxel({ 5, 5, 5 });
+  image.axes = { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0.6, 0.8 } };
+  Save(image, "tilted.nrrd");
+  ExpectQuiet("margin tilted.nrrd out.nrrd --mm 1");
+  // The voxel, its six neighbours, and the two voxels at (0, -1, 1) and (0, 1, -1), which are 0.89 away.
+  EXPECT_EQ(Sum(Load("out.nrrd")), 9);
 }
 
 TEST_F(MarginUsage, WarnsOfAMarginUnderTheSpacing)

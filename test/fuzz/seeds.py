@@ -16,6 +16,8 @@ COMMANDS = [
     "margin|a|b|--mm|1,2,3,4,5,6|--label=3|--shell",
     "nearest|a|b|--label|liver, 3,left lung",
     "margin|a|b|--mm|left=5um,right=0.5|--pad",
+    "close|a|b|--mm|x=3um,y=3um|--label|1,liver",
+    "thickness|a|b|--to|background|--together|--format|csv",
     "compare|a|b|--tolerance|2=0.5,liver=1.5|--pair|right lung=2,3=4|--label|1,spleen|--percentile|99.5",
 ]
 SEGMENTS = "\n".join(

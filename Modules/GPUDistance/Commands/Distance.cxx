@@ -23,10 +23,11 @@ public:
     Add("--to foreground|background", "Measure the distance to these voxels. The default is foreground.")
       .Chooses(m_To, { Target::Foreground, Target::Background });
     Add("--signed", "Measure to the foreground's boundary, negative inside.").Sets(m_Signed).excludes = { "--to" };
-    Add("--boundary contour|between",
-        "A signed map is 0 on the outermost foreground voxels (contour, the default), or changes its sign between "
-        "voxels.")
-      .Chooses(m_Boundary, { Boundary::Contour, Boundary::Between })
+    Add("--boundary contour|between|surface",
+        "A signed map is 0 on the outermost foreground voxels (contour, the default), changes its sign between voxels "
+        "(between), or measures to the surface half-way between them (surface). With --level, that surface is "
+        "interpolated from the grey values.")
+      .Chooses(m_Boundary, { Boundary::Contour, Boundary::Between, Boundary::Surface })
       .needs = "--signed";
     Add("--inside-positive", "Make a signed map positive inside.").Sets(m_InsideIsPositive).needs = "--signed";
     Add("--per-label", "Inside each label, measure the distance to the nearest voxel of another value.")
@@ -53,6 +54,22 @@ private:
     if (m_Type == PixelType::Float32 && !std::isnan(empty) && !AsPixel<float>(empty))
       throw UsageError("--empty-value {:g} does not fit float32; give another, or add --type float64", empty);
     settings.mergesLabels = !m_PerLabel;
+    if (InterpolatesSurface() && !settings.foreground.labels.empty())
+      throw UsageError(
+        "--level with --boundary surface measures to a level of grey values, which have no labels; leave --label out");
+  }
+
+  void
+  Prepare(const Reader & reader) override
+  {
+    if (InterpolatesSurface())
+      settings.foreground.level = RoundedLevel(*settings.level, reader.GetHeader().type);
+  }
+
+  [[nodiscard]] bool
+  InterpolatesSurface() const
+  {
+    return settings.level && m_Boundary == Boundary::Surface;
   }
 
   [[nodiscard]] Result
@@ -72,7 +89,8 @@ private:
     map.background = settings.foreground.background;
     map.labels = settings.foreground.labels;
     if (m_Signed)
-      return SignedDistance(labels, ViewOf(result.image), { map, m_Boundary, m_InsideIsPositive }, context);
+      return SignedDistance(
+        labels, ViewOf(result.image), { map, m_Boundary, m_InsideIsPositive, settings.foreground.level }, context);
     if (m_PerLabel)
       return LabelDistance(labels, ViewOf(result.image), { map, m_BlackBorder }, context);
     return Distance(labels, ViewOf(result.image), { map, m_To }, context);

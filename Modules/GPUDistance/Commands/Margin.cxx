@@ -1,9 +1,6 @@
-#include "Commands/Shared/ImageCommand.h"
 #include "Commands/Shared/Margins.h"
+#include "Commands/Shared/ReshapeCommand.h"
 #include "IO/Nrrd/SegmentationGrid.h"
-#include "Input/ReadLabels.h"
-#include "Segments/LabelTables.h"
-#include "Segments/Layers.h"
 #include "Support/Numbers.h"
 #include "Support/System.h"
 
@@ -58,22 +55,12 @@ OptionsFor(std::int64_t label, MarginOptions options)
   return options;
 }
 
-/** Draws one segment into an image that covers only a box of `whole`. The segment's voxels hold its number. */
-Volume
-DrawAlone(Segment segment, const Runs & runs, const Box & box, const Volume & whole)
-{
-  segment.layer = 0;
-  segment.value = segment.number;
-  const Volume part{ GeometryOf(box, whole.geometry), whole.type, 1, nullptr };
-  return Draw(part, { segment }, { Reframed(runs, BoxOf(whole.geometry), box) });
-}
-
 /** Grows or shrinks labels. */
-class MarginCommand : public ImageCommand
+class MarginCommand : public ReshapeCommand
 {
 public:
   MarginCommand()
-    : ImageCommand("margin", "Grow or shrink labels by a distance in millimetres.")
+    : ReshapeCommand("margin", "Grow or shrink labels by a distance in millimetres.")
   {
     Option & mm = Add(
       "--mm M|X,Y,Z|NAME=M,...",
@@ -82,6 +69,9 @@ public:
       "(left=5,right=10) or labels (1=3,2=5).");
     mm.Parses(m_Typed, ParseMargins).isRequired = true;
     mm.continuesList = LooksLikeLengths;
+    Add("--boundary between|surface",
+        "Measure the margin between voxel centres (default), or from the surface half-way between voxels.")
+      .Chooses(m_Margin.boundary, { Boundary::Between, Boundary::Surface });
     Add("--overwrite", "Let the chosen labels grow over the other labels too.").Sets(m_Margin.overwrite);
     Add("--shell", "Keep only the band between a label's old edge and its new edge.").Sets(m_Margin.shell);
     Add("--pad", "Enlarge the output where the margin would pass the edge of the image.").Sets(m_Pad);
@@ -92,9 +82,8 @@ private:
   void
   CheckOptions() override
   {
+    ReshapeCommand::CheckOptions();
     const Foreground & foreground = settings.foreground;
-    for (const Value & label : foreground.labels)
-      CheckIsNoBackground(label, foreground.background);
     if (!m_Typed.ofLabels.empty() &&
         !(foreground.labels.empty() && settings.labelNames.empty() && settings.segments.empty()))
       throw UsageError("--mm names labels, and so chooses which ones move; leave --label and --segment out");
@@ -108,19 +97,17 @@ private:
   {
     ResolveTypedMargins(m_Typed, reader, settings, m_Margin);
     m_Margin.background = settings.foreground.background;
-    const Segments segments = SegmentsOrNamesOf(reader, settings);
-    for (const std::string & chosen : settings.labelNames)
-      for (const std::int64_t number : NumbersNamed(segments, chosen))
-        CheckIsNoBackground(number, m_Margin.background);
+    ReshapeCommand::Prepare(reader);
   }
 
   [[nodiscard]] Result
   Describe(const Volume & labels) const override
   {
-    const std::string title = Message("{} a margin of {} {}, and the old outline",
+    const std::string title = Message("{} a margin of {} {}{}, and the old outline",
                                       m_Margin.shell ? "the shell of" : "labels with",
                                       RangeText(m_Margin),
-                                      UnitText(UnitOf(labels.geometry, settings)));
+                                      UnitText(UnitOf(labels.geometry, settings)),
+                                      m_Margin.boundary == Boundary::Surface ? " from the surface" : "");
     return { { labels.geometry, labels.type, 1, nullptr }, true, title };
   }
 
@@ -143,7 +130,7 @@ private:
     if (m_Pad)
       Pad(input);
     input.WarnIfLacks(Target::Foreground, "nothing changes", reporter);
-    return MayOverlap(input) ? GrowEachSegment(input, reporter) : Measure(input, reporter);
+    return Grows(m_Margin) && MayOverlap(input) ? GrowEachSegment(input, reporter) : Measure(input, reporter);
   }
 
   [[nodiscard]] MarginOptions
@@ -190,67 +177,15 @@ private:
     MoveFirstVoxel(input.fields, box.first);
   }
 
-  /** Whether segments grow into a segmentation, in which they may overlap and need not stop where they meet. */
-  [[nodiscard]] bool
-  MayOverlap(const LabelInput & input) const
-  {
-    if (!IsSegmentation(input.segments) || !Grows(m_Margin))
-      return false;
-    if (input.stored.components > 1)
-      return true;
-    if (!IsNamedAsSegmentation(outputFile) || AsPixel<std::int64_t>(m_Margin.background) != 0)
-      return false;
-    // A label that belongs to no segment would be lost among layers.
-    const std::set<std::int64_t> labels = LabelsIn(input.labels);
-    const auto isKnown = [&](std::int64_t label)
-    { return label == 0 || FindSegment(input.segments, label) != nullptr; };
-    return std::all_of(labels.begin(), labels.end(), isKnown);
-  }
-
-  /** Grows each chosen segment as if it were alone, inside its own bounding box. So it does not matter which segments
-   * share a layer. Segments that come to overlap move to other layers. */
+  /** Grows each chosen segment as if it were alone. */
   Result
   GrowEachSegment(LabelInput & input, const Reporter & reporter) const
   {
-    const Geometry & geometry = input.stored.geometry;
-    const Volume painted = PaintedHeader(input.stored, input.segments);
-    const Box whole = BoxOf(geometry);
-    std::vector<Runs> runs = RunsOf(input.stored, input.segments);
-    std::vector<bool> chosen;
-    Result result = Describe(input.stored);
-    for (std::size_t at = 0; at < runs.size(); ++at)
-    {
-      const Segment & segment = input.segments[at];
-      chosen.push_back(input.IsChosen(segment));
-      if (!chosen[at] || runs[at].empty())
-        continue;
-      Box box;
-      for (const app::Run & run : runs[at])
-        box = Union(box, BoxOf(run, geometry));
-      // The engine would take a box that is one voxel thick for a plane.
-      for (std::size_t axis = 0; axis < 3; ++axis)
-      {
-        --box.first[axis];
-        ++box.last[axis];
-      }
-      box = Intersection(box, whole);
-      const MarginOptions margin = OptionsFor(segment.number, m_Margin);
-      box = Intersection(WithRoom(box, DrawAlone(segment, runs[at], box, painted), margin), whole);
-
-      const Volume alone = DrawAlone(segment, runs[at], box, painted);
-      Volume grown = alone;
-      Allocate(grown);
-      const Context context = ContextOf(settings, reporter.ForPart(at, runs.size()));
-      result.AddReport(Margin(ViewOf(alone, settings), ViewOf(grown), margin, context));
-      runs[at] = Reframed(RunsIn(grown, 0)[segment.number], box, whole);
-    }
-
-    if (m_Margin.overwrite)
-      Overwrite(runs, chosen, geometry);
-    result.image.components = SeparateLayers(input.segments, runs, chosen, geometry);
-    CheckMemory(input.reader, PixelBytes(input.stored) + 2 * PixelBytes(painted) + PixelBytes(result.image));
-    result.image = Draw(result.image, input.segments, runs);
-    return result;
+    const auto room = [&](std::int64_t label, const Box & box, const Volume & alone)
+    { return WithRoom(box, alone, OptionsFor(label, m_Margin)); };
+    const auto grow = [&](std::int64_t label, const View & alone, const View & grown, const Context & context)
+    { return Margin(alone, grown, OptionsFor(label, m_Margin), context); };
+    return ChangeEachSegment(input, reporter, { grow, room, m_Margin.overwrite });
   }
 
   TypedMargins m_Typed;

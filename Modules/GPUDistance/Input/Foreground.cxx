@@ -15,6 +15,7 @@ struct TypedForeground
 {
   explicit TypedForeground(const Foreground & foreground)
     : background(AsPixel<TPixel>(foreground.background).value())
+    , level(foreground.level)
   {
     for (const Value & label : foreground.labels)
       labels.push_back(AsPixel<TPixel>(label).value());
@@ -23,11 +24,14 @@ struct TypedForeground
   [[nodiscard]] bool
   Contains(TPixel pixel) const
   {
+    if (level)
+      return static_cast<double>(pixel) > *level;
     return labels.empty() ? pixel != background : std::find(labels.begin(), labels.end(), pixel) != labels.end();
   }
 
   TPixel background;
   std::vector<TPixel> labels;
+  std::optional<double> level;
 };
 
 /** Writes a number with all the digits that its type is sure to keep. */
@@ -117,6 +121,17 @@ CheckValuesFit(const Foreground & foreground, PixelType type)
   check("--background", foreground.background);
   for (const Value & label : foreground.labels)
     check("label", label);
+}
+
+double
+RoundedLevel(double level, PixelType type)
+{
+  return WithPixelType(type,
+                       [&](auto zero)
+                       {
+                         const auto rounded = AsPixel<decltype(zero)>(level);
+                         return rounded ? static_cast<double>(*rounded) : level;
+                       });
 }
 
 Contents

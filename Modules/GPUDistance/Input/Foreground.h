@@ -14,6 +14,8 @@ struct Foreground
 {
   Value background = 0;
   std::vector<Value> labels;
+  /** If this is set, the image is grey, and the foreground is instead its values above this level. */
+  std::optional<double> level{};
 
   [[nodiscard]] bool
   HasLabel(std::int64_t number) const;
@@ -22,6 +24,11 @@ struct Foreground
 /** Throws unless pixels of this type can hold the background value and the labels. The functions below rely on it. */
 void
 CheckValuesFit(const Foreground & foreground, PixelType type);
+
+/** Rounds a level to the pixel type, where that can hold it. A float32 voxel of 0.3 is then not above the level 0.3,
+ * although it is above that number in float64. */
+double
+RoundedLevel(double level, PixelType type);
 
 /** Which kinds of voxel an image holds. */
 struct Contents

@@ -20,9 +20,7 @@ Simplify(const Volume & volume, const Settings & settings)
   auto * end = first + VoxelCount(volume.geometry) * volume.components;
   if (settings.level)
   {
-    // A float32 voxel of 0.3 is not above the level 0.3, although it is above that number in float64.
-    const std::optional<TPixel> rounded = AsPixel<TPixel>(*settings.level);
-    const double level = rounded ? static_cast<double>(*rounded) : *settings.level;
+    const double level = RoundedLevel(*settings.level, volume.type);
     std::transform(first, end, first, [&](TPixel pixel) { return static_cast<double>(pixel) > level; });
   }
   else if constexpr (std::is_floating_point_v<TPixel>)
@@ -109,6 +107,8 @@ ReadLabels(const Reader & reader, const Settings & settings)
     throw Failure("{} {}; say which value is the background with --background, or choose the labels with --label",
                   reader.GetPath(),
                   doubt);
+  if (settings.foreground.level)
+    return volume;
   WithPixelType(volume.type, [&](auto zero) { Simplify<decltype(zero)>(volume, settings); });
   if (!settings.level)
     Round(volume, reader.GetPath(), settings);

@@ -29,7 +29,8 @@ public:
 
 /** Reads the voxels as labels, in the file's own pixel type. NaN becomes the background. With a level, the voxels above
  * it become 1 and the others 0. Otherwise float values are rounded as gpudistance/Labels.h describes, and fractions are
- * refused unless the settings choose labels to merge. */
+ * refused unless the settings choose labels to merge. If the foreground itself has a level, the grey values are left as
+ * they are. */
 Volume
 ReadLabels(const Reader & reader, const Settings & settings);
 

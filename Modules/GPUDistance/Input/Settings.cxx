@@ -1,6 +1,7 @@
 #include "Input/Settings.h"
 
 #include "Support/Errors.h"
+#include "Support/Lengths.h"
 
 #include "gpudistance/Runtime.h"
 
@@ -19,6 +20,18 @@ double
 UnitOf(const Geometry & geometry, const Settings & settings)
 {
   return geometry.unit == 0 && !settings.sampling.empty() ? 1 : geometry.unit;
+}
+
+bool
+CountsVoxels(const Settings & settings)
+{
+  return settings.sampling == std::vector{ 1.0 };
+}
+
+std::string
+UnitNameOf(const Geometry & geometry, const Settings & settings)
+{
+  return CountsVoxels(settings) ? "voxels" : UnitText(UnitOf(geometry, settings));
 }
 
 Triple
@@ -67,7 +80,8 @@ ViewOf(const Volume & volume, const Settings & settings)
 {
   View view = ComponentViewOf(volume);
   view.size = SizeOf(volume.geometry);
-  view.directions = PlacementOf(volume.geometry).directions;
+  if (!CountsVoxels(settings))
+    view.directions = PlacementOf(volume.geometry).directions;
   const Triple sampling = SamplingOf(volume.geometry, settings);
   view.spacing.assign(sampling.begin(), sampling.begin() + volume.geometry.dimension);
   return view;

@@ -15,7 +15,8 @@ namespace gpudistance::app
 struct Settings
 {
   Foreground foreground;
-  /** If it is set, the voxels above this level are label 1, and the others are background. */
+  /** If it is set, the voxels above this level are label 1, and the others are background. A command that needs the
+   * grey values sets the level of `foreground` too. */
   std::optional<double> level;
   /** Whether the user has said what the background is, by giving its value (even 0) or the labels to compare. */
   bool isBackgroundSettled = false;
@@ -41,6 +42,14 @@ CheckBackend(const Context & context);
 /** The unit of all lengths in a result, as in Geometry. For an image in pixels, a given sampling is in millimetres. */
 double
 UnitOf(const Geometry & geometry, const Settings & settings);
+
+/** Whether lengths count voxels, as with `--sampling 1`. The voxels are then cubes, even in a sheared image. */
+bool
+CountsVoxels(const Settings & settings);
+
+/** The name of the unit of a result's lengths. */
+std::string
+UnitNameOf(const Geometry & geometry, const Settings & settings);
 
 /** The spacing to measure with. CheckShape() must have passed. */
 Triple

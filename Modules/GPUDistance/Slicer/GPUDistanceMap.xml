@@ -42,11 +42,12 @@
     <string-enumeration>
       <name>boundary</name>
       <longflag>boundary</longflag>
-      <description>Where a signed map changes its sign. With contour, the outermost voxels of the segments are 0. With between, the boundary lies between voxels, and no voxel is 0.</description>
+      <description>Where a signed map changes its sign. With contour, the outermost voxels of the segments are 0. With between, the boundary lies between voxels, and no voxel is 0. With surface, distances run to the surface half-way between voxels or, if a level is given, to where the values cross that level.</description>
       <label>Boundary</label>
       <default>contour</default>
       <element>contour</element>
       <element>between</element>
+      <element>surface</element>
     </string-enumeration>
     <boolean>
       <name>insidePositive</name>

@@ -9,7 +9,7 @@ Values
 RunModule(const Values & values, const Reporter & reporter)
 {
   CommandWords words("margin", values);
-  for (const char * parameter : { "mm", "overwrite", "shell", "pad" })
+  for (const char * parameter : { "mm", "boundary", "overwrite", "shell", "pad" })
     words.Pass(parameter);
   const std::unique_ptr<Command> command = words.Parse("inputVolume", "outputVolume");
   const Path input = values.at("inputVolume");

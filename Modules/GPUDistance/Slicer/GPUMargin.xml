@@ -31,6 +31,15 @@
       <default>3</default>
     </double-vector>
 @SegmentParameters@
+    <string-enumeration>
+      <name>boundary</name>
+      <longflag>boundary</longflag>
+      <description>Where the margin starts. With between, it runs between voxel centres. With surface, it starts at the surface half-way between voxels, which suits thick slices.</description>
+      <label>Boundary</label>
+      <default>between</default>
+      <element>between</element>
+      <element>surface</element>
+    </string-enumeration>
     <boolean>
       <name>overwrite</name>
       <longflag>overwrite</longflag>

@@ -39,6 +39,18 @@ def save_nrrd(name, labels, **fields):
     return name
 
 
+def save_on(matrix, voxels, name="in.nrrd"):
+    nrrd.write(name, voxels, nrrd_fields(matrix))
+    return name
+
+
+def of_row(command, values, *options, dtype="u1", warning=()):
+    """What a command makes of an image of one row."""
+    nrrd.write("in.nrrd", np.array(values, dtype)[:, None])
+    succeed(command, "in.nrrd", "out.nrrd", *options, warning=warning)
+    return nrrd.read("out.nrrd")[0].ravel().tolist()
+
+
 def nifti(labels, kind=nibabel.Nifti1Image):
     return kind(labels, LPS_TO_RAS @ placement(), dtype=labels.dtype)
 

@@ -14,6 +14,7 @@ import pytest
 import tifffile
 from images import nifti, phantom, save_named, save_nrrd
 from programs import BUILD, ROOT, succeed
+from scipy import ndimage
 
 RUNNING = "--help --backend --device --threads --gpu-memory"
 READING = f"{RUNNING} --label --segment --background --level --sampling --verbose"
@@ -22,7 +23,10 @@ FLAGS = {
     "distance": f"{WRITING} --to --signed --boundary --inside-positive --per-label --black-border --squared"
     " --max-distance --empty-value --type",
     "nearest": f"{WRITING} --output --to",
-    "margin": f"{WRITING} --mm --overwrite --shell --pad",
+    "margin": f"{WRITING} --mm --overwrite --shell --pad --boundary",
+    "open": f"{WRITING} --mm",
+    "close": f"{WRITING} --mm",
+    "thickness": f"{WRITING} --to --together --type --format",
     "compare": f"{READING} --format --tolerance --percentile --combine --pair --missed --channels --ignore-geometry"
     " --weighting --region --ignore --dataset --points --preview",
     "demo": RUNNING,
@@ -33,7 +37,7 @@ SHARED = "segment label level sampling backend threads gpuMemory backendUsed war
 PARAMETERS = {
     "GPUDistanceMap": f"{SHARED} inputVolume outputVolume map boundary insidePositive blackBorder squared maxDistance"
     " emptyValue type",
-    "GPUMargin": f"{SHARED} inputVolume outputVolume mm overwrite shell pad",
+    "GPUMargin": f"{SHARED} inputVolume outputVolume mm overwrite shell pad boundary",
     "GPUCompareSegmentations": f"{SHARED} referenceVolume predictionVolume table pair tolerance labelTolerances"
     " percentile combine missedDistance ignoreGeometry compared missed dice hausdorff hausdorffPercentile"
     " assd surfaceDice weighting",
@@ -59,6 +63,7 @@ def save_the_manuals_files():
         save_nrrd(name, labels)
     nibabel.save(nifti((labels == 1).astype("u1") * 17 + (labels == 2).astype("u1") * 53), "atlas.nii.gz")
     save_named("organs.nii.gz", labels=labels)
+    save_nrrd("probabilities.nrrd", ndimage.gaussian_filter((labels == 2).astype("f4"), 1))
     tifffile.imwrite("nuclei.tif", labels[:, :, 14])
     for folder in ("labelsTs", "predictions"):
         Path(folder).mkdir()

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 import SimpleITK as sitk
 import tifffile
-from images import LPS_TO_RAS, SPACING, load_nrrd, phantom, placement
+from images import LPS_TO_RAS, SPACING, assert_close, load_nrrd, phantom, placement
 from programs import refuse, succeed
 from scores import rows
+from shapes import distance_on_grid
 
 LABELS = np.pad(phantom(), 3)
 QFORM = np.diag([*SPACING, 1])
@@ -55,7 +56,8 @@ def test_either_form_lines_up_with_another_file(codes):
 def test_a_shear_in_the_sform_is_not_dropped_for_the_qform():
     sheared = QFORM.copy()
     sheared[1:3, 2] = 1.2, 1.6
-    succeed("distance", save_forms("in.nii", QFORM, sheared, (1, 1)), "out.nrrd", warning=["shear"])
+    succeed("distance", save_forms("in.nii", QFORM, sheared, (1, 1)), "out.nrrd")
+    assert_close(load_nrrd("out.nrrd")[0], distance_on_grid(LABELS != 0, sheared))
     np.testing.assert_allclose(load_nrrd("out.nrrd")[1], LPS_TO_RAS @ sheared, atol=1e-6)
 
 

@@ -10,6 +10,7 @@ from images import assert_close, distance_to, phantom, save_nrrd
 from programs import refuse
 from scipy import ndimage
 from segment_scores import assert_scores, surface_scores
+from shapes import margin_from_surface, surface_map
 from slicer_app import MODULES, ModuleError, columns_of, masks_of, volume_of
 from slicer_samples import (
     LAYERED,
@@ -97,6 +98,20 @@ def test_a_level_makes_a_mask_of_probabilities(app):
         app.run("GPUDistanceMap", **nodes)
     app.run("GPUDistanceMap", **nodes, map="outside", level=0.6)
     assert_volume(nodes["outputVolume"], distance_to(TOUCHING["organ"], SPACING))
+
+
+def test_a_distance_map_to_the_surface_at_a_level(app):
+    grey = ndimage.gaussian_filter(TOUCHING["organ"].astype(float), 1)
+    nodes = {"inputVolume": app.volume(grey, OBLIQUE), "outputVolume": app.add("ScalarVolume")}
+    app.run("GPUDistanceMap", **nodes, boundary="surface", level=0.4)
+    assert_volume(nodes["outputVolume"], surface_map(grey, OBLIQUE, 0.4))
+
+
+def test_a_margin_from_the_surface(app):
+    nodes = {"inputVolume": app.segmentation(TOUCHING, STRAIGHT), "outputVolume": app.add("Segmentation")}
+    app.run("GPUMargin", **nodes, segment="tumour", boundary="surface")
+    grown = margin_from_surface(TOUCHING["tumour"], STRAIGHT, 3)
+    assert_same_masks(masks_of(nodes["outputVolume"], SHAPE, STRAIGHT), TOUCHING | {"tumour": grown})
 
 
 @pytest.mark.parametrize("masks", [TOUCHING, LAYERED], ids=["one layer", "two layers"])

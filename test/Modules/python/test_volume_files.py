@@ -26,6 +26,7 @@ from images import (
     unit_of,
 )
 from programs import refuse, succeed
+from shapes import distance_on_grid
 
 LABELS = phantom()
 EXPECTED = distance_to(LABELS != 0, SPACING)
@@ -244,11 +245,12 @@ def test_an_orientation_that_was_rounded(decimals):
     assert np.array_equal(nibabel.load("out.nii").affine, nibabel.load("in.nii").affine)
 
 
-def test_a_real_shear_gets_a_warning():
+def test_a_real_shear_is_kept_and_measured():
     matrix = np.diag([*SPACING, 1])
     matrix[1, 2] = 0.6
     nibabel.Nifti1Image(LABELS, matrix).to_filename("in.nii")
-    succeed("distance", "in.nii", "out.nii", warning=["shear"])
+    succeed("distance", "in.nii", "out.nii")
+    np.testing.assert_allclose(nibabel.load("out.nii").get_fdata(), distance_on_grid(LABELS != 0, matrix), rtol=1e-6)
     np.testing.assert_allclose(nibabel.load("out.nii").affine, matrix, atol=1e-6)
 
 

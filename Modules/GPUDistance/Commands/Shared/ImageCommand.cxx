@@ -7,7 +7,6 @@
 #include "Segments/Layers.h"
 #include "Support/ItkWarnings.h"
 #include "Support/LabelChoice.h"
-#include "Support/Lengths.h"
 #include "Support/Numbers.h"
 
 #include "itksys/RegularExpression.hxx"
@@ -105,14 +104,6 @@ WarnOfJson(const Path & output, const Geometry & written, const Reporter & repor
   {
     reporter.Warn("the older {} spoils the output: {}", json, failure.what());
   }
-}
-
-/** The name of the unit of a result's lengths. */
-std::string
-UnitNameOf(const Geometry & geometry, const Settings & settings)
-{
-  const bool countsVoxels = settings.sampling == std::vector{ 1.0 };
-  return countsVoxels ? "voxels" : UnitText(UnitOf(geometry, settings));
 }
 
 Scene
@@ -231,13 +222,21 @@ ImageCommand::BytesNeeded(const LabelInput & input) const
 Result
 ImageCommand::Measure(const LabelInput & input, const Reporter & reporter) const
 {
+  const auto call = [this](const Volume & labels, const Result & result, const Context & context)
+  { return Call(ViewOf(labels, settings), result, context); };
+  return Measure(input, reporter, call);
+}
+
+Result
+ImageCommand::Measure(const LabelInput & input, const Reporter & reporter, const Filler & fill) const
+{
   const auto measure = [&](const Volume & labels, const Reporter & progress)
   {
     Result result = Describe(labels);
     Allocate(result.image);
     if (result.shown)
       Allocate(*result.shown);
-    result.report = Call(ViewOf(labels, settings), result, ContextOf(settings, progress));
+    result.report = fill(labels, result, ContextOf(settings, progress));
     return result;
   };
   if (!GoesByLayers(input))

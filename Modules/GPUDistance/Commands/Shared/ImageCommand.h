@@ -81,6 +81,13 @@ protected:
   [[nodiscard]] Result
   Measure(const LabelInput & input, const Reporter & reporter) const;
 
+  /** Fills the result for the labels of the image, or of one of its layers. */
+  using Filler = std::function<Report(const Volume & labels, const Result & result, const Context & context)>;
+
+  /** The same, with `fill` in the place of Call(), for a command that looks at each layer's labels or result. */
+  [[nodiscard]] Result
+  Measure(const LabelInput & input, const Reporter & reporter, const Filler & fill) const;
+
   /** The memory that the input, the result and the engine's scratch take together. */
   [[nodiscard]] double
   BytesNeeded(const LabelInput & input) const;

@@ -159,6 +159,15 @@ ApplyTransform(Inspection & inspection, const Transform & transform, const Tripl
     ChooseDimension(geometry);
 }
 
+/** Whether the sform is sheared, and `gap` is the distance between the planes of its slices. For a tilted gantry, some
+ * writers put that distance into pixdim, although the step from one slice to the next is longer. */
+bool
+IsGapBetweenTiltedSlices(double gap, const Transform & sform)
+{
+  const auto & [x, y, z] = sform.steps;
+  return ShearOf(sform.steps) > Rounding && std::abs(std::abs(Dot(z, Normal(x, y))) - gap) <= Rounding * gap;
+}
+
 /** Fills in from the sform the spacings that pixdim lacks. Returns the sform's spacing if it contradicts pixdim. */
 std::optional<Triple>
 Reconcile(Triple & spacing, const Transform & sform, const Geometry & geometry)
@@ -201,11 +210,14 @@ MoveFirstVoxel(nifti_1_header & header, const Geometry & from, const Geometry & 
   {
     const Triple across = Normal(from.axes[(axis + 1) % 3], from.axes[(axis + 2) % 3]);
     const double length = Dot(move, across) / Dot(from.axes[axis], across);
+    const double voxels = length / from.spacing[axis];
+    const float pixdim = std::abs(header.pixdim[axis + 1]);
+    const double byQform = std::isnormal(pixdim) ? voxels * pixdim : length;
     for (unsigned int row = 0; row < 3; ++row)
     {
-      rows[row][3] += static_cast<float>(rows[row][axis] * length / from.spacing[axis]);
+      rows[row][3] += static_cast<float>(rows[row][axis] * voxels);
       if (qform)
-        *offsets[row] += static_cast<float>((row < 2 ? -length : length) * qform->steps[axis][row]);
+        *offsets[row] += static_cast<float>((row < 2 ? -byQform : byQform) * qform->steps[axis][row]);
     }
   }
 }
@@ -259,6 +271,10 @@ ReadNiftiGeometry(Inspection & inspection, const nifti_1_header & header)
   const std::optional<Transform> sform = SformOf(header, geometry);
   const std::optional<Transform> qform = QformOf(header);
   Triple spacing{ std::abs(header.pixdim[1]), std::abs(header.pixdim[2]), std::abs(header.pixdim[3]) };
+  const double gap = spacing[2];
+  const bool statesGap = sform && IsGapBetweenTiltedSlices(gap, *sform);
+  if (statesGap)
+    spacing[2] = Length(sform->steps[2]);
   const std::optional<Triple> otherSpacing = sform ? Reconcile(spacing, *sform, geometry) : std::nullopt;
   // Beside a qform, an sform with another spacing is usually a registration to a template, so pixdim is used. Without a
   // qform, the sform is all that the writer set.
@@ -281,8 +297,10 @@ ReadNiftiGeometry(Inspection & inspection, const nifti_1_header & header)
   if (!AgreeOnSides(DirectionsOf(*sform), DirectionsOf(*qform)))
     geometry.whyNoSides = "has two orientations that disagree, a qform and an sform";
   Inspection other = inspection;
-  ApplyTransform(inspection, takesSform ? *sform : *qform, spacing);
-  ApplyTransform(other, takesSform && !otherSpacing ? *qform : *sform, otherSpacing.value_or(spacing));
+  const Triple qformSpacing{ spacing[0], spacing[1], statesGap ? gap : spacing[2] };
+  ApplyTransform(inspection, takesSform ? *sform : *qform, takesSform ? spacing : qformSpacing);
+  ApplyTransform(
+    other, takesSform && !otherSpacing ? *qform : *sform, otherSpacing.value_or(takesSform ? qformSpacing : spacing));
   inspection.otherGeometry = other.header.geometry;
   inspection.isPlacedBySform = takesSform;
 }
