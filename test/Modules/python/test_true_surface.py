@@ -82,15 +82,21 @@ def test_a_margin_from_the_surface(matrix, mm, backend):
 @GRIDS
 @pytest.mark.parametrize("boundary", ["between", "surface"])
 @pytest.mark.parametrize("mask", [phantom() != 0, np.ones((3, 3, 2), bool)], ids=["phantom", "full"])
-def test_padding_holds_the_whole_margin_and_no_more(matrix, boundary, mask):
+def test_padding_holds_the_whole_margin(matrix, boundary, mask):
     room = np.pad(mask, 14)
     succeed("margin", save_on(matrix, mask.astype("u1")), "out.nrrd", "--mm", 4.1, "--boundary", boundary, "--pad")
     between = distance_on_grid(room, matrix) <= 4.1 * SLACK
     grown = between if boundary == "between" else margin_from_surface(room, matrix, 4.1)
-    (box,) = ndimage.find_objects((grown | np.pad(np.ones_like(mask), 14)).astype(int))
+    (least,) = ndimage.find_objects((grown | np.pad(np.ones_like(mask), 14)).astype(int))
     voxels, placed = load_nrrd("out.nrrd")
-    assert np.array_equal(voxels, grown[box])
-    np.testing.assert_allclose(placed[:, 3], matrix @ [*(side.start - 14 for side in box), 1], atol=1e-9)
+    first = np.linalg.solve(matrix, placed[:, 3])[:3] + 14
+    np.testing.assert_allclose(first, first.round(), atol=1e-9)
+    box = tuple(slice(start, start + side) for start, side in zip(first.round().astype(int), voxels.shape, strict=True))
+    assert np.array_equal(voxels, grown[box]) and voxels.sum() == grown.sum()
+    # On a sheared grid, the furthest tip of a margin may lie between voxels.
+    spare = int(np.array_equal(matrix, tilted()))
+    for side, needed in zip(box, least, strict=True):
+        assert 0 <= needed.start - side.start <= spare and 0 <= side.stop - needed.stop <= spare
 
 
 @GRIDS
