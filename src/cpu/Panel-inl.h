@@ -95,6 +95,8 @@ private:
   ForEachRow(TPixel * image, Span rows, const TVisit & visit) const
   {
     const std::int64_t step = m_Task.columns.step;
+    if (step == 1)
+      return ForEachVoxelOfRows(image + m_First * m_Task.columns.length + m_FirstRow, rows, visit);
     ForEachRun(step,
                [&](int lane, std::int64_t start, int count) HWY_ATTR
                {
@@ -107,6 +109,24 @@ private:
                    visit(j * m_Buffers.pitch + lane, row, count);
                  }
                });
+  }
+
+  /** The same where the columns are the image's rows. A few at a time fill one cache line of the buffers. */
+  template <typename TPixel, typename TVisit>
+  HWY_INLINE void
+  ForEachVoxelOfRows(TPixel * first, Span rows, const TVisit & visit) const
+  {
+    constexpr int together = 8;
+    const std::int64_t length = m_Task.columns.length;
+    const std::ptrdiff_t pitch = m_Buffers.pitch;
+    for (int lane = 0, count = m_Count; lane < count; lane += together)
+      for (int j = rows.first; j < rows.end; ++j)
+        if (lane + together <= count)
+          for (int k = lane; k < lane + together; ++k)
+            visit(j * pitch + k, first + k * length + j, 1);
+        else
+          for (int k = lane; k < count; ++k)
+            visit(j * pitch + k, first + k * length + j, 1);
   }
 
   /** Calls `visit(element, word, x, count)` for each stretch of a row that lies in one word of bits. */

@@ -43,7 +43,7 @@ public:
       if (first < count - 2)
         ForEachStretch(m_Call.executor,
                        FinishSquaresTask<T, T>{ m_Outline.rows, squares, NoVoxels, AsItIs, true, one });
-      if (axes[first] == m_Outline.rows.axis)
+      if (axes[first] == m_Outline.rows.axis && m_Image.memory == Memory::Device)
         PassAlongRows(axes[1], Ratio(axes.back(), axes[0]), one, other);
       else
         Pass(m_Image, axes[first], Ratio(axes.back(), axes[first]), one);
@@ -87,7 +87,7 @@ private:
     m_Call.executor.RunPass(PassOverCells(image, axis, m_Arithmetic, scale, cells, cells));
   }
 
-  /** The passes are fast only across the rows, so this one runs in a copy whose rows lie along `across`. */
+  /** On a GPU, the passes are fast only across the rows, so this one runs in a copy whose rows lie along `across`. */
   void
   PassAlongRows(int across, double scale, T * cells, T * spare)
   {

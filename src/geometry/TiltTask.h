@@ -70,15 +70,17 @@ struct TiltTask : SearchState
     if ((own & 1) != 0)
       Solve<1>(firstSlice, x, y, z, own, 1);
 #else
-    if (own != 0)
-      Solve<WordBits>(firstSlice, x, y, z, own, Min(WordBits, space.size[0] - x));
+    if (own != 0 && x + WordBits <= space.size[0])
+      Solve<WordBits>(firstSlice, x, y, z, own, std::integral_constant<int, WordBits>());
+    else if (own != 0)
+      Solve<WordBits>(firstSlice, x, y, z, own, space.size[0] - x);
 #endif
   }
 
   /** Solves those of `count` voxels along x whose bits are set in `own`. */
-  template <int VMost>
+  template <int VMost, typename TCount>
   GPUDISTANCE_SHARED_INLINE void
-  Solve(std::int64_t firstSlice, int x, int y, int z, std::uint32_t own, int count) const
+  Solve(std::int64_t firstSlice, int x, int y, int z, std::uint32_t own, TCount count) const
   {
     const std::int64_t voxel = ((firstSlice + z) * space.size[1] + y) * space.size[0] + x;
     // For each voxel: the least bound, its slice, and the second least bound. The known square counts as a bound.
@@ -96,19 +98,22 @@ struct TiltTask : SearchState
       {
         const Foot foot = FootIn(firstSlice, slice, y, z);
         const auto t = static_cast<T>(foot.t), rest = static_cast<T>(1 - foot.t), across = static_cast<T>(foot.across);
-        const T constant = across - t * rest;
-        const T * const before = inSlice + foot.cell + x;
-        int open = 0;
+        const T constant = across - t * rest, number = static_cast<T>(slice);
+        const T *const before = inSlice + foot.cell + x, *const after = before + space.size[0];
+        // Compilers vectorise these loops only one by one. Without a site, a bound is infinite or NaN, and loses.
+        T bounds[VMost];
         for (int k = 0; k < count; ++k)
         {
-          // Without a site this is infinite or NaN, which both lose.
-          const T bound = rest * before[k] + t * before[k + space.size[0]] + constant;
-          const bool wins = bound < least[k];
-          second[k] = Min(second[k], wins ? least[k] : bound);
-          slices[k] = wins ? static_cast<T>(slice) : slices[k];
-          least[k] = wins ? bound : least[k];
-          open |= across < least[k] ? 1 : 0;
+          bounds[k] = rest * before[k] + t * after[k] + constant;
+          second[k] = Min(second[k], Max(bounds[k], least[k]));
         }
+        for (int k = 0; k < count; ++k)
+          slices[k] += (number - slices[k]) * (bounds[k] < least[k] ? T{ 1 } : T{});
+        for (int k = 0; k < count; ++k)
+          least[k] = Min(least[k], bounds[k]);
+        int open = 0;
+        for (int k = 0; k < count; ++k)
+          open += across < least[k] ? 1 : 0;
         if (open == 0)
         {
           unseen = Min(unseen, static_cast<T>(weightZ * (std::abs(slice - z) + 0.5) * (std::abs(slice - z) + 0.5)));

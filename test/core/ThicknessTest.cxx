@@ -79,7 +79,7 @@ TEST_P(Thickness, BadInputIsRefused)
   refuses(Line({ 0, 1 }), { 1, 7 }, "the input has no label 7");
   refuses(Line({ 0, 1 }), { 0 }, "the background value is among the labels");
   refuses({ PixelType::Float32, { 2 }, { 0, 0.75 } }, {}, "probability map");
-  refuses({ PixelType::UInt8, { 2, 2, 2, 2 } }, {}, "local thickness takes at most three");
+  refuses({ PixelType::UInt8, { 2, 2, 1, 2 } }, {}, "only three can be space");
   TestImage sheared(PixelType::UInt8, { 2, 2 });
   sheared.directions = { { 1, 0 }, { 0.6, 0.8 } };
   refuses(sheared, {}, "the image is sheared");

@@ -55,8 +55,9 @@ struct BallPainter
   static constexpr int LongestLook = 8;
 
   Space space;
-  /** The squared spacing. */
+  /** The squared spacing, and its inverse. */
   double weight[3];
+  double inverse[3];
   const std::uint32_t * object;
   /** The squared radii, which are defined in the object. */
   const double * squares;
@@ -70,12 +71,12 @@ struct BallPainter
     return square * (BallShare * BallShare);
   }
 
-  /** Returns the most steps along an axis whose square stays under `room`, which must be positive. */
+  /** Returns the most steps along an axis whose square stays under `room`, which must be positive. Thanks to
+   * BallShare, no voxel lies on a ball's very edge. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE int
   StepsIn(double room, int axis) const
   {
-    const auto steps = static_cast<int>(Min<double>(std::sqrt(room / weight[axis]), 2 * MaximumSide));
-    return steps > 0 && weight[axis] * steps * steps >= room ? steps - 1 : steps;
+    return static_cast<int>(Min<double>(std::sqrt(room * inverse[axis]), 2 * MaximumSide));
   }
 
   /** Adds the ball at an offset to the covers, if that ball lies in the object and is the greater one. */
@@ -113,7 +114,7 @@ struct BallPainter
             TryCover(crescent, row, at[0], axis == 0 ? step : 0, axis == 1 ? step : 0, axis == 2 ? step : 0))
         {
           // A voxel that is further this way than the plane has more room in the neighbour than in this ball.
-          const double plane = 0.5 + (bound - crescent.covers[crescent.count - 1].bound) / (2 * weight[axis]);
+          const double plane = 0.5 + 0.5 * (bound - crescent.covers[crescent.count - 1].bound) * inverse[axis];
           constexpr int farthest = 4 * MaximumSide;
           ends[side] = Min(ends[side], static_cast<int>(Max<double>(plane, -farthest) + (farthest + 1e-6)) - farthest);
         }

@@ -1,5 +1,6 @@
 // Local thickness: a distance map gives each voxel's ball, and the tasks of Tasks.h write the balls' diameters.
 #include "gpudistance/Thickness.h"
+#include "base/Axes.h"
 #include "jobs/thickness/Tasks.h"
 #include "labels/LabelBoxes.h"
 #include "labels/PerLabel.h"
@@ -29,11 +30,18 @@ PaintBalls(const Domain & domain,
   // Painting from one word of centres takes about as long as a pass takes for this many voxels.
   constexpr int wordEffort = 1024;
   Workspace workspace(call.executor);
-  BallPainter<T> painter{ Space(domain), { 1, 1, 1 },
-                          object,        static_cast<const double *>(squares.data),
-                          diameters,     workspace.Keep<LargeBalls>(1) };
+  BallPainter<T> painter{ Space(domain),
+                          { 1, 1, 1 },
+                          { 1, 1, 1 },
+                          object,
+                          static_cast<const double *>(squares.data),
+                          diameters,
+                          workspace.Keep<LargeBalls>(1) };
   for (const int axis : domain.ActiveAxes())
+  {
     painter.weight[axis] = domain.spacing[axis] * domain.spacing[axis];
+    painter.inverse[axis] = 1 / painter.weight[axis];
+  }
   const Rows & rows = painter.space.rows;
   FillScratch(call.executor, diameters, squares.count);
   FillScratch(call.executor, &painter.large->count, 1);
@@ -56,6 +64,8 @@ LocalThickness(const ConstView & input, const View & output, const ThicknessOpti
   values.batchAxes = options.batchAxes;
   values = WithRoundedLabels(values);
   TransformSpec spec = CheckMapInput(input, values);
+  if (options.batchAxes.empty())
+    CheckSpatialAxes(input.size, context.names);
   if (spec.domain.IsSheared())
     throw InvalidArgument("the image is sheared, as from a tilted gantry, and local thickness is exact only where the "
                           "axes are perpendicular; resample it first");

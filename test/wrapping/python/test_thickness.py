@@ -59,6 +59,7 @@ def test_an_integer_result_is_truncated(host):
         ({"squared": True}, "unexpected keyword argument 'squared'"),
         ({"image": LABELS / 255}, "label"),
         ({"image": np.ones((2, 2, 2, 2))}, "4 .*axes.* three"),
+        ({"image": np.ones((2, 1, 4, 4))}, "axes="),
     ],
 )
 def test_bad_input_is_refused_and_nothing_is_written(options, words):

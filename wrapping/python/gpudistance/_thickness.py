@@ -34,7 +34,7 @@ def local_thickness(
     labels
         If given, only these values are the foreground. Each must be in the image.
     axes
-        As for `distance`, so a batch needs it. At most three spatial axes may be longer than 1.
+        As for `margin`. At most three spatial axes may be longer than 1.
 
     The other parameters and the result are those of `distance`. A float image must hold whole numbers, up to 0.05. A
     sheared image is refused.
