@@ -120,7 +120,8 @@ struct Padding
   Extents high;
 };
 
-/** Finds the least padding with which the image's edge would cut off nothing that Margin() grows.
+/** Finds the least padding with which the image's edge would cut off nothing that Margin() grows. On a sheared
+ * grid, it may find a few voxels more.
  * \param input,options The arguments that Margin() would get.
  * \param context Where and how the call runs. The call waits for the GPU. */
 GPUDISTANCE_EXPORT Padding

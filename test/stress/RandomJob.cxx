@@ -1,9 +1,11 @@
 #include "stress/RandomJob.h"
 #include "gpudistance/Clearance.h"
 #include "gpudistance/Margin.h"
+#include "gpudistance/Morphology.h"
 #include "gpudistance/Pointwise.h"
 #include "gpudistance/Scan.h"
 #include "gpudistance/Surface.h"
+#include "gpudistance/Thickness.h"
 
 #include <algorithm>
 #include <list>
@@ -46,7 +48,7 @@ RandomJob::RandomJob(std::uint64_t seed, const Extents & size)
       UseFeatures();
       break;
     case 5:
-      UseMargin();
+      UseMargin(Boundary::Between);
       break;
     case 6:
       UseSurface();
@@ -55,9 +57,30 @@ RandomJob::RandomJob(std::uint64_t seed, const Extents & size)
       UseClearance();
       break;
     case 8:
-      UseScan();
+      UseVolume(Slant::None);
+      UseMap(SignedDistance, { {}, Boundary::Surface, Chance(m_Random, 0.5) });
+      m_RelativeError = RoundingOfTwo;
       break;
     case 9:
+      UseVolume(OneOf<Slant>(m_Random, { Slant::Tilt, Slant::Any }));
+      UseMap(SignedDistance,
+             { {}, OneOf<Boundary>(m_Random, { Boundary::Contour, Boundary::Between, Boundary::Surface }) });
+      m_RelativeError = RoundingOfTwo;
+      break;
+    case 10:
+      UseVolume(Slant::None);
+      UseMargin(Boundary::Surface);
+      break;
+    case 11:
+      UseSmoothing();
+      break;
+    case 12:
+      UseThickness();
+      break;
+    case 13:
+      UseScan();
+      break;
+    case 14:
       AddOutput(static_cast<PixelType>(Between(m_Random, 0, static_cast<int>(PixelType::Float16))), m_Labels.size);
       m_Call = [](const Views & views, const Context & context)
       { return NoNumbers(Convert(views[0], views[1], {}, context)); };
@@ -74,6 +97,19 @@ void
 RandomJob::AddOutput(PixelType type, const Extents & size)
 {
   m_Outputs.emplace_back(type, size, Chance(m_Random, 0.3) ? &m_Random : nullptr);
+}
+
+void
+RandomJob::UseVolume(Slant slant)
+{
+  constexpr std::int64_t longestSide = 18;
+  Extents size = m_Labels.size;
+  size.resize(std::min(size.size(), MostSpatialAxes));
+  for (std::size_t axis = 1; axis < size.size(); ++axis)
+    size[axis] = std::min(size[axis], longestSide);
+  const SlantedLabels labels(m_Random, slant, size);
+  m_Labels = static_cast<const RandomLabels &>(labels);
+  m_Inputs = { labels.Image(m_Random) };
 }
 
 /** Near ties between sites are decided by rounding otherwise. */
@@ -116,10 +152,11 @@ RandomJob::UseFeatures()
 }
 
 void
-RandomJob::UseMargin()
+RandomJob::UseMargin(Boundary boundary)
 {
   UseEqualSpacing();
   MarginOptions options;
+  options.boundary = boundary;
   options.allAxesAreSpatial = true;
   m_Labels.Choose(m_Random, options);
   options.margins.low.assign(m_Labels.size.size(), OneOf<double>(m_Random, { -2.7, -1, 1.3, 3.1, 8 }));
@@ -129,6 +166,31 @@ RandomJob::UseMargin()
   AddOutput(m_Inputs[0].HostView().type, m_Labels.size);
   m_Call = [=](const Views & views, const Context & context)
   { return NoNumbers(Margin(views[0], views[1], options, context)); };
+}
+
+void
+RandomJob::UseSmoothing()
+{
+  UseVolume(Slant::None);
+  MorphologyOptions options;
+  options.allowsAbsentLabels = true;
+  options.radii = { OneOf<double>(m_Random, { 1, 2.7, 5 }) };
+  m_Labels.Choose(m_Random, options);
+  AddOutput(m_Inputs[0].HostView().type, m_Labels.size);
+  m_Call = [=, job = Chance(m_Random, 0.6) ? Closing : Opening](const Views & views, const Context & context)
+  { return NoNumbers(job(views[0], views[1], options, context)); };
+}
+
+void
+RandomJob::UseThickness()
+{
+  UseVolume(Slant::None);
+  ThicknessOptions options;
+  options.to = OneOf<Target>(m_Random, { Target::Foreground, Target::Background });
+  AddOutput(PixelType::Float32, m_Labels.size);
+  m_RelativeError = RoundingOfTwo;
+  m_Call = [=](const Views & views, const Context & context)
+  { return NoNumbers(LocalThickness(views[0], views[1], options, context)); };
 }
 
 void

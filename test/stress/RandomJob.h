@@ -1,7 +1,7 @@
 #ifndef gpudistance_test_RandomJob_h
 #define gpudistance_test_RandomJob_h
 
-#include "support/RandomLabels.h"
+#include "support/SlantedLabels.h"
 
 namespace gpudistance::test
 {
@@ -10,7 +10,7 @@ namespace gpudistance::test
 class RandomJob
 {
 public:
-  static constexpr int Kinds = 11;
+  static constexpr int Kinds = 16;
 
   /** Gets the engine's call alone, without the making and moving of its images. */
   using Around = std::function<void(const std::function<void()> &)>;
@@ -41,7 +41,11 @@ private:
   void
   UseFeatures();
   void
-  UseMargin();
+  UseMargin(Boundary boundary);
+  void
+  UseSmoothing();
+  void
+  UseThickness();
   void
   UseSurface();
   void
@@ -50,6 +54,9 @@ private:
   UseScan();
   void
   UseEqualSpacing();
+  /** Replaces the input by one of at most three axes, which is smaller, since these jobs take longer. */
+  void
+  UseVolume(Slant slant);
   void
   AddOutput(PixelType type, const Extents & size);
 
