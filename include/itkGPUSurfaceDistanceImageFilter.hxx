@@ -2,9 +2,7 @@
 #define itkGPUSurfaceDistanceImageFilter_hxx
 
 #include "itkGPUSurfaceDistanceImageFilter.h"
-
-#include <cmath>
-#include <limits>
+#include "itkGPULabelImagePair.h"
 
 namespace itk
 {
@@ -45,20 +43,8 @@ std::vector<gpudistance::LabelPair>
 GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::PairsToCompare() const
 {
   std::vector<gpudistance::LabelPair> pairs;
-  using Pixel = typename TInputImage1::PixelType;
-  for (const Pixel label : this->GetLabels())
-  {
-    bool fits = true;
-    if constexpr (!std::is_integral_v<Pixel>)
-      fits = std::abs(+label) < 0x1p63 && label == std::trunc(+label);
-    else if constexpr (std::is_unsigned_v<Pixel> && sizeof(Pixel) == sizeof(LabelType))
-      fits = label <= static_cast<Pixel>(std::numeric_limits<LabelType>::max());
-    if (!fits)
-    {
-      itkExceptionMacro(<< "the label is " << +label << "; give a whole number that an int64 holds");
-    }
-    pairs.push_back({ static_cast<LabelType>(label), static_cast<LabelType>(label) });
-  }
+  for (const LabelType label : gpudistance_detail::WholeLabels(this->GetLabels()))
+    pairs.push_back({ label, label });
   for (const auto & [reference, prediction] : m_Pairs)
     pairs.push_back({ reference, prediction });
   return pairs;
@@ -89,17 +75,11 @@ gpudistance::Report
 GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::RunEngine(gpudistance_detail::EngineCall & call)
 {
   m_Metrics.clear();
-  const auto viewOf = [&](const auto & image)
-  {
-    gpudistance::ConstView view = call.Input(image);
-    view.spacing.assign(image.GetSpacing().Begin(), image.GetSpacing().End());
-    return view;
-  };
-  const gpudistance::ConstView reference = viewOf(*GetInput1());
-  const gpudistance::ConstView prediction = viewOf(*GetInput2());
+  const gpudistance::ConstView reference = gpudistance_detail::ViewWithSpacing(call, *GetInput1());
+  const gpudistance::ConstView prediction = gpudistance_detail::ViewWithSpacing(call, *GetInput2());
 
   gpudistance::SurfaceOptions options;
-  options.background = this->GetBackgroundValue();
+  gpudistance_detail::SelectGrid(*this, options);
   options.pairs = PairsToCompare();
   options.regions = RegionsToCompare();
   options.ignoredLabel = m_IgnoredLabel;
@@ -110,25 +90,16 @@ GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::RunEngine(gpudistance
   options.labelTolerances = m_LabelTolerances;
   options.percentile = m_Percentile;
   options.combine = m_Combine;
-  options.ignoreGeometry = m_IgnoreGeometry;
   options.allAxesAreSpatial = m_AllAxesAreSpatial;
-  if (this->GetSampling() || !this->GetUseImageSpacing())
-    options.sampling = this->SpacingToMeasureWith();
-  else
-    options.usesDefaultTolerance = !m_Tolerance;
-  if (!this->GetSampling() && !this->GetUseImageSpacing())
-    options.millimetresPerUnit = std::numeric_limits<double>::quiet_NaN();
+  options.usesDefaultTolerance = options.sampling.empty() && !m_Tolerance;
   options.referencePlacement = gpudistance_detail::PlacementOf(*GetInput1());
   options.predictionPlacement = gpudistance_detail::PlacementOf(*GetInput2());
 
   std::vector<MetricsType> metrics;
   const auto report = gpudistance::SurfaceDistances(reference, prediction, metrics, options, call.GetContext());
-  // The engine counts from the image's first voxel, whose index in ITK may not be 0.
-  const auto start = GetInput1()->GetLargestPossibleRegion().GetIndex();
   for (MetricsType & row : metrics)
     for (auto * indices : { &row.hausdorffIndex, &row.referencePoints.indices, &row.predictionPoints.indices })
-      for (std::size_t k = 0; k < indices->size(); ++k)
-        (*indices)[k] += static_cast<double>(start[k % TInputImage1::ImageDimension]);
+      gpudistance_detail::AddStartIndex(*GetInput1(), *indices);
   m_Metrics = std::move(metrics);
   this->GraftOutput(const_cast<TInputImage1 *>(GetInput1()));
   return report;

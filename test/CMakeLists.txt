@@ -109,6 +109,7 @@ endif()
 
 if(TARGET GPUDistance::GPUDistance)
   gpudistance_add_tests(gpudistance_filter_tests
+    itk/ClearanceFilterTest.cxx
     itk/ConventionsTest.cxx itk/DeviceImageTest.cxx itk/FilterTest.cxx itk/LabelFilterTest.cxx
     itk/MathFilterTest.cxx itk/MaurerTest.cxx itk/PeerTest.cxx itk/PipelineTest.cxx itk/ShapeFilterTest.cxx
     itk/SurfaceFilterTest.cxx)

@@ -2,9 +2,10 @@
 #define gpudistance_wrapping_Metrics_h
 
 #include "Conversions.h"
-#include "gpudistance/Surface.h"
+#include "gpudistance/Clearance.h"
 
-/** Conversions for the surface distance and margin filters. They report failure as those in Conversions.h do. */
+/** Conversions for the surface distance, clearance and margin filters. They report failure as those in Conversions.h
+ * do. */
 namespace itk::gpudistance_python
 {
 using LabelPair = std::pair<std::int64_t, std::int64_t>;
@@ -150,6 +151,22 @@ ToPython(const gpudistance::SurfaceMetrics & row)
                                         "prediction_points", ToPython(row.predictionPoints));
   // clang-format on
   return WithFigures(WithFigures(made, NamedFigures(row)), FurtherFigures(row));
+}
+
+inline PyObject *
+ToPython(const gpudistance::ClearanceRow & row)
+{
+  const auto place = [](const std::vector<double> & index)
+  { return index.empty() ? Py_BuildValue("") : TupleOf(index); };
+  // clang-format off
+  PyObject * const made = Py_BuildValue("{sN sN sN sN sN}",
+                                        "label", ToPython(row.label),
+                                        "overlap_voxels", ToPython(row.overlapVoxels),
+                                        "index", place(row.index),
+                                        "other_index", place(row.otherIndex),
+                                        "signed_minimum_index", place(row.signedMinimumIndex));
+  // clang-format on
+  return WithFigures(made, NamedFigures(row));
 }
 
 template <typename TItem>

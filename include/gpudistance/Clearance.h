@@ -34,6 +34,11 @@ struct ClearanceOptions
   bool ignoreGeometry = false;
   /** The unit of the spacing in millimetres, for the overlap's volume. NaN says that the spacing is no length. */
   double millimetresPerUnit = 1;
+  /** Axes of the image that distances do not run along. Each index on these axes is a separate image, or pair of
+   * images, which must have the labels that are named. */
+  std::vector<int> batchAxes{};
+  /** Whether to measure as if the axes were perpendicular, as for distances in voxels. */
+  bool ignoresShear = false;
 };
 
 /** The signed distance that a share of a surface's area does not exceed. */
@@ -70,6 +75,8 @@ struct ClearanceRow
   /** The share of the area whose signed distance, times MarginSlack, is under the margin. It is NaN without a margin.
    */
   double shareUnderMargin = 0;
+  /** Which item of a batch the row belongs to, as a linear index over the batch axes. The lowest axis runs fastest. */
+  std::int64_t item = 0;
 };
 
 /** Returns the numbers of `row` under the names that tables, JSON files and Python dictionaries give them: `distance`,
@@ -86,7 +93,8 @@ NamedFigures(const ClearanceRow & row);
  * \endcode
  *
  * \param image A label image of up to three spatial axes. A float image must hold labels as Labels.h defines them.
- * \param rows Is replaced by one row for each other label. If there is none, the report has a warning.
+ * \param rows Is replaced by one row for each other label. If there is none, the report has a warning. In a
+ *   batch, the rows of each item follow each other.
  * \param options Which labels are measured, and which figures are wanted.
  * \param context Where and how the call runs. Only the rows leave the GPU, and the call waits for them. A dry run knows
  *   no labels, so it reports only the scratch that does not depend on them.

@@ -116,6 +116,9 @@ struct SurfaceOptions
   /** Whether a percentile by voxels has its rank computed in float32, as in PyTorch and so in MONAI. That can move the
    * result in its fifth digit. */
   bool ranksInFloat32 = false;
+  /** Whether to measure as if the axes were perpendicular, as for distances in voxels. Placements still line the images
+   * up. */
+  bool ignoresShear = false;
 };
 
 /** Statistics of the distances from the points of one surface to the other surface. */

@@ -317,6 +317,27 @@ TEST_P(Clearances, WithoutAnotherLabelThereIsAWarningAndNoRow)
   EXPECT_NE(report.warnings.at(0).find("the other image has no labels"), std::string::npos);
 }
 
+TEST_P(Clearances, EachItemOfABatchIsMeasuredByItself)
+{
+  ClearanceOptions options;
+  options.batchAxes = { 0 };
+  const Rows rows = Measure({ PixelType::UInt8, { 2, 4 }, { 1, 1, 0, 0, 2, 0, 0, 3 } }, options);
+  ASSERT_EQ(rows.size(), 2U);
+  EXPECT_EQ((Extents{ rows[0].item, rows[0].label, rows[1].item, rows[1].label }), (Extents{ 0, 2, 1, 3 }));
+  EXPECT_EQ((Values{ rows[0].distance, rows[1].distance }), (Values{ 1, 2 }));
+  EXPECT_EQ(rows[1].otherIndex, (Values{ 1, 2.5 }));
+  ExpectError<InvalidArgument>(
+    [&] {
+      Measure({ PixelType::UInt8, { 2, 2 }, { 1, 2, 0, 0 } }, options);
+    },
+    "not in the image's item 1, which has 2");
+  ExpectError<InvalidArgument>(
+    [&] {
+      Measure({ PixelType::UInt8, Extents(5, 2), Values(32, 1) }, options);
+    },
+    "4 spatial axes");
+}
+
 /** A straight edge of 4000 crossings, and in each of the further rows a label that lies as far off as its number. */
 TestImage
 Stripes(int labels)

@@ -76,6 +76,14 @@ TEST_P(ShearedSurfaces, ASamplingKeepsTheAngles)
   EXPECT_NEAR(Apart(0, { {}, Tilted }, {}, options), 10.719230, 1e-6);
 }
 
+TEST_P(ShearedSurfaces, TheShearCanBeIgnored)
+{
+  SurfaceOptions options;
+  options.sampling = { 1, 1, 1 };
+  options.ignoresShear = true;
+  EXPECT_DOUBLE_EQ(Apart(0, tilted, tilted, options), std::hypot(15, 4));
+}
+
 TEST_P(ShearedSurfaces, TheAnglesComeWithTheSpacing)
 {
   EXPECT_NEAR(Apart(0, tilted, {}), 10.719230, 1e-6);

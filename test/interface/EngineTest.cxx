@@ -168,7 +168,9 @@ TEST(EngineInterface, AClearanceKeepsItsDefaultsAndItsOrder)
                       o.placement,
                       o.otherPlacement,
                       o.ignoreGeometry,
-                      o.millimetresPerUnit));
+                      o.millimetresPerUnit,
+                      o.batchAxes,
+                      o.ignoresShear));
   EXPECT_TRUE(o.label == 1 && o.labels.empty() && !o.inside && !o.margin && !o.ignoreGeometry &&
               o.millimetresPerUnit == 1);
   EXPECT_EQ(o.quantiles, (Values{ 0.05, 0.5, 0.95 }));
@@ -183,7 +185,8 @@ TEST(EngineInterface, AClearanceKeepsItsDefaultsAndItsOrder)
                       r.signedMinimum,
                       r.signedMinimumIndex,
                       r.signedQuantiles,
-                      r.shareUnderMargin));
+                      r.shareUnderMargin,
+                      r.item));
   std::ostringstream all;
   for (const auto & [name, value] : NamedFigures(r))
     all << name << '=' << value << ' ';

@@ -2,6 +2,7 @@
 #include "interface/Settings.h"
 #include "itk/Images.h"
 #include "itkGPUBinaryMathImageFilter.h"
+#include "itkGPUClearanceImageFilter.h"
 #include "itkGPUClosingImageFilter.h"
 #include "itkGPULabelDistanceMapImageFilter.h"
 #include "itkGPULocalThicknessImageFilter.h"
@@ -16,6 +17,25 @@ namespace gpudistance::test
 namespace
 {
 using Enums = itk::GPUDistanceEnums;
+
+TEST(FilterInterface, TheClearance)
+{
+  using Filter = itk::GPUClearanceImageFilter<Labels2D>;
+  static_assert(std::is_same_v<Filter::ClearanceType, ClearanceRow> && std::is_same_v<Filter::LabelType, std::int64_t>);
+  const auto filter = Filter::New();
+  const Filter::QuantilesType shares{ 0.05, 0.5, 0.95 };
+  EXPECT_SETTING(filter, Label, 1, 7);
+  EXPECT_SETTING(filter, OtherLabels, Filter::OtherLabelsType(), Filter::OtherLabelsType(1, 300));
+  EXPECT_SETTING(filter, Margin, std::nullopt, 5.0);
+  EXPECT_SETTING(filter, Quantiles, shares, Filter::QuantilesType(1, 0.25));
+  EXPECT_SWITCH(filter, Inside, false);
+  EXPECT_SWITCH(filter, IgnoreGeometry, false);
+  const auto first = MakeImage({ { 1, 1 } }), second = MakeImage({ { 1, 1 } });
+  EXPECT_SETTING(filter, Input1, nullptr, first.GetPointer());
+  EXPECT_SETTING(filter, Input2, nullptr, second.GetPointer());
+  filter->ClearMargin();
+  EXPECT_TRUE(!filter->GetMargin() && filter->GetClearances().empty());
+}
 
 TEST(FilterInterface, TheDistanceMapAndItsBases)
 {

@@ -6,12 +6,13 @@ namespace gpudistance::app
 {
 // The commands, in the order of the help. Each command's file defines its function.
 using MakeCommand = std::unique_ptr<Command>();
-MakeCommand MakeDistance, MakeNearest, MakeMargin, MakeOpen, MakeClose, MakeThickness, MakeCompare, MakeDemo, MakeInfo;
+MakeCommand MakeDistance, MakeNearest, MakeMargin, MakeOpen, MakeClose, MakeThickness, MakeCompare, MakeClearance,
+  MakeDemo, MakeInfo;
 
 namespace
 {
-constexpr std::array Commands{ MakeDistance,  MakeNearest, MakeMargin, MakeOpen, MakeClose,
-                               MakeThickness, MakeCompare, MakeDemo,   MakeInfo };
+constexpr std::array Commands{ MakeDistance,  MakeNearest, MakeMargin,    MakeOpen, MakeClose,
+                               MakeThickness, MakeCompare, MakeClearance, MakeDemo, MakeInfo };
 } // namespace
 
 std::unique_ptr<Command>

@@ -126,6 +126,11 @@ struct ScoredCase
 LoadedCase
 OpenCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, double unit, const Reporter & reporter);
 
+/** The part of OpenCase() that settles the grid and the unit, and pairs no labels. If the files have no prediction, the
+ * reference stands for it too. */
+LoadedCase
+OpenImages(const CaseFiles & files, const Scoring & scoring, double unit, const Reporter & reporter);
+
 /** The memory that an opened case needs to be read and scored. */
 struct Demand
 {
@@ -140,6 +145,10 @@ DemandOf(const LoadedCase & opened);
 /** Reads the voxels, from as many files at once as the scoring has threads. The reporter is called on this thread. */
 void
 ReadCase(LoadedCase & opened, const Scoring & scoring, const Reporter & reporter);
+
+/** The part of ReadCase() that pairs no labels. */
+void
+ReadImages(LoadedCase & opened, const Scoring & scoring, const Reporter & reporter);
 
 ScoredCase
 ScoreCase(const LoadedCase & loaded, const Scoring & scoring, const Reporter & reporter);

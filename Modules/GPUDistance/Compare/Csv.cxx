@@ -1,3 +1,4 @@
+#include "Compare/CsvLine.h"
 #include "Compare/Figures.h"
 #include "Compare/Output.h"
 
@@ -7,51 +8,19 @@ namespace gpudistance::app
 {
 namespace
 {
-/** One line of a CSV file, with the name of each field's column. */
-struct Line
-{
-  void
-  Add(const std::string & column, const std::string & field)
-  {
-    const char * const separator = header.empty() ? "" : ",";
-    header += separator + column;
-    fields += separator + field;
-  }
-
-  void
-  Add(const std::vector<NamedFigure> & figures)
-  {
-    for (const auto & [name, value] : figures)
-      Add(name, RealText(value));
-  }
-
-  std::string header;
-  std::string fields;
-};
-
 std::string
 LabelField(const Row & row)
 {
   return row.label ? std::to_string(*row.label) : "";
 }
 
-/** Three fields, of which those beyond the image's axes are empty. */
-std::string
-AxisFields(const std::vector<double> & values)
-{
-  std::string text;
-  for (std::size_t axis = 0; axis < AxisNames.size(); ++axis)
-    text += (axis == 0 ? "" : ",") + (axis < values.size() ? RealText(values[axis]) : "");
-  return text;
-}
-
 /** Programs may read columns by their position, so a new column goes after all that every run has. */
-Line
+CsvLine
 LineOf(const Scores & scores, const ScoredCase & scored, const Row & row, std::string (*escape)(std::string_view))
 {
   const Scoring & scoring = scores.scoring;
   const SurfaceMetrics & metrics = row.metrics;
-  Line line;
+  CsvLine line;
   if (scores.ofFolders)
     line.Add("case", escape(scored.files.name));
   line.Add("label", LabelField(row));
@@ -60,10 +29,7 @@ LineOf(const Scores & scores, const ScoredCase & scored, const Row & row, std::s
   line.Add("unit", UnitText(scored.unit));
   line.Add(FurtherFigures(metrics));
 
-  const bool hasPlace = !metrics.hausdorffIndex.empty();
-  const double * const index = metrics.hausdorffIndex.data();
-  line.Add("hausdorff_i,hausdorff_j,hausdorff_k", hasPlace ? AxisFields(scored.frame.IndexOf(index)) : ",,");
-  line.Add("hausdorff_x,hausdorff_y,hausdorff_z", hasPlace ? AxisFields(scored.frame.PointOf(index)) : ",,");
+  line.AddPlace("hausdorff_", metrics.hausdorffIndex, scored.frame);
   line.Add("hausdorff_image", HausdorffImage(metrics));
 
   const std::optional<LabelChoice> ignored = IgnoredChoice(scoring, scored.usesDataset);

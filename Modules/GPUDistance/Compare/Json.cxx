@@ -1,58 +1,16 @@
 #include "Compare/Figures.h"
+#include "Compare/JsonParts.h"
 #include "Compare/Output.h"
 #include "Compare/Summary.h"
 
 #include "gpudistance/Runtime.h"
 
 #include <fmt/ostream.h>
-#include <nlohmann/json.hpp>
 
 namespace gpudistance::app
 {
 namespace
 {
-using Json = nlohmann::ordered_json;
-
-/** Converts what JSON cannot hold, throughout a document. Numbers that are not finite become the strings that Python's
- * float() and JavaScript's Number() read, and invalid UTF-8 is spelled out. Whole numbers lose their decimal point. */
-Json
-Cleaned(const Json & json)
-{
-  if (json.is_string())
-    return ValidUtf8(json.get<std::string>());
-  if (json.is_number_float())
-  {
-    const auto value = json.get<double>();
-    if (!std::isfinite(value))
-      return std::isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity";
-    const auto whole = AsPixel<std::int64_t>(value);
-    return whole ? Json(*whole) : json;
-  }
-  Json cleaned = json;
-  if (json.is_structured())
-    for (Json & member : cleaned)
-      member = Cleaned(member);
-  return cleaned;
-}
-
-constexpr auto ToJson = [](const auto & value) { return Json(value); };
-
-template <typename T>
-Json
-OrNull(const std::optional<T> & value)
-{
-  return value ? Json(*value) : Json();
-}
-
-/** Adds the figures to a JSON object. */
-Json
-WithFigures(Json object, const std::vector<NamedFigure> & figures)
-{
-  for (const auto & [name, value] : figures)
-    object[name] = value;
-  return object;
-}
-
 /** The tolerance of the labels that have none of their own. It is NaN where the engine found no default. */
 double
 UsualTolerance(const Scores & scores, double unit)
@@ -124,13 +82,12 @@ RegionJson(const Row & row, const Scoring & scoring)
 }
 
 Json
-PlaceJson(const SurfaceMetrics & metrics, const Frame & frame)
+HausdorffPlace(const SurfaceMetrics & metrics, const Frame & frame)
 {
-  if (metrics.hausdorffIndex.empty())
-    return {};
-  return { { "index", frame.IndexOf(metrics.hausdorffIndex.data()) },
-           { "point", frame.PointOf(metrics.hausdorffIndex.data()) },
-           { "image", HausdorffImage(metrics) } };
+  Json place = PlaceJson(metrics.hausdorffIndex, frame);
+  if (!place.is_null())
+    place["image"] = HausdorffImage(metrics);
+  return place;
 }
 
 Json
@@ -147,7 +104,7 @@ CaseJson(const ScoredCase & scored, const Scoring & scoring)
     json["reference_to_prediction"] = WithFigures({}, NamedFigures(metrics.referenceToPrediction));
     json["prediction_to_reference"] = WithFigures({}, NamedFigures(metrics.predictionToReference));
     json = WithFigures(WithFigures(json, FurtherFigures(metrics)), FurtherDices(metrics, scoring));
-    json["hausdorff_place"] = PlaceJson(metrics, scored.frame);
+    json["hausdorff_place"] = HausdorffPlace(metrics, scored.frame);
     json["region"] = RegionJson(row, scoring);
   }
   return { { "case", scored.files.name },
@@ -208,6 +165,6 @@ ScoresJson(const Scores & scores)
   json["unit"] = UnitText(unit);
   if (!scores.datasetError.empty())
     json["dataset_error"] = scores.datasetError;
-  return PrintableJson(Cleaned(json).dump(2)) + '\n';
+  return JsonText(json);
 }
 } // namespace gpudistance::app

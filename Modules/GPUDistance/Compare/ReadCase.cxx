@@ -65,7 +65,6 @@ SetTolerances(LoadedCase & loaded, const Tolerances & tolerances)
     options.usesDefaultTolerance = loaded.unit != 0;
   for (const TypedLength & tolerance : tolerances.further)
     options.furtherTolerances.push_back(InUnit(option, tolerance, loaded.unit));
-  options.millimetresPerUnit = loaded.unit != 0 ? loaded.unit : std::numeric_limits<double>::quiet_NaN();
 }
 
 /** With channels, the level is meant for probabilities. This reads a label map without it, and returns false for any
@@ -149,21 +148,32 @@ TaskFor(const Part & part, const Settings & settings, const Reporter & reporter)
 } // namespace
 
 LoadedCase
-OpenCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, double unit, const Reporter & reporter)
+OpenImages(const CaseFiles & files, const Scoring & scoring, double unit, const Reporter & reporter)
 {
   const ItkWarnings warnings(reporter);
   LoadedCase loaded;
   loaded.files = files;
   OpenSide(loaded.reference, files.reference, scoring);
-  OpenSide(loaded.prediction, files.prediction, scoring);
+  if (files.prediction.empty())
+    loaded.prediction = loaded.reference;
+  else
+    OpenSide(loaded.prediction, files.prediction, scoring);
+  loaded.options.background = scoring.foreground.background;
+  loaded.options.ignoreGeometry = scoring.ignoreGeometry;
+  ShareGrid(loaded, scoring, unit);
+  loaded.options.millimetresPerUnit = loaded.unit != 0 ? loaded.unit : std::numeric_limits<double>::quiet_NaN();
+  return loaded;
+}
+
+LoadedCase
+OpenCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, double unit, const Reporter & reporter)
+{
+  LoadedCase loaded = OpenImages(files, scoring, unit, reporter);
   SurfaceOptions & options = loaded.options;
-  options.background = scoring.foreground.background;
   options.percentile = scoring.percentile;
   options.combine = scoring.combine;
   options.weighting = scoring.weighting;
-  options.ignoreGeometry = scoring.ignoreGeometry;
   options.listsPoints = scoring.listsPoints;
-  ShareGrid(loaded, scoring, unit);
   SetTolerances(loaded, scoring.tolerances);
   SettleNames(loaded, scoring);
   MatchChosen(loaded, scoring, isOneOfMany, reporter);
@@ -193,10 +203,13 @@ DemandOf(const LoadedCase & opened)
 }
 
 void
-ReadCase(LoadedCase & opened, const Scoring & scoring, const Reporter & reporter)
+ReadImages(LoadedCase & opened, const Scoring & scoring, const Reporter & reporter)
 {
+  std::vector<Segmentation *> sides{ &opened.reference };
+  if (!opened.files.prediction.empty())
+    sides.push_back(&opened.prediction);
   std::vector<Part> parts;
-  for (Segmentation * side : { &opened.reference, &opened.prediction })
+  for (Segmentation * side : sides)
     for (std::size_t at = 0; at < side->readers.size(); ++at)
       if (!side->isMaskFolder || IsNeeded(opened, side == &opened.reference, side->segments[at].number))
         parts.push_back({ side, at });
@@ -205,12 +218,20 @@ ReadCase(LoadedCase & opened, const Scoring & scoring, const Reporter & reporter
              std::numeric_limits<double>::infinity(),
              [&](std::size_t at) { return TaskFor(parts[at], scoring, reporter); });
 
-  for (Segmentation * side : { &opened.reference, &opened.prediction })
+  for (Segmentation * side : sides)
     if (side->isMaskFolder)
     {
       WarnOfInput(side->readers.front(), scoring.sampling.empty() && !side->hasBorrowedDepth, reporter);
       LayMasks(*side);
     }
+  if (opened.files.prediction.empty())
+    opened.prediction = opened.reference;
+}
+
+void
+ReadCase(LoadedCase & opened, const Scoring & scoring, const Reporter & reporter)
+{
+  ReadImages(opened, scoring, reporter);
   CheckRegions(opened, scoring);
   if (scoring.ComparesAll())
     MatchAll(opened, scoring, reporter);

@@ -268,6 +268,8 @@ Align(const ConstView & reference,
     CheckDomain(reference.size, options.sampling);
     std::copy(options.sampling.begin(), options.sampling.end(), aligned.spacing.begin());
   }
+  if (options.ignoresShear)
+    aligned.directions.clear();
   return aligned;
 }
 } // namespace gpudistance

@@ -29,6 +29,7 @@ FLAGS = {
     "thickness": f"{WRITING} --to --together --type --format",
     "compare": f"{READING} --format --tolerance --percentile --combine --pair --missed --channels --ignore-geometry"
     " --weighting --region --ignore --dataset --points --preview",
+    "clearance": f"{READING} --to --margin --inside --quantiles --format --channels --ignore-geometry",
     "demo": RUNNING,
     "info": "--help",
 }
@@ -88,7 +89,16 @@ def save_the_manuals_files():
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/command-line.md", "docs/data-sets.md", "docs/files.md", "docs/slicer.md", "docs/vtk.md"]
+    "page",
+    [
+        "README.md",
+        "docs/clearance.md",
+        "docs/command-line.md",
+        "docs/data-sets.md",
+        "docs/files.md",
+        "docs/slicer.md",
+        "docs/vtk.md",
+    ],
 )
 def test_the_manuals_commands_work(page):
     blocks = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL))

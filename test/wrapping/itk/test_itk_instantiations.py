@@ -15,6 +15,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 FILTERS = [
     "DeviceImageToImageFilter",
     "GPUBinaryMathImageFilter",
+    "GPUClearanceImageFilter",
     "GPUClosingImageFilter",
     "GPUConvertImageFilter",
     "GPUDistanceMapImageFilter",
@@ -129,6 +130,16 @@ def test_surface_distances(backend: int) -> None:
         there, back = nearest(values == 2)[0][values == 1], nearest(values == 1)[0][values == 2]
         assert_array_equal(pixels(made), values)
         assert made.GetMetricsOfLabel(1)["assd"] == pytest.approx(np.mean([*there, *back]))
+
+
+def test_clearances(backend: int) -> None:
+    for made, values in each("GPUClearanceImageFilter", backend, inputs=2, Label=2, OtherLabels=[2]):
+        if values.ndim > 3:
+            with pytest.raises(RuntimeError, match="one volume"):
+                made.Update()
+            continue
+        assert_array_equal(pixels(made), values)
+        assert made.GetClearanceOfLabel(2)["overlap_voxels"] == np.sum(values == 2)
 
 
 def test_scans(backend: int) -> None:

@@ -49,6 +49,13 @@ RELEASED = {
         | {"axes": None, "ignore_geometry": False}
         | {"regions": None, "ignore": None, "weighting": "voxels", "return_points": False},
     ),
+    "clearance": (
+        {"image": REQUIRED, "label": REQUIRED, "other": None, "sampling": None},
+        RUNNING
+        | CHOICE
+        | {"axes": None, "ignore_geometry": False}
+        | {"margin": None, "inside": False, "quantiles": (0.05, 0.5, 0.95)},
+    ),
     "backends": ({}, {}),
     "last_backend": ({}, {}),
     "release_cached_memory": ({}, {}),

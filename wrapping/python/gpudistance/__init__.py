@@ -9,6 +9,7 @@ array([ 1. ,  0.5,  0. , -0.5,  0. ,  0.5], dtype=float32)
 """
 
 from . import _engine
+from ._clearance import clearance
 from ._drop_in import distance_transform_edt
 from ._maps import distance, feature_transform, label_distance, signed_distance
 from ._margins import margin
@@ -21,6 +22,7 @@ __version__: str = _engine.version
 
 __all__ = [
     "backends",
+    "clearance",
     "closing",
     "distance",
     "distance_transform_edt",

@@ -37,6 +37,21 @@ def last_backend() -> Literal["cpu", "cuda"] | None: ...
 def last_scratch_bytes() -> int: ...
 def release_cached_memory() -> None: ...
 
+# jobs/Clearance.cxx
+clearance: _Job
+
+class ClearanceOptions:
+    index_axes: list[int]
+    has_other: bool
+    label: int
+    labels: list[int]
+    inside: bool
+    margin: float | None
+    quantiles: list[float]
+    millimetres_per_unit: float
+    ignore_geometry: bool
+    ignores_shear: bool
+
 # jobs/Distance.cxx
 nearest: _Job
 signed_distance: _Job
@@ -68,6 +83,7 @@ class SurfaceOptions:
     millimetres_per_unit: float
     percentile: float
     ignore_geometry: bool
+    ignores_shear: bool
     all_axes_are_spatial: bool
     index_axes: list[int]
     ignored_label: int | None

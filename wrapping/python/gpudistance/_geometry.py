@@ -7,9 +7,6 @@ import numpy as np
 
 AXIS_NAMES = "xyz"
 
-# Keeps the numbers finite for a grid whose axes lie in one plane, which the engine then refuses.
-_LEAST_STRETCH = 1e-9
-
 
 @dataclasses.dataclass(frozen=True)
 class VoxelGrid:
@@ -32,13 +29,6 @@ class VoxelGrid:
         spacing = np.linalg.norm(steps, axis=1)
         with np.errstate(invalid="ignore"):  # The engine refuses a spacing of 0, unless there is a sampling.
             return cls(spacing.tolist(), (steps / spacing[:, None]).tolist(), matrix[:, -1].tolist())
-
-    def unsheared(self, like: "VoxelGrid") -> "VoxelGrid":
-        """Moves this grid by the map of space that makes the axes of `like` perpendicular. Two grids still line up."""
-        _, stretches, axes = np.linalg.svd(np.nan_to_num(like.directions))
-        undo, shared = np.eye(len(self.origin)), slice(min(len(self.origin), len(like.origin)))
-        undo[shared, shared] = (axes.T / stretches.clip(_LEAST_STRETCH) @ axes)[shared, shared]
-        return VoxelGrid(self.spacing, (self.directions @ undo).tolist(), (self.origin @ undo).tolist())
 
 
 @dataclasses.dataclass(frozen=True)

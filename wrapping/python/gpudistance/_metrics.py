@@ -1,20 +1,13 @@
 """Dice and the surface metrics of two label images."""
 
-import dataclasses
-import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import partial
-from itertools import product
 from typing import Any, Literal
-
-import numpy as np
 
 from . import _arguments, _engine
 from ._arguments import Number, Numbers, Sampling
-from ._arrays import Adapter
-from ._call import Call, PerItem, open_adapter
-from ._geometry import VoxelGrid
-from ._options import LabelOptions, Unpack, checked
+from ._label_images import LabelImages, whole_label
+from ._options import LabelOptions, Unpack
 from ._public import public
 
 
@@ -29,18 +22,11 @@ class TorchPercentile(float):
     """A percentile whose rank is to be computed in float32, as PyTorch does."""
 
 
-def _label(value: Any, name: str) -> int:
-    found = _arguments.pixel_value(value, name)
-    if not (-(2**63) <= found < 2**63 and found == int(found)):
-        raise ValueError(f"{name} has {found}; labels are whole numbers that fit in int64")
-    return int(found)
-
-
 def _pairs(labels: list[float], pairs: Any) -> dict[int, int]:
-    named = [_label(label, "labels") for label in labels]
+    named = [whole_label(label, "labels") for label in labels]
     if pairs is not None and (not isinstance(pairs, Mapping) or not pairs):
         raise TypeError(f"pairs is {pairs!r}; give a dict from the reference's labels to the prediction's")
-    paired = {_label(ours, "pairs"): _label(theirs, "pairs") for ours, theirs in (pairs or {}).items()}
+    paired = {whole_label(ours, "pairs"): whole_label(theirs, "pairs") for ours, theirs in (pairs or {}).items()}
     for label in named:
         if paired.get(label, label) != label:
             raise ValueError(
@@ -57,7 +43,7 @@ def _regions(regions: Any) -> dict[str, list[int]]:
     found = {}
     for name, labels in regions.items():
         listed = _arguments.as_list(labels)
-        found[name] = [_label(label, f"regions[{name!r}]") for label in ([labels] if listed is None else listed)]
+        found[name] = [whole_label(label, f"regions[{name!r}]") for label in ([labels] if listed is None else listed)]
     return found
 
 
@@ -75,86 +61,14 @@ def _set_tolerances(own: _engine.SurfaceOptions, tolerance: Any, regions: dict[s
         own.add_region(name, labels, _arguments.real(given.pop(name), "tolerance") if name in given else None)
     if regions and (unknown := [name for name in given if isinstance(name, str)]):
         raise ValueError(f"tolerance has {unknown[0]!r}, which is no region; the regions are {list(regions)}")
-    own.label_tolerances = {_label(label, "tolerance"): _arguments.real(mm, "tolerance") for label, mm in given.items()}
+    own.label_tolerances = {
+        whole_label(label, "tolerance"): _arguments.real(mm, "tolerance") for label, mm in given.items()
+    }
     return usual is _USUAL_TOLERANCE
-
-
-def _share_order(ours: Adapter, theirs: Adapter) -> None:
-    """Makes the engine's x the same axis in both images, which matters where voxels are paired by their indices."""
-    for one, other in ((ours, theirs), (theirs, ours)):
-        is_itk = other.geometry is not None and other.geometry.has_two_orders
-        if one.geometry is None:
-            one.x_is_first = other.x_is_first
-        elif not one.geometry.has_two_orders and (is_itk or other.x_is_first):
-            one.x_is_first = True
-
-
-def _unshear(*adapters: Adapter) -> None:
-    """Gives the images perpendicular axes, without changing how they line up."""
-    frames = next(adapter.geometry.grids for adapter in adapters if adapter.geometry)
-    for adapter in adapters:
-        if (geometry := adapter.geometry) is not None:
-            own, count = geometry.grids, max(len(frames), len(geometry.grids))
-            grids = [own[k % len(own)].unsheared(frames[k % len(frames)]) for k in range(count)]
-            other_grid = geometry.other_grid and geometry.other_grid.unsheared(frames[0])
-            adapter.geometry = dataclasses.replace(geometry, grids=grids, other_grid=other_grid)
-
-
-def _grid(call: Call, grid: VoxelGrid | None, unit: float, *, with_place: bool) -> Any:
-    """Returns the spacing, directions and origin. Each axis that the grid lacks gets a coordinate of its own."""
-    geometry = call.adapter.geometry
-    if geometry is None or grid is None:
-        return [], [], None
-    rank, own = len(call.shape), len(grid.spacing)
-    others = iter(range(own, own + rank))
-    order = [next(others) if at is None else at for at in call.x_first(geometry.spread(list(range(own)), rank, None))]
-    order += range(len(geometry.axes), own)
-    directions = np.eye(len(order))
-    directions[:own, :own] = grid.directions
-    padding, scale = len(order) - own, geometry.unit / unit
-    spacing = np.pad(np.multiply(grid.spacing, scale), (0, padding), constant_values=1)
-    origin = np.pad(np.multiply(grid.origin, scale), (0, padding))
-    return spacing[order].tolist(), directions[order].tolist(), origin.tolist() if with_place else None
-
-
-def _grids(call: Call, other: Call, unit: float, *, with_place: bool) -> Any:
-    def for_engine(one: Call, grids: Iterable[VoxelGrid | None]) -> list[Any]:
-        return [_grid(one, grid, unit, with_place=with_place) for grid in grids]
-
-    def other_grids(one: Call) -> list[Any]:
-        geometry = one.adapter.geometry
-        return for_engine(one, [geometry.other_grid] if geometry and geometry.other_grid else [])
-
-    ours, theirs = for_engine(call, call.grids()), for_engine(other, other.grids())
-    count = max(len(ours), len(theirs))
-    if with_place and count == 1:
-        # One image may be a copy that kept only the other's qform. Where both have two forms, the sforms count.
-        our_qform, their_qform = other_grids(call), other_grids(other)
-        pairs = product(ours + our_qform, theirs + their_qform)
-        if bool(our_qform) != bool(their_qform):
-            return max(pairs, key=partial(_engine.rate_grids, call.image, other.image))
-    if count > 1 and (len(call.shape), call.shape[0]) != (len(other.shape), other.shape[0]):
-        raise ValueError(
-            f"prediction has the shape {other.shape}, and reference {call.shape}; their batches must match"
-        )
-    return PerItem.of([(ours[k % len(ours)], theirs[k % len(theirs)]) for k in range(count)])
 
 
 def _settings(chosen: dict[str, Any], axes: list[int], spacing: list[float]) -> dict[str, Any]:
     return chosen | {"sampling": tuple(spacing[axis] for axis in axes)}
-
-
-def _nest(call: Call, found: list[Any]) -> Any:
-    """Arranges what the engine has `found` as a dict of rows for each item, in lists that are nested like the batch."""
-    shape = [side for axis, side in enumerate(call.shape) if axis not in call.spatial]
-    items: list[dict[Any, Any]] = [{} for _ in range(math.prod(shape))]
-    parts = np.arange(len(items)).reshape(shape)
-    parts = parts[:, None] if len(found) > 1 else parts[None]
-    for part, by_item in zip(parts, found, strict=True):
-        places = part.ravel("F" if call.adapter.x_is_first else "C")
-        for item, rows in by_item.items():
-            items[places[item]] = rows
-    return np.array(items, object).reshape(shape).tolist()
 
 
 @public
@@ -239,50 +153,19 @@ def surface_distances(
     >>> row["dice"], row["hausdorff"], row["hausdorff95"]
     (0.5, 1.0, 0.95)
     """
-    ours, theirs = open_adapter(reference, "reference"), open_adapter(prediction, "prediction")
-    ours.check_peer(theirs, "prediction")
-    _share_order(ours, theirs)
-    call, other = Call(ours, "reference", needs_values=True), Call(theirs, "prediction", needs_values=True)
-    with_place = ours.geometry is not None and theirs.geometry is not None
-    if sampling is None:
-        other.check_spacing()
-    if not with_place and [side for side in call.shape if side != 1] != [side for side in other.shape if side != 1]:
-        raise ValueError(f"prediction has the shape {other.shape}, and reference {call.shape}; they must be equal")
-    if ours.geometry is None and theirs.geometry is not None and call.shape == other.shape:
-        ours.geometry = theirs.geometry
-    known = ours.geometry or theirs.geometry
-
-    call.configure(sampling, checked(options), uses_geometry=False)
-    if known and known.is_in_voxels(call.engine_options.spacing):
-        _unshear(ours, theirs)
-    has_axes = "axes" in call.options
-    if not has_axes and any(side != 1 for axis, side in enumerate(call.shape) if axis not in call.spatial):
-        raise ValueError(
-            f"reference has the shape {call.shape}, so it is a batch or has channels; "
-            f"to get a result for each, name its spatial axes with axes={tuple(call.spatial)}"
-        )
+    images = LabelImages({"reference": reference, "prediction": prediction}, sampling, options)
+    call = images.call
     chosen = {
         "combine": _arguments.choice(combine, "combine", ("max", "pooled", "mean")),
         "weighting": _arguments.choice(weighting, "weighting", ("voxels", "area")),
     }
     own = _engine.SurfaceOptions(list(_pairs(call.options.get("labels", []), pairs).items()), *chosen.values())
     is_usual = _set_tolerances(own, tolerance, _regions(regions))
-    own.uses_default_tolerance = is_usual and known is not None and sampling is None
-    own.millimetres_per_unit = known.unit if known else math.nan if sampling is None else 1
+    own.uses_default_tolerance = is_usual and images.known is not None and sampling is None
     if ignore is not None:
-        own.ignored_label = _label(ignore, "ignore")
+        own.ignored_label = whole_label(ignore, "ignore")
     own.lists_points = _arguments.flag(return_points, "return_points")
-    engine_axes = call.x_first(list(range(len(call.shape))))
-    own.index_axes = [engine_axes[axis] for axis in sorted(call.spatial)]
     own.percentile = _arguments.real(percentile, "percentile")
     own.ranks_in_float32 = isinstance(percentile, TorchPercentile)
-    own.ignore_geometry = _arguments.flag(ignore_geometry, "ignore_geometry")
-    own.all_axes_are_spatial = has_axes
-    grids = _grids(call, other, known.unit if known else 1, with_place=with_place)
-    settings = partial(_settings, chosen, [engine_axes[axis] for axis in call.spatial])
-    found: list[Any] = []
-    call.run(_engine.compare, other.image, grids, own, settings, found)
-    results = _nest(call, found)
-    while not has_axes and isinstance(results, list):
-        (results,) = results
-    return results
+    own.all_axes_are_spatial = "axes" in call.options
+    return images.run(_engine.compare, own, ignore_geometry, partial(_settings, chosen, images.spatial_axes))

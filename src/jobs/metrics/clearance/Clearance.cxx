@@ -49,7 +49,7 @@ CheckOptions(const ClearanceOptions & options, const Value & background, bool is
 }
 
 void
-CheckPresent(std::int64_t label, const LabelStatistics & statistics, const char * name)
+CheckPresent(std::int64_t label, const LabelStatistics & statistics, const std::string & name)
 {
   if (statistics.Has(label))
     return;
@@ -61,12 +61,16 @@ CheckPresent(std::int64_t label, const LabelStatistics & statistics, const char 
     "label ", label, " is not in the ", name, ", which has ", shown.empty() ? "only background" : Join(shown, ", ")));
 }
 
+/** `item` follows an image's name in an error. */
 std::vector<std::int64_t>
-ChooseLabels(const CountedImages & images, const ClearanceOptions & options, const ImageNames & names)
+ChooseLabels(const CountedImages & images,
+             const ClearanceOptions & options,
+             const ImageNames & names,
+             const std::string & item)
 {
-  CheckPresent(options.label, images.statistics[0], names.reference);
+  CheckPresent(options.label, images.statistics[0], names.reference + item);
   for (const std::int64_t label : options.labels)
-    CheckPresent(label, images.statistics[1], names.prediction);
+    CheckPresent(label, images.statistics[1], names.prediction + item);
   std::vector<std::int64_t> labels = options.labels;
   if (labels.empty())
     for (const LabelCount & count : images.statistics[1].labels)
@@ -97,21 +101,36 @@ RunClearance(const ConstView & image,
   grids.predictionPlacement = isOneImage ? options.placement : options.otherPlacement;
   grids.ignoreGeometry = options.ignoreGeometry || isOneImage;
   grids.millimetresPerUnit = options.millimetresPerUnit;
+  grids.batchAxes = options.batchAxes;
+  grids.ignoresShear = options.ignoresShear;
   OptionNames advice = context.names;
   advice.chooseAxes = "measure the clearance in one volume of it at a time";
   const Aligned aligned = Align(image, second, grids, advice, names);
   const SurfaceBatch batch(aligned, image.size.size(), grids, advice);
+  if (const std::size_t rank = batch.Spacing().size(); rank > MostSpatialAxes)
+    throw InvalidArgument(
+      Message("the image has ", rank, " spatial axes, and a clearance takes at most three; ", advice.chooseAxes));
 
   const auto steps = [&](const Call & call)
   {
-    Progress::Parts parts(call.progress);
-    parts.NextUpTo(CountedImages::Share / 2);
-    const CountedImages images(batch.Item(0), background, std::nullopt, call, isOneImage);
-    if (context.dryRun)
-      return;
-    const std::vector<std::int64_t> labels = ChooseLabels(images, options, names);
-    parts.NextUpTo(1);
-    rows = labels.empty() ? std::vector<ClearanceRow>() : MeasureClearances(images, labels, options, call);
+    std::vector<ClearanceRow> found;
+    Progress::Parts ofItems(call.progress);
+    for (std::int64_t item = 0; item < batch.Count(); ++item)
+    {
+      ofItems.Next(item, batch.Count());
+      Progress::Parts parts(call.progress);
+      parts.NextUpTo(CountedImages::Share / 2);
+      const CountedImages images(batch.Item(item), background, std::nullopt, call, isOneImage);
+      if (context.dryRun)
+        return;
+      const auto labels = ChooseLabels(images, options, names, batch.Count() > 1 ? Message("'s item ", item) : "");
+      parts.NextUpTo(1);
+      if (!labels.empty())
+        for (ClearanceRow & row : MeasureClearances(images, labels, options, call))
+          found.emplace_back(std::move(row)).item = item;
+    }
+    if (!context.dryRun)
+      rows = std::move(found);
   };
   // Auto takes the job for one transform. It reads the voxels faster, but searches once for each other label.
   Report report = Run(batch.Views(), context, steps, { voxels, batch.LongestSide() });

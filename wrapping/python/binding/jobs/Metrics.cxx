@@ -1,10 +1,9 @@
 // Dice and the surface metrics, with each row as a dict.
 #include "DictSeries.h"
-#include "Job.h"
+#include "Grids.h"
 #include "gpudistance/Surface.h"
 
 #include <nanobind/ndarray.h>
-#include <nanobind/stl/tuple.h>
 
 #include <cmath>
 #include <memory>
@@ -13,9 +12,6 @@ namespace gpudistance::python
 {
 namespace
 {
-/** An image's spacing and directions, which may be empty; and its origin, if it has a place in space. */
-using Grid = std::tuple<std::vector<double>, Directions, std::optional<std::vector<double>>>;
-
 /** Sharing the keys takes about as long as making this many rows. */
 constexpr std::size_t RowsWorthSharing = 64;
 
@@ -160,21 +156,6 @@ AddRegion(CompareOptions & self, std::string name, std::vector<std::int64_t> lab
   self.regions.push_back({ std::move(name), std::move(labels), {}, tolerance });
 }
 
-/** A 2-D image that lies in 3-D space has one more axis in its grid, along which it is one voxel thick. */
-ConstView
-Place(const Array & image, const Grid & grid, std::optional<Placement> & placement)
-{
-  ConstView view = image.GetView();
-  const auto & [spacing, directions, origin] = grid;
-  view.spacing = spacing;
-  view.directions = directions;
-  view.size.resize(std::max(view.size.size(), view.spacing.size()), 1);
-  view.stride.resize(view.size.size());
-  if (origin)
-    placement = { *origin, directions };
-  return view;
-}
-
 /** Appends the result of MakeRows() to `found`. `settingsFor` is called with the spacing that was used, and returns the
  * rows' settings. The images' own spacings are in `grids`, and the spacing in `options` is the caller's sampling. */
 Warnings
@@ -188,11 +169,7 @@ Compare(const Array & reference,
 {
   const ConstView fixed = Place(reference, grids.first, own.referencePlacement);
   const ConstView moving = Place(prediction, grids.second, own.predictionPlacement);
-  own.background = options.background;
-  own.batchAxes = options.batchAxes;
-  own.sampling = options.spacing;
-  if (!own.sampling.empty())
-    own.sampling.resize(fixed.size.size(), 1);
+  TakeShared(options, fixed, own);
   std::vector<SurfaceMetrics> metrics;
   Warnings warnings = Run(options, [&] { return SurfaceDistances(fixed, moving, metrics, own, options); });
   found.append(MakeRows(metrics, own, nb::cast<nb::dict>(settingsFor(ComparedSpacing(fixed, moving, own)))));
@@ -225,6 +202,7 @@ const Registration registration(
       .def_rw("millimetres_per_unit", &SurfaceOptions::millimetresPerUnit)
       .def_rw("percentile", &SurfaceOptions::percentile)
       .def_rw("ignore_geometry", &SurfaceOptions::ignoreGeometry)
+      .def_rw("ignores_shear", &SurfaceOptions::ignoresShear)
       .def_rw("all_axes_are_spatial", &SurfaceOptions::allAxesAreSpatial);
     module.def("compare", Compare);
     module.def("rate_grids", RateGrids);
