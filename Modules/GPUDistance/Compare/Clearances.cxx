@@ -180,6 +180,7 @@ MeasureClearances(const ClearanceRequest & request, const Reporter & reporter)
   options.placement = loaded.options.referencePlacement;
   options.otherPlacement = loaded.options.predictionPlacement;
   options.ignoreGeometry = loaded.options.ignoreGeometry;
+  options.ignoresShear = loaded.options.ignoresShear;
   options.millimetresPerUnit = loaded.options.millimetresPerUnit;
   options.inside = request.inside;
   options.quantiles = request.quantiles;

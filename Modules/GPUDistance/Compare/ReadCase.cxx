@@ -160,6 +160,7 @@ OpenImages(const CaseFiles & files, const Scoring & scoring, double unit, const 
     OpenSide(loaded.prediction, files.prediction, scoring);
   loaded.options.background = scoring.foreground.background;
   loaded.options.ignoreGeometry = scoring.ignoreGeometry;
+  loaded.options.ignoresShear = CountsVoxels(scoring);
   ShareGrid(loaded, scoring, unit);
   loaded.options.millimetresPerUnit = loaded.unit != 0 ? loaded.unit : std::numeric_limits<double>::quiet_NaN();
   return loaded;

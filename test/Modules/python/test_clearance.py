@@ -81,6 +81,8 @@ def test_places_lie_in_space_on_a_sheared_grid(backend):
             row["distance"]
         )
         assert row["other_place"]["point"] == pytest.approx((matrix @ [*row["other_place"]["index"], 1])[:3])
+    in_voxels = rows("tilted.nrrd", "--label", 1, "--sampling", 1)[0]["distance"]
+    assert in_voxels == pytest.approx(least_distance(labels == 1, labels == 2, np.eye(4)))
 
 
 def test_csv_has_the_columns_as_released_and_the_numbers_of_json():

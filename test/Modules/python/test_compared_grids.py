@@ -162,3 +162,4 @@ def test_a_sheared_grid_is_measured_exactly_and_without_a_warning():
     assert not call("compare", "a.nrrd", "b.nrrd").stderr
     # The far corner of the last slice is nearest to the same corner of the other cube's.
     assert rows("a.nrrd", "b.nrrd")[0]["hausdorff"] == pytest.approx(2 * np.hypot(1, 0.4))
+    assert rows("a.nrrd", "b.nrrd", "--sampling", 1)[0]["hausdorff"] == 2
