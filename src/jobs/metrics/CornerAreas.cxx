@@ -127,9 +127,9 @@ SurfaceOf(unsigned int pattern, int rank, const Metric & metric)
 std::vector<Pieces>
 AllSurfaces(int rank, const Metric & metric = {})
 {
-  std::vector<Pieces> surfaces;
-  for (unsigned int pattern = 0; pattern < 1U << (1 << rank); ++pattern)
-    surfaces.push_back(SurfaceOf(pattern, rank, metric));
+  std::vector<Pieces> surfaces(std::size_t{ 1 } << (1 << rank));
+  for (unsigned int pattern = 0; pattern < surfaces.size(); ++pattern)
+    surfaces[pattern] = SurfaceOf(pattern, rank, metric);
   return surfaces;
 }
 } // namespace

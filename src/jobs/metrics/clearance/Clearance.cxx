@@ -54,9 +54,9 @@ CheckPresent(std::int64_t label, const LabelStatistics & statistics, const std::
   if (statistics.Has(label))
     return;
   constexpr std::size_t mostShown = 10;
-  std::vector<std::string> shown;
-  for (std::size_t k = 0; k < Min(statistics.labels.size(), mostShown + 1); ++k)
-    shown.push_back(k < mostShown ? Message(statistics.labels[k].label) : "...");
+  std::vector<std::string> shown(Min(statistics.labels.size(), mostShown + 1));
+  for (std::size_t k = 0; k < shown.size(); ++k)
+    shown[k] = k < mostShown ? Message(statistics.labels[k].label) : "...";
   throw InvalidArgument(Message(
     "label ", label, " is not in the ", name, ", which has ", shown.empty() ? "only background" : Join(shown, ", ")));
 }
