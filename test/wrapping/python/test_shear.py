@@ -151,7 +151,7 @@ def test_a_sampling_replaces_the_spacing_and_keeps_the_angles(kind):
     for sampling, steps in (
         (2, 2 * directions),
         ({"x": 1, "y": 2, "z": 3}, np.diag([1, 2, 3]) @ directions),
-        (1, np.eye(3) if kind.name == "monai" else directions),
+        (1, np.eye(3)),
     ):
         assert_allclose(kind.pixels(gpudistance.distance(image, sampling)), to(LABELS != 0, steps), rtol=1e-6)
         for prediction in (kind.image(MOVED, SKEWED), kind.as_array(MOVED)):

@@ -8,7 +8,7 @@ from typing import Any
 
 from . import _axes, _engine
 from ._arrays import PIXEL_TYPES, Adapter, Array, DType
-from ._geometry import AXIS_NAMES, VoxelGrid
+from ._geometry import AXIS_NAMES, VoxelGrid, is_in_voxels
 from ._images import Itk, SimpleItk, is_from_itk
 from ._libraries import CuPy, Jax, PyTorch
 from ._monai import MetaTensor
@@ -167,7 +167,7 @@ class Call:
             self.check_spacing()
         else:
             given = _axes.spacing_by_axis(sampling, self.shape, self.spatial, geometry, as_in_scipy=as_in_scipy)
-        if geometry is None or not uses_geometry or geometry.is_in_voxels(given):
+        if geometry is None or not uses_geometry or is_in_voxels(given):
             self.engine_options = self._for_engine(given, [])
             return
 

@@ -47,8 +47,6 @@ class ImageGeometry:
     has_two_orders: bool = False
     #: Whether the array's other axes are known to be a batch or channels. Otherwise the caller must say so.
     others_are_batch: bool = False
-    #: Whether a sampling of 1 asks for the voxels of a plain array, whose axes are perpendicular.
-    ones_mean_voxels: bool = False
     #: If the caller must name the spatial axes, the reason, worded to follow "the image" in an error.
     why_no_axes: str = ""
     #: A NIfTI file's qform, if it differs from the sform. Another program may have placed its copy by either.
@@ -59,11 +57,12 @@ class ImageGeometry:
         """The array's axes that are directions in space, x first."""
         return self.axes[: len(AXIS_NAMES)]
 
-    def is_in_voxels(self, sampling: list[float]) -> bool:
-        """Whether the caller's `sampling` replaces the angles between the axes too, and not only the spacing."""
-        return self.ones_mean_voxels and set(sampling) == {1}
-
     def spread(self, values: list[Any], rank: int, fill: Any) -> list[Any]:
         """Puts one of a grid's lists into array order, with `fill` for the axes that the grid lacks."""
         by_axis = dict(zip(self.axes, values, strict=False))
         return [by_axis.get(axis, fill) for axis in range(rank)]
+
+
+def is_in_voxels(sampling: list[float]) -> bool:
+    """Whether the caller's `sampling` replaces the angles between the axes too, and not only the spacing."""
+    return set(sampling) == {1}

@@ -11,7 +11,7 @@ import numpy as np
 from . import _arguments, _engine
 from ._arrays import Adapter
 from ._call import Call, PerItem, open_adapter
-from ._geometry import VoxelGrid
+from ._geometry import VoxelGrid, is_in_voxels
 from ._options import checked
 
 
@@ -133,7 +133,7 @@ class LabelImages:
         own.millimetres_per_unit = self._unit
         own.index_axes = [self._engine_axes[axis] for axis in sorted(call.spatial)]
         own.ignore_geometry = _arguments.flag(ignore_geometry, "ignore_geometry")
-        own.ignores_shear = known is not None and known.is_in_voxels(call.engine_options.spacing)
+        own.ignores_shear = is_in_voxels(call.engine_options.spacing)
         grids = _grids(call, self.other, known.unit if known else 1, with_place=self._with_place)
         found: list[Any] = []
         call.run(job, self.other.image, grids, own, *further, found)
