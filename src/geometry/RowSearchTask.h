@@ -57,7 +57,7 @@ struct RowSearchTask : SearchState
   static constexpr int MostLevels = 49;
 
   /** Costs that differ by less than this share are a tie, since rounding may have parted them. */
-  static constexpr double TieWidth = 2e-15;
+  static constexpr double TieWidth = 4e-15;
 
   /** The tree's rows. */
   const std::uint32_t * bits;
@@ -119,11 +119,21 @@ struct RowSearchTask : SearchState
     return { space.Length(axis, query.at[axis] - last + least), space.Length(axis, query.at[axis] - first + most) };
   }
 
+  /** Returns by how much the least square of some lengths along an axis falls if they are half a step shorter. */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE double
+  Saving(int axis, Interval lengths) const
+  {
+    const double step = lengths.low > 0 ? space.step[axis][1] : space.step[axis][0];
+    return measuresToFaces ? Max(0.0, step * (lengths.Gap() - step / 4)) : 0;
+  }
+
   /** What a node's extent in y and z adds to the cost of each of its sites. */
   struct NodeView
   {
     std::int64_t word;
     double across;
+    /** What measuring to a face across y or z saves. */
+    double saving;
     Interval alongRow;
     /** The cost falls along the row as far as this mark, and rises from the next one on. */
     int turn;
@@ -138,6 +148,7 @@ struct RowSearchTask : SearchState
     const Metric & angles = space.angles;
     NodeView view{ own.RowAt(query.item, y, z) * space.rows.words,
                    angles.Sum(0, alongY.Plus(angles.yz, alongZ).Gap(), alongZ.Gap()),
+                   Max(Saving(1, alongY), Saving(2, alongZ)),
                    {},
                    query.at[0] };
     if (angles.xy != 0 || angles.xz != 0)
@@ -171,8 +182,9 @@ struct RowSearchTask : SearchState
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE double
   BoundAt(const Query & query, const NodeView & view, int x) const
   {
-    const double gap = Lengths(query, 0, x, x).Plus(1, view.alongRow).Gap();
-    return IsInRow(x) ? view.across + gap * gap : NoSite<double>();
+    const Interval lengths = Lengths(query, 0, x, x).Plus(1, view.alongRow);
+    const double gap = lengths.Gap();
+    return IsInRow(x) ? view.across + gap * gap - Max(view.saving, Saving(0, lengths)) : NoSite<double>();
   }
 
   /** Returns at most the cost of any site in the node that starts at the image's row (y, z). */
@@ -182,8 +194,8 @@ struct RowSearchTask : SearchState
     if (y >= space.size[1] || z >= space.size[2])
       return NoSite<double>();
     const NodeView view = View(query, level, y, z);
-    if (!MayWin(query, view.across))
-      return view.across;
+    if (!MayWin(query, view.across - view.saving))
+      return view.across - view.saving;
     return Min(BoundAt(query, view, NextMark(view, view.turn, -1)),
                BoundAt(query, view, NextMark(view, view.turn + 1, 1)));
   }
@@ -249,7 +261,8 @@ struct RowSearchTask : SearchState
       const int whole = query.at[axis] - position;
       return axis != sites.axis ? whole : whole >= 0 ? whole + place.behind : whole + 1 - place.ahead;
     };
-    const double cost = space.Cost(offset(0, x), offset(1, y), offset(2, z));
+    const double cost =
+      measuresToFaces ? BoundAt(query, View(query, 0, y, z), x) : space.Cost(offset(0, x), offset(1, y), offset(2, z));
     if (!MayWin(query, cost) || (ownLabels.pixels.data != nullptr && !TouchesLabel(mark, query.voxel)))
       return;
     if (nearest != nullptr)

@@ -89,6 +89,15 @@ Search::ToVoxels(const std::uint32_t * sites, BitSet some)
 }
 
 void
+Search::ToFaces(const std::uint32_t * voxels)
+{
+  SearchState state = m_State;
+  state.sites.bits = voxels;
+  state.measuresToFaces = true;
+  SearchByRows(state, m_Call);
+}
+
+void
 Search::ToSurface(const Outline & outline, bool toOwnLabel)
 {
   Workspace workspace(m_Call.executor);

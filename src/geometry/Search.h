@@ -26,6 +26,8 @@ struct SearchState
   const std::uint32_t * owners = nullptr;
   /** If these have pixels, a voxel measures only to the crossings that touch its own label. */
   LabelImage ownLabels{};
+  /** Whether the sites are voxels that each stand for the middles of their faces. The grid must have no shear. */
+  bool measuresToFaces = false;
 };
 
 struct SearchOptions
@@ -55,6 +57,11 @@ public:
   /** Measures some of the wanted voxels to these voxels. */
   void
   ToVoxels(const std::uint32_t * sites, BitSet some);
+
+  /** Measures to the middles of these voxels' faces. Without shear, the nearest of those is their nearest crossing, and
+   * this is three times as quick as ToSurface(). */
+  void
+  ToFaces(const std::uint32_t * voxels);
 
   /** Measures to the outline's crossings. With `toOwnLabel`, each voxel takes only those of its own label. */
   void

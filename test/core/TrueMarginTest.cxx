@@ -125,29 +125,8 @@ TEST_P(TrueMargins, RandomImagesEqualBruteForce)
     SlantedLabels labels(random, slant, seed % 25 == 24 ? Extents{ 140, 4, 3 } : Extents{});
     MarginOptions options;
     labels.Choose(random, options);
-    options.overwrite = Chance(random, 0.3);
-    options.shell = Chance(random, 0.3);
     options.boundary = slant == Slant::None || Chance(random, 0.5) ? Boundary::Surface : Boundary::Between;
-    const double sign = Chance(random, 0.5) ? 1 : -1;
-    const auto any = [&] { return sign * OneOf<double>(random, { 0, 0.5, 1.3, 2, 3, 5, 12, 40 }); };
-    const auto anyMargins = [&]
-    {
-      Margins margins;
-      for (std::size_t axis = 0; axis < labels.size.size(); ++axis)
-      {
-        margins.low.push_back(seed % 3 == 0 && axis > 0 ? margins.low[0] : any());
-        margins.high.push_back(seed % 3 == 2 ? any() : margins.low.back());
-      }
-      return margins;
-    };
-    options.margins = anyMargins();
-    if (Chance(random, 0.3))
-    {
-      labels.chosen = { 1, 3, 4 };
-      options.labelMargins = { { 1.0, options.margins }, { 3.0, anyMargins() }, { 4.0, options.margins } };
-      options.labels.clear();
-      options.margins = {};
-    }
+    const bool grows = labels.ChooseMargins(random, seed % 3, options);
     engine.context.threads = 1 + seed % 3;
     std::map<std::string, Values> found;
     for (const char * method : { "sparse", "dense" })
@@ -158,7 +137,7 @@ TEST_P(TrueMargins, RandomImagesEqualBruteForce)
     const std::vector<Crossing> crossings = labels.Crossings(labels.values);
     for (std::int64_t voxel = 0; voxel < Count(labels.size); ++voxel)
     {
-      const std::set<double> allowed = BruteForce(labels, crossings, voxel, options, sign > 0);
+      const std::set<double> allowed = BruteForce(labels, crossings, voxel, options, grows);
       for (const auto & [method, values] : found)
         ASSERT_EQ(allowed.count(values[voxel]), 1U) << "voxel " << voxel << ", method " << method;
     }

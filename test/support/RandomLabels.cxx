@@ -56,6 +56,34 @@ RandomLabels::Image(Random & random) const
 }
 
 bool
+RandomLabels::ChooseMargins(Random & random, int kind, MarginOptions & options)
+{
+  options.overwrite = Chance(random, 0.3);
+  options.shell = Chance(random, 0.3);
+  const double sign = Chance(random, 0.5) ? 1 : -1;
+  const auto any = [&] { return sign * OneOf<double>(random, { 0, 0.5, 1.3, 2, 3, 5, 12, 40 }); };
+  const auto anyMargins = [&]
+  {
+    Margins margins;
+    for (std::size_t axis = 0; axis < size.size(); ++axis)
+    {
+      margins.low.push_back(kind == 0 && axis > 0 ? margins.low[0] : any());
+      margins.high.push_back(kind == 2 ? any() : margins.low.back());
+    }
+    return margins;
+  };
+  options.margins = anyMargins();
+  if (Chance(random, 0.3))
+  {
+    chosen = { 1, 3, 4 };
+    options.labelMargins = { { 1.0, options.margins }, { 3.0, anyMargins() }, { 4.0, options.margins } };
+    options.labels.clear();
+    options.margins = {};
+  }
+  return sign > 0;
+}
+
+bool
 RandomLabels::IsChosen(std::int64_t voxel) const
 {
   return chosen.empty() ? values[voxel] != background : std::count(chosen.begin(), chosen.end(), values[voxel]) > 0;

@@ -1,6 +1,7 @@
 #ifndef gpudistance_test_RandomLabels_h
 #define gpudistance_test_RandomLabels_h
 
+#include "gpudistance/Margin.h"
 #include "support/RandomCase.h"
 
 namespace gpudistance::test
@@ -30,6 +31,11 @@ struct RandomLabels
         isBatch[axis] = true;
       }
   }
+
+  /** Picks margins of one sign, perhaps by label, and returns whether they grow. A `kind` of 0 gives balls, 1 gives
+   * ellipsoids, and 2 gives each side its own margin. Call Choose() first. */
+  bool
+  ChooseMargins(Random & random, int kind, MarginOptions & options);
 
   [[nodiscard]] bool
   IsChosen(std::int64_t voxel) const;

@@ -2,7 +2,6 @@
 #ifndef gpudistance_test_SlantedLabels_h
 #define gpudistance_test_SlantedLabels_h
 
-#include "gpudistance/Margin.h"
 #include "support/RandomLabels.h"
 
 #include <array>

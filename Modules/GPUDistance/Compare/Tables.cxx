@@ -1,6 +1,7 @@
 #include "Compare/Figures.h"
 #include "Compare/Output.h"
 #include "Compare/Summary.h"
+#include "Support/Table.h"
 
 #include <algorithm>
 
@@ -8,14 +9,6 @@ namespace gpudistance::app
 {
 namespace
 {
-using Cells = std::vector<std::string>;
-
-std::string
-Rounded(double value)
-{
-  return std::isfinite(value) ? Message("{:.6f}", value) : RealText(value);
-}
-
 /** Completes a header with the names of the metrics and the unit. */
 Cells
 HeaderOf(Cells cells, const Scoring & scoring)
@@ -42,36 +35,6 @@ LabelText(const Row & row)
 {
   const bool differs = row.predictionLabel && row.predictionLabel != row.label;
   return (row.label ? std::to_string(*row.label) : "") + (differs ? Message("={}", *row.predictionLabel) : "");
-}
-
-/** Counts the characters of UTF-8 text. */
-std::size_t
-WidthOf(const std::string & text)
-{
-  const auto startsOne = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; };
-  return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), startsOne));
-}
-
-/** Aligns the columns of names to the left, and the others to the right. The first line is the header. */
-std::string
-Aligned(const std::vector<Cells> & lines)
-{
-  const Cells & header = lines.front();
-  std::vector<std::size_t> widths(header.size());
-  for (const Cells & cells : lines)
-    for (std::size_t column = 0; column < cells.size(); ++column)
-      widths[column] = std::max(widths[column], WidthOf(cells[column]));
-
-  std::string text;
-  for (const Cells & cells : lines)
-    for (std::size_t column = 0; column < cells.size(); ++column)
-    {
-      const std::string room(widths[column] - WidthOf(cells[column]), ' ');
-      const bool isText = header[column] == "case" || header[column] == "name" || header[column] == "worst_case";
-      text += isText ? cells[column] + room : room + cells[column];
-      text += column + 1 < cells.size() ? "  " : "\n";
-    }
-  return text;
 }
 
 /** One line for each choice that the columns do not show, unless it is the default. */

@@ -97,8 +97,10 @@ SearchNearest(const MarginGroup & group,
   // The limit is wide, so that a voxel finds its site even if another method has rounded it into the margin.
   constexpr double limit = 1.01 * HighestMarginCost;
   Search search(SpaceOf(group), order, { limit, true }, { wanted }, false, call);
-  if (group.isFromSurface)
+  if (group.isFromSurface && group.spec.domain.IsSheared())
     search.ToSurface(OutlineOf(group, labels, chosen));
+  else if (group.isFromSurface)
+    search.ToFaces(chosen);
   else
     search.ToVoxels(chosen, { wanted });
   return search;
