@@ -20,6 +20,7 @@ SearchByRows(const SearchState & state, const Call & call)
     level.size[axis] = CeilDivide(level.size[axis], 2);
     ++level.shift[axis];
   }
+  task.hasConvexCells = space.IsSymmetric() && !state.measuresToFaces && state.ownLabels.pixels.data == nullptr;
 
   Workspace workspace(call.executor);
   SiteBits tree{};

@@ -3,6 +3,9 @@
 // steps/SiteBits.h). Two bit scans then give the nearest site along x in all of a node's rows, which with the node's
 // extent in y and z bounds its cost from below. The search takes the nearer child first, and skips a node that cannot
 // win. It needs no stack: one bit for each level says whether the other child is still to come.
+//
+// The voxels that are nearest to one site form a convex cell. So the CPU searches for a word's first and last voxel,
+// and halves the stretch between two voxels only as long as their sites differ.
 #ifndef gpudistance_geometry_RowSearchTask_h
 #define gpudistance_geometry_RowSearchTask_h
 
@@ -64,6 +67,16 @@ struct RowSearchTask : SearchState
   const Links * links;
   int top;
   RowLevel levels[MostLevels];
+  /** The cells are convex unless the costs depend on the direction or on the voxel. */
+  bool hasConvexCells = false;
+
+  /** Where a site is marked. Without a site, x is -1. */
+  struct Mark
+  {
+    int x = -1;
+    int y = 0;
+    int z = 0;
+  };
 
   struct Query
   {
@@ -73,35 +86,75 @@ struct RowSearchTask : SearchState
     double best;
     /** The best site's voxel, or -1. */
     std::int64_t nearest;
-    /** The mark of the last site that was the best in this task, or -1 on x. */
-    int mark[3];
+    /** The best site, if this task has found it. */
+    Mark mark;
   };
 
   GPUDISTANCE_SHARED_INLINE void
-  operator()(std::int64_t item, Lane lane) const
+  operator()(std::int64_t item, [[maybe_unused]] Lane lane) const
   {
-    const std::uint32_t own = wanted[item];
+    std::uint32_t own = wanted[item];
     if (own == 0)
       return;
     const WordOfRow word(space.rows, item);
-    Query query{};
-    query.item = space.Locate(word.row, query.at);
-    query.mark[0] = -1;
-    for (int k = lane.first; k < word.count; k += lane.step)
-      if ((own >> k & 1) != 0)
-      {
-        query.at[0] = word.x + k;
-        query.voxel = word.voxel + k;
-        query.best = squares[query.voxel];
-        query.nearest = nearest != nullptr ? nearest[query.voxel] : -1;
-        // The previous voxel's site is a good first guess.
-        if (query.mark[0] >= 0)
-          Try(query, query.mark[0], query.mark[1], query.mark[2]);
-        Walk(query);
-        squares[query.voxel] = query.best;
-        if (nearest != nullptr)
-          nearest[query.voxel] = query.nearest;
-      }
+    own &= space.rows.Valid(word.x / WordBits);
+    Query start{};
+    start.item = space.Locate(word.row, start.at);
+    start.at[0] = word.x;
+    start.voxel = word.voxel;
+#ifdef __CUDA_ARCH__
+    if ((own >> lane.first & 1) != 0)
+      Solve(start, lane.first, {}, {}, true);
+#else
+    if (own == 0)
+      return;
+    const int first = TrailingZeros(own), last = WordBits - 1 - LeadingZeros(own);
+    const Mark before = Solve(start, first, {}, {}, true);
+    if (last > first)
+      SolveBetween(start, own, { first + 1, last }, before, Solve(start, last, before, {}, true));
+#endif
+  }
+
+#ifndef __CUDA_ARCH__
+  /** Solves a word's `own` voxels in a span, given the sites of the solved voxels on both sides. */
+  void
+  SolveBetween(const Query & start, std::uint32_t own, Span span, Mark before, Mark after) const
+  {
+    own &= (1U << span.end) - (1U << Min(span.first, span.end));
+    if (own == 0)
+      return;
+    if (hasConvexCells && before.x >= 0 && before.x == after.x && before.y == after.y && before.z == after.z)
+    {
+      for (; own != 0; own &= own - 1)
+        Solve(start, TrailingZeros(own), before, {}, false);
+      return;
+    }
+    const std::uint32_t upper = own & ~0U << (span.first + span.end) / 2;
+    const int middle = upper != 0 ? TrailingZeros(upper) : WordBits - 1 - LeadingZeros(own);
+    const Mark found = Solve(start, middle, before, after, true);
+    SolveBetween(start, own, { span.first, middle }, before, found);
+    SolveBetween(start, own, { middle + 1, span.end }, found, after);
+  }
+#endif
+
+  /** Solves the word's voxel `k`, and returns its site. It first tries two guesses, and then searches if it `walks`. */
+  GPUDISTANCE_SHARED_INLINE Mark
+  Solve(Query query, int k, Mark guess, Mark otherGuess, bool walks) const
+  {
+    query.at[0] += k;
+    query.voxel += k;
+    query.best = squares[query.voxel];
+    query.nearest = nearest != nullptr ? nearest[query.voxel] : -1;
+    if (guess.x >= 0)
+      Try(query, guess.x, guess.y, guess.z);
+    if (otherGuess.x >= 0)
+      Try(query, otherGuess.x, otherGuess.y, otherGuess.z);
+    if (walks)
+      Walk(query);
+    squares[query.voxel] = query.best;
+    if (nearest != nullptr)
+      nearest[query.voxel] = query.nearest;
+    return query.mark;
   }
 
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE bool
@@ -272,9 +325,7 @@ struct RowSearchTask : SearchState
         query.nearest = voxel;
     }
     query.best = Min(query.best, cost);
-    query.mark[0] = x;
-    query.mark[1] = y;
-    query.mark[2] = z;
+    query.mark = { x, y, z };
   }
 
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE bool

@@ -123,55 +123,66 @@ struct SeedColumnsTask
   }
 
   GPUDISTANCE_SHARED_INLINE void
-  operator()(std::int64_t item, Lane lane) const
+  operator()(std::int64_t item, [[maybe_unused]] Lane lane) const
   {
     const std::int64_t line = item / BundlesInRow();
     const int w = static_cast<int>(item - line * BundlesInRow()) * wordsInBundle;
     const std::int64_t row = Columns{ rows.size[sites.axis], sites.stride / rows.length, 0 }.Start(line);
-    if (const int x = w * WordBits + lane.first; x < rows.length)
-    {
-      Sweep<true>(row, x);
-      Sweep<false>(row, x);
-    }
+#ifdef __CUDA_ARCH__
+    SeedInBands(row, w, lane.first);
+#else
+    Sweep<true>(row, w * WordBits);
+    Sweep<false>(row, w * WordBits);
+#endif
   }
 
 #ifdef __CUDA_ARCH__
-  /** A batch of rows is read before any is written, which hides the latency of memory. */
-  template <bool VUpwards>
+  /** A lane owns one column, and takes it in bands of 32 voxels, whose marks the warp loads together. On the way down
+   * it only notes, in each band's first cell, the next mark beyond that band. On the way up it writes the distances. */
   GPUDISTANCE_SHARED_INLINE void
-  Sweep(std::int64_t row, int x) const
+  SeedInBands(std::int64_t row, int w, int lane) const
   {
-    constexpr int batch = 16;
     const int length = rows.size[sites.axis];
-    const std::int64_t wordStride = sites.stride / rows.length * rows.words, start = row * rows.length + x;
-    const std::uint32_t * const marks = sites.bits + row * rows.words + x / WordBits;
-    int last = 0;
-    T fraction = NoSite<T>();
-    for (int done = 0; done < length; done += batch)
+    const std::int64_t wordStride = sites.stride / rows.length * rows.words;
+    const auto marksOf = [&](int band)
     {
-      std::uint32_t marked = 0;
-      T earlier[batch];
-#  pragma unroll
-      for (int k = 0; k < batch; ++k)
+      const std::uint32_t word =
+        band + lane < length ? sites.bits[row * rows.words + w + (band + lane) * wordStride] : 0;
+      std::uint32_t marks = 0;
+      for (std::uint32_t left = __ballot_sync(~0U, word != 0); left != 0; left &= left - 1)
+        marks |= (__shfl_sync(~0U, word, TrailingZeros(left)) >> lane & 1) << TrailingZeros(left);
+      return marks;
+    };
+    const bool isInside = w * WordBits + lane < rows.length;
+    const std::int64_t start = row * rows.length + w * WordBits + lane;
+    int next = -1;
+    for (int band = (length - 1) / WordBits * WordBits; band >= 0; band -= WordBits)
+    {
+      if (isInside)
+        cells[start + band * sites.stride] = static_cast<T>(next);
+      if (const std::uint32_t marks = marksOf(band); marks != 0)
+        next = band + TrailingZeros(marks);
+    }
+    int last = 0;
+    T behind = NoSite<T>(), ahead = next < 0 ? NoSite<T>() : FractionBefore<false>(start + (next - 1) * sites.stride);
+    for (int band = 0; band < length; band += WordBits)
+    {
+      std::int64_t voxel = start + band * sites.stride;
+      const int beyond = isInside ? static_cast<int>(cells[voxel]) : -1;
+      std::uint32_t marks = marksOf(band);
+      for (int j = band; j < Min(length, band + WordBits) && isInside; ++j, voxel += sites.stride)
       {
-        const int n = Min(done + k, length - 1), j = VUpwards ? n : length - 1 - n;
-        marked |= (marks[(VUpwards ? j : Min(j + 1, length - 1)) * wordStride] >> x % WordBits & 1) << k;
-        earlier[k] = VUpwards ? NoSite<T>() : cells[start + j * sites.stride];
-      }
-#  pragma unroll
-      for (int k = 0; k < batch; ++k)
-        if (const int n = done + k; n < length)
+        if (j == next)
         {
-          const std::int64_t voxel = start + (VUpwards ? n : length - 1 - n) * sites.stride;
-          if (n > 0 && (marked >> k & 1) != 0)
-          {
-            last = n;
-            fraction = FractionBefore<VUpwards>(voxel);
-          }
-          const T gap = static_cast<T>(n - last) + fraction;
-          if (VUpwards || gap * gap < earlier[k])
-            cells[voxel] = gap * gap;
+          last = j;
+          behind = FractionBefore<true>(voxel);
+          marks &= marks - 1;
+          next = marks != 0 ? band + TrailingZeros(marks) : beyond;
+          ahead = next < 0 ? NoSite<T>() : FractionBefore<false>(start + (next - 1) * sites.stride);
         }
+        const T gap = Min(static_cast<T>(j - last) + behind, static_cast<T>(next - 1 - j) + ahead);
+        cells[voxel] = gap * gap;
+      }
     }
   }
 #else

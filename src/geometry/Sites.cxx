@@ -22,6 +22,9 @@ PackAboveLevel(Executor & executor, const GreyImage & image, const Rows & rows, 
   const auto round = [&](auto zero) { return Widen<double>(Narrow<decltype(zero)>(image.level, false)); };
   if (const double rounded = VisitPixelType(image.type, round); !IsInteger(image.type) && std::isfinite(rounded))
     task.image.level = Max(image.level, rounded);
+  // Every true byte is 1.
+  if (image.isBool && image.level >= 1)
+    task.image.level = UINT8_MAX;
   ForEachStretch(executor, task);
 }
 } // namespace gpudistance

@@ -15,6 +15,7 @@ struct GreyImage
   const void * pixels = nullptr;
   PixelType type = PixelType::UInt8;
   double level = 0;
+  bool isBool = false;
 };
 
 /** How far a site lies behind its marked voxel, and ahead of the voxel before. Each is computed on its own, since one
@@ -43,7 +44,8 @@ struct Sites
     const auto above = [&](std::int64_t at)
     {
       const auto read = [&](auto zero) { return Widen<double>(static_cast<const decltype(zero) *>(grey.pixels)[at]); };
-      return VisitPixelType(grey.type, read) / 2 - grey.level / 2;
+      const double value = VisitPixelType(grey.type, read);
+      return (grey.isBool ? Min(value, 1.0) : value) / 2 - grey.level / 2;
     };
     const double own = above(voxel), before = above(voxel - stride), rise = own - before;
     if (!(std::abs(rise) <= std::numeric_limits<double>::max()) || rise == 0)

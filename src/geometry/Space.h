@@ -46,6 +46,12 @@ struct Space
     return std::int64_t{ axis > 0 ? size[0] : 1 } * (axis > 1 ? size[1] : 1);
   }
 
+  [[nodiscard]] bool
+  IsSymmetric() const
+  {
+    return step[0][0] == step[0][1] && step[1][0] == step[1][1] && step[2][0] == step[2][1];
+  }
+
   /** Writes the y and z of a row to `position[1]` and `position[2]`, and returns its item of the batch. */
   GPUDISTANCE_SHARED_INLINE std::int64_t
   Locate(std::int64_t row, int (&position)[3]) const

@@ -42,12 +42,11 @@ bool
 TrySearchBySlices(const SearchState & state, const SearchOptions & options, const Call & call)
 {
   const Space & space = state.space;
-  const auto isSymmetric = [](const double(&steps)[2]) { return steps[0] == steps[1] && steps[0] < ForbiddenStep; };
   const bool hasPlainSites =
     state.sites.axis < 0 || (state.nearest == nullptr && state.ownLabels.pixels.data == nullptr &&
                              (state.sites.axis == 0 || state.sites.grey.pixels == nullptr));
-  if (space.angles.xy != 0 || space.angles.xz != 0 || space.angles.yz == 0 || !hasPlainSites ||
-      !std::all_of(std::begin(space.step), std::end(space.step), isSymmetric))
+  if (space.angles.xy != 0 || space.angles.xz != 0 || space.angles.yz == 0 || !hasPlainSites || !space.IsSymmetric() ||
+      !space.rows.measured[0])
     return false;
 
   const double x = space.step[0][0] / space.step[1][0], z = space.step[2][0] / space.step[1][0];

@@ -143,6 +143,20 @@ TEST_P(TrueDistances, ALevelIsComparedInTheImagesOwnType)
   EXPECT_EQ(engine.Map({ PixelType::Float32, { 3 }, { 0, 0.1, 0.2 } }, options), (Values{ 2, 1, -1 }));
 }
 
+TEST_P(TrueDistances, ABoolIsOneAtEveryLevel)
+{
+  for (const auto & [level, expected] : { std::pair(0.25, Values{ 0.25, -0.75, -1.75 }), { 1, Values(3, Infinity) } })
+  {
+    TestImage input = Line({ 0, 255, 1 }), output(PixelType::Float32, { 3 });
+    {
+      Placed placed(input, engine.route.input);
+      placed.view.isBool = true;
+      SignedDistance(placed.view, Placed(output, engine.route.output).view, ToSurface(level), engine.context);
+    }
+    EXPECT_EQ(output.All(), expected);
+  }
+}
+
 TEST_P(TrueDistances, BadLevelsAndGridsAreRefused)
 {
   const auto refuses = [&](const TestImage & image, const SignedDistanceOptions & options, const char * words)

@@ -57,14 +57,12 @@ RunMap(TransformSpec spec, const Foreground & foreground, Layout output, const C
 }
 
 Foreground
-CheckLevel(double level, const MapOptions & options, const Layout & image)
+CheckLevel(double level, const MapOptions & options)
 {
   if (!std::isfinite(level))
     throw InvalidArgument(Message("the level is ", level, "; give a finite one"));
   if (!options.labels.empty())
     throw InvalidArgument("both a level and labels say what the foreground is; give only one of them");
-  if (image.isBool)
-    throw InvalidArgument("a bool image has no grey values; give no level with it");
   return { {}, level };
 }
 } // namespace
@@ -97,8 +95,8 @@ SignedDistance(const ConstView & input,
                const Context & context)
 {
   TransformSpec spec = CheckMapInput(input, options);
-  const Foreground foreground = options.level ? CheckLevel(*options.level, options, spec.image)
-                                              : Foreground{ Select(Target::Foreground, options, spec.image) };
+  const Foreground foreground =
+    options.level ? CheckLevel(*options.level, options) : Foreground{ Select(Target::Foreground, options, spec.image) };
   const Layout distances = CheckDistanceOutput(output, spec);
   if (!IsSigned(output.type))
     throw InvalidArgument(Message("a ", PixelTypeName(output.type), " output cannot hold a signed distance"));

@@ -46,7 +46,7 @@ Foreground::Pack(const Layout & image,
       executor, image.memory == Memory::Host ? image : workspace.Input(image, false), selection, rows, bits);
     return {};
   }
-  const GreyImage grey{ workspace.Input(image, true).data, image.type, *level };
+  const GreyImage grey{ workspace.Input(image, true).data, image.type, *level, image.isBool };
   PackAboveLevel(executor, grey, rows, bits);
   return grey;
 }

@@ -212,15 +212,15 @@ PlanGroups(const ConstView & input, const MarginOptions & options, const OptionN
   return groups;
 }
 
-void
+std::vector<std::string>
 WarnOfMargins(const std::vector<MarginGroup> & groups,
               const ConstView & input,
               const MarginOptions & options,
-              Report & report,
               const char * tooSmall)
 {
+  std::vector<std::string> warnings;
   if (const std::string & oblique = groups.front().margins.warning; !oblique.empty())
-    report.warnings.push_back(oblique);
+    warnings.push_back(oblique);
 
   std::vector<std::string> stuck;
   const Domain grid = GridOf(input, options);
@@ -236,7 +236,8 @@ WarnOfMargins(const std::vector<MarginGroup> & groups,
           Message(std::setprecision(6), margin, " along ", NameOf(axis, options), " (spacing ", spacing, ')'));
   }
   if (!stuck.empty())
-    report.warnings.push_back(Message(tooSmall, ": ", Join(stuck, ", ")));
+    warnings.push_back(Message(tooSmall, ": ", Join(stuck, ", ")));
+  return warnings;
 }
 
 void

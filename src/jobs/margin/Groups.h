@@ -71,13 +71,12 @@ GridOf(const ConstView & input, const MarginOptions & options);
 std::vector<MarginGroup>
 PlanGroups(const ConstView & input, const MarginOptions & options, const OptionNames & names);
 
-/** Adds the warnings that do not depend on the pixels: for oblique sides, and for margins that move nothing, of which
- * `tooSmall` is the wording. */
-void
+/** Returns the warnings that do not depend on the pixels: for oblique sides, and for margins that move nothing, of
+ * which `tooSmall` is the wording. Throws if the grid's angles cannot be measured. */
+std::vector<std::string>
 WarnOfMargins(const std::vector<MarginGroup> & groups,
               const ConstView & input,
               const MarginOptions & options,
-              Report & report,
               const char * tooSmall);
 
 /** Adds a warning unless the image needs no padding to hold its margins. */

@@ -251,6 +251,12 @@ Margin(const ConstView & input, const View & output, const MarginOptions & optio
   const MarginGroup & first = groups.front();
   const Layout & image = first.spec.image;
 
+  std::vector<std::string> warnings =
+    WarnOfMargins(given,
+                  input,
+                  options,
+                  options.boundary == Boundary::Surface ? "a margin under half the spacing moves nothing"
+                                                        : "a margin under the spacing moves nothing");
   Padding needed{ Extents(image.rank), Extents(image.rank) };
   const auto steps = [&](const Call & call)
   {
@@ -270,12 +276,7 @@ Margin(const ConstView & input, const View & output, const MarginOptions & optio
     groups.size() == 1 && !first.TracksNearest() && !first.spec.domain.IsSheared() && RunsOnBits(first, Shape(first));
   Report report =
     Run({ &image, &result }, context, steps, { CeilDivide(image.count, isQuick ? BitsSpeedup : 1), longest });
-  WarnOfMargins(given,
-                input,
-                options,
-                report,
-                options.boundary == Boundary::Surface ? "a margin under half the spacing moves nothing"
-                                                      : "a margin under the spacing moves nothing");
+  report.warnings = std::move(warnings);
   const AxisOrder back = order.Inverse();
   WarnIfCutOff({ back.Apply(needed.low), back.Apply(needed.high) }, options, context.names, report);
   return report;

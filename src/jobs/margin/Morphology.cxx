@@ -219,6 +219,7 @@ Smooth(const ConstView & input,
   const MarginGroup ball = Reordered(given.front(), order);
   const Layout & image = ball.spec.image;
   const bool checksLabels = !options.labels.empty() && !options.allowsAbsentLabels && !context.dryRun;
+  std::vector<std::string> warnings = WarnOfMargins(given, input, margin, "a radius under the spacing changes nothing");
 
   const auto steps = [&](const Call & call)
   {
@@ -237,7 +238,7 @@ Smooth(const ConstView & input,
     workspace.Deliver(written, result);
   };
   Report report = Run({ &image, &result }, context, steps, { CeilDivide(image.count, 2), LongestColumn(ball.spec) });
-  WarnOfMargins(given, input, margin, report, "a radius under the spacing changes nothing");
+  report.warnings = std::move(warnings);
   return report;
 }
 } // namespace

@@ -5,3 +5,4 @@ GPUDISTANCE_COMPILE_TASK(PaintBallsTask<float>);
 GPUDISTANCE_COMPILE_TASK(PaintBallsTask<double>);
 GPUDISTANCE_COMPILE_TASK(PaintLargeBallsTask<float>);
 GPUDISTANCE_COMPILE_TASK(PaintLargeBallsTask<double>);
+GPUDISTANCE_COMPILE_TASK(ClearOutsideTask);

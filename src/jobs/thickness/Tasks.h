@@ -16,24 +16,22 @@ namespace gpudistance
 /** A ball holds what is nearer than this share of its radius. */
 constexpr double BallShare = 1 - 1e-5;
 
-/** Its bound is the square of the distance under which it holds a voxel. */
-struct Ball
-{
-  int centre[3];
-  double bound;
-};
-
-/** What a ball must write: the voxels in a box that none of its covers holds. All lie relative to its centre. */
+/** What a ball must write: the voxels in a box that no greater ball nearby holds. All lie relative to its centre. A
+ * ball's bound is the square of the distance under which it holds a voxel, and a voxel's room is by how much its own
+ * square is under the bound. */
 struct Crescent
 {
-  static constexpr int MostCovers = 6;
-
   std::int64_t voxel;
   double square;
+  /** The neighbour on each side of each axis holds a voxel whose room is more than this, less twice the voxel's steps
+   * towards that neighbour times the squared spacing. It is infinite unless the neighbour is the greater ball. */
+  double mostRoom[3][2];
+  /** Only a ball without such a neighbour has a cover: a greater ball further off. Its bound is 0 if there is none. */
+  double coverBound;
+  int cover[3];
   int low[3];
   int high[3];
-  int count;
-  Ball covers[MostCovers];
+  bool isPeak;
 };
 
 /** The whole balls that are too large for one warp, or for one thread of the CPU. */
@@ -59,7 +57,7 @@ struct BallPainter
   double weight[3];
   double inverse[3];
   const std::uint32_t * object;
-  /** The squared radii, which are defined in the object. */
+  /** The squared radii, which are 0 outside the object. */
   const double * squares;
   /** These start as 0. */
   T * diameters;
@@ -79,29 +77,14 @@ struct BallPainter
     return static_cast<int>(Min<double>(std::sqrt(room * inverse[axis]), 2 * MaximumSide));
   }
 
-  /** Adds the ball at an offset to the covers, if that ball lies in the object and is the greater one. */
-  GPUDISTANCE_SHARED_INLINE bool
-  TryCover(Crescent & crescent, std::int64_t row, int x, int dx, int dy, int dz) const
-  {
-    const std::int64_t shift = dx + dy * space.Stride(1) + dz * space.Stride(2);
-    const std::int64_t word = (row + dy + std::int64_t{ dz } * space.size[1]) * space.rows.words + ((x + dx) >> 5);
-    if ((object[word] >> ((x + dx) & (WordBits - 1)) & 1) == 0)
-      return false;
-    const double square = squares[crescent.voxel + shift];
-    if (square < crescent.square || (square == crescent.square && shift <= 0))
-      return false;
-    crescent.covers[crescent.count++] = { { dx, dy, dz }, Bound(square) };
-    return true;
-  }
-
   /** Finds the crescent of the ball at `at` in a row. Returns false if it has no voxels. */
   GPUDISTANCE_SHARED_INLINE bool
   Cut(std::int64_t row, const int (&at)[3], Crescent & crescent) const
   {
     crescent.voxel = row * space.size[0] + at[0];
-    crescent.square = squares[crescent.voxel];
-    crescent.count = 0;
-    const double bound = Bound(crescent.square);
+    const double square = crescent.square = squares[crescent.voxel], bound = Bound(square);
+    crescent.coverBound = 0;
+    crescent.isPeak = true;
     double nearest = 0;
     for (int axis = 0; axis < 3; ++axis)
     {
@@ -109,15 +92,17 @@ struct BallPainter
       const bool isFinite = bound < NoSite<double>();
       int ends[2] = { isFinite ? at[axis] : 0, isFinite ? space.size[axis] - 1 - at[axis] : 0 };
       for (int side = 0; side < 2; ++side)
-        if (const int step = 2 * side - 1;
-            ends[side] > 0 &&
-            TryCover(crescent, row, at[0], axis == 0 ? step : 0, axis == 1 ? step : 0, axis == 2 ? step : 0))
-        {
-          // A voxel that is further this way than the plane has more room in the neighbour than in this ball.
-          const double plane = 0.5 + 0.5 * (bound - crescent.covers[crescent.count - 1].bound) * inverse[axis];
-          constexpr int farthest = 4 * MaximumSide;
-          ends[side] = Min(ends[side], static_cast<int>(Max<double>(plane, -farthest) + (farthest + 1e-6)) - farthest);
-        }
+      {
+        const double other = ends[side] > 0 ? squares[crescent.voxel + (2 * side - 1) * space.Stride(axis)] : 0;
+        const bool isGreater = side == 0 ? other > square : other >= square;
+        const double most = crescent.mostRoom[axis][side] =
+          isGreater ? bound - Bound(other) + weight[axis] : NoSite<double>();
+        crescent.isPeak &= !isGreater;
+        // Beyond this plane, the neighbour holds every voxel that has any room.
+        constexpr int farthest = 4 * MaximumSide;
+        const double plane = Min<double>(Max<double>(0.5 * most * inverse[axis], -farthest), ends[side]);
+        ends[side] = static_cast<int>(plane + (farthest + 1e-6)) - farthest;
+      }
       crescent.low[axis] = -ends[0];
       crescent.high[axis] = ends[1];
       const double gap = Max(0, -Min(ends[0], ends[1]));
@@ -137,7 +122,7 @@ struct BallPainter
   /** On the skeleton of a slanted plate, many balls are greater than their six neighbours. Looks for a cover in ever
    * larger boxes, for as long as that is quicker than writing the whole ball. */
   GPUDISTANCE_SHARED_INLINE void
-  LookFurther(std::int64_t row, int x, Crescent & crescent) const
+  LookFurther(Crescent & crescent) const
   {
     for (int look = 1; look <= LongestLook; look *= 2)
     {
@@ -149,63 +134,124 @@ struct BallPainter
       }
       for (int dz = low[2]; dz <= high[2]; ++dz)
         for (int dy = low[1]; dy <= high[1]; ++dy)
-          for (int dx = low[0]; dx <= high[0] && crescent.count < Crescent::MostCovers; ++dx)
-            TryCover(crescent, row, x, dx, dy, dz);
-      if (crescent.count > 0 || Max(high[0] - low[0], Max(high[1] - low[1], high[2] - low[2])) < look)
+          for (int dx = low[0]; dx <= high[0]; ++dx)
+          {
+            const std::int64_t shift = dx + dy * space.Stride(1) + dz * space.Stride(2);
+            const double other = squares[crescent.voxel + shift];
+            if ((shift > 0 ? other >= crescent.square : other > crescent.square) && Bound(other) > crescent.coverBound)
+            {
+              crescent.coverBound = Bound(other);
+              crescent.cover[0] = dx;
+              crescent.cover[1] = dy;
+              crescent.cover[2] = dz;
+            }
+          }
+      if (crescent.coverBound > 0 || Max(high[0] - low[0], Max(high[1] - low[1], high[2] - low[2])) < look)
         return;
     }
+  }
+
+  /** Returns the most room that a voxel can have without a neighbour on this axis holding it. */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE double
+  MostRoom(const Crescent & crescent, int axis, int steps) const
+  {
+    const double towards = 2 * weight[axis] * steps;
+    return Min(crescent.mostRoom[axis][0] + towards, crescent.mostRoom[axis][1] - towards);
+  }
+
+  /** One row of a crescent. The room is that of its voxel at dx = 0, and the most room that of its neighbours across
+   * the rows. */
+  struct Row
+  {
+    T * middle;
+    Span run;
+    double room;
+    double mostRoom;
+  };
+
+  /** Returns whether no neighbour holds a row's voxel. */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE bool
+  IsOpen(const Crescent & crescent, const Row & row, int dx) const
+  {
+    return row.room - weight[0] * dx * dx <= Min(row.mostRoom, MostRoom(crescent, 0, dx));
   }
 
   /** Writes a share of the crescent's slices, and in each a share of the rows. */
   GPUDISTANCE_SHARED_INLINE void
   Paint(const Crescent & crescent, Lane slices, Lane rows) const
   {
+    // The CPU cannot predict which rows have open voxels. So it first collects some of them without a branch.
+#ifdef __CUDA_ARCH__
+    constexpr int mostCollected = 1;
+#else
+    constexpr int mostCollected = 64;
+#endif
+    Row open[mostCollected];
+    int count = 0;
     const auto diameter = static_cast<T>(2 * std::sqrt(crescent.square));
+    const auto paintCollected = [&]
+    {
+      for (int k = 0; k < Min(count, mostCollected); ++k)
+        PaintEnds(crescent, open[k], diameter);
+      count = 0;
+    };
     const double gapX = Max(0, Max(crescent.low[0], -crescent.high[0])), leastX = weight[0] * gapX * gapX;
     for (int dz = crescent.low[2] + slices.first; dz <= crescent.high[2]; dz += slices.step)
     {
-      const double inSlice = Bound(crescent.square) - weight[2] * dz * dz;
+      const double inSlice = Bound(crescent.square) - weight[2] * dz * dz, mostInSlice = MostRoom(crescent, 2, dz);
       if (inSlice <= leastX)
         continue;
-      const int reach = StepsIn(inSlice - leastX, 1);
-      for (int dy = Max(crescent.low[1], -reach) + rows.first; dy <= Min(crescent.high[1], reach); dy += rows.step)
-        PaintRow(crescent, dy, dz, inSlice - weight[1] * dy * dy, diameter);
+      const int reach = StepsIn(inSlice - leastX, 1), end = Min(crescent.high[1], reach);
+      for (int dy = Max(crescent.low[1], -reach) + rows.first; dy <= end; dy += rows.step)
+      {
+        const double room = inSlice - weight[1] * dy * dy;
+        const int half = StepsIn(std::abs(room), 0), first = Max(crescent.low[0], -half),
+                  last = Min(crescent.high[0], half);
+        const Row row{ diameters + crescent.voxel + dy * space.Stride(1) + dz * space.Stride(2),
+                       { first, last + 1 },
+                       room,
+                       Min(mostInSlice, MostRoom(crescent, 1, dy)) };
+        if (crescent.isPeak)
+          PaintAroundCover(crescent, dy, dz, row, diameter);
+        else
+        {
+          open[count % mostCollected] = row;
+          count +=
+            int{ IsOpen(crescent, row, first) } | int{ IsOpen(crescent, row, last) } | int{ IsOpen(crescent, row, 0) };
+          if (count == mostCollected)
+            paintCollected();
+        }
+      }
     }
+    paintCollected();
+  }
+
+  /** The neighbours hold the middle of a row, so this paints inwards from each end. */
+  GPUDISTANCE_SHARED_INLINE void
+  PaintEnds(const Crescent & crescent, const Row & row, T diameter) const
+  {
+    for (int dx = row.run.first; dx < Min(row.run.end, 0) && IsOpen(crescent, row, dx); ++dx)
+      AtomicRaiseReal(row.middle[dx], diameter);
+    for (int dx = row.run.end - 1; dx >= Max(row.run.first, 1) && IsOpen(crescent, row, dx); --dx)
+      AtomicRaiseReal(row.middle[dx], diameter);
+    if (row.run.Holds(0) && IsOpen(crescent, row, 0))
+      AtomicRaiseReal(*row.middle, diameter);
   }
 
   GPUDISTANCE_SHARED_INLINE void
-  PaintRow(const Crescent & crescent, int dy, int dz, double room, T diameter) const
+  PaintAroundCover(const Crescent & crescent, int dy, int dz, const Row & row, T diameter) const
   {
-    if (room <= 0)
-      return;
-    const int reach = StepsIn(room, 0);
-    int first = Max(crescent.low[0], -reach), last = Min(crescent.high[0], reach);
-    // The covers shorten the run from its ends. Of those that lie wholly inside it, the widest makes a hole.
-    Span hole{ 0, 0 };
-    for (int k = 0; k < crescent.count && first <= last; ++k)
+    Span held{ 0, 0 };
+    if (crescent.coverBound > 0)
     {
-      const Ball & cover = crescent.covers[k];
-      const double y = dy - cover.centre[1], z = dz - cover.centre[2];
-      const double left = cover.bound - weight[2] * z * z - weight[1] * y * y;
-      const double furthest = Max(last - cover.centre[0], cover.centre[0] - first);
-      if (weight[0] * furthest * furthest < left)
-        return;
-      if (left <= 0)
-        continue;
-      const int steps = StepsIn(left, 0);
-      const Span held{ cover.centre[0] - steps, cover.centre[0] + steps + 1 };
-      if (held.first <= first)
-        first = Max(first, held.end);
-      else if (held.end > last)
-        last = Min(last, held.first - 1);
-      else if (held.end - held.first > hole.end - hole.first)
-        hole = held;
+      const double y = dy - crescent.cover[1], z = dz - crescent.cover[2];
+      if (const double room = crescent.coverBound - weight[2] * z * z - weight[1] * y * y; room > 0)
+        held = { crescent.cover[0] - StepsIn(room, 0), crescent.cover[0] + StepsIn(room, 0) + 1 };
     }
-    T * const row = diameters + crescent.voxel + dy * space.Stride(1) + dz * space.Stride(2);
-    for (int dx = first; dx <= Min(last, hole.first - 1); ++dx)
-      AtomicRaiseReal(row[dx], diameter);
-    for (int dx = Max(first, hole.end); dx <= last; ++dx)
-      AtomicRaiseReal(row[dx], diameter);
+    for (int dx = row.run.first; dx < Min(row.run.end, held.first); ++dx)
+      AtomicRaiseReal(row.middle[dx], diameter);
+    for (int dx = Max(row.run.first, held.end); dx < row.run.end; ++dx)
+      AtomicRaiseReal(row.middle[dx], diameter);
   }
 
   /** Lists a large ball for PaintLargeBallsTask, and returns whether the list had room. */
@@ -213,12 +259,33 @@ struct BallPainter
   TryToList(const Crescent & crescent) const
   {
     constexpr int fewestSlices = 32;
-    if (crescent.count > 0 || crescent.high[2] - crescent.low[2] < fewestSlices)
+    if (crescent.coverBound > 0 || crescent.high[2] - crescent.low[2] < fewestSlices)
       return false;
     const Counter place = AtomicAdd(large->count, 1);
     if (place < LargeBalls::Capacity)
       large->voxels[place] = crescent.voxel;
     return place < LargeBalls::Capacity;
+  }
+};
+
+/** Sets the squares outside the object to 0. An item is a stretch of a row. */
+struct ClearOutsideTask
+{
+  static constexpr int Lanes = WordBits;
+
+  Rows rows;
+  const std::uint32_t * object;
+  double * squares;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane lane) const
+  {
+    const auto clear = [&](std::int64_t voxel, bool isInside)
+    {
+      if (!isInside)
+        squares[voxel] = 0;
+    };
+    VisitStretch(rows, item, lane, { object }, clear);
   }
 };
 
@@ -237,14 +304,15 @@ struct PaintBallsTask : BallPainter<T>
     const WordOfRow word(this->space.rows, item);
     int at[3];
     this->space.Locate(word.row, at);
-    Crescent crescent;
+    Crescent crescent{};
     const auto prepare = [&](int k)
     {
       at[0] = word.x + k;
       if (!this->Cut(word.row, at, crescent))
         return false;
-      if (crescent.count == 0)
-        this->LookFurther(word.row, at[0], crescent);
+      if (!crescent.isPeak)
+        return true;
+      this->LookFurther(crescent);
       return !this->TryToList(crescent);
     };
 #ifdef __CUDA_ARCH__
@@ -292,7 +360,7 @@ struct PaintLargeBallsTask : BallPainter<T>
     const std::int64_t voxel = this->large->voxels[number], row = voxel / this->space.size[0];
     int at[3] = { static_cast<int>(voxel - row * this->space.size[0]) };
     this->space.Locate(row, at);
-    Crescent crescent;
+    Crescent crescent{};
     this->Cut(row, at, crescent);
     this->Paint(crescent, { static_cast<int>(item / LargeBalls::Capacity), LargeBalls::Parts }, lane);
   }

@@ -114,6 +114,8 @@ LocalThickness(const ConstView & input, const View & output, const ThicknessOpti
       }
       transform.DeliverDistances();
     }
+    if (perLabel)
+      ForEachStretch(executor, ClearOutsideTask{ rows, object, static_cast<double *>(squares.data) });
     parts.NextUpTo(1);
     if (type == PixelType::Float32)
       PaintBalls(spec.domain, object, squares, static_cast<float *>(written.data), call);
