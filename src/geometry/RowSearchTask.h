@@ -102,7 +102,10 @@ struct RowSearchTask : SearchState
     start.item = space.Locate(word.row, start.at);
     start.at[0] = word.x;
     start.voxel = word.voxel;
+    if (hasConvexCells && own != 0)
+      own = InReach(start, own);
 #ifdef __CUDA_ARCH__
+    __syncwarp(); // Every lane has read the word's costs before any writes its own.
     if ((own >> lane.first & 1) != 0)
       Solve(start, lane.first, {}, {}, true);
 #else
@@ -136,6 +139,30 @@ struct RowSearchTask : SearchState
     SolveBetween(start, own, { middle + 1, span.end }, found, after);
   }
 #endif
+
+  /** Returns those of a word's voxels that a site may lower. No voxel is nearer to a site than the one in the middle
+   * is, less its distance from that one. So where the costs are limited, one search rules out most words. */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint32_t
+  InReach(Query middle, std::uint32_t own) const
+  {
+    // This many voxels repay the search.
+    constexpr int fewest = 8;
+    double highest = 0;
+    for (std::uint32_t left = own; left != 0; left &= left - 1)
+      highest = Max(highest, squares[middle.voxel + TrailingZeros(left)]);
+    const int first = TrailingZeros(own), last = WordBits - 1 - LeadingZeros(own), half = (first + last) / 2;
+    const double limit = std::sqrt(highest) * (1 + 1e-9), step = space.step[0][0];
+    if (CountBits(own) < fewest || !(limit < NoSite<double>()))
+      return own;
+    middle.at[0] += half;
+    middle.best = (limit + (last - half) * step) * (limit + (last - half) * step) * (1 + 1e-9);
+    middle.nearest = -1;
+    Walk(middle);
+    const double clear = (std::sqrt(middle.best) - limit) / step;
+    for (int k = first; k <= last; ++k)
+      own &= std::abs(k - half) < clear ? ~(1U << k) : ~0U;
+    return own;
+  }
 
   /** Solves the word's voxel `k`, and returns its site. It first tries two guesses, and then searches if it `walks`. */
   GPUDISTANCE_SHARED_INLINE Mark

@@ -57,16 +57,23 @@ CheckSpreads(Executor & executor, const Layout & pixels, const char * name)
                                 "probability map, threshold it first"));
 }
 
+/** Returns the findings of FindFractionTask. */
+std::vector<Counter>
+FindFractions(Executor & executor, const Layout & pixels)
+{
+  Workspace workspace(executor);
+  const FindFractionTask task{ { pixels, workspace.Upload(std::vector<Counter>(FindFractionTask::Findings)) } };
+  executor.ForEach(task, ItemsOf(pixels));
+  return workspace.Download(task.found, FindFractionTask::Findings);
+}
+
 /** Returns whether some pixels are not whole numbers. Throws, with the image's `name`, unless all are labels. */
 bool
 NeedsRounding(Executor & executor, const Layout & pixels, const char * name)
 {
   if (IsInteger(pixels.type))
     return false;
-  Workspace workspace(executor);
-  const FindFractionTask task{ { pixels, workspace.Upload(std::vector<Counter>(FindFractionTask::Findings)) } };
-  executor.ForEach(task, ItemsOf(pixels));
-  const std::vector<Counter> found = workspace.Download(task.found, FindFractionTask::Findings);
+  const std::vector<Counter> found = FindFractions(executor, pixels);
   if (found[FindFractionTask::FarFromLabels] != 0)
   {
     const double value = FromBits(found[FindFractionTask::FarFromLabels]);
@@ -97,6 +104,14 @@ ReadLabels(Executor & executor, Workspace & workspace, const Layout & image, boo
     executor.ForEach(RoundLabelsTask{ { pixels } }, ItemsOf(pixels));
   }
   return { pixels, IsInteger(pixels.type) ? 0 : PixelBits(-0.0, pixels.type, "zero") };
+}
+
+bool
+HoldsGreyValues(Executor & executor, const Layout & image)
+{
+  Workspace workspace(executor);
+  return !IsInteger(image.type) &&
+         FindFractions(executor, workspace.Input(image, true))[FindFractionTask::FarFromLabels] != 0;
 }
 
 Value

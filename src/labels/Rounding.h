@@ -12,6 +12,10 @@ namespace gpudistance
 LabelImage
 ReadLabels(Executor & executor, Workspace & workspace, const Layout & image, bool needsDense = false);
 
+/** Returns whether some value lies too far from a whole number to be a label. For a float image, this waits. */
+bool
+HoldsGreyValues(Executor & executor, const Layout & image);
+
 /** Returns the options with RoundLabel() applied to the background and the labels. */
 MapOptions
 WithRoundedLabels(MapOptions options);

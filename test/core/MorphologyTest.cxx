@@ -83,9 +83,15 @@ TEST_P(Morphology, BadInputIsRefusedAndASmallRadiusGetsAWarning)
     options.allowsAbsentLabels = true;
     EXPECT_EQ(Run(job, Line({ 0, 1, 0 }), options), (Values{ 0, 1, 0 }));
     EXPECT_EQ(warnings,
-              std::vector<std::string>{ "a radius under the spacing changes nothing: 0.5 along x (spacing 1)" });
+              std::vector<std::string>{
+                "a radius under the spacing leaves the ball flat along its axis: 0.5 along x (spacing 1)" });
   }
-  ExpectError<InvalidArgument>([&] { Run(Closing, Line({ 0, 1 }), By({ 1e300 })); }, "the radius spans millions");
+  ExpectError<InvalidArgument>([&] { Run(Closing, Line({ 0, 1 }), By({ 1e300 })); }, "check the units of the radius");
+  ExpectError<InvalidArgument>(
+    [&] {
+      Run(Closing, { PixelType::UInt8, { 4, 4, 4 } }, By({ 3000 }));
+    },
+    "spans 3000 voxels");
 }
 
 /** The voxels of a ball, nearest first, on the axes that are directions in space. */

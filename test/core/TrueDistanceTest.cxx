@@ -157,6 +157,13 @@ TEST_P(TrueDistances, ABoolIsOneAtEveryLevel)
   }
 }
 
+TEST_P(TrueDistances, AGreyImageOnTheHostWithoutALevelGetsAWarning)
+{
+  TestImage grey(PixelType::Float32, { 3 }, { 1e-6, 0.25, 1 }), output = grey;
+  EXPECT_EQ(engine.Run(grey, output, ToSurface()).warnings.size(), engine.route.input == Memory::Host ? 1U : 0U);
+  EXPECT_TRUE(engine.Run(grey, output, ToSurface(0.5)).warnings.empty());
+}
+
 TEST_P(TrueDistances, BadLevelsAndGridsAreRefused)
 {
   const auto refuses = [&](const TestImage & image, const SignedDistanceOptions & options, const char * words)

@@ -122,7 +122,7 @@ TEST_P(TrueMargins, RandomImagesEqualBruteForce)
     SCOPED_TRACE(seed);
     Random random(16'000'000 + seed);
     const auto slant = static_cast<Slant>(seed % 4 % 3);
-    SlantedLabels labels(random, slant, seed % 25 == 24 ? Extents{ 140, 4, 3 } : Extents{});
+    SlantedLabels labels(random, slant, seed % 25 >= 22 ? Extents{ 140, 4, 3 } : Extents{});
     MarginOptions options;
     labels.Choose(random, options);
     options.boundary = slant == Slant::None || Chance(random, 0.5) ? Boundary::Surface : Boundary::Between;

@@ -32,16 +32,22 @@ SortByOutput(Layout & output, TransformSpec & spec)
   return order;
 }
 
-/** Runs a map from the foreground of `spec.image` into `output`. */
+/** Runs a map from the foreground of `spec.image` into `output`. If it `expectsMask`, it warns of grey values. */
 Report
-RunMap(TransformSpec spec, const Foreground & foreground, Layout output, const Context & context)
+RunMap(TransformSpec spec,
+       const Foreground & foreground,
+       Layout output,
+       const Context & context,
+       bool expectsMask = false)
 {
   const AxisOrder order = SortByOutput(output, spec);
   const bool isSheared = spec.domain.IsSheared();
+  bool isGrey = false;
   const auto steps = [&](const Call & call)
   {
     if (spec.image.count == 0)
       return;
+    isGrey = expectsMask && spec.image.memory == Memory::Host && HoldsGreyValues(call.executor, spec.image);
     if (isSheared)
       return RunShearedMap(spec, order, foreground, output, call);
     if (spec.hasRealSites)
@@ -53,7 +59,11 @@ RunMap(TransformSpec spec, const Foreground & foreground, Layout output, const C
     transform.DeliverDistances();
   };
   const TransformSize size{ spec.image.count * (spec.hasRealSites ? SurfaceEffort : 1), LongestColumn(spec) };
-  return Run({ &spec.image, &output }, context, steps, isSheared ? ShearedSize(spec) : size);
+  Report report = Run({ &spec.image, &output }, context, steps, isSheared ? ShearedSize(spec) : size);
+  if (isGrey)
+    report.warnings.emplace_back("the image has values that are not whole numbers, and all but the background count as "
+                                 "inside; for a probability map or a level set, give a level");
+  return report;
 }
 
 Foreground
@@ -104,7 +114,8 @@ SignedDistance(const ConstView & input,
   spec.sign = options.insideIsPositive ? Sign::OthersAreNegative : Sign::SelectedAreNegative;
   // Without an active axis there is no crossing, and no other kind either.
   spec.hasRealSites = options.boundary == Boundary::Surface && !spec.domain.ActiveAxes().empty();
-  return RunMap(std::move(spec), foreground, distances, context);
+  const bool expectsMask = spec.hasRealSites && !options.level && options.labels.empty();
+  return RunMap(std::move(spec), foreground, distances, context, expectsMask);
 }
 
 Report

@@ -43,6 +43,29 @@ AsMargin(const MorphologyOptions & options, const Extents & size)
   return margin;
 }
 
+/** Throws if a closing's padding would dwarf the image, as it does for a radius in the wrong unit. */
+void
+CheckRoomForClosing(const MarginGroup & ball)
+{
+  constexpr double mostVoxels = 0x1p31, largestGrowth = 64;
+  const Extents & size = ball.spec.domain.size;
+  double padded = 1;
+  std::int64_t longestReach = 0, longestSide = 0;
+  for (int axis = 0; axis < static_cast<int>(size.size()); ++axis)
+  {
+    const std::int64_t reach = ball.ReachAlong(axis, true), side = size[axis] + 2 * reach;
+    padded *= static_cast<double>(side);
+    longestReach = Max(longestReach, reach);
+    longestSide = Max(longestSide, reach > 0 ? side + 2 * std::int64_t{ WordBits } : 0);
+  }
+  if (longestSide > MaximumSide || padded > Max(mostVoxels, largestGrowth * static_cast<double>(ball.spec.image.count)))
+    throw InvalidArgument(Message("the radius spans ",
+                                  longestReach,
+                                  " voxels or more, which is too many for a closing of ",
+                                  Join(size, " x "),
+                                  " voxels; check the units of the radius and of the spacing"));
+}
+
 /** Returns a group that moves any set of bits by the ball. */
 MarginGroup
 ForBits(MarginGroup group, bool grows)
@@ -139,13 +162,10 @@ private:
       const std::int64_t reach = m_Ball.ReachAlong(axis, true);
       box.padding[axis] = static_cast<int>(axis == 0 ? CeilDivide(reach, WordBits) * WordBits : reach);
       padded.push_back(side + 2 * std::int64_t{ box.padding[axis] });
-      if (padded.back() > MaximumSide)
-        throw InvalidArgument("the radius spans millions of voxels; give it in the unit of the spacing");
       crop.data = crop.DensePixel(box.first[axis] * crop.stride[axis]);
       crop.dense = crop.dense && side == crop.size[axis];
       crop.count *= crop.size[axis] = side;
     }
-    CheckSize(padded);
     box.rows = RowsAlong(0, crop);
     return box;
   }
@@ -215,11 +235,14 @@ Smooth(const ConstView & input,
   CheckType(output, input.type, "output");
   const Layout givenResult = CheckView(output, input.size, "output");
   const AxisOrder order = SpatialAxesFirst(GridOf(input, margin), givenResult, closes ? "a closing" : "an opening");
+  if (closes)
+    CheckRoomForClosing(given.front());
   const Layout result = order.Apply(givenResult);
   const MarginGroup ball = Reordered(given.front(), order);
   const Layout & image = ball.spec.image;
   const bool checksLabels = !options.labels.empty() && !options.allowsAbsentLabels && !context.dryRun;
-  std::vector<std::string> warnings = WarnOfMargins(given, input, margin, "a radius under the spacing changes nothing");
+  std::vector<std::string> warnings =
+    WarnOfMargins(given, input, margin, "a radius under the spacing leaves the ball flat along its axis");
 
   const auto steps = [&](const Call & call)
   {
