@@ -19,7 +19,8 @@ struct ClearanceOptions
    * the image's other labels, or all the labels of a second image, in ascending order. */
   std::vector<std::int64_t> labels{};
   Value background = 0;
-  /** Whether the signed distances are positive inside the other structure, as for a tumour in an ablation zone. */
+  /** Whether the signed distances are positive inside the other structure, as for a tumour in an ablation zone.
+   * The report then has a warning if the structure or a measured label touches an edge that makes no crossings. */
   bool inside = false;
   /** The signed distance that ClearanceRow::shareUnderMargin refers to. It must be finite, and 0 or more. */
   std::optional<double> margin{};
@@ -108,7 +109,8 @@ Clearance(const ConstView & image,
 
 /** Measures from one label of `image` to the labels of `other`, where the same number is another structure too. The two
  * images may differ in type and in memory. Each is background outside its extent, and the edge that makes no surface is
- * that of the box around both. */
+ * that of the box around both. But if they cover different boxes, and the foreground of each touches every side of its
+ * own image, they count as cropped to their objects, and that edge is a surface too. */
 GPUDISTANCE_EXPORT Report
 Clearance(const ConstView & image,
           const ConstView & other,

@@ -62,6 +62,31 @@ public:
     for (std::size_t axis = 0; axis < m_Low.size(); ++axis)
       if (m_High[axis] > m_Low[axis])
         m_Axes.push_back(static_cast<int>(axis));
+    const bool coverOneBox = std::set(image.positions.begin(), image.positions.end()) ==
+                             std::set(other.positions.begin(), other.positions.end());
+    if (!coverOneBox && TouchesEverySide(image) && TouchesEverySide(other))
+      for (const int axis : m_Axes)
+      {
+        --m_Low[axis];
+        ++m_High[axis];
+      }
+  }
+
+  /** Whether the structure or one of the rows' labels touches an edge that makes no crossings. */
+  [[nodiscard]] bool
+  IsCutOff(const Rows & rows) const
+  {
+    const auto touches = [&](const Voxels & voxels)
+    {
+      for (const Extents & at : voxels)
+        for (const int axis : m_Axes)
+          if (at[axis] == m_Low[axis] || at[axis] == m_High[axis])
+            return true;
+      return false;
+    };
+    const auto isCutOff = [&](const ClearanceRow & row)
+    { return touches(m_Voxels[0].at(m_Options.label)) || touches(m_Voxels[1].at(row.label)); };
+    return std::any_of(rows.begin(), rows.end(), isCutOff);
   }
 
   void
@@ -109,6 +134,24 @@ private:
     Extents neighbour;
     double area;
   };
+
+  static bool
+  TouchesEverySide(const RandomLabels & image)
+  {
+    for (std::size_t axis = 0; axis < image.size.size(); ++axis)
+    {
+      std::set<std::int64_t> all, foreground;
+      for (std::size_t voxel = 0; voxel < image.values.size(); ++voxel)
+      {
+        all.insert(image.positions[voxel][axis]);
+        if (image.values[voxel] != 0)
+          foreground.insert(image.positions[voxel][axis]);
+      }
+      if (foreground.empty() || foreground.count(*all.begin()) == 0 || foreground.count(*all.rbegin()) == 0)
+        return false;
+    }
+    return true;
+  }
 
   static void
   ExpectClose(double found, double expected)
@@ -187,7 +230,8 @@ private:
 
   const ClearanceOptions & m_Options;
   TrueGrid m_Grid;
-  /** The ends of the box around both images, and the axes along which they differ. */
+  /** The ends of the box around both images, with background around cropped ones, and the axes along which they differ.
+   */
   Extents m_Low;
   Extents m_High;
   std::vector<int> m_Axes;
@@ -240,6 +284,9 @@ TEST_P(Clearances, RandomImagesEqualBruteForce)
     const Rows rows = isAlone ? Measure(pixels, options) : MeasureTo(pixels, other.Image(random), options);
     ASSERT_EQ(rows.size(), labels.size());
     const BruteClearance expected(image, other, options);
+    const auto isOfEdge = [](const std::string & text) { return text.find("uncropped") != std::string::npos; };
+    EXPECT_EQ(std::any_of(report.warnings.begin(), report.warnings.end(), isOfEdge),
+              options.inside && expected.IsCutOff(rows));
     for (std::size_t k = 0; k < rows.size(); ++k, ++checked)
     {
       ASSERT_EQ(rows[k].label, labels[k]);
@@ -273,6 +320,47 @@ TEST_P(Clearances, AnAblationMarginIsPositiveInsideTheZone)
   EXPECT_EQ(covered.overlapVoxels, 2);
   const ClearanceRow missed = MeasureTo(tumour, Line({ 1, 1, 1, 1, 0, 0, 0, 0, 0 }), options).at(0);
   EXPECT_EQ((Values{ missed.signedMinimum, missed.signedMinimumIndex.at(0) }), (Values{ -1, 4.5 }));
+}
+
+TEST_P(Clearances, MasksThatAreCroppedToTheirObjectsKeepTheirMargin)
+{
+  // An image that holds the voxels `from` to `to` along each axis, of a cube that lacks its last corner.
+  const auto cube = [](int low, int high, int from, int to)
+  {
+    const int side = to - from + 1;
+    TestImage image(PixelType::UInt8, Extents(3, side), Values(Count(Extents(3, side))));
+    for (int voxel = 0; voxel < side * side * side; ++voxel)
+    {
+      const auto [least, most] = std::minmax({ voxel % side, voxel / side % side, voxel / side / side });
+      image.Set(voxel, from + least >= low && from + most <= high && from + least < high ? 1 : 0);
+    }
+    return image;
+  };
+  const auto placed = [](double first) {
+    return Placement{ Values(3, 20 + first), { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
+  };
+  const auto figures = [](const ClearanceRow & row) {
+    return Values{ row.signedMinimum, row.signedQuantiles.at(1).distance, row.shareUnderMargin };
+  };
+  for (const int zone : { 1, 4, 5 })
+  {
+    ClearanceOptions options;
+    options.inside = true;
+    options.margin = 3;
+    const ClearanceRow whole = MeasureTo(cube(4, 7, 0, 11), cube(zone, 10, 0, 11), options).at(0);
+    options.placement = placed(4);
+    options.otherPlacement = placed(zone);
+    ClearanceRow cropped = MeasureTo(cube(4, 7, 4, 7), cube(zone, 10, zone, 10), options).at(0);
+    EXPECT_TRUE(report.warnings.empty());
+    EXPECT_EQ(figures(cropped), figures(whole));
+    for (double & index : cropped.signedMinimumIndex)
+      index += 4;
+    EXPECT_EQ(cropped.signedMinimumIndex, whole.signedMinimumIndex);
+
+    // With background on one of its sides, the tumour's image does not show that it was cropped.
+    MeasureTo(cube(4, 7, 4, 8), cube(zone, 10, zone, 10), options);
+    EXPECT_NE(report.warnings.at(0).find("the margin there is unknown"), std::string::npos);
+  }
 }
 
 TEST_P(Clearances, ADistanceThatRoundingLeavesShortOfTheMarginIsNotUnderIt)

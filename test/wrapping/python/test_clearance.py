@@ -61,6 +61,7 @@ def test_touching_labels_have_none_and_the_edge_is_no_surface(route):
     }
 
 
+@pytest.mark.filterwarnings("ignore:.*the margin there is unknown")
 @pytest.mark.parametrize("seed", cases(12))
 def test_random_arrays_equal_a_k_d_tree(host, seed):
     rng = np.random.default_rng(seed)

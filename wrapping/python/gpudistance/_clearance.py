@@ -36,13 +36,15 @@ def clearance(
         The structure to measure from. It must be in the image.
     other
         A second label image, which lines up with the first as in `surface_distances`. The rows are then for its labels,
-        among which `label` is another structure too.
+        among which `label` is another structure too. Two images that cover different boxes, and whose foregrounds touch
+        all their sides, count as cropped to their objects. Their edges are then surfaces.
     labels
         The labels to measure to. Each must be present. The default is all of them.
     margin
         The signed distance that ``share_under_margin`` refers to, in the units of the spacing.
     inside
-        Makes the signed distances positive inside the other structure, as for a tumour in an ablation zone.
+        Makes the signed distances positive inside the other structure, as for a tumour in an ablation zone. It warns
+        if a structure touches an edge that is no surface, since the margin there is unknown.
     quantiles
         The shares of the surface's area, from 0 to 1, at which to give the signed distance.
     axes

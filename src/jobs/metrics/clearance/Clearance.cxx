@@ -111,6 +111,7 @@ RunClearance(const ConstView & image,
     throw InvalidArgument(
       Message("the image has ", rank, " spatial axes, and a clearance takes at most three; ", advice.chooseAxes));
 
+  bool isCutOff[2] = {};
   const auto steps = [&](const Call & call)
   {
     std::vector<ClearanceRow> found;
@@ -125,9 +126,13 @@ RunClearance(const ConstView & image,
         return;
       const auto labels = ChooseLabels(images, options, names, batch.Count() > 1 ? Message("'s item ", item) : "");
       parts.NextUpTo(1);
-      if (!labels.empty())
-        for (ClearanceRow & row : MeasureClearances(images, labels, options, call))
-          found.emplace_back(std::move(row)).item = item;
+      if (labels.empty())
+        continue;
+      MeasuredClearances measured = MeasureClearances(images, labels, options, call);
+      for (ClearanceRow & row : measured.rows)
+        found.emplace_back(std::move(row)).item = item;
+      for (const int side : { 0, 1 })
+        isCutOff[side] |= measured.isCutOff[side];
     }
     if (!context.dryRun)
       rows = std::move(found);
@@ -138,6 +143,13 @@ RunClearance(const ConstView & image,
     report.warnings.push_back(
       Message(isOneImage ? Message("the image has no label but ", options.label) : "the other image has no labels",
               ", so there is nothing to measure to"));
+  if (isCutOff[0] || isCutOff[1])
+    report.warnings.push_back(Message(isCutOff[0] && isCutOff[1]
+                                        ? "the structure and a label that it is measured to touch"
+                                      : isCutOff[0] ? "the structure touches"
+                                                    : "a label that the structure is measured to touches",
+                                      " the image's edge, which is no surface, so the margin there is unknown and the "
+                                      "figures may overstate it; give uncropped images, with background all around"));
   return report;
 }
 } // namespace

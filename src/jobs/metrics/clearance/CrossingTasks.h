@@ -10,6 +10,58 @@ namespace gpudistance
 /** A voxel's faces are numbered `2 * axis` for the low side, and `2 * axis + 1` for the high side. */
 constexpr int VoxelFaces = 2 * UsualRank;
 
+/** What touches each side of an image. A member is foreground too. */
+struct TouchedSides
+{
+  static constexpr Counter ByForeground = 1;
+  static constexpr Counter ByMember = 2;
+
+  Counter faces[VoxelFaces];
+
+  /** Returns a bit for each face that is touched in one of those ways. */
+  [[nodiscard]] std::uint32_t
+  Bits(Counter by) const
+  {
+    std::uint32_t bits = 0;
+    for (int face = 0; face < VoxelFaces; ++face)
+      bits |= faces[face] >= by ? 1U << face : 0;
+    return bits;
+  }
+};
+
+/** Reads the image's two outer layers across one axis. An item is a voxel of the first, with the one opposite it. */
+struct TouchSidesTask
+{
+  static constexpr int Lanes = 1;
+
+  LabelImage image;
+  std::uint64_t background;
+  Members members;
+  int across;
+  TouchedSides * touched;
+
+  GPUDISTANCE_SHARED_INLINE void
+  operator()(std::int64_t item, Lane /*lane*/) const
+  {
+    const Layout & pixels = image.pixels;
+    std::int64_t offset = 0;
+    for (int axis = 0; axis < pixels.rank; ++axis)
+      if (axis != across)
+      {
+        offset += item % pixels.size[axis] * pixels.stride[axis];
+        item /= pixels.size[axis];
+      }
+    for (int high = 0; high < 2; ++high)
+      if (const std::uint64_t key = image.AnyKey(offset + high * (pixels.size[across] - 1) * pixels.stride[across]);
+          key != background)
+      {
+        const Members found = members.WithKey(key);
+        const Counter by = found.begin != found.end ? TouchedSides::ByMember : TouchedSides::ByForeground;
+        AtomicRaise(touched->faces[2 * across + high], by);
+      }
+  }
+};
+
 /** One label's crossings in one brick. */
 struct BrickCrossings
 {
@@ -27,7 +79,7 @@ struct SweepCrossingsTask
 
   MarkedBricks image;
   Members members;
-  /** For each face, whether the image's edge on that side is a surface, because the other image reaches beyond it. */
+  /** For each face, whether the image's edge on that side makes crossings. */
   bool isOpen[VoxelFaces];
   PointWriter writer;
 

@@ -49,16 +49,18 @@ public:
     m_Numbering.rank = static_cast<int>(m_Size.size());
     for (int axis = 0; axis < m_Numbering.rank; ++axis)
     {
-      m_Numbering.low[axis] = 2 * m_Start[axis];
-      m_Numbering.size[axis] = 2 * m_Size[axis];
+      // The box's edge, half a voxel beyond the outer centres, may have crossings.
+      m_Numbering.low[axis] = 2 * m_Start[axis] - 1;
+      m_Numbering.size[axis] = 2 * m_Size[axis] + 1;
     }
   }
 
-  std::vector<ClearanceRow>
+  MeasuredClearances
   Run()
   {
     Progress::Parts parts(m_Progress);
     parts.NextUpTo(AfterListing);
+    SettleEdges();
     for (const int side : { 0, 1 })
       CountCrossings(side);
     PlaceSets(m_Members, m_PointStarts, m_ClusterStarts, [](const Member & member, int) { return member.pair + 1; });
@@ -70,22 +72,61 @@ public:
       Measure(parts);
     for (std::size_t row = 0; row < m_Rows.size(); ++row)
       Finish(row);
-    return std::move(m_Rows);
+    return { std::move(m_Rows), { m_IsCutOff[0], m_IsCutOff[1] } };
   }
 
 private:
+  TouchedSides
+  FindTouchedSides(int side)
+  {
+    Workspace touching(m_Executor);
+    TouchSidesTask task{ m_Images.InPairsOrder(side),
+                         m_Images.statistics[side].bricks.background,
+                         UploadMembers(m_Members[side], touching),
+                         0,
+                         touching.Upload(std::vector<TouchedSides>(1)) };
+    const Layout & image = m_Images.pair.images[side];
+    for (; task.across < image.rank; ++task.across)
+      m_Executor.ForEach(task, image.count / image.size[task.across], 1);
+    return touching.Download(task.touched, 1).front();
+  }
+
+  /** An image's edge makes crossings where the other image reaches beyond it. Two images that cover different boxes,
+   * and whose foregrounds touch all their sides, were cropped to their objects. Then all their edges make crossings. */
+  void
+  SettleEdges()
+  {
+    std::uint32_t all = 0;
+    for (int axis = 0; axis < m_Numbering.rank; ++axis)
+    {
+      const std::uint32_t low = 1U << 2 * axis, high = 2 * low;
+      all |= m_Size[axis] > 1 ? low | high : 0;
+      for (const int side : { 0, 1 })
+      {
+        const std::int64_t before = m_Images.pair.starts[side][axis] - m_Start[axis];
+        m_OpenSides[side] |= before > 0 ? low : 0;
+        m_OpenSides[side] |= before + m_Images.pair.images[side].size[axis] < m_Size[axis] ? high : 0;
+      }
+    }
+    const bool coverOneBox = (m_OpenSides[0] | m_OpenSides[1]) == 0;
+    if (coverOneBox && !m_Options.inside)
+      return;
+    const TouchedSides touched[] = { FindTouchedSides(0), FindTouchedSides(1) };
+    const auto isTight = [&](int side) { return touched[side].Bits(TouchedSides::ByForeground) == all; };
+    if (!coverOneBox && isTight(0) && isTight(1))
+      m_OpenSides[0] = m_OpenSides[1] = all;
+    for (const int side : { 0, 1 })
+      m_IsCutOff[side] =
+        m_Options.inside && (touched[side].Bits(TouchedSides::ByMember) & all & ~m_OpenSides[side]) != 0;
+  }
+
   template <bool VLists>
   void
   Sweep(int side, Members members, const PointWriter & writer) const
   {
     SweepCrossingsTask<VLists> task{ m_Images.statistics[side].bricks, members, {}, writer };
-    for (int axis = 0; axis < task.image.rank; ++axis)
-    {
-      const int common = m_Images.orders[side][axis];
-      const std::int64_t before = m_Images.pair.starts[side][common] - m_Start[common];
-      task.isOpen[2 * axis] = before > 0;
-      task.isOpen[2 * axis + 1] = before + task.image.axes[axis].size < m_Size[common];
-    }
+    for (int face = 0; face < 2 * task.image.rank; ++face)
+      task.isOpen[face] = (m_OpenSides[side] >> (2 * m_Images.orders[side][face / 2] + face % 2) & 1) != 0;
     m_Executor.ForEach(task, task.image.Items(), SweepEffort);
   }
 
@@ -249,6 +290,9 @@ private:
   /** The box around both images. */
   Extents m_Start;
   Extents m_Size;
+  /** The sides of each image that make crossings, with a bit for each face along the pair's axes. */
+  std::uint32_t m_OpenSides[2]{};
+  bool m_IsCutOff[2]{};
   PointNumbering m_Numbering{};
   std::vector<Member> m_Members[2];
   Members m_Uploaded[2]{};
@@ -257,7 +301,7 @@ private:
 };
 } // namespace
 
-std::vector<ClearanceRow>
+MeasuredClearances
 MeasureClearances(const CountedImages & images,
                   const std::vector<std::int64_t> & labels,
                   const ClearanceOptions & options,

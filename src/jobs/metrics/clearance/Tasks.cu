@@ -1,6 +1,7 @@
 #include "cuda/Items.cuh"
 #include "jobs/metrics/clearance/FigureTasks.h"
 
+GPUDISTANCE_COMPILE_TASK(TouchSidesTask);
 GPUDISTANCE_COMPILE_TASK(SweepCrossingsTask<false>);
 GPUDISTANCE_COMPILE_TASK(SweepCrossingsTask<true>);
 GPUDISTANCE_COMPILE_TASK(DescribeCrossingsTask);
