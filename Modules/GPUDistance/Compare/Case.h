@@ -73,7 +73,7 @@ struct LoadedCase
   /** The rows of labels to score, starting with the scoring's pairs. Unset to score each label of either image against
    * itself. */
   std::optional<std::vector<Row>> rows;
-  /** The unit of the options' sampling and tolerances, and so of the scores, as in Geometry. */
+  /** The unit of the options' sampling and tolerances, and so of the scores, as in Geometry, or InVoxels. */
   double unit = 1;
   /** As in ScoredCase. */
   std::set<std::int64_t> absentMembers;
@@ -83,7 +83,7 @@ struct LoadedCase
 /** Turns the engine's indices into places in a reference. */
 struct Frame
 {
-  /** The grid that was compared on, in the unit of the scores. */
+  /** The grid that was compared on, in the unit of the scores, or in its own if they count voxels. */
   Geometry grid;
   /** For each axis of the file, the axis of that grid. It is unset if a picture's axis of length 1 has none. */
   std::vector<std::optional<unsigned int>> fileAxes;
@@ -110,7 +110,7 @@ struct ScoredCase
   std::set<std::int64_t> absentMembers;
   /** Whether the user has chosen a label to ignore that the reference does not hold. */
   bool lacksIgnored = false;
-  /** The unit of the spacing and of all distances, as in Geometry. */
+  /** The unit of the spacing and of all distances, as in LoadedCase. */
   double unit = 1;
   /** The distance from one corner of the whole reference image to the opposite corner. */
   double diagonal = 0;
@@ -122,7 +122,8 @@ struct ScoredCase
 };
 
 /** Reads the headers, and refuses all that they show cannot work. The scores will be in `unit`, or in the reference's
- * unit if that is 0. Two images in pixels stay in pixels. The scoring must outlive the case. */
+ * unit if that is 0. Two images in pixels stay in pixels, and a sampling of 1 gives voxels. The scoring must outlive
+ * the case. */
 LoadedCase
 OpenCase(const CaseFiles & files, const Scoring & scoring, bool isOneOfMany, double unit, const Reporter & reporter);
 

@@ -82,7 +82,8 @@ ClearancesTable(const Clearances & clearances)
     if (!clearances.options.margin)
       figures.pop_back();
     figures.insert(figures.begin() + 1, { "overlap_voxels", static_cast<double>(row.overlapVoxels) });
-    const std::vector<double> point = row.index.empty() ? row.index : clearances.frame.PointOf(row.index.data());
+    const std::vector<double> & index = row.signedMinimumIndex;
+    const std::vector<double> point = index.empty() ? index : clearances.frame.PointOf(index.data());
     for (std::size_t axis = 0; axis < clearances.frame.grid.dimension; ++axis)
       figures.push_back({ { AxisNames[axis] }, axis < point.size() ? point[axis] : std::nan("") });
     return figures;

@@ -93,6 +93,40 @@ private:
   std::set<std::int64_t> m_Labels;
 };
 
+/** Opens the images as a case. If they do not line up, the error calls them what this command does. */
+LoadedCase
+Open(const ClearanceRequest & request, const Reporter & reporter)
+{
+  try
+  {
+    return OpenImages({ "", request.image, request.other }, request.reading, 0, reporter);
+  }
+  catch (const CannotCompare & failure)
+  {
+    std::string cause = failure.GetCause();
+    const auto rename = [&](const std::string & from, const std::string & to)
+    {
+      if (const std::size_t at = cause.find(from); at != std::string::npos)
+        cause.replace(at, from.size(), to);
+    };
+    rename("\n  reference:  ", "\nIN: ");
+    rename("\n  prediction: ", "\nOTHER: ");
+    rename("compare voxel by voxel", "line them up voxel by voxel");
+    throw Failure("cannot measure from {} to {}: {}", request.image, request.other, OneLine(cause));
+  }
+}
+
+void
+WarnOfEmptyMasks(const Segmentation & side, const Reporter & reporter)
+{
+  std::string names;
+  for (std::size_t at = 0; side.isMaskFolder && at < side.runs.size(); ++at)
+    if (side.runs[at].empty())
+      names += Message("{}\"{}\"", names.empty() ? "" : ", ", side.segments[at].name);
+  if (!names.empty())
+    reporter.Warn("{} has empty masks, which get no row: {}", side.file, names);
+}
+
 /** `own` is the structure's label, if the other labels are those of the same image. */
 std::vector<std::int64_t>
 ChooseOthers(const ClearanceRequest & request,
@@ -144,6 +178,7 @@ MeasureRows(const LoadedCase & loaded,
   const Painting own = PaintingFor(loaded.reference, { found.options.label });
   const Volume image = Paint(loaded.reference, own, std::nullopt);
   std::size_t done = 0;
+  std::set<std::string> warned;
   for (const auto & [painting, places] : layers)
   {
     ClearanceOptions options = found.options;
@@ -157,7 +192,8 @@ MeasureRows(const LoadedCase & loaded,
         : Clearance(ViewOf(image), ViewOf(Paint(loaded.prediction, painting, std::nullopt)), rows, options, context);
     found.backend = report.backend;
     for (const std::string & warning : report.warnings)
-      reporter.Warn("{}: {}", found.request.image, warning);
+      if (warned.insert(warning).second)
+        reporter.Warn("{}: {}", found.request.image, warning);
     for (std::size_t at = 0; at < places.size(); ++at)
       found.rows[places[at]].second = std::move(rows.at(at));
   }
@@ -169,7 +205,7 @@ MeasureClearances(const ClearanceRequest & request, const Reporter & reporter)
 {
   CheckBackend(request.reading.context);
   reporter.onProgress("reading", std::nullopt);
-  LoadedCase loaded = OpenImages({ "", request.image, request.other }, request.reading, 0, reporter);
+  LoadedCase loaded = Open(request, reporter);
   Clearances found;
   found.request = request;
   found.unit = loaded.unit;
@@ -196,6 +232,8 @@ MeasureClearances(const ClearanceRequest & request, const Reporter & reporter)
     request.other.empty()
       ? ChooseOthers(request, loaded.reference, own, options.label)
       : ChooseOthers(request, loaded.prediction, PresentLabels(loaded.prediction, options.background), std::nullopt);
+  if (request.others.empty())
+    WarnOfEmptyMasks(loaded.prediction, reporter);
   if (labels.empty())
     reporter.Warn("{} has no {}, so there is nothing to measure to",
                   loaded.prediction.file,

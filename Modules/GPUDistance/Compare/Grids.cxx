@@ -1,5 +1,7 @@
 #include "Compare/Grids.h"
 
+#include "Support/Lengths.h"
+
 #include <algorithm>
 
 namespace gpudistance::app
@@ -202,10 +204,10 @@ BorrowDirection(const LoadedCase & loaded, Segmentation & side, const Segmentati
 }
 } // namespace
 
-Failure
-CannotCompare(const CaseFiles & files, const std::string & cause)
+CannotCompare::CannotCompare(const CaseFiles & files, const std::string & cause)
+  : Failure("cannot compare {} with {}: {}", files.reference, files.prediction, OneLine(cause))
+  , m_Cause(cause)
 {
-  return { "cannot compare {} with {}: {}", files.reference, files.prediction, OneLine(cause) };
 }
 
 bool
@@ -221,7 +223,7 @@ Frame
 FrameOf(const LoadedCase & loaded)
 {
   const Geometry & compared = loaded.reference.volume.geometry;
-  Frame frame{ Converted(compared, loaded.unit), {} };
+  Frame frame{ loaded.unit == InVoxels ? compared : Converted(compared, loaded.unit), {} };
   if (compared.unit == 0)
     std::copy_n(loaded.options.sampling.begin(), compared.dimension, frame.grid.spacing.begin());
 
@@ -294,6 +296,8 @@ ShareGrid(LoadedCase & loaded, const Scoring & scoring, double unit)
 
   const double own = UnitOf(first, scoring);
   loaded.unit = own == 0 || unit == 0 ? own : unit;
+  if (CountsVoxels(scoring))
+    loaded.unit = InVoxels;
   if (!scoring.sampling.empty())
     spacing = ViewOf(reference, scoring).spacing;
   else if (shared != 0)

@@ -21,8 +21,22 @@ Frame
 FrameOf(const LoadedCase & loaded);
 
 /** An error that names both files of a case. */
-Failure
-CannotCompare(const CaseFiles & files, const std::string & cause);
+class CannotCompare : public Failure
+{
+public:
+  CannotCompare(const CaseFiles & files, const std::string & cause);
+
+  /** The cause alone. It may go on with a line for the grid of each image. */
+  [[nodiscard]] const char *
+  GetCause() const
+  {
+    return m_Cause.what();
+  }
+
+private:
+  /** Unlike a string, this is copied without throwing. */
+  std::runtime_error m_Cause;
+};
 } // namespace gpudistance::app
 
 #endif

@@ -62,7 +62,7 @@ SetTolerances(LoadedCase & loaded, const Tolerances & tolerances)
   if (tolerances.usual)
     options.tolerance = InUnit(option, *tolerances.usual, loaded.unit);
   else
-    options.usesDefaultTolerance = loaded.unit != 0;
+    options.usesDefaultTolerance = loaded.unit > 0;
   for (const TypedLength & tolerance : tolerances.further)
     options.furtherTolerances.push_back(InUnit(option, tolerance, loaded.unit));
 }
@@ -162,7 +162,7 @@ OpenImages(const CaseFiles & files, const Scoring & scoring, double unit, const 
   loaded.options.ignoreGeometry = scoring.ignoreGeometry;
   loaded.options.ignoresShear = CountsVoxels(scoring);
   ShareGrid(loaded, scoring, unit);
-  loaded.options.millimetresPerUnit = loaded.unit != 0 ? loaded.unit : std::numeric_limits<double>::quiet_NaN();
+  loaded.options.millimetresPerUnit = loaded.unit > 0 ? loaded.unit : std::numeric_limits<double>::quiet_NaN();
   return loaded;
 }
 

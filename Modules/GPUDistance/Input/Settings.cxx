@@ -31,7 +31,7 @@ CountsVoxels(const Settings & settings)
 std::string
 UnitNameOf(const Geometry & geometry, const Settings & settings)
 {
-  return CountsVoxels(settings) ? "voxels" : UnitText(UnitOf(geometry, settings));
+  return UnitText(CountsVoxels(settings) ? InVoxels : UnitOf(geometry, settings));
 }
 
 Triple

@@ -36,8 +36,14 @@ CheckAllOrNoneHaveUnits(const std::string & option, const std::vector<TypedLengt
 double
 InUnit(const std::string & option, const TypedLength & length, double unit)
 {
-  if (unit != 0)
+  if (unit > 0)
     return length.number * (length.unit.value_or(1) / unit);
+  if (length.unit && unit == InVoxels)
+    throw Failure(
+      "{} is {:g} {}, but --sampling 1 counts voxels; give a bare number of voxels, or leave --sampling out",
+      option,
+      length.number,
+      UnitText(*length.unit));
   if (length.unit)
     throw Failure("{} is {:g} {}, but the image does not state the size of its pixels; give a bare number of pixels, "
                   "or the spacing in millimetres with --sampling",
@@ -50,8 +56,8 @@ InUnit(const std::string & option, const TypedLength & length, double unit)
 std::string
 UnitText(double unit)
 {
-  if (unit == 0)
-    return "pixels";
+  if (unit <= 0)
+    return unit == InVoxels ? "voxels" : "pixels";
   const std::string name = UnitName(unit);
   return name.empty() ? Message("{:g} mm", unit) : name;
 }

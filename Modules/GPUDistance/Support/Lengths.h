@@ -11,6 +11,9 @@
 
 namespace gpudistance::app
 {
+/** The unit of scores that count voxels, whatever their size is. No image has it. */
+constexpr double InVoxels = -1;
+
 struct TypedLength
 {
   double number = 0;
@@ -27,11 +30,11 @@ ParseLength(const std::string & option, const std::string & text);
 void
 CheckAllOrNoneHaveUnits(const std::string & option, const std::vector<TypedLength> & lengths);
 
-/** Converts a length to `unit`. Throws if the length was typed with a unit and the image is in pixels. */
+/** Converts a length to `unit`. Throws if the length was typed with a unit and `unit` is pixels or voxels. */
 double
 InUnit(const std::string & option, const TypedLength & length, double unit);
 
-/** The name of a unit, such as `mm`, `um` or `pixels`. */
+/** The name of a unit, such as `mm`, `um`, `pixels` or `voxels`. */
 std::string
 UnitText(double unit);
 } // namespace gpudistance::app

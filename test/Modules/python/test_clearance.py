@@ -116,6 +116,73 @@ def test_an_ablation_margin_needs_no_label_for_a_mask_and_takes_a_cropped_zone()
     assert rows("tumour.nrrd", "zone.nrrd")[0]["signed_q95"] == -2
 
 
+@pytest.mark.parametrize("first_slice", [3, 5])
+def test_masks_that_are_cropped_to_their_boxes_give_the_margin_of_the_whole_images(first_slice):
+    boxes = {"tumour": np.s_[12:18, 12:18, 5:10], "zone": np.s_[6:24, 6:24, first_slice:13]}
+    for name, box in boxes.items():
+        mask, matrix = np.zeros((30, 30, 20), "u1"), np.diag([1, 1, 2.5, 1])
+        mask[box] = 1
+        mask[6, 6, first_slice] = 0
+        nrrd.write(f"{name}.nrrd", mask, nrrd_fields(matrix))
+        matrix[:, 3] = matrix @ [*(side.start for side in box), 1]
+        nrrd.write(f"cropped_{name}.nrrd", mask[box], nrrd_fields(matrix))
+    options = ("--inside", "--margin", 5)
+    whole = succeed("clearance", "tumour.nrrd", "zone.nrrd", *options)
+    assert succeed("clearance", "cropped_tumour.nrrd", "cropped_zone.nrrd", *options) == whole
+    assert rows("tumour.nrrd", "zone.nrrd", *options)[0]["signed_minimum"] == (5 - first_slice) * 2.5
+
+
+def test_a_margin_at_the_images_edge_gets_a_warning():
+    files = save_row("tumour.nrrd", [0, 1, 0, 0]), save_row("zone.nrrd", [1, 1, 1, 0])
+    succeed("clearance", *files)
+    succeed("clearance", *files, "--inside", warning=["margin there is unknown", "uncropped"])
+
+
+@pytest.mark.parametrize(
+    ("zone", "options", "minimum", "x"),
+    [
+        ([0, 1, 1, 1, 0, 0, 0, 0, 0], ["--inside"], -2, 5.5),
+        ([0, 0, 0, 0, 0, 1, 1, 1, 0], [], -1, 5.5),
+        ([0, 0, 0, 0, 0, 0, 0, 1, 0], [], 1, 5.5),
+        ([0, 0, 0, 0, 0, 0, 0, 1, 0], ["--inside"], -5, 1.5),
+    ],
+)
+def test_the_table_shows_the_place_of_the_signed_minimum(zone, options, minimum, x):
+    zone = save_row("zone.nrrd", zone)
+    tumour = save_row("tumour.nrrd", [0, 0, 1, 1, 1, 1, 0, 0, 0])
+    _, header, line = succeed("clearance", tumour, zone, *options).replace(" name ", " ").splitlines()
+    found = dict(zip(header.split(), line.split(), strict=True))
+    assert (float(found["signed_minimum"]), float(found["x"])) == (minimum, x)
+
+
+def test_a_sampling_of_1_counts_voxels_here_and_in_compare():
+    fields = nrrd_fields(np.diag([2, 2, 3, 1.0])) | {"space units": ["um"] * 3}
+    cube = block((9, 9, 9), 2, 3)
+    nrrd.write("a.nrrd", cube, fields)
+    nrrd.write("b.nrrd", np.roll(cube, 2, 2), fields)
+    files = ("a.nrrd", "b.nrrd", "--sampling", 1)
+    found = report(*files, "--inside")
+    (row,) = found["labels"]
+    assert (found["unit"], row["signed_minimum"], row["overlap_voxels"], row["overlap_ml"]) == ("voxels", -2, 9, "NaN")
+    assert row["signed_minimum_place"]["point"][2] == 1.5 * 3
+    refuse("clearance", *files, "--margin", "2mm", error=["--margin is 2 mm", "counts voxels"])
+
+    compared = json.loads(succeed("compare", *files, "--format", "json"))
+    (row,) = compared["cases"][0]["labels"]
+    assert (compared["unit"], compared["settings"]["tolerance"], row["hausdorff"]) == ("voxels", 1, 2)
+    assert {value for name, value in row.items() if name.endswith("_ml")} == {"NaN"}
+    refuse("compare", *files, "--tolerance", "2mm", error=["is 2 mm", "counts voxels"])
+
+
+def test_an_empty_mask_in_a_folder_gets_a_warning():
+    Path("masks").mkdir()
+    for name, values in {"tumour": [1, 0, 0], "liver": [0, 0, 1], "spleen": [0, 0, 0]}.items():
+        save_row(f"masks/{name}.nrrd", values)
+    found = report("masks", "--label", "tumour", warning=['no row: "spleen"\n'])
+    assert [(row["name"], row["distance"]) for row in found["labels"]] == [("liver", 1)]
+    assert rows("masks", "--label", "tumour", "--to", "liver") == found["labels"]
+
+
 def test_segments_may_overlap_in_layers_or_in_a_folder_of_masks():
     labels = phantom()
     masks = {"tumour": labels == 1, "node": labels == 3, "dose": np.roll(labels == 1, 1, 0), "liver": labels == 2}
@@ -160,7 +227,7 @@ def test_without_another_label_there_is_a_warning():
         (["--label", 1, "--margin", -1], 2, ["--margin is -1"]),
         (["--label", 1, "--quantiles", 95], 2, ["0 to 1"]),
         (["--level", 0.5], 2, ["second image"]),
-        (["coarse.nrrd", "--label", 1], 1, ["coarse.nrrd", "resample"]),
+        (["coarse.nrrd", "--label", 1], 1, ["cannot measure from", "coarse.nrrd", "resample", "; IN: ", "; OTHER: "]),
     ],
 )
 def test_bad_input_is_refused(arguments, status, error):

@@ -42,7 +42,7 @@ def test_cases_of_every_kind_of_decoder_are_read_side_by_side():
     for at, suffix in enumerate(["nrrd", "mha", "nii.gz", "tif", "vtk", "gipl"] * 4):
         for folder, labels in zip(folders, (A, B), strict=True):
             SimpleITK.WriteImage(SimpleITK.GetImageFromArray(labels.T.copy()), f"{folder}/{at}.{suffix}")
-    cases = report(*folders, "--label", 2, "--sampling", 1)["cases"]
+    cases = report(*folders, "--label", 2, "--sampling", "1,1,1")["cases"]
     assert len(cases) == 24
     for case in cases:
         assert_row(*case["labels"], by_voxels(A == 2, B == 2, spacing=(1, 1, 1)))

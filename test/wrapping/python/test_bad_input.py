@@ -90,6 +90,13 @@ def test_a_dask_array_is_not_computed(function):
         function(lazy)
 
 
+@pytest.mark.parametrize("function", [gpudistance.local_thickness, lambda image: gpudistance.clearance(image, 1)])
+def test_the_advice_for_a_dask_array_names_only_the_lazy_forms_that_exist(function):
+    dask, forms = pytest.importorskip("dask.array"), pytest.importorskip("gpudistance.dask")
+    with pytest.raises(TypeError, match=rf"compute\(\) first\. Only .*: {', '.join(forms.__all__)}$"):
+        function(dask.zeros(4))
+
+
 def test_the_spacing_of_an_unknown_kind_of_image_is_not_dropped():
     class Foreign:
         spacing = (2.0,)

@@ -123,7 +123,8 @@ def _to_numpy(given: Any, name: str) -> Array:
     if not isinstance(given, type) and hasattr(given, "__dask_graph__") and given.__dask_graph__() is not None:
         raise TypeError(
             f"{name} is a lazy Dask array, and this function needs it whole in memory; "
-            "call its compute() first, or use gpudistance.dask"
+            "call its compute() first. Only these functions have lazy forms, in gpudistance.dask: "
+            "closing, distance, distance_transform_edt, margin, opening, signed_distance"
         )
     has_dlpack = hasattr(given, "__dlpack_device__") and not isinstance(given, type)
     if (has_dlpack and given.__dlpack_device__()[0] not in _DLPACK_ON_HOST) or hasattr(
