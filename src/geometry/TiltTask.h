@@ -161,7 +161,7 @@ struct TiltTask : SearchState
     squares[voxel] = Min(squares[voxel], best * unit);
     if (nearest == nullptr)
       return;
-    const int steps = static_cast<int>(std::sqrt(gap) + 0.5), lower = at[0] - steps;
+    const int steps = static_cast<int>(std::lround(std::sqrt(gap))), lower = at[0] - steps;
     const bool isLower =
       lower >= 0 && (sites.bits[row * space.rows.words + lower / WordBits] >> lower % WordBits & 1) != 0;
     nearest[voxel] = row * length + (isLower ? lower : at[0] + steps);

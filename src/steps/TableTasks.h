@@ -34,7 +34,7 @@ void
 FillScratch(Executor & executor, T * data, std::int64_t count, std::uint32_t word = 0)
 {
   static_assert(sizeof(T) % sizeof(word) == 0);
-  const auto words = count * static_cast<std::int64_t>(sizeof(T) / sizeof(word));
+  const auto words = count * std::int64_t{ sizeof(T) } / std::int64_t{ sizeof(word) };
   executor.ForEach(FillWordsTask{ reinterpret_cast<std::uint32_t *>(data), words, word },
                    CeilDivide(words, FillWordsTask::WordsInItem));
 }

@@ -111,7 +111,10 @@ struct BallSteps
       Extents step = Position(number, around);
       Place offset{};
       for (std::size_t axis = 0; axis < step.size(); ++axis)
-        offset[axis] = static_cast<long double>(step[axis] -= around[axis] / 2);
+      {
+        step[axis] -= around[axis] / 2;
+        offset[axis] = static_cast<long double>(step[axis]);
+      }
       if (const double cost = labels.Square(offset, &margins); std::sqrt(cost) <= 1 + 1e-5)
         steps.emplace_back(cost, step);
     }
@@ -187,7 +190,7 @@ TEST_P(Morphology, RandomImagesEqualBruteForce)
     SlantedLabels labels(random, static_cast<Slant>(seed % 4 % 3), seed % 25 == 24 ? Extents{ 140, 5, 3 } : Extents{});
     MorphologyOptions options;
     options.allowsAbsentLabels = true;
-    labels.Choose(random, options);
+    labels.ChooseVolume(random, options);
     const double widest = labels.size.size() - options.batchAxes.size() < 3 ? 6 : 2;
     for (std::size_t axis = 0; axis < labels.size.size(); ++axis)
       options.radii.push_back(seed % 3 != 0 && axis > 0 ? options.radii[0]

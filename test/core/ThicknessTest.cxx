@@ -93,7 +93,7 @@ TEST_P(Thickness, RandomImagesEqualBruteForce)
     Random random(19'000'000 + seed);
     SlantedLabels labels(random, Slant::None);
     ThicknessOptions options;
-    labels.Choose(random, options);
+    labels.ChooseVolume(random, options);
     for (const double label : labels.chosen)
       labels.values[Between(random, 0, Count(labels.size) - 1)] = label;
     if (std::count(labels.values.begin(), labels.values.end(), 1) == 0)

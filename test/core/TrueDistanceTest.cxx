@@ -211,7 +211,7 @@ TEST_P(TrueDistances, SurfacesOfMasksAndOfGreyImagesEqualBruteForce)
     const auto slant = static_cast<Slant>(seed % 4 % 3);
     SlantedLabels labels(random, slant, SizeFor(seed));
     SignedDistanceOptions options = ToSurface();
-    labels.Choose(random, options, slant == Slant::None);
+    labels.ChooseVolume(random, options, slant == Slant::None);
     ChooseFinish(random, options);
     options.insideIsPositive = Chance(random, 0.3);
     Mask inside = Chosen(labels);
@@ -242,7 +242,7 @@ TEST_P(TrueDistances, ShearedMapsEqualBruteForce)
     Random random(12'000'000 + seed);
     SlantedLabels labels(random, seed % 2 == 0 ? Slant::Tilt : Slant::Any, SizeFor(seed));
     MapOptions common;
-    labels.Choose(random, common);
+    labels.ChooseVolume(random, common);
     ChooseFinish(random, common);
     const Mask inside = Chosen(labels);
     if (seed % 3 == 0)
@@ -302,7 +302,7 @@ TEST_P(TrueDistances, ShearedLabelMapsEqualBruteForce)
     const Extents small = seed % 30 < 15 ? Extents{ 3, 4, 3 } : Extents{ 7, 1, 9 };
     SlantedLabels labels(random, seed % 2 == 0 ? Slant::Tilt : Slant::Any, blackBorder ? small : SizeFor(seed));
     LabelDistanceOptions options{ {}, blackBorder };
-    labels.Choose(random, options);
+    labels.ChooseVolume(random, options);
     ChooseFinish(random, options);
     Values squares = LeastSquares(labels,
                                   [&](std::int64_t voxel, std::int64_t other)
@@ -321,7 +321,7 @@ TEST_P(TrueDistances, ShearedFeaturesPointToANearestSite)
     Random random(14'000'000 + seed);
     SlantedLabels labels(random, seed % 3 == 0 ? Slant::Any : Slant::Tilt, SizeFor(seed));
     DistanceOptions options;
-    labels.Choose(random, options);
+    labels.ChooseVolume(random, options);
     const auto components = static_cast<std::int64_t>(labels.size.size() - options.batchAxes.size());
     Extents vectors = labels.size;
     vectors.insert(vectors.begin(), components);

@@ -124,7 +124,7 @@ TEST_P(TrueMargins, RandomImagesEqualBruteForce)
     const auto slant = static_cast<Slant>(seed % 4 % 3);
     SlantedLabels labels(random, slant, seed % 25 >= 22 ? Extents{ 140, 4, 3 } : Extents{});
     MarginOptions options;
-    labels.Choose(random, options);
+    labels.ChooseVolume(random, options);
     options.boundary = slant == Slant::None || Chance(random, 0.5) ? Boundary::Surface : Boundary::Between;
     const bool grows = labels.ChooseMargins(random, seed % 3, options);
     engine.context.threads = 1 + seed % 3;

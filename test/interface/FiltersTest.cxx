@@ -23,11 +23,10 @@ TEST(FilterInterface, TheClearance)
   using Filter = itk::GPUClearanceImageFilter<Labels2D>;
   static_assert(std::is_same_v<Filter::ClearanceType, ClearanceRow> && std::is_same_v<Filter::LabelType, std::int64_t>);
   const auto filter = Filter::New();
-  const Filter::QuantilesType shares{ 0.05, 0.5, 0.95 };
   EXPECT_SETTING(filter, Label, 1, 7);
   EXPECT_SETTING(filter, OtherLabels, Filter::OtherLabelsType(), Filter::OtherLabelsType(1, 300));
   EXPECT_SETTING(filter, Margin, std::nullopt, 5.0);
-  EXPECT_SETTING(filter, Quantiles, shares, Filter::QuantilesType(1, 0.25));
+  EXPECT_SETTING(filter, Quantiles, Filter::QuantilesType({ 0.05, 0.5, 0.95 }), Filter::QuantilesType(1, 0.25));
   EXPECT_SWITCH(filter, Inside, false);
   EXPECT_SWITCH(filter, IgnoreGeometry, false);
   const auto first = MakeImage({ { 1, 1 } }), second = MakeImage({ { 1, 1 } });
@@ -128,7 +127,8 @@ TEST(FilterInterface, OpeningClosingAndThickness)
 {
   using Open = itk::GPUOpeningImageFilter<Labels2D>;
   using Close = itk::GPUClosingImageFilter<Labels2D>;
-  static_assert(std::is_same_v<Open::OutputImageType, Labels2D> && std::is_same_v<Close::OutputImageType, Labels2D>);
+  static_assert(std::is_same_v<Open::OutputImageType, Labels2D>);
+  static_assert(std::is_same_v<Close::OutputImageType, Labels2D>);
   const auto open = Open::New();
   EXPECT_SETTING(open, Radii, Open::RadiiType{ 0.0 }, Open::RadiiType({ 1.0, 2.0 }));
   const auto close = Close::New();

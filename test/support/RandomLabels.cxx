@@ -52,6 +52,7 @@ RandomLabels::Image(Random & random) const
     value = value == 0 && Chance(random, 0.5) ? -0.0 : value;
   TestImage image(type, size, stored, Chance(random, 0.5) ? &random : nullptr);
   image.spacing = spacing;
+  image.directions = directions;
   return image;
 }
 

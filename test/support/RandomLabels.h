@@ -42,6 +42,8 @@ struct RandomLabels
 
   Extents size;
   Values spacing;
+  /** Empty, unless SlantedLabels has set them. */
+  Directions directions;
   Values values;
   std::vector<Extents> positions;
   Mask isBatch;

@@ -23,8 +23,8 @@ SmallSize(Random & random)
 
 SlantedLabels::SlantedLabels(Random & random, Slant slant, const Extents & given)
   : RandomLabels(random, given.empty() ? SmallSize(random) : given)
-  , directions(size.size(), Values(size.size()))
 {
+  directions.assign(size.size(), Values(size.size()));
   const auto rank = static_cast<std::int64_t>(size.size());
   const std::int64_t leaning = Between(random, 0, rank - 1);
   const std::int64_t towards = (leaning + Between(random, 1, std::max<std::int64_t>(1, rank - 1))) % rank;
@@ -49,14 +49,6 @@ SlantedLabels::SlantedLabels(Random & random, Slant slant, const Extents & given
         directions[a].assign(rank, 0);
         directions[a][a] = 1;
       }
-}
-
-TestImage
-SlantedLabels::Image(Random & random) const
-{
-  TestImage image = RandomLabels::Image(random);
-  image.directions = directions;
-  return image;
 }
 
 Place

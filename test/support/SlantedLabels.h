@@ -32,21 +32,18 @@ struct SlantedLabels : RandomLabels
   /** Without a `given` size, it has 1 to 4 axes. Of four sheared axes, one is a batch axis. */
   SlantedLabels(Random & random, Slant slant, const Extents & given = {});
 
-  /** Also picks the options that RandomLabels does, and leaves at most three spatial axes unless `allowsFour`. */
+  /** Calls Choose(), and leaves at most three spatial axes unless `allowsFour`. */
   template <typename TOptions>
   void
-  Choose(Random & random, TOptions & options, bool allowsFour = false)
+  ChooseVolume(Random & random, TOptions & options, bool allowsFour = false)
   {
-    RandomLabels::Choose(random, options);
+    Choose(random, options);
     if (size.size() == 4 && options.batchAxes.empty() && !allowsFour)
     {
       options.batchAxes = { static_cast<int>(Between(random, 0, 3)) };
       isBatch[options.batchAxes.front()] = true;
     }
   }
-
-  TestImage
-  Image(Random & random) const;
 
   /** Returns the position of `voxel` minus that of `site`. */
   [[nodiscard]] Place
@@ -63,8 +60,6 @@ struct SlantedLabels : RandomLabels
   /** Returns the half-way crossings between all the neighbours whose `kinds` differ. */
   [[nodiscard]] std::vector<Crossing>
   Crossings(const Values & kinds) const;
-
-  Directions directions;
 };
 } // namespace gpudistance::test
 

@@ -132,6 +132,11 @@ def signed_distance(
 
     The other parameters and the result are those of `distance`. Squares keep their sign.
 
+    Warns
+    -----
+    RuntimeWarning
+        For the surface of a float image on the host that has other values than whole numbers, but no `level`.
+
     Examples
     --------
     >>> import gpudistance
