@@ -8,7 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 # These need only the Python package, with pynrrd, nibabel and their peers.
-SHAPE_PARTS = ("surface", "marching", "closing", "thickness", "foam", "ball", "tilt")
+SHAPE_PARTS = ("surface", "marching", "closing", "thickness", "foam", "ball", "tilt", "shear")
 PACKAGE_PARTS = ("margins", "maps", "scores", "growth", "order", "chosen", "area", "one-hot", *SHAPE_PARTS)
 PARTS = (
     "cupy",

@@ -157,7 +157,7 @@ def run_shapes(only: Sequence[str], *settings: object) -> None:
     for name in only:
         try:
             chosen = importlib.import_module("shape_jobs").Settings(*settings)
-            with_module("tilt" if name == "tilt" else "shape_jobs", name, chosen)
+            with_module("tilt" if name in ("tilt", "shear") else "shape_jobs", name, chosen)
         except ImportError as error:
             print(f"\nSkipped {name}: {error}")
 

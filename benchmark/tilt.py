@@ -49,13 +49,29 @@ def _checks(labels: Array, affine: Array) -> dict[Any, Callable[[Array], float]]
     }
 
 
-def tilt(settings: Settings) -> None:
-    torch, monai = map(importlib.import_module, ("torch", "monai.data"))
-    warnings.filterwarnings("ignore", ".*(cut off|only in)")
+def _affine() -> Array:
     affine = np.diag([*SPACING, 1])
     affine[1, 0] = SPACING[0] * math.tan(math.radians(DEGREES))
-    title = f"{' x '.join(map(str, SHAPE[::-1]))} voxels with a tilt of {DEGREES} degrees, beside the upright twin"
-    table = Table(title, ("job", "upright, ms", "tilted, ms", "cost", "difference"))
+    return affine
+
+
+def tilt(settings: Settings) -> None:
+    _compare(settings, _affine(), f"a tilt of {DEGREES} degrees", JOBS)
+
+
+def shear(settings: Settings) -> None:
+    """As after an affine registration, no two axes are perpendicular."""
+    affine = _affine()
+    affine[2, :2] = 0.1 * SPACING[0], 0.1 * SPACING[1]
+    jobs = {name: job for name, job in JOBS.items() if name not in ("signed map", "nearest label")}
+    _compare(settings, affine, "all three axes sheared", jobs)
+
+
+def _compare(settings: Settings, affine: Array, subject: str, jobs: dict[str, Callable[..., Any]]) -> None:
+    torch, monai = map(importlib.import_module, ("torch", "monai.data"))
+    warnings.filterwarnings("ignore", ".*(cut off|only in)")
+    title = f"{' x '.join(map(str, SHAPE[::-1]))} voxels with {subject}, beside the upright twin"
+    table = Table(title, ("job", "upright, ms", "sheared, ms", "cost", "difference"))
     for file in settings.files:
         case = anatomy.read(settings.data / anatomy.FILES[file])
         labels = _resampled(case)
@@ -68,7 +84,7 @@ def tilt(settings: Settings) -> None:
             wait = torch.cuda.synchronize if backend == "cuda" else lambda: None
             upright = [torch.from_numpy(image).to(backend) for image in (labels, np.roll(labels, (1, 3), (0, 2)))]
             tilted = [monai.MetaTensor(image, affine=affine) for image in upright]
-            for name, job in JOBS.items():
+            for name, job in jobs.items():
                 images = slice(2 if job is gpudistance.surface_distances else 1)
                 plain = timed(partial(job, *upright[images], sampling=SPACING, **options), backend, wait)[1]
                 result, seconds = timed(partial(job, *tilted[images], **options), backend, wait)
