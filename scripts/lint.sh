@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# scripts/lint.sh [format|python|shell|docs|tidy]...: installs the linters that are missing and runs them, by default all.
+# scripts/lint.sh [format|python|shell|docs|ptx|tidy]...: installs the linters that are missing and runs them, by default all.
 set -euo pipefail
 # shellcheck source=scripts/linters.sh
 source "$(dirname "${BASH_SOURCE[0]}")/linters.sh"
@@ -24,6 +24,14 @@ lint_shell() {
 lint_docs() {
   ensure doxygen has_tool doxygen
   GPUDISTANCE_VERSION=$(sed -n 's/^project(GPUDistance VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt) doxygen docs/Doxyfile
+}
+
+lint_ptx() {
+  build_package
+  grep -q '^GPUDistance_BACK_ENDS:.*CPU back end alone' "$package/cmake/CMakeCache.txt" &&
+    { say "there is no PTX to check without nvcc" && return; }
+  GPUDISTANCE_INSTALLER=conda ensure cuobjdump has_tool cuobjdump
+  cuobjdump --dump-ptx "$package"/site/gpudistance/_engine*.so | python3 scripts/check_ptx.py
 }
 
 # Prints the sources that can be parsed, each ended by a NUL. Without the toolkit, those of the CUDA back end cannot.
@@ -62,9 +70,9 @@ lint_tidy() {
   on_files '^wrapping/python/.*\.cxx$|^src/cpu/AxisPass\.cxx$' printf '%s\0' | tidy_in "$package/cmake"
 }
 
-[ $# -gt 0 ] || set -- format python shell docs tidy
+[ $# -gt 0 ] || set -- format python shell docs ptx tidy
 for check; do
-  declare -F "lint_$check" >/dev/null || die "there is no check '$check'; choose from format, python, shell, docs and tidy"
+  declare -F "lint_$check" >/dev/null || die "there is no check '$check'; choose from format, python, shell, docs, ptx and tidy"
 done
 
 for check; do

@@ -55,6 +55,7 @@ conda_package() {
     CLI11) echo 'cli11>=2.1,<3' ;;
     fmt) echo 'fmt>=9' ;;
     GTest) echo gtest ;;
+    cuobjdump) echo cuda-cuobjdump ;;
     VTK) echo 'vtk-base>=9.1,<10' vtk-io-ffmpeg tbb-devel ;; # The first one's CMake package needs the others.
     python) echo python=3.12 pip ;;
     clang++ | libfuzzer) echo clang clangxx compiler-rt ;;

@@ -75,7 +75,7 @@ SearchPyramid(Column<T, int> f, Column<T, int> minima, const Pyramid & pyramid, 
   {
     const int span = Band << Pyramid::FanOutBits * level;
     const int low = node * span - i, high = min(low + span - 1, last - i);
-    return Cost(static_cast<Offset<T>>(farthest ? max(-low, high) : max(0, max(low, -high))),
+    return Cost(static_cast<Offset<T>>(farthest ? max(-low, high) : abs(min(max(0, low), high))),
                 minima[pyramid.first[level] + node]);
   };
 

@@ -293,7 +293,7 @@ TEST_P(Clearances, RandomImagesEqualBruteForce)
       expected.Expect(rows[k]);
     }
   }
-  EXPECT_GT(checked, 300U);
+  EXPECT_GT(checked, static_cast<std::size_t>(CaseCount(300)));
 }
 
 TEST_P(Clearances, TouchingLabelsHaveNoneAndTheEdgeIsNoSurface)

@@ -69,12 +69,20 @@ struct BallPainter
     return square * (BallShare * BallShare);
   }
 
-  /** Returns the most steps along an axis whose square stays under `room`, which must be positive. Thanks to
-   * BallShare, no voxel lies on a ball's very edge. */
-  [[nodiscard]] GPUDISTANCE_SHARED_INLINE int
+  /** The steps along an axis from `low` to `high`, both included. */
+  struct Steps
+  {
+    int low;
+    int high;
+  };
+
+  /** Returns the steps whose square stays under `room`, which must be positive. Thanks to BallShare, no voxel lies on
+   * a ball's very edge. The low end is negated as a double, for the reason that scripts/check_ptx.py gives. */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE Steps
   StepsIn(double room, int axis) const
   {
-    return static_cast<int>(Min<double>(std::sqrt(room * inverse[axis]), 2 * MaximumSide));
+    const double reach = Min<double>(std::sqrt(room * inverse[axis]), 2 * MaximumSide);
+    return { static_cast<int>(-reach), static_cast<int>(reach) };
   }
 
   /** Finds the crescent of the ball at `at` in a row. Returns false if it has no voxels. */
@@ -112,9 +120,9 @@ struct BallPainter
       return false;
     for (int axis = 0; axis < 3; ++axis)
     {
-      const int reach = StepsIn(bound, axis);
-      crescent.low[axis] = Max(crescent.low[axis], -reach);
-      crescent.high[axis] = Min(crescent.high[axis], reach);
+      const Steps reach = StepsIn(bound, axis);
+      crescent.low[axis] = Max(crescent.low[axis], reach.low);
+      crescent.high[axis] = Min(crescent.high[axis], reach.high);
     }
     return true;
   }
@@ -195,18 +203,19 @@ struct BallPainter
         PaintEnds(crescent, open[k], diameter);
       count = 0;
     };
-    const double gapX = Max(0, Max(crescent.low[0], -crescent.high[0])), leastX = weight[0] * gapX * gapX;
+    const double gapX = Min(Max(0, crescent.low[0]), crescent.high[0]), leastX = weight[0] * gapX * gapX;
     for (int dz = crescent.low[2] + slices.first; dz <= crescent.high[2]; dz += slices.step)
     {
       const double inSlice = Bound(crescent.square) - weight[2] * dz * dz, mostInSlice = MostRoom(crescent, 2, dz);
       if (inSlice <= leastX)
         continue;
-      const int reach = StepsIn(inSlice - leastX, 1), end = Min(crescent.high[1], reach);
-      for (int dy = Max(crescent.low[1], -reach) + rows.first; dy <= end; dy += rows.step)
+      const Steps reach = StepsIn(inSlice - leastX, 1);
+      const int end = Min(crescent.high[1], reach.high);
+      for (int dy = Max(crescent.low[1], reach.low) + rows.first; dy <= end; dy += rows.step)
       {
         const double room = inSlice - weight[1] * dy * dy;
-        const int half = StepsIn(std::abs(room), 0), first = Max(crescent.low[0], -half),
-                  last = Min(crescent.high[0], half);
+        const Steps inRow = StepsIn(std::abs(room), 0);
+        const int first = Max(crescent.low[0], inRow.low), last = Min(crescent.high[0], inRow.high);
         const Row row{ diameters + crescent.voxel + dy * space.Stride(1) + dz * space.Stride(2),
                        { first, last + 1 },
                        room,
@@ -246,7 +255,10 @@ struct BallPainter
     {
       const double y = dy - crescent.cover[1], z = dz - crescent.cover[2];
       if (const double room = crescent.coverBound - weight[2] * z * z - weight[1] * y * y; room > 0)
-        held = { crescent.cover[0] - StepsIn(room, 0), crescent.cover[0] + StepsIn(room, 0) + 1 };
+      {
+        const Steps inRow = StepsIn(room, 0);
+        held = { crescent.cover[0] + inRow.low, crescent.cover[0] + inRow.high + 1 };
+      }
     }
     for (int dx = row.run.first; dx < Min(row.run.end, held.first); ++dx)
       AtomicRaiseReal(row.middle[dx], diameter);

@@ -123,6 +123,10 @@ def test_a_margin_from_the_surface_takes_the_other_options(host):
     assert found.tolist() == [0, 0, 1, 0, 1, 2, 0, 0, 0]
 
 
+def test_a_level_crosses_a_bool_image_as_it_crosses_0_and_1():
+    assert signed_distance([False, True, True], level=0.25).tolist() == [0.25, -0.75, -1.75]
+
+
 @pytest.mark.parametrize(
     ("call", "words"),
     [
@@ -130,7 +134,6 @@ def test_a_margin_from_the_surface_takes_the_other_options(host):
         (lambda: signed_distance([0, 1], level="0.5"), "level is '0.5'; give a number"),
         (lambda: signed_distance([0, 1], level=np.nan), "level"),
         (lambda: signed_distance([0, 1], level=0.5, labels=1), "level"),
-        (lambda: signed_distance([False, True], level=0.5), "no grey values"),
         (lambda: signed_distance([0.2j, 1], level=0.5), "can only be a mask"),
         (lambda: margin([0, 1], 1, boundary="contour"), "boundary is 'contour'; give 'between' or 'surface'"),
     ],
