@@ -17,6 +17,9 @@ if(itk-module STREQUAL "GPUDistance")
   return()
 endif()
 
+set(GPUDistance_WHEEL_LIBRARIES "" CACHE PATH "Where packaging/wheel has installed the libraries for a complete wheel")
+list(PREPEND CMAKE_PREFIX_PATH ${GPUDistance_WHEEL_LIBRARIES})
+
 option(GPUDistance_USE_ITK "Build the ITK filters; without them, the engine alone" ON)
 if(GPUDistance_USE_ITK)
   find_package(ITK 5.2 REQUIRED COMPONENTS ITKCommon)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# scripts/lint.sh [format|python|shell|docs|ptx|tidy]...: installs the linters that are missing and runs them, by default all.
+# scripts/lint.sh [format|python|shell|workflows|docs|ptx|tidy]...: installs the linters that are missing and runs them, by default all.
 set -euo pipefail
 # shellcheck source=scripts/linters.sh
 source "$(dirname "${BASH_SOURCE[0]}")/linters.sh"
@@ -19,6 +19,11 @@ lint_python() {
 lint_shell() {
   ensure shellcheck has_tool shellcheck
   on_files '\.sh$|^\.ci/run$' shellcheck --external-sources
+}
+
+lint_workflows() {
+  GPUDISTANCE_INSTALLER=conda ensure actionlint has_tool actionlint
+  on_files '^\.github/workflows/' actionlint
 }
 
 lint_docs() {
@@ -70,9 +75,9 @@ lint_tidy() {
   on_files '^wrapping/python/.*\.cxx$|^src/cpu/AxisPass\.cxx$' printf '%s\0' | tidy_in "$package/cmake"
 }
 
-[ $# -gt 0 ] || set -- format python shell docs ptx tidy
+[ $# -gt 0 ] || set -- format python shell workflows docs ptx tidy
 for check; do
-  declare -F "lint_$check" >/dev/null || die "there is no check '$check'; choose from format, python, shell, docs, ptx and tidy"
+  declare -F "lint_$check" >/dev/null || die "there is no check '$check'; choose from format, python, shell, workflows, docs, ptx and tidy"
 done
 
 for check; do

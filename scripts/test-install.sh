@@ -7,7 +7,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/python.sh"
 # shellcheck source=scripts/debian-source.sh
 source "$(dirname "${BASH_SOURCE[0]}")/debian-source.sh"
 
-quick=(prefix archive fetch wheel sdist git)
+quick=(prefix archive fetch wheel sdist git complete)
 all=("${quick[@]}" module slicer conda debian clang)
 [ $# -gt 0 ] || set -- "${all[@]}"
 [ "$*" != quick ] || set -- "${quick[@]}"
@@ -109,6 +109,19 @@ way_wheel() {
   new_python
   pip install "$package"/dist/*.whl
   test_python
+}
+
+# With a PATH that has no compiler, and in one process with the libraries that bring an ITK or a CUDA of their own.
+way_complete() {
+  only_ptx_without_gpu
+  GPUDISTANCE_DEPS=$deps scripts/build-wheel.sh
+  "$deps/wheel-python-3.12/bin/python" -m venv "$work/python"
+  "$work/python/bin/pip" install build-wheel/dist/*.whl pytest scipy pandas SimpleITK itk-filtering itk-io
+  cd "$work"
+  PATH=$work/python/bin gpudistance demo
+  PATH=$work/python/bin gpudistance distance "$scratch/labels.nrrd" map.nrrd --signed
+  sample map.nrrd
+  PATH=$work/python/bin python -m pytest --quiet "$root"/test/wrapping/python/test_{compare,docs,images,itk*}.py
 }
 
 # This wheel fetches Highway, and must then run without it. Where there is apt-get, the distribution's archive stands in

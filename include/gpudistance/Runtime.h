@@ -42,6 +42,10 @@ struct CudaInfo
   /** Why CUDA cannot be used, and what to do about it. The text is empty if CUDA can be used. */
   std::string problem;
   std::vector<GpuInfo> gpus;
+  /** The version of CUDA that this build has, such as `12.9`, or an empty text. */
+  std::string version{};
+  /** The first number of the oldest NVIDIA driver that runs this version, such as 525, or else 0. */
+  int oldestDriver = 0;
 };
 
 /** Describes the GPUs, or says why CUDA cannot be used. This call starts CUDA, which loading the library does not

@@ -40,6 +40,7 @@ requirements:
   run:
     - numpy >=1.24
     - python
+    - tqdm >=4.60
   # The CUDA runtime is inside the library, and the package also runs without a driver. Of fmt, only headers are used.
   ignore_run_exports:
     by_name: [cuda-version, fmt]

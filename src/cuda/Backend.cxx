@@ -230,7 +230,7 @@ HasStarted()
 CudaInfo
 Query()
 {
-  CudaInfo info{ true, DriverProblem(), {} };
+  CudaInfo info{ true, DriverProblem(), {}, VersionText(CUDART_VERSION), OldestDriver };
   if (!info.problem.empty())
     return info;
   try

@@ -36,12 +36,6 @@ TheRegistry()
   return *registry;
 }
 
-std::string
-VersionText(int version)
-{
-  return Message(version / 1000, '.', version % 1000 / 10);
-}
-
 int
 Attribute(cudaDeviceAttr attribute, int device)
 {
@@ -86,6 +80,12 @@ Check(cudaError_t status, const char * doing)
 }
 
 std::string
+VersionText(int version)
+{
+  return Message(version / 1000, '.', version % 1000 / 10);
+}
+
+std::string
 DriverProblem()
 {
   const std::int64_t owner = TheRegistry().owner;
@@ -102,9 +102,11 @@ DriverProblem()
   if (status == cudaErrorInsufficientDriver)
     return Message("the NVIDIA driver supports CUDA ",
                    VersionText(driver),
-                   ", and this build needs ",
-                   VersionText(CUDART_VERSION),
-                   "; update the driver");
+                   ", and this build needs CUDA ",
+                   CUDART_VERSION / 1000,
+                   "; update the driver to version ",
+                   OldestDriver,
+                   " or later");
   if (status == cudaSuccess || status == cudaErrorNoDevice)
     return "no NVIDIA GPU was found; if there is one, check CUDA_VISIBLE_DEVICES";
   return Message("CUDA did not start: ", cudaGetErrorString(status));
@@ -165,7 +167,7 @@ Device::Device(int number)
                                Attribute(cudaDevAttrComputeCapabilityMajor, number),
                                '.',
                                Attribute(cudaDevAttrComputeCapabilityMinor, number),
-                               ") and its driver can run; build again on this machine"));
+                               ") and its driver can run; update the driver, or build again on this machine"));
   }
   Check(status, "loading the kernels");
   m_Limits = { Attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, number),

@@ -13,6 +13,13 @@ namespace gpudistance::cuda
 void
 Check(cudaError_t status, const char * doing);
 
+/** A driver runs every release of the generation of CUDA that it was made for, and the earlier generations. */
+constexpr int OldestDriver = CUDART_VERSION >= 13000 ? 580 : CUDART_VERSION >= 12000 ? 525 : 450;
+
+/** Spells one of CUDA's version numbers as `12.9`. */
+std::string
+VersionText(int version);
+
 /** Returns why no GPU can be used and what to do about it, or an empty string if there is a usable GPU. */
 std::string
 DriverProblem();

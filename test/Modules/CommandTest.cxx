@@ -33,6 +33,10 @@ TEST_F(Command, InfoNamesTheGpusOrWhyCudaIsUnusable)
   for (const std::string & part :
        { Version(), QueryCpu().instructionSet, cuda.problem.empty() ? cuda.gpus.at(0).name : cuda.problem })
     EXPECT_NE(outcome.out.find(part), std::string::npos) << outcome.out;
+  // These are from the table of drivers in CUDA's release notes.
+  const std::map<std::string, std::string> drivers{ { "11", "450" }, { "12", "525" }, { "13", "580" } };
+  const std::string needs = "NVIDIA driver " + (cuda.built ? drivers.at(cuda.version.substr(0, 2)) : "") + " or later";
+  EXPECT_EQ(outcome.out.find(needs) != std::string::npos, cuda.built) << outcome.out;
 }
 
 TEST_F(Command, DemoWritesAPhantomItsMapAndAPreview)

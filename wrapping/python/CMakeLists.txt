@@ -12,7 +12,20 @@ target_include_directories(gpudistance_python PRIVATE binding)
 set_target_properties(gpudistance_python PROPERTIES OUTPUT_NAME _engine)
 target_compile_options(gpudistance_python PRIVATE ${ourOptions})
 target_link_libraries(gpudistance_python PRIVATE GPUDistance::Engine)
-# Keeps our CUDA runtime apart from CuPy's and PyTorch's.
-target_link_options(gpudistance_python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs=ALL>)
+target_link_options(gpudistance_python PRIVATE
+  $<$<PLATFORM_ID:Linux>:LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/binding/exports.map>
+  $<$<PLATFORM_ID:Darwin>:LINKER:-exported_symbol,_PyInit__engine>)
+
+if(GPUDistance_BUILD_CLI)
+  target_compile_definitions(gpudistance_python PRIVATE GPUDISTANCE_HAS_PROGRAM)
+  target_link_libraries(gpudistance_python PRIVATE gpudistance_commands)
+else()
+  message(STATUS "GPUDistance builds the package without ITK, and so without the command line; see docs/installing.md")
+endif()
+
+if(GPUDistance_WHEEL_LIBRARIES)
+  install(DIRECTORY ${GPUDistance_WHEEL_LIBRARIES}/licenses/ DESTINATION ${SKBUILD_METADATA_DIR}/licenses/libraries
+    COMPONENT python)
+endif()
 
 install(TARGETS gpudistance_python LIBRARY DESTINATION gpudistance COMPONENT python)

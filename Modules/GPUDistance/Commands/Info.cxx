@@ -30,6 +30,8 @@ private:
               << "cpu:      " << cpu.threads << (cpu.threads == 1 ? " thread, " : " threads, ") << cpu.instructionSet
               << '\n'
               << "cuda:     " << (cuda.problem.empty() ? "usable" : "not usable: " + cuda.problem) << '\n';
+    if (cuda.built)
+      std::cout << "needs:    NVIDIA driver " << cuda.oldestDriver << " or later, for CUDA " << cuda.version << '\n';
     for (std::size_t number = 0; number < cuda.gpus.size(); ++number)
     {
       const GpuInfo & gpu = cuda.gpus[number];

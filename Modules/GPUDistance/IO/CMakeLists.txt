@@ -1,8 +1,5 @@
-# The ITK modules of the formats that we read and write, and the libraries under them. Many builds lack MINC or MGH.
-set(formatModules
-  ITKIOBMP ITKIOGIPL ITKIOMRC ITKIOVTK
-  ITKExpat ITKMetaIO ITKNIFTI ITKNrrdIO ITKPNG ITKTIFF ITKZLIB
-)
+# Many builds of ITK lack MINC or MGH.
+set(formatModules ${GPUDistance_FORMAT_MODULES})
 foreach(module ITKIOMINC MGHIO)
   if(module IN_LIST ITK_MODULES_ENABLED)
     list(APPEND formatModules ${module})

@@ -87,7 +87,7 @@ CsvField(std::string_view text)
   const auto escape = [](const Character & one) {
     return one.bytes == "\n" ? "\n" : one.bytes == "\"" ? "\"\"" : Shown(one);
   };
-  const std::string field = (isFormula ? "'" : "") + Rewrite(text, escape);
+  const std::string field = (isFormula || text.substr(0, 1) == "'" ? "'" : "") + Rewrite(text, escape);
   return needsQuotes ? '"' + field + '"' : field;
 }
 

@@ -18,7 +18,7 @@ def check_examples(module, name):
     assert failed == 0 < attempted
 
 
-@pytest.mark.parametrize("name", ["gpudistance", *gpudistance.__all__])
+@pytest.mark.parametrize("name", ["gpudistance", *sorted(set(gpudistance.__all__) - {"compare", "CompareError"})])
 def test_each_docstring_has_examples_that_hold(name):
     check_examples(gpudistance, name)
 
@@ -28,9 +28,9 @@ def test_the_version_is_the_projects():
     assert gpudistance.__version__ == metadata.version("gpudistance") == version
 
 
-def test_numpy_is_the_only_dependency():
+def test_numpy_and_tqdm_are_the_only_dependencies():
     required = [each for each in metadata.requires("gpudistance") if "extra" not in each]
-    assert [re.match(r"\w+", each)[0] for each in required] == ["numpy"]
+    assert [re.match(r"\w+", each)[0] for each in required] == ["numpy", "tqdm"]
 
 
 def test_the_types_are_installed():

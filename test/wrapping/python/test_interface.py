@@ -56,6 +56,13 @@ RELEASED = {
         | {"axes": None, "ignore_geometry": False}
         | {"margin": None, "inside": False, "quantiles": (0.05, 0.5, 0.95)},
     ),
+    "compare": (
+        {"reference": REQUIRED, "prediction": REQUIRED, "sampling": None},
+        RUNNING
+        | SCORING
+        | dict.fromkeys(["background", "labels", "regions", "ignore", "dataset", "level", "tolerance"])
+        | {"weighting": "voxels", "channels": False, "ignore_geometry": False, "progress": True},
+    ),
     "backends": ({}, {}),
     "last_backend": ({}, {}),
     "release_cached_memory": ({}, {}),
@@ -122,7 +129,7 @@ def test_the_drop_ins_are_as_released(name):
 
 
 def check_signatures(module, released):
-    assert sorted(module.__all__) == sorted(released)
+    assert sorted(name for name in module.__all__ if not name.endswith("Error")) == sorted(released)
     for function, (positional, keywords) in released.items():
         parameters = inspect.signature(getattr(module, function)).parameters.values()
         assert [(p.name, p.default) for p in parameters if p.kind != p.KEYWORD_ONLY] == list(positional.items())

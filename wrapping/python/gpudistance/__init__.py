@@ -10,6 +10,7 @@ array([ 1. ,  0.5,  0. , -0.5,  0. ,  0.5], dtype=float32)
 
 from . import _engine
 from ._clearance import clearance
+from ._compare import CompareError, compare
 from ._drop_in import distance_transform_edt
 from ._maps import distance, feature_transform, label_distance, signed_distance
 from ._margins import margin
@@ -21,9 +22,11 @@ from ._thickness import local_thickness
 __version__: str = _engine.version
 
 __all__ = [
+    "CompareError",
     "backends",
     "clearance",
     "closing",
+    "compare",
     "distance",
     "distance_transform_edt",
     "feature_transform",

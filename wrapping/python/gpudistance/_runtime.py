@@ -21,6 +21,8 @@ class Cuda(TypedDict):
     usable: bool
     problem: str
     gpus: list[Gpu]
+    version: str
+    oldest_driver: int
 
 
 class Backends(TypedDict):
@@ -32,7 +34,8 @@ def backends() -> Backends:
     """Describes both back ends. This starts CUDA, which importing the package does not.
 
     ``["cpu"]`` has ``threads`` and ``instruction_set``. ``["cuda"]`` has ``built``, ``usable``, ``gpus`` and
-    ``problem``, which says why CUDA cannot be used and what to do, or is empty.
+    ``problem``, which says why CUDA cannot be used and what to do, or is empty. It also has the ``version`` of CUDA
+    in this build, and the ``oldest_driver`` that runs it, such as 525.
 
     >>> import gpudistance
     >>> cuda = gpudistance.backends()["cuda"]
