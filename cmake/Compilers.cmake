@@ -8,6 +8,15 @@ set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 
 if(MSVC)
+  # The sources are standard C++ in UTF-8, and some hold many templates.
+  foreach(flag IN ITEMS /permissive- /Zc:lambda /utf-8 /bigobj)
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:${flag}> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${flag}>)
+  endforeach()
+  # CUB includes windows.h, which would define min and max as macros.
+  add_compile_definitions(NOMINMAX)
+endif()
+
+if(MSVC)
   set(cxxWarnings /W3)
   set(cudaWarnings -Xcompiler=/W3)
   set(asErrors /WX)

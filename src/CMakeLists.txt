@@ -27,6 +27,11 @@ set_target_properties(GPUDistance PROPERTIES
 set(vectorise -fno-math-errno -fno-trapping-math $<$<CONFIG:Release,RelWithDebInfo>:-O3>)
 target_compile_options(GPUDistance PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${vectorise}>")
 
+# On Windows, GCC keeps wide vectors on a stack that it has not aligned for them.
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set_source_files_properties(cpu/AxisPass.cxx cpu/PackBits.cxx PROPERTIES COMPILE_OPTIONS -Wa,-muse-unaligned-vector-move)
+endif()
+
 if(BUILD_SHARED_LIBS)
   target_compile_definitions(GPUDistance PUBLIC GPUDISTANCE_SHARED)
   # Keeps the static CUDA runtime private, so that it cannot clash with another in the same process.

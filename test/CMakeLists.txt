@@ -6,6 +6,9 @@ endif()
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 add_compile_definitions(GPUDISTANCE_TEST_DATA_DEFAULT="${PROJECT_SOURCE_DIR}/../shared/data")
+if(MINGW)
+  add_compile_options(-fno-math-errno) # The square root is then the processor's. That of MinGW's C library rounds twice.
+endif()
 
 add_library(gpudistance_test_support STATIC
   support/BruteForce.cxx support/ExpectedPoints.cxx support/Numbers.cxx support/RandomCase.cxx support/RandomLabels.cxx

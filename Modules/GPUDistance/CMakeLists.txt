@@ -9,8 +9,9 @@ add_library(gpudistance_app STATIC ${sources})
 target_include_directories(gpudistance_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpudistance_app PUBLIC GPUDistance::GPUDistance Threads::Threads fmt::fmt-header-only
   PRIVATE nlohmann_json::nlohmann_json)
-# The font of the previews names characters that are not ASCII.
-target_compile_options(gpudistance_app PUBLIC $<$<CXX_COMPILER_ID:MSVC>:/utf-8>)
+if(MSVC)
+  target_sources(gpudistance_app INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/Support/Utf8.manifest)
+endif()
 add_subdirectory(IO)
 
 # All of the command line but main(), so that tests can call it.

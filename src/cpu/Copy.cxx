@@ -37,7 +37,7 @@ ForEachRun(const Layout & image, std::int64_t begin, std::int64_t end, TVisit vi
     position[axis] = rest % image.size[axis];
 
   constexpr std::size_t bytesAhead = 2048;
-  const std::size_t fetched = Min(bytesAhead, image.size[0] * sizeof(T));
+  const auto fetched = Min<std::size_t>(bytesAhead, image.size[0] * sizeof(T));
   const auto runsAhead = static_cast<std::int64_t>(bytesAhead / fetched);
   const bool prefetches = image.rank > 1 && image.stride[0] == 1;
 

@@ -113,6 +113,21 @@ TEST_P(MarginTest, EachLabelCanHaveItsOwnMargin)
   refuses("give no other labels or margins");
 }
 
+TEST_P(MarginTest, LabelsThatOneDoubleWouldHoldHaveTheirOwnMargins)
+{
+  constexpr std::int64_t first = std::int64_t{ 1 } << 62, second = first + 1;
+  using Labels = std::vector<std::int64_t>;
+  const Labels input{ 0, first, 0, 0, 0, 0, second };
+  Labels output(input.size());
+  MarginOptions options;
+  options.labelMargins = { { first, { { 1 }, { 1 } } }, { second, { { 2 }, { 2 } } } };
+  const auto move = [&] { Margin({ input.data(), { 7 } }, { output.data(), { 7 } }, options, engine.context); };
+  move();
+  EXPECT_EQ(output, (Labels{ first, first, first, 0, second, second, second }));
+  options.labelMargins[1].label = std::uint64_t{ first };
+  ExpectError<InvalidArgument>(move, "label 4611686018427387904 has two margins");
+}
+
 TEST_P(MarginTest, BadInputIsRefused)
 {
   const auto refuses = [&](const TestImage & input, const MarginOptions & options, const char * words)

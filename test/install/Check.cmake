@@ -10,6 +10,7 @@ file(RENAME ${WORK}/installed ${WORK}/moved)
 if(WIN32)
   set(ENV{PATH} "${WORK}/moved/bin;$ENV{PATH}")
 endif()
+set(ENV{WINEPATH} "${WORK}/moved/bin;$ENV{WINEPATH}") # Wine looks for libraries there instead.
 
 if(PROGRAM)
   run(${WORK}/moved/${PROGRAM} --version)
@@ -23,6 +24,6 @@ endif()
 run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR}/project -B ${WORK}/project -G ${GENERATOR}
   -DCMAKE_PREFIX_PATH=${WORK}/moved -DCMAKE_MAKE_PROGRAM=${MAKE} -DCMAKE_BUILD_TYPE=${CONFIG}
   -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_FLAGS=${COMPILER_FLAGS} -DCMAKE_EXE_LINKER_FLAGS=${LINKER_FLAGS}
-  -DCMAKE_CXX_FLAGS_RELEASE=) # Optimising would only slow the test down.
+  -DCMAKE_TOOLCHAIN_FILE=${TOOLCHAIN} -DCMAKE_CXX_FLAGS_RELEASE=) # Optimising would only slow the test down.
 run(${CMAKE_COMMAND} --build ${WORK}/project --config ${CONFIG})
 run(${CMAKE_CTEST_COMMAND} --test-dir ${WORK}/project --build-config ${CONFIG} --output-on-failure --no-tests=error)

@@ -8,6 +8,7 @@
 #include "Support/AsPixel.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace gpudistance::app
 {

@@ -6,6 +6,7 @@
 #include "Support/Errors.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace gpudistance::app
 {

@@ -5,13 +5,15 @@
 
 #include <array>
 #include <cmath>
+#include <iomanip>
 #include <sstream>
 
 fmt::format_context::iterator
 fmt::formatter<std::filesystem::path>::format(const std::filesystem::path & path, fmt::format_context & context) const
 {
+  // Where a backslash separates folders, it is not doubled.
   std::ostringstream quoted;
-  quoted << path;
+  quoted << std::quoted(path.string(), '"', std::filesystem::path::preferred_separator == '/' ? '\\' : '"');
   return formatter<fmt::string_view>::format(quoted.str(), context);
 }
 

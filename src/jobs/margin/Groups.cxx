@@ -106,6 +106,18 @@ SelectLabels(MarginGroup & group, const Layout & image)
     group.values.labels = { 1 - LabelKey(group.values.background, image, "background value") };
 }
 
+/** Returns the number in the first type that holds it, so that equal numbers compare as equal. */
+template <typename T>
+Value::Number
+InFirstType(T number)
+{
+  if (Holds<std::int64_t>(number))
+    return static_cast<std::int64_t>(number);
+  if (Holds<std::uint64_t>(number))
+    return static_cast<std::uint64_t>(number);
+  return number;
+}
+
 /** Returns a copy of `common` for each distinct set of margins, with its labels, in the order of first mention. */
 std::vector<MarginGroup>
 GroupLabels(const MarginGroup & common, const MarginOptions & options)
@@ -113,13 +125,16 @@ GroupLabels(const MarginGroup & common, const MarginOptions & options)
   if (!options.labels.empty() || !options.margins.low.empty() || !options.margins.high.empty())
     throw InvalidArgument("margins by label choose the labels themselves; give no other labels or margins with them");
   std::vector<MarginGroup> groups;
-  std::set<long double> seen;
+  std::set<Value::Number> seen;
   for (const LabelMargins & own : options.labelMargins)
   {
     const Value label = RoundLabel(own.label);
-    const auto number = std::visit([](auto any) { return static_cast<long double>(any); }, label.GetNumber());
-    if (!std::isnan(number) && !seen.insert(number).second)
-      throw InvalidArgument(Message("label ", number, " has two margins; give it one"));
+    const auto checkIsNew = [&](auto number)
+    {
+      if (!std::isnan(static_cast<double>(number)) && !seen.insert(InFirstType(number)).second)
+        throw InvalidArgument(Message("label ", number, " has two margins; give it one"));
+    };
+    std::visit(checkIsNew, label.GetNumber());
     const auto isAlike = [&](const MarginGroup & group)
     { return group.margins.low == own.margins.low && group.margins.high == own.margins.high; };
     const auto found = std::find_if(groups.begin(), groups.end(), isAlike);

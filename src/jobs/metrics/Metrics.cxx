@@ -9,6 +9,7 @@
 #include "jobs/metrics/Scoring.h"
 
 #include <iomanip>
+#include <iterator>
 #include <set>
 
 namespace gpudistance

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 namespace gpudistance::app
 {
@@ -206,7 +207,7 @@ ReadSidecarSpacing(const Path & image)
   const Path path = Path(image).replace_extension(".json");
   if (!is_regular_file(path))
     return {};
-  std::ifstream file(path);
+  std::ifstream file(path, std::ios::binary);
   if (!file)
     throw Failure("{}, which may hold its spacing, cannot be opened", path);
   std::string text(std::istreambuf_iterator<char>(file), {});

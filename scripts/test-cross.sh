@@ -1,0 +1,74 @@
+#!/usr/bin/env bash
+# scripts/test-cross.sh [windows|arm]...: compiles the engine and its tests for other platforms, by default for both,
+# and runs them under Wine and under QEMU. The builds have no CUDA. It needs Debian on x86-64, or a system like it.
+set -euo pipefail
+export GPUDISTANCE_PRESET=engine
+export GPUDISTANCE_TEST_EFFORT=${GPUDISTANCE_TEST_EFFORT:-0.1}
+# shellcheck source=scripts/setup.sh
+source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+# shellcheck source=scripts/debian-source.sh
+source "$root/scripts/debian-source.sh"
+
+has_package() { [ "$(dpkg-query --show --showformat '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; }
+
+# The toolchain files name Debian's compilers, so conda-forge's are of no use.
+ensure_packages() {
+  local installer=apt
+  [ "${GPUDISTANCE_INSTALLER:-auto}" != none ] || installer=none
+  GPUDISTANCE_INSTALLER=$installer ensure tools has_package dpkg-dev googletest "$@"
+}
+
+prepare_windows() {
+  local library
+  ensure_packages g++-mingw-w64-x86-64-posix wine wine64
+  export WINEPREFIX=$deps/wine WINEDEBUG=-all WINEPATH=
+  for library in libstdc++-6.dll libwinpthread-1.dll; do
+    WINEPATH+="$(dirname "$(x86_64-w64-mingw32-g++-posix -print-file-name=$library)");"
+  done
+}
+
+prepare_arm() { ensure_packages g++-aarch64-linux-gnu qemu-user; }
+
+# install_library SOURCE ARGUMENT...: builds a CMake project for the platform, and installs it in $prefix.
+install_library() {
+  local folder=$prefix/build
+  rm -rf "$folder"
+  cmake -G Ninja -B "$folder" "${cross[@]}" --install-prefix "$prefix" -DBUILD_TESTING=OFF -S "$@" &&
+    ninja -C "$folder" -j "$jobs" install
+}
+
+install_libraries() {
+  is_complete "$prefix" && return
+  say "building GoogleTest and Highway for $platform in $prefix"
+  rm -rf "$prefix"
+  download_source highway "$prefix/source"
+  logged "$prefix/unpack.log" dpkg-source --extract "$prefix"/source/*.dsc "$prefix/highway"
+  logged "$prefix/googletest.log" install_library /usr/src/googletest -DBUILD_GMOCK=OFF
+  logged "$prefix/highway.log" install_library "$prefix/highway" -DHWY_ENABLE_{CONTRIB,EXAMPLES,TESTS}=OFF
+  rm -rf "${prefix:?}"/{build,highway,source}
+  mark_complete "$prefix"
+}
+
+[ $# -gt 0 ] || set -- windows arm
+for platform; do
+  [[ $platform =~ ^(windows|arm)$ ]] || die "there is no platform '$platform'; choose from windows and arm"
+done
+have apt-get || die "this script takes its compilers and emulators from apt-get, which this system lacks"
+ensure tools has_tool cmake ninja
+
+for platform; do
+  prefix=$deps/cross-$platform
+  build=$root/build-cross-$platform
+  # The engine asks for -O3 itself. The tests compile sooner with less.
+  cross=(--toolchain "$root/cmake/toolchains/$platform.cmake" "-DCMAKE_PREFIX_PATH=$prefix"
+    -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_FLAGS_RELEASE=-Og -DNDEBUG")
+  "prepare_$platform"
+  install_libraries
+
+  say "building $build"
+  mkdir -p "$build"
+  logged "$build/configure.log" run_cmake -S "$root" -B "$build" --preset engine "${cross[@]}" \
+    -DGPUDistance_USE_CUDA=OFF -DGPUDistance_WARNINGS_AS_ERRORS=ON -DCMAKE_REQUIRE_FIND_PACKAGE_hwy=ON
+  ninja -C "$build" -j "$jobs" >&2 </dev/null
+  ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error
+done
