@@ -38,6 +38,7 @@ PARTS = (
     "metrics",
     "margin",
     "dask",
+    "slicer",
     *PACKAGE_PARTS,
 )
 
@@ -67,6 +68,9 @@ def parse_arguments() -> argparse.Namespace:
         metavar="COUNT",
         help=f"{for_shapes}: a larger file is compared on its middle; default: 32e6, which crops the lungs",
     )
+    parser.add_argument(
+        "--slicer-python", default=sys.executable, help="for slicer: a Python with slicer-core; default: this one"
+    )
     arguments = parser.parse_args()
     if not 1e4 <= arguments.peer_voxels < 1e18:
         parser.error("--peer-voxels must be at least 1e4, and finite")
@@ -88,7 +92,7 @@ def main() -> int:
     os.environ["ITK_GLOBAL_DEFAULT_NUMBER_OF_THREADS"] = str(arguments.threads)
     os.environ["OMP_NUM_THREADS"] = str(arguments.threads)  # For PyTorch, under MONAI.
     with_package = [name for name in arguments.only if name in PACKAGE_PARTS]
-    with_library = [name for name in arguments.only if name not in PACKAGE_PARTS]
+    with_library = [name for name in arguments.only if name not in (*PACKAGE_PARTS, "slicer")]
     library = load_library(arguments.build) if with_library else None
     sys.path.insert(0, str(arguments.build / "python" / "site"))
     # Only now: NumPy would load the system's C++ runtime, which may be too old for conda's ITK.
@@ -104,6 +108,8 @@ def main() -> int:
         suite.run_shapes(
             shapes, arguments.data, arguments.files, backends, arguments.threads, int(arguments.peer_voxels)
         )
+    if "slicer" in arguments.only:
+        suite.run_slicer(arguments.slicer_python, arguments.build, arguments.data, arguments.threads)
     return suite.conclude()
 
 

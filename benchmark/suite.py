@@ -3,8 +3,10 @@
 import contextlib
 import ctypes
 import importlib
+import os
 import platform
 import re
+import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -160,6 +162,18 @@ def run_shapes(only: Sequence[str], *settings: object) -> None:
             with_module("tilt" if name in ("tilt", "shear") else "shape_jobs", name, chosen)
         except ImportError as error:
             print(f"\nSkipped {name}: {error}")
+
+
+def run_slicer(python: str, build: Path, data: Path, threads: int) -> None:
+    """Prints the table of `slicer_effect`, from a process of its own."""
+    folder = Path(__file__).resolve().parent
+    paths = build / "python" / "site", folder.parent / "wrapping" / "slicer" / "SegmentDistances"
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, paths))}
+    sys.stdout.flush()
+    if subprocess.run([python, "-c", "import slicer, SimpleITK"], capture_output=True, check=False).returncode:
+        print(f"\nSkipped slicer: {python} lacks slicer-core or SimpleITK")
+    elif subprocess.call([python, folder / "slicer_effect.py", data / FILES[0], str(threads)], env=environment):
+        Table.disagreements.append("The Segment Editor's margin")
 
 
 def conclude() -> int:

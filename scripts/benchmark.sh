@@ -15,4 +15,5 @@ if ! python3 -c 'import numpy' 2>/dev/null; then
     scikit-fmm scikit-image porespy
   python=$deps/benchmark/bin/python
 fi
-exec "$python" "$root/benchmark/run.py" --build "$build" "$@"
+programs_environment
+exec "$python" "$root/benchmark/run.py" --build "$build" --slicer-python "$deps/programs/bin/python" "$@"

@@ -1,0 +1,144 @@
+"""Margins, hollowing, opening and closing in the Segment Editor, with its undo, masking and overwriting.
+
+Each function takes a vtkSlicerSegmentEditorLogic as its `editor`, and changes that editor's selected segment, or else
+the `segments`, one after another. All of it is one step to undo. Lengths are millimetres in the world, which is after
+the parent transforms. The `options`, such as `backend` and `threads`, go to the gpudistance function.
+"""
+
+import math
+import numbers
+import warnings
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import gpudistance
+import numpy as np
+import slicer
+
+from .boxes import Array, Box, new_array, new_labelmap, voxels_of
+from .grids import Grid, reference_geometry
+from .segments import LABELMAP, Choice, Segments
+
+#: One length, or lengths by name: left, right, anterior, posterior, inferior and superior, or x, y and z.
+Lengths = float | Mapping[str, float]
+
+#: Takes an image of the segment, and writes the new segment into an array in the order z, y, x.
+_Job = Callable[[Any, Array], object]
+
+#: For each place of a wall, the shares of its thickness by which it grows and shrinks the segment.
+WALLS = {"inside": (-1.0,), "outside": (1.0,), "centred": (0.5, -0.5)}
+
+
+def margin(editor: Any, mm: Lengths, *, segments: Choice = None, **options: Any) -> None:
+    """Grows, or with negative lengths shrinks. With ``boundary="surface"``, it measures from the segment's surface."""
+    _edit(editor, segments, mm, lambda image, out: gpudistance.margin(image, mm, out=out, **options))
+
+
+def hollow(editor: Any, mm: Lengths, *, wall: str = "inside", segments: Choice = None, **options: Any) -> None:
+    """Leaves a wall of this thickness, which lies "inside" the segment's surface, "outside" it, or "centred" on it."""
+    if wall not in WALLS:
+        raise ValueError(f"wall is {wall!r}; give one of {', '.join(map(repr, WALLS))}")
+    if min(_listed(mm)) < 0 or max(_listed(mm)) == 0:
+        raise ValueError(f"the wall's thickness is {mm!r}; give one above 0")
+
+    def job(image: Any, out: Array) -> None:
+        for share in WALLS[wall]:
+            band = gpudistance.margin(image, scaled(mm, share), shell=True, out=np.empty_like(out), **options)
+            out |= band
+
+    _edit(editor, segments, mm, job)
+
+
+def opening(editor: Any, mm: Lengths, *, segments: Choice = None, **options: Any) -> None:
+    """Removes the parts into which a ball of this radius does not fit."""
+    _edit(editor, segments, mm, lambda image, out: gpudistance.opening(image, mm, out=out, **options))
+
+
+def closing(editor: Any, mm: Lengths, *, segments: Choice = None, **options: Any) -> None:
+    """Fills the gaps into which a ball of this radius does not fit."""
+    _edit(editor, segments, mm, lambda image, out: gpudistance.closing(image, mm, out=out, **options))
+
+
+def scaled(mm: Lengths, factor: float) -> Lengths:
+    return {name: length * factor for name, length in mm.items()} if isinstance(mm, Mapping) else mm * factor
+
+
+def _listed(mm: Lengths) -> list[float]:
+    lengths = list(mm.values()) if isinstance(mm, Mapping) else [mm]
+    if not lengths or not all(isinstance(length, numbers.Real) and math.isfinite(length) for length in lengths):
+        raise ValueError(f'mm is {mm!r}; give a finite number, or numbers by name, as in {{"left": 5, "superior": 10}}')
+    return lengths
+
+
+def _is_masked(settings: Any) -> bool:
+    everywhere = slicer.vtkMRMLSegmentationNode.EditAllowedEverywhere
+    return bool(settings.GetMaskMode() != everywhere or settings.GetSourceVolumeIntensityMask())
+
+
+def _open(settings: Any) -> Segments:
+    """Refuses what the editor would answer only with a line in its log."""
+    node = settings.GetSegmentationNode()
+    source = LABELMAP if node is None else node.GetSegmentation().GetSourceRepresentationName()
+    if source != LABELMAP:
+        raise ValueError(
+            f'the source of "{node.GetName()}" is a {source.lower()}, and only a binary labelmap can be edited; let '
+            "the Segment Editor convert it, or in a script call the editor's SetSourceRepresentationToBinaryLabelMap()"
+        )
+    if settings.GetSourceVolumeIntensityMask() and settings.GetSourceVolumeNode() is None:
+        raise ValueError("the editable intensity range is on, but there is no source volume; choose one")
+    return Segments(node)
+
+
+def _edit(editor: Any, choice: Choice, mm: Lengths, job: _Job) -> None:
+    longest = max(map(abs, _listed(mm)))
+    settings = editor.GetSegmentEditorNode()
+    segments, selected = _open(settings), settings.GetSelectedSegmentID()
+    chosen = segments.choose((selected or []) if choice is None else choice)
+    # The editor's masks end at its image, so a masked edit must end there too.
+    has_edge = bool(reference_geometry(segments.segmentation)) or _is_masked(settings)
+    grid = Grid.parse(editor.GetReferenceImageGeometryString(), segments.parent, has_edge)
+    is_saved = False
+    try:
+        for segment in chosen:
+            mask = segments.mask(segment, grid)
+            if mask.box.is_empty:
+                warnings.warn(f'"{segments.name(segment)}" is empty, so it stays so', RuntimeWarning, stacklevel=3)
+                continue
+            box = grid.room(mask.box, grid.reach(longest))
+            old, new = mask.on(box), new_array(box)
+            job(grid.image(old, box), new.T)
+            if not is_saved:
+                editor.SaveStateForUndo()
+                is_saved = True
+            settings.SetSelectedSegmentID(segment)  # The editor's mask depends on which segment is selected.
+            _replace(editor, grid, box, old, new)
+            if not _is_masked(settings) and not new.any():
+                text = f'nothing is left of "{segments.name(segment)}"; undo, and give a smaller size'
+                warnings.warn(text, RuntimeWarning, stacklevel=3)
+    finally:
+        settings.SetSelectedSegmentID(selected)
+
+
+def _replace(editor: Any, grid: Grid, box: Box, old: Array, new: Array) -> None:
+    """Gives the selected segment its `new` voxels, with the result of the editor's mode Set."""
+    settings = editor.GetSegmentEditorNode()
+    node = settings.GetSegmentationNode()
+
+    def modify(voxels: Array, mode: Any) -> None:
+        labelmap = new_labelmap(box, grid.to_node)
+        voxels_of(labelmap)[...] = voxels
+        editor.ModifySegmentByLabelmap(node, settings.GetSelectedSegmentID(), labelmap, mode, True, False)
+
+    if _is_masked(settings):
+        modify(new, editor.ModificationModeSet)
+        return
+    # Set first clears the segment from its whole layer, which takes longer than everything else here together. Without
+    # a mask it is enough to add and to remove. Adding also takes the segment's old voxels from the other layers.
+    has_one_layer = node.GetSegmentation().GetNumberOfLayers() == 1
+    lost = old > new
+    if not has_one_layer or (new > old).any():
+        modify(new, editor.ModificationModeAdd)
+    if lost.any():
+        # In a single layer no other segment has these voxels, so Slicer need not tell the segments apart.
+        has_one_layer = node.GetSegmentation().GetNumberOfLayers() == 1
+        modify(lost, editor.ModificationModeRemoveAll if has_one_layer else editor.ModificationModeRemove)
