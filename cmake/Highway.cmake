@@ -4,7 +4,7 @@
 # A wheel must run where no Highway is installed. So it takes an installed one only if that is a static library, which
 # Highway always compiles as position-independent code, and otherwise fetches a pinned release.
 cmake_dependent_option(GPUDistance_STATIC_HIGHWAY "Link Highway into the wheel, and fetch it if need be" ON
-  "SKBUILD_PROJECT_NAME STREQUAL gpudistance" OFF)
+  "SKBUILD_PROJECT_NAME STREQUAL gpudistance OR SKBUILD_PROJECT_NAME STREQUAL itk_gpudistance" OFF)
 
 # Defines the target `hwy`, unless the release cannot be had.
 function(gpudistance_fetch_highway)

@@ -24,6 +24,15 @@ if(GPUDistance_INSIDE_ITK)
 else()
   list(APPEND CMAKE_MODULE_PATH ${ITK_CMAKE_DIR})
   include(ITKModuleExternal)
+  # ITK exports the engine from the build tree, and CMake then wants the Highway that a wheel has fetched exported too.
+  if(GPUDistance_STATIC_HIGHWAY AND TARGET hwy)
+    export(TARGETS hwy APPEND FILE ${GPUDistance_TARGETS_FILE_BUILD})
+  endif()
+endif()
+
+if(SKBUILD_PROJECT_NAME STREQUAL "itk_gpudistance" AND NOT GPUDistance_WRAP_PYTHON)
+  message(FATAL_ERROR "The itk-gpudistance wheel would be empty, because the ITK at ${ITK_DIR} or this module has no "
+                      "Python wrapping. Give as ITK_DIR the build tree of an ITK with ITK_WRAP_PYTHON.")
 endif()
 
 if(GPUDistance_BUILD_FACTORY)

@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# scripts/test-wrapping.sh [PYTEST ARGUMENTS]: builds the project as a module of an ITK with Python wrapping, and runs
-# the wrapping's tests. That ITK is the build tree in GPUDISTANCE_WRAPPED_ITK, or else one that is built and cached.
+# scripts/test-wrapping.sh [PYTEST ARGUMENTS]: builds the itk-gpudistance wheel against an ITK with Python wrapping, and
+# runs the wrapping's tests on it. That ITK is the build tree in GPUDISTANCE_WRAPPED_ITK, or else a small, cached one.
 set -euo pipefail
 # shellcheck source=scripts/wrapped-itk.sh
 source "$(dirname "${BASH_SOURCE[0]}")/wrapped-itk.sh"
 
 # The module writes into ITK's tree. So checkouts share one build of it beside that, and take turns.
 build=$cache/module-build
+site=$cache/site
 mkdir -p "$cache"
 if have flock; then
   exec 9>"$cache/lock"
@@ -21,31 +22,43 @@ use_own_itk() {
   itk_build=$(cd "$GPUDISTANCE_WRAPPED_ITK" && pwd)
 }
 
-module_key() { echo " $({ configuration_key && echo "$itk_build" && declare -f configure_module; } | cksum)"; }
-
-configure_module() {
+# Makes the wheel in $cache/dist, compiling only what has changed.
+# It does not fetch Highway, so that the result is the same with and without a network.
+build_wheel() {
   local key setting value settings=()
-  use_environment libraries
-  key=$(module_key)
+  key=" $({ configuration_key && echo "$itk_build" "$python" && declare -f build_wheel; } | cksum)"
   # The mark in ITK's tree goes when that is built afresh.
-  if is_complete "$build" "$key" && is_complete "$itk_build/Wrapping" "$key" &&
-    { ninja -C "$build" build.ninja && dry_run; } >/dev/null 2>&1; then return; fi
+  if ! is_complete "$build" "$key" || ! is_complete "$itk_build/Wrapping" "$key"; then
+    rm -rf "$build"
+    # The wheel is for ITK's Python, so that one must build it.
+    "$python" -m venv "$build/builder"
+    "$build/builder/bin/python" -m pip install --quiet --disable-pip-version-check scikit-build-core >&2 </dev/null
+    mark_complete "$itk_build/Wrapping" "$key"
+    mark_complete "$build" "$key"
+  fi
 
-  rm -rf "$build"
-  ensure libraries has_library hwy
-  key=$(module_key)
   # The wrappers must be made with ITK's own tools, and are compiled like ITK's own.
   for setting in Python3_EXECUTABLE ITK_USE_SYSTEM_CASTXML CASTXML_EXECUTABLE ITK_USE_SYSTEM_SWIG SWIG_EXECUTABLE \
-    CMAKE_BUILD_TYPE CMAKE_CXX_FLAGS_MINSIZEREL; do
+    CMAKE_CXX_FLAGS_MINSIZEREL; do
     value=$(itk_setting "$setting")
-    [ -z "$value" ] || settings+=("-D$setting=$value")
+    [ -z "$value" ] || settings+=("--config-settings=cmake.define.$setting=$value")
   done
-  say "configuring $build"
-  GPUDISTANCE_CMAKE_ARGS="${GPUDISTANCE_CMAKE_ARGS:-} -DITK_DIR=$(printf %q "$itk_build")" \
-    logged "$cache/module.log" run_cmake -S "$root" -B "$build" -DBUILD_TESTING=OFF "${settings[@]}" ||
-    die "CMake failed"
-  mark_complete "$itk_build/Wrapping" "$key"
-  mark_complete "$build" "$key"
+  say "building the itk-gpudistance wheel in $cache/dist"
+  rm -rf "$cache/dist"
+  CMAKE_BUILD_PARALLEL_LEVEL=$jobs CMAKE_ARGS="-DFETCHCONTENT_FULLY_DISCONNECTED=ON ${GPUDISTANCE_CMAKE_ARGS:-}" \
+    logged "$cache/module.log" "${pip[@]}" wheel --verbose --no-build-isolation --no-deps --wheel-dir "$cache/dist" \
+    --config-settings=build-dir="$build/cmake" --config-settings=cmake.build-type="$(itk_setting CMAKE_BUILD_TYPE)" \
+    --config-settings=cmake.define.ITK_DIR="$itk_build" ${settings[@]+"${settings[@]}"} "$root/packaging/itk" ||
+    die "the wheel did not build"
+}
+
+# Puts the wheel and ITK's own package into one folder, as pip would. The module's build has left its files among ITK's.
+# They are not copied, so that the tests see only what the wheel holds.
+install_wheel() {
+  rm -rf "$site"
+  logged "$cache/install.log" "${pip[@]}" install --no-deps --target "$site" "$cache"/dist/*.whl
+  tar -C "$itk_build/Wrapping/Generators/Python" --exclude='*GPU*' --exclude='*DeviceImage*' -chf - itk itkConfig.py |
+    tar -C "$site" -xf -
 }
 
 only_ptx_without_gpu
@@ -54,10 +67,10 @@ if [ -n "${GPUDISTANCE_WRAPPED_ITK:-}" ]; then use_own_itk; else build_wrapped_i
 python=$(itk_setting Python3_EXECUTABLE)
 python=${python:-$(itk_setting _Python3_EXECUTABLE)}
 "$python" -c 'import numpy, pytest' || die "the tests need NumPy and pytest in ITK's Python, $python"
+pip=("$build/builder/bin/python" -m pip --disable-pip-version-check)
 
-configure_module
-say "building the wrapping, with $(sed -n 's/^GPUDistance_BACK_ENDS:INTERNAL=//p' "$build/CMakeCache.txt")"
-logged "$cache/module.log" ninja -C "$build" -j "$jobs" || die "the wrapping did not build"
-
+build_wheel
+install_wheel
+say "testing the wheel, with $(sed -n 's/^GPUDistance_BACK_ENDS:INTERNAL=//p' "$build/cmake/CMakeCache.txt")"
 cd "$root/test/wrapping/itk"
-PYTHONPATH=$itk_build/Wrapping/Generators/Python "$python" -B -m pytest "$@"
+PYTHONPATH=$site "$python" -B -m pytest "$@"

@@ -43,7 +43,7 @@ ensure_wrapping_tools() {
   have apt-get || die "without apt-get, build ITK with ITK_WRAP_PYTHON yourself and name it in GPUDISTANCE_WRAPPED_ITK"
   [ "${GPUDISTANCE_INSTALLER:-}" != none ] || installer=none
   GPUDISTANCE_INSTALLER=$installer ensure wrapping has_debian_package \
-    castxml swig dpkg-dev python3-dev python3-numpy python3-pkg-resources python3-pytest
+    castxml swig dpkg-dev python3-dev python3-numpy python3-pkg-resources python3-pytest python3-venv
 }
 
 fetch_itk_source() {

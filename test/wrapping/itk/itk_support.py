@@ -55,6 +55,9 @@ def between(inside: Array, spacing: ArrayLike = 1.0) -> Array:
 
 
 def to_contour(inside: Array, spacing: ArrayLike = 1.0) -> Array:
-    contour = inside & (nearest(~inside)[0] < 2)  # Up to 3-D, only a voxel's neighbours are nearer than 2.
+    """The contour is the foreground that touches the background by a face, an edge or a corner."""
+    steps = np.argwhere(inside)[:, None] - np.argwhere(~inside)
+    contour = np.zeros_like(inside)
+    contour[inside] = (np.abs(steps).max(axis=-1) == 1).any(axis=-1)
     signed: Array = np.where(inside, -1, 1) * nearest(contour, spacing)[0]
     return signed

@@ -6,7 +6,7 @@ from pathlib import Path
 import itk
 import numpy as np
 
-PAGE = Path(__file__).resolve().parents[3] / "docs" / "python.md"
+PAGE = Path(__file__).resolve().parents[3] / "docs" / "itk-python.md"
 
 
 def test_the_snippet():

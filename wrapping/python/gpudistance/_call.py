@@ -46,6 +46,8 @@ def _check_is_one_image(image: Any, name: str) -> None:
 
 def open_adapter(image: Any, name: str, *, as_in_scipy: bool = False) -> Adapter:
     """With `as_in_scipy`, the geometry of a MetaTensor, or of an object from an unknown library, is ignored."""
+    if isinstance(image, Adapter):
+        return image
     kind: type = type(image)
     adapter_type = _adapter_type(kind)
     if as_in_scipy and adapter_type is MetaTensor:

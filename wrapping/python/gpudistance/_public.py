@@ -48,10 +48,15 @@ def public(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _R
     return call
 
 
+def _is_between_caller_and_engine(frame: FrameType) -> bool:
+    is_in_itk = str(frame.f_globals.get("__name__")).startswith("itk.")
+    return is_in_itk or any(folder in frame.f_code.co_filename for folder in _BETWEEN_CALLER_AND_ENGINE)
+
+
 def warn(text: str) -> None:
     """Gives a warning that points at the user's line, however many of our own functions lie in between."""
     frame: FrameType | None = sys._getframe()
     level = 1
-    while frame is not None and any(folder in frame.f_code.co_filename for folder in _BETWEEN_CALLER_AND_ENGINE):
+    while frame is not None and _is_between_caller_and_engine(frame):
         frame, level = frame.f_back, level + 1
     warnings.warn(text, RuntimeWarning, stacklevel=level)
