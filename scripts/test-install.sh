@@ -7,8 +7,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/python.sh"
 # shellcheck source=scripts/debian-source.sh
 source "$(dirname "${BASH_SOURCE[0]}")/debian-source.sh"
 
-quick=(prefix archive fetch wheel sdist git complete)
-all=("${quick[@]}" module slicer conda debian clang)
+quick=(prefix archive fetch wheel sdist git)
+all=("${quick[@]}" complete module slicer conda debian clang)
 [ $# -gt 0 ] || set -- "${all[@]}"
 [ "$*" != quick ] || set -- "${quick[@]}"
 for way; do
@@ -121,7 +121,7 @@ way_complete() {
   PATH=$work/python/bin gpudistance demo
   PATH=$work/python/bin gpudistance distance "$scratch/labels.nrrd" map.nrrd --signed
   sample map.nrrd
-  PATH=$work/python/bin python -m pytest --quiet "$root"/test/wrapping/python/test_{compare,docs,images,itk*}.py
+  PATH=$work/python/bin python -m pytest --quiet "$root"/test/wrapping/python/test_{compare,docs,images,lazy*}.py
 }
 
 # This wheel fetches Highway, and must then run without it. Where there is apt-get, the distribution's archive stands in

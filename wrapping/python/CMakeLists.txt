@@ -24,8 +24,11 @@ else()
 endif()
 
 if(GPUDistance_WHEEL_LIBRARIES)
-  install(DIRECTORY ${GPUDistance_WHEEL_LIBRARIES}/licenses/ DESTINATION ${SKBUILD_METADATA_DIR}/licenses/libraries
-    COMPONENT python)
+  set(licences ${SKBUILD_METADATA_DIR}/licenses/libraries)
+  file(GLOB nanobindLicence ${NB_DIR}/../nanobind-*.dist-info/licenses/LICENSE)
+  install(DIRECTORY ${GPUDistance_WHEEL_LIBRARIES}/licenses/ DESTINATION ${licences} COMPONENT python)
+  install(FILES ${nanobindLicence} DESTINATION ${licences}/nanobind COMPONENT python)
+  install(FILES ${PROJECT_SOURCE_DIR}/packaging/wheel/NOTICE DESTINATION ${licences} COMPONENT python)
 endif()
 
 install(TARGETS gpudistance_python LIBRARY DESTINATION gpudistance COMPONENT python)
