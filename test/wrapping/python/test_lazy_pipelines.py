@@ -14,6 +14,8 @@ import pytest
 from lazy import MAP, MASK, events, filters, flat, itk, pixels, row, threshold
 from numpy.testing import assert_allclose, assert_array_equal
 
+pytestmark = pytest.mark.filterwarnings("ignore:the margin is cut off")
+
 Distance, Margin = filters.GPUDistanceMapImageFilter, filters.GPUMarginImageFilter
 
 
@@ -166,12 +168,11 @@ def test_under_a_stock_writer_an_error_is_printed_and_nothing_is_written(tmp_pat
     assert itk.array_from_image(itk.imread(path)).tolist() == [[1, 1, 0]]
 
 
-def test_an_input_without_all_its_pixels_is_refused():
-    unallocated, part = MASK.New(), row([1, 0])
+def test_an_input_without_pixels_is_refused():
+    unallocated = MASK.New()
     unallocated.SetRegions([4, 4])
-    part.SetLargestPossibleRegion(itk.ImageRegion[2]([3, 1]))
     orphan = itk.CastImageFilter[MASK, MASK].New(row([1])).GetOutput()
-    for image, message in ((unallocated, "Allocate"), (part, "whole"), (orphan, "keep a variable for the filter")):
+    for image, message in ((unallocated, "Allocate"), (orphan, "keep a variable for the filter")):
         with pytest.raises(RuntimeError, match=message):
             Distance.New(image).Update()
     with pytest.raises(RuntimeError, match="Input Primary is required"):

@@ -65,10 +65,10 @@ class Stage:
         self.values = values
         self.backend_used = "auto"
         self._name, self._job = name, job
-        # A counted reference would close a cycle through C++, which Python's collector cannot break.
+        # A counted reference would close a cycle through C++, which Python's collector cannot break. So this second
+        # proxy gives its count back. ITK hides UnRegister(), but SWIG's destructor of an ITK object does just that.
         self._process = process.cast(process)
-        self._process.thisown = False
-        process.UnRegister()
+        type(process).__swig_destroy__(self._process)
         # PyImageFilter passes this object to its callbacks without keeping it alive, and crashes if there is none.
         process._SetSelf(None)
         process.SetPyGenerateInputRequestedRegion(self._request_everything)
