@@ -114,7 +114,7 @@ def test_a_filter_prints_its_name_and_settings():
         (lambda kind: kind(), r"no constructor; call GPUMarginImageFilter.New\(\)"),
         (lambda kind: kind.New(), "needs an input, or the image types"),
         (lambda kind: kind.New(row([1]), 5), "2 inputs; give one, and the settings by keyword"),
-        (lambda kind: kind.New(np.ones((2, 2), "u1")), "is a ndarray; .* take an itk.Image .* function of gpudistance"),
+        (lambda kind: kind.New(np.ones((2, 2), "u1")), r"is a numpy\.ndarray; .* an itk.Image .* of gpudistance"),
         (lambda kind: kind.New(row([1], "i4")), r"is itk.Image\[itk.SI,2\]; .*itk.SS, itk.UC or itk.US. Convert it"),
         (lambda kind: kind[MASK, MAP], r"output .* is itk.Image\[itk.F,2\]; give the input's, itk.Image\[itk.UC,2\]"),
         (lambda kind: kind[MASK, MASK, MAP], "3 image types"),
@@ -148,6 +148,11 @@ def test_a_setter_refuses_a_bad_value_and_changes_nothing(setter, value, error, 
     with pytest.raises(error, match=message):
         getattr(made, setter)(value)
     assert str(made) == before
+
+
+def test_a_negative_maximum_distance_is_refused_by_its_setters_name():
+    with pytest.raises(ValueError, match=r"MaximumDistance is -1\.0; give 0 or more"):
+        filters.GPUDistanceMapImageFilter.New(row([1]), MaximumDistance=-1)
 
 
 def test_itk_is_imported_only_on_request_and_its_absence_is_explained():

@@ -119,6 +119,20 @@ def test_a_margin_takes_a_fourth_axis_only_on_request():
     assert_array_equal(pixels(grow), oracles.margin_costs(mask == 1, 1, margins, margins) <= shapes.SLACK)
 
 
+@pytest.mark.parametrize("name", ["GPUOpeningImageFilter", "GPUClosingImageFilter", "GPULocalThicknessImageFilter"])
+def test_the_shape_filters_refuse_a_fourth_axis(name):
+    with pytest.raises(RuntimeError, match=r"has 4 axes.*extract one volume at a time$"):
+        getattr(filters, name).New(image_of(np.ones((3, 3, 3, 3), "u1"), np.eye(4))).Update()
+
+
+def test_32_bit_labels_are_kept_when_read_as_double(tmp_path):
+    path, labels = str(tmp_path / "labels.mha"), [2**32 - 1, 0, 0, 2**32 - 2]
+    itk.imwrite(row(labels, "u4"), path)
+    reader = itk.ImageFileReader[itk.Image[itk.D, 2]].New(FileName=path)
+    grow = JOBS["margin"].New(reader, Labels=labels[:1], Margin=1)
+    assert flat(grow) == [labels[0], labels[0], 0, labels[3]]
+
+
 @pytest.mark.parametrize("name", FILTERS)
 def test_a_fourth_axis_of_length_one_changes_nothing(name):
     labels, kind = blobs(7, 6, 5), getattr(filters, name)

@@ -52,7 +52,7 @@ class Filter:
         if not any(given[0] is pair[0] for pair in itk.PyImageFilter):
             raise TypeError(
                 f"the input of {cls.__name__} is {_describe(given[0])}; ITK's filters in Python take an itk.Image of "
-                f"{_wrapped_pixels()}. Convert it, as in itk.imread(path, itk.US) or image.astype(itk.US), "
+                f"{_wrapped_pixels()}. Convert it, as in itk.imread(path, itk.D), which keeps every 32-bit label, "
                 "or pass it to a function of gpudistance"
             )
         if len(given) == 1:
@@ -146,7 +146,9 @@ def _instantiate(kind: Any, input_type: Any, output_type: Any) -> type:
 def _describe(kind: Any) -> str:
     if not isinstance(kind, type):
         return repr(kind)
-    return str(itk.python_type(kind)) if issubclass(kind, itk.DataObject) else f"a {kind.__name__}"
+    if issubclass(kind, itk.DataObject):
+        return str(itk.python_type(kind))
+    return f"a {kind.__module__.partition('.')[0]}.{kind.__name__}"
 
 
 def _wrapped_pixels() -> str:

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from .. import _engine, _maps, _margins, _morphology, _thickness
-from .._arguments import flag, real
+from .._arguments import flag, limit, real
 from .._call import begin
 from ._base import SegmentationFilter
 from ._settings import Setting, enumerator, lengths, lengths_by_label
@@ -13,7 +13,7 @@ from ._stage import FilterInput
 
 class _DistanceFilter(SegmentationFilter):
     SquaredDistance = Setting("squared", False, flag)
-    MaximumDistance = Setting("max_distance", math.inf, real)
+    MaximumDistance = Setting("max_distance", math.inf, limit)
     EmptyValue = Setting("empty_value", None, real, can_clear=True)
 
 

@@ -13,11 +13,8 @@ from .._arrays import Array
 from .._geometry import ImageGeometry, VoxelGrid
 from .._images import Itk
 
-# The engine's advice on an image with a fourth axis, as the package's functions word it and as the filters do.
-_FOURTH_AXIS_ADVICE = (
-    "name the spatial ones with axes=, such as axes=(-3, -2, -1)",
-    "extract one volume at a time, or else call AllAxesAreSpatialOn()",
-)
+# The engine's advice on an image with a fourth axis, which is worded for the package's functions.
+_ADVICE_ON_AXES = "name the spatial ones with axes=, such as axes=(-3, -2, -1)"
 
 # While `update` runs, this is the list in which a stage leaves its error.
 _failures: contextvars.ContextVar[list[BaseException] | None] = contextvars.ContextVar("failures", default=None)
@@ -82,7 +79,8 @@ class Stage:
         try:
             self._run()
         except (ValueError, TypeError, RuntimeError) as error:
-            message = str(error).replace(*_FOURTH_AXIS_ADVICE)
+            other_way = ", or else call AllAxesAreSpatialOn()" if "all_axes" in self.values else ""
+            message = str(error).replace(_ADVICE_ON_AXES, f"extract one volume at a time{other_way}")
             raise _passed_on(RuntimeError(f"{self._name}: {message}")) from None
         except BaseException as error:
             _passed_on(error)
