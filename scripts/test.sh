@@ -12,4 +12,5 @@ ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=erro
 if [ $# = 0 ] && [[ $preset =~ ^(default|ci)$ ]]; then
   "$root/scripts/test-programs.sh" --quiet
   "$root/scripts/test-python.sh" --quiet
+  "$root/scripts/test-slicer.sh" --quiet
 fi

@@ -39,11 +39,12 @@ def put_under(app, node, matrix):
     return node
 
 
-def put_under_warp(app, node):
+def put_under_warp(app, node, shift=(0, 0, 0), bend=1):
+    """The spline moves its landmarks by a shift in RAS, and every other one further by the bend."""
     source, target = vtkPoints(), vtkPoints()
     for index, point in enumerate(np.random.default_rng(1).uniform(-50, 50, (8, 3))):
         source.InsertNextPoint(point)
-        target.InsertNextPoint(point + index % 2)
+        target.InsertNextPoint(point + shift + index % 2 * bend)
     warp = vtkThinPlateSplineTransform()
     warp.SetSourceLandmarks(source)
     warp.SetTargetLandmarks(target)

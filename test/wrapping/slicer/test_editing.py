@@ -7,9 +7,9 @@ from programs import real_file
 from scenes import (
     GRID,
     PARENTS,
-    SLACK,
     SURFACE,
     blob,
+    distance_to,
     editor_of,
     id_of,
     masks,
@@ -97,7 +97,8 @@ def test_slicer_differs_only_by_the_slack(app):
     editing.margin(editor_of(app, ours, "tumour"), 1.8)
     slicers_margin(editor_of(app, peer, "tumour"), 1.8)
     assert np.array_equal(masks(ours, grid)["tumour"], with_margin(TUMOUR, 1.8, grid))
-    assert np.array_equal(masks(peer, grid)["tumour"], with_margin(TUMOUR, 1.8 / SLACK**2, grid))
+    differing = masks(ours, grid)["tumour"] != masks(peer, grid)["tumour"]
+    assert differing.any() and np.allclose(distance_to(np.argwhere(TUMOUR), grid)[differing], 1.8)
 
 
 @pytest.mark.parametrize("boundary", ["between", "surface"])
@@ -132,10 +133,10 @@ def test_hollowing_leaves_a_wall(app, wall, outer, inner):
 @pytest.mark.parametrize("parent", ["none", "scaled", "sheared"])
 def test_opening_and_closing(app, parent):
     matrix = PARENTS[parent] @ GRID
-    opened = with_margin(with_margin(TUMOUR, -2.3, matrix), 2.3, matrix)
+    opened = with_margin(with_margin(TUMOUR, -1.5, matrix), 1.5, matrix)
     closed = with_margin(with_margin(TUMOUR, 2.3, matrix), -2.3, matrix)
     assert 0 < opened.sum() < TUMOUR.sum() < closed.sum()
-    assert np.array_equal(edited(app, lambda editor: editing.opening(editor, 2.3), parent=parent), opened)
+    assert np.array_equal(edited(app, lambda editor: editing.opening(editor, 1.5), parent=parent), opened)
     assert np.array_equal(edited(app, lambda editor: editing.closing(editor, 2.3), parent=parent), closed)
 
 

@@ -58,11 +58,22 @@ def test_a_closed_surface_is_measured_and_stays_as_it_is(app):
     assert values.shape == (61,) * 3 and not node.GetSegmentation().ContainsRepresentation(BINARY)
 
 
+@pytest.mark.parametrize("has_labelmap", [False, True])
+def test_a_warped_surface_is_mapped_where_it_is_shown(app, has_labelmap):
+    node = put_under_warp(app, spheres(app, ball=(0, 0, 0)), shift=(20, 0, 0), bend=0)
+    assert not has_labelmap or node.CreateBinaryLabelmapRepresentation()
+    with pytest.warns(RuntimeWarning, match="non-linear"):
+        volume = maps.make(node, boundary="surface")
+    values, placement = volume_of(volume)
+    radii = np.linalg.norm(in_world(np.argwhere(np.ones(values.shape)), placement) - (-20, 0, 0), axis=1)
+    assert_allclose(values.ravel(), radii - 5, atol=0.4)
+    assert volume.GetParentTransformNode() is None
+
+
 def test_a_refusal_leaves_the_output_alone(app):
     volume = app.volume(cube((1, 2, 3)).astype("f4"), GRID, "ScalarVolume")
     for node, kind, chosen, error in (
         (segmentation(app, MASKS, "sheared"), "thickness", None, "shear"),
-        (put_under_warp(app, segmentation(app, MASKS)), "signed", None, "non-linear"),
         (segmentation(app, MASKS), "signed", "empty", "are empty"),
         (segmentation(app, MASKS), "depth", None, "'inside'"),
         (app.add("Segmentation"), "signed", None, "has no segments"),

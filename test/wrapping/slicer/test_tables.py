@@ -7,11 +7,11 @@ import pytest
 from images import LPS_TO_RAS
 from programs import real_file
 from pytest import approx
-from scenes import GRID, PARENTS, blob, crossings, in_world, put_under, put_under_warp, segmentation, spheres
+from scenes import GRID, PARENTS, blob, crossings, in_world, masks, put_under, put_under_warp, segmentation, spheres
 from scipy import ndimage, spatial
 from SegmentDistancesLib import tables
 from slicer_app import columns_of, segments_of
-from slicer_samples import NOTHING, cube
+from slicer_samples import NOTHING, assert_same_masks, cube
 
 REFERENCE = {"tumour": blob(1), "organ": blob(2, (14, 9, 8)), "missed": cube((2, 2, 2), 3), "empty": NOTHING}
 PREDICTION = {"organ": blob(3, (15, 9, 8)), "tumour": blob(4, (9, 10, 8)), "empty": NOTHING, "extra": cube((3, 3, 3))}
@@ -68,6 +68,18 @@ def test_a_prediction_on_another_grid_is_resampled_with_a_warning(app, parent):
     check_scores(row, REFERENCE["tumour"], expected, GRID)
 
 
+def test_a_warped_prediction_scores_as_slicer_hardens_it_and_stays_as_it_is(app):
+    warped, hardened = (put_under_warp(app, segmentation(app, PREDICTION), shift=(-2, -1, 1)) for _ in range(2))
+    assert hardened.HardenTransform()
+    with pytest.warns(RuntimeWarning, match="non-linear"):
+        rows = tables.metrics(segmentation(app, REFERENCE), warped)
+    for row in rows[:2]:
+        expected = masks(hardened)[row["reference"]]
+        assert not np.array_equal(expected, PREDICTION[row["reference"]])
+        check_scores(row, REFERENCE[row["reference"]], expected, GRID)
+    assert_same_masks(masks(warped), PREDICTION)
+
+
 def test_real_segmentations_in_the_old_layout(app):
     grown, shrunk = (app.load(real_file(f"slicer_old_{name}.seg.nrrd")) for name in ("grown", "shrunk"))
     (row,) = tables.metrics(grown, shrunk, pairs={segments_of(grown)[0].GetName(): segments_of(shrunk)[0].GetName()})
@@ -76,14 +88,14 @@ def test_real_segmentations_in_the_old_layout(app):
 
 @pytest.mark.parametrize("parent", PARENTS)
 def test_clearances_to_overlapping_segments(app, parent):
-    masks = {"far": cube((20, 18, 14), 4), "tumour": blob(1), "dose": blob(2, (13, 9, 8)), "node": cube((22, 16, 12))}
+    given = {"far": cube((20, 18, 14), 4), "tumour": blob(1), "dose": blob(2, (13, 9, 8)), "node": cube((22, 16, 12))}
     matrix = LPS_TO_RAS @ PARENTS[parent] @ GRID
-    rows = tables.clearances(segmentation(app, masks, parent), "tumour", margin=5)
+    rows = tables.clearances(segmentation(app, given, parent), "tumour", margin=5)
     assert [row["segment"] for row in rows] == ["far", "dose", "node"]
     for row in rows:
-        other = masks[row["segment"]]
-        ours, theirs = in_world(crossings(masks["tumour"]), matrix), in_world(crossings(other), matrix)
-        overlap = (masks["tumour"] & other).sum() * abs(np.linalg.det(matrix)) / 1000
+        other = given[row["segment"]]
+        ours, theirs = in_world(crossings(given["tumour"]), matrix), in_world(crossings(other), matrix)
+        overlap = (given["tumour"] & other).sum() * abs(np.linalg.det(matrix)) / 1000
         least = spatial.distance.cdist(ours, theirs).min()
         assert (row["distance"], row["overlap_ml"]) == approx((0 if overlap else least, overlap))
         assert np.linalg.norm(place(row, "") - place(row, "other_")) == approx(least, abs=1e-9)
@@ -110,12 +122,11 @@ def test_a_table_holds_names_as_texts_and_figures_as_numbers(app):
 
 
 def test_refusals(app):
-    node, alone, twice = (segmentation(app, masks) for masks in (REFERENCE, {"a": blob(1)}, REFERENCE))
+    node, alone, twice = (segmentation(app, given) for given in (REFERENCE, {"a": blob(1)}, REFERENCE))
     segments_of(twice)[1].SetName("tumour")
     for work, error in (
         (lambda: tables.metrics(node, alone), "no segment's name in common"),
         (lambda: tables.metrics(node, twice), 'named "tumour"'),
-        (lambda: tables.metrics(node, put_under_warp(app, segmentation(app, REFERENCE))), "non-linear"),
         (lambda: tables.clearances(node, "empty"), "is empty"),
         (lambda: tables.clearances(alone, "a"), "no other segment"),
     ):

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import slicer
 from numpy.typing import ArrayLike, NDArray
-from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.util.vtkConstants import VTK_UNSIGNED_CHAR
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonMath import vtkMatrix4x4
 
 Array = NDArray[Any]
@@ -109,10 +108,10 @@ def new_array(box: Box, dtype: type = np.uint8) -> Array:
     return np.zeros(box.shape, dtype, "F")
 
 
-def new_labelmap(box: Box, matrix: Array) -> Any:
-    """A vtkOrientedImageData of bytes, whose values are still to be written."""
+def as_labelmap(voxels: Array, box: Box, matrix: Array) -> Any:
+    """A vtkOrientedImageData that shares the voxels of a `new_array`."""
     image = slicer.vtkOrientedImageData()
     image.SetImageToWorldMatrix(to_vtk(matrix))
     image.SetExtent(box.extent)
-    image.AllocateScalars(VTK_UNSIGNED_CHAR, 1)
+    image.GetPointData().SetScalars(numpy_to_vtk(voxels.ravel("F")))
     return image

@@ -15,8 +15,8 @@ import gpudistance
 import numpy as np
 import slicer
 
-from .boxes import Array, Box, new_array, new_labelmap, voxels_of
-from .grids import Grid, reference_geometry
+from .boxes import Array, Box, as_labelmap, new_array
+from .grids import Grid, is_warped, reference_geometry
 from .segments import LABELMAP, Choice, Segments
 
 #: One length, or lengths by name: left, right, anterior, posterior, inferior and superior, or x, y and z.
@@ -84,6 +84,11 @@ def _open(settings: Any) -> Segments:
             f'the source of "{node.GetName()}" is a {source.lower()}, and only a binary labelmap can be edited; let '
             "the Segment Editor convert it, or in a script call the editor's SetSourceRepresentationToBinaryLabelMap()"
         )
+    if node is not None and is_warped(node):
+        raise ValueError(
+            f'"{node.GetName()}" is under a non-linear transform, so its voxels form no regular grid; harden that '
+            "transform in the Data module, on a clone if you want to keep the original"
+        )
     if settings.GetSourceVolumeIntensityMask() and settings.GetSourceVolumeNode() is None:
         raise ValueError("the editable intensity range is on, but there is no source volume; choose one")
     return Segments(node)
@@ -120,25 +125,27 @@ def _edit(editor: Any, choice: Choice, mm: Lengths, job: _Job) -> None:
 
 
 def _replace(editor: Any, grid: Grid, box: Box, old: Array, new: Array) -> None:
-    """Gives the selected segment its `new` voxels, with the result of the editor's mode Set."""
+    """Gives the selected segment its `new` voxels, with the result of the editor's mode Set. It overwrites `old`."""
     settings = editor.GetSegmentEditorNode()
-    node = settings.GetSegmentationNode()
+    node, segment = settings.GetSegmentationNode(), settings.GetSelectedSegmentID()
+    segmentation = node.GetSegmentation()
 
-    def modify(voxels: Array, mode: Any) -> None:
-        labelmap = new_labelmap(box, grid.to_node)
-        voxels_of(labelmap)[...] = voxels
-        editor.ModifySegmentByLabelmap(node, settings.GetSelectedSegmentID(), labelmap, mode, True, False)
+    def modify(voxels: Array, mode: Any, *, bypass_masking: bool = False) -> None:
+        labelmap = as_labelmap(voxels, box, grid.to_node)
+        editor.ModifySegmentByLabelmap(node, segment, labelmap, mode, True, bypass_masking)
 
     if _is_masked(settings):
+        # Slicer masks a layer wrongly unless it is on the editor's grid. Any edit moves it there.
+        layer = segmentation.GetSegment(segment).GetRepresentation(LABELMAP)
+        if not slicer.vtkOrientedImageDataResample.DoGeometriesMatch(layer, as_labelmap(old, box, grid.to_node)):
+            modify(old, editor.ModificationModeAdd, bypass_masking=True)
         modify(new, editor.ModificationModeSet)
         return
     # Set first clears the segment from its whole layer, which takes longer than everything else here together. Without
     # a mask it is enough to add and to remove. Adding also takes the segment's old voxels from the other layers.
-    has_one_layer = node.GetSegmentation().GetNumberOfLayers() == 1
-    lost = old > new
-    if not has_one_layer or (new > old).any():
+    if segmentation.GetNumberOfLayers() > 1 or any((now > was).any() for now, was in zip(new.T, old.T, strict=True)):
         modify(new, editor.ModificationModeAdd)
-    if lost.any():
+    if np.greater(old.view(bool), new.view(bool), out=old.view(bool)).any():
         # In a single layer no other segment has these voxels, so Slicer need not tell the segments apart.
-        has_one_layer = node.GetSegmentation().GetNumberOfLayers() == 1
-        modify(lost, editor.ModificationModeRemoveAll if has_one_layer else editor.ModificationModeRemove)
+        has_one_layer = segmentation.GetNumberOfLayers() == 1
+        modify(old, editor.ModificationModeRemoveAll if has_one_layer else editor.ModificationModeRemove)

@@ -14,15 +14,15 @@ from .boxes import Array, Box, from_vtk, matrix_of, moved
 _RAS_TO_LPS = np.diag([-1.0, -1, 1, 1])
 
 
+def is_warped(node: Any) -> bool:
+    parent = node.GetParentTransformNode()
+    return parent is not None and not parent.IsTransformToWorldLinear()
+
+
 def parent_matrix(node: Any) -> Array:
-    """From a node's coordinates to the world."""
+    """From the coordinates of a node that is not warped to the world."""
     matrix, parent = vtkMatrix4x4(), node.GetParentTransformNode()
     if parent is not None:
-        if not parent.IsTransformToWorldLinear():
-            raise ValueError(
-                f'"{node.GetName()}" is under the non-linear transform "{parent.GetName()}", so its voxels form no '
-                "regular grid; harden that transform in the Data module, on a clone if you want to keep the original"
-            )
         parent.GetMatrixTransformToWorld(matrix)
         if np.linalg.matrix_rank(from_vtk(matrix)[:3, :3]) < 3:
             raise ValueError(f'the transform "{parent.GetName()}" flattens "{node.GetName()}"; give it no scale of 0')

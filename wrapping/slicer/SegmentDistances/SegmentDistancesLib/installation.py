@@ -1,10 +1,12 @@
 """Checking for the gpudistance package, and installing it from a wheel that the user names.
 
-The package has no release on PyPI, where anyone might take its name. So pip is never allowed to search an index.
+The package has no release on PyPI, where anyone might take its name. So pip never looks for it in an index.
 """
 
 import importlib
+import importlib.metadata
 import re
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -23,8 +25,17 @@ def problem() -> str:
     return "" if hasattr(package, "clearance") else "The Python package gpudistance is too old: 1.1 is needed."
 
 
-def pip_arguments(source: str) -> list[str]:
-    """The arguments of `pip install` for a wheel's file or https address. Slicer's own NumPy stays as it is."""
+def install(source: str, pip_install: Callable[[list[str]], object]) -> None:
+    """Installs the wheel at a file's path or an https address, and then those of its dependencies that are missing.
+
+    `pip_install` takes the arguments of `pip install`. In a single call, pip would also reinstall Slicer's own NumPy.
+    """
+    pip_install(["--no-index", "--no-deps", "--force-reinstall", _checked(source)])
+    importlib.invalidate_caches()
+    pip_install([one for one in importlib.metadata.requires("gpudistance") or () if "extra ==" not in one])
+
+
+def _checked(source: str) -> str:
     source = source.strip().strip("\"'")  # Windows copies a path with quotation marks.
     if "://" in source:
         address = urlsplit(source)
@@ -38,4 +49,4 @@ def pip_arguments(source: str) -> list[str]:
         source, name = str(path.resolve()), path.name
     if not _WHEEL.fullmatch(name):
         raise ValueError(f'"{name}" is not a wheel of gpudistance; choose one named gpudistance-VERSION-....whl')
-    return ["--no-index", "--no-deps", "--force-reinstall", source]
+    return source

@@ -10,6 +10,7 @@ from vtkmodules.util.vtkConstants import VTK_FLOAT
 from vtkmodules.vtkCommonDataModel import vtkImageData
 
 from .boxes import Box, moved, new_array, to_vtk, voxels_of
+from .grids import is_warped
 from .segments import Choice, Segments
 
 _VOLUME = "vtkMRMLScalarVolumeNode"
@@ -27,8 +28,8 @@ def make(
 ) -> Any:
     """Maps the `segments`, by default all, as one object. Returns the scalar `volume` node, by default a new one.
 
-    The map covers the segmentation's image, and gets its parent transform. The `options`, such as `boundary` and
-    `backend`, go to the gpudistance function for this `kind`.
+    The map covers the segmentation's image, and gets its parent transform if that is linear. The `options`, such as
+    `boundary` and `backend`, go to the gpudistance function for this `kind`.
     """
     if kind not in KINDS:
         raise ValueError(f"kind is {kind!r}; give one of {', '.join(map(repr, KINDS))}")
@@ -54,5 +55,5 @@ def make(
     to_node[:3, 3] = moved(box.start, grid.to_node)  # A volume's indices start at 0.
     volume.SetIJKToRASMatrix(to_vtk(to_node))
     volume.SetAndObserveImageData(image)
-    volume.SetAndObserveTransformNodeID(segmentation.GetTransformNodeID())
+    volume.SetAndObserveTransformNodeID(None if is_warped(segmentation) else segmentation.GetTransformNodeID())
     return volume

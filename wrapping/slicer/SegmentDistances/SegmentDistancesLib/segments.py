@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import slicer
 from vtkmodules.vtkCommonCore import vtkStringArray
+from vtkmodules.vtkCommonTransforms import vtkGeneralTransform
 
-from .boxes import EMPTY, Array, Box, matrix_of, new_array, new_labelmap, voxels_of
-from .grids import Grid, parent_matrix, reference_geometry
+from .boxes import EMPTY, Array, Box, as_labelmap, matrix_of, new_array, voxels_of
+from .grids import Grid, is_warped, parent_matrix, reference_geometry
 
 LABELMAP = "Binary labelmap"
 
@@ -69,8 +70,8 @@ def _lines_up(box: Box, matrix: Array) -> bool:
 
 def _resampled(mask: Mask, matrix: Array) -> Mask:
     """Takes the nearest voxel, as the Segment Editor does. `matrix` leads from the mask's indices to the new ones."""
-    source = new_labelmap(mask.box.padded(1), matrix)
-    voxels_of(source)[...] = mask.on(mask.box.padded(1))
+    padded = mask.box.padded(1)
+    source = as_labelmap(mask.on(padded), padded, matrix)
     box = mask.box.covered(matrix)
     if not new_array(box).size:
         return NOTHING
@@ -80,23 +81,39 @@ def _resampled(mask: Mask, matrix: Array) -> Mask:
     return NOTHING if result.IsEmpty() else Mask.find(voxels_of(result), 1, np.array(result.GetExtent()[::2]))
 
 
+def _converted(node: Any) -> Any:
+    """A copy of the node's vtkSegmentation that has a labelmap. A non-linear transform is hardened in it."""
+    copy = slicer.vtkSegmentation()
+    copy.DeepCopy(node.GetSegmentation())
+    if is_warped(node):
+        text = f'"{node.GetName()}" is under a non-linear transform, so a resampled copy of it was measured'
+        warnings.warn(text, RuntimeWarning, stacklevel=4)
+        to_world = vtkGeneralTransform()
+        node.GetParentTransformNode().GetTransformToWorld(to_world)
+        copy.ApplyNonLinearTransform(to_world)
+        copy.InvalidateNonSourceRepresentations()
+    if not copy.CreateRepresentation(LABELMAP):
+        raise ValueError(f'Slicer cannot convert "{node.GetName()}"; make its binary labelmap in Segmentations')
+    return copy
+
+
 class Segments:
-    """The segments of a segmentation node. If it has no labelmap, as with a closed surface, a copy is converted."""
+    """The segments of a segmentation node.
+
+    They are those of a copy if the node has no labelmap, as with a closed surface, or is under a non-linear transform.
+    """
 
     def __init__(self, node: Any) -> None:
         if node is None or not node.IsA("vtkMRMLSegmentationNode"):
             given = "none" if node is None else f"a {node.GetClassName()}"
             raise TypeError(f"a segmentation is needed, and {given} was given; choose one, or import a labelmap as one")
-        self.node, self.parent = node, parent_matrix(node)
-        self.segmentation = node.GetSegmentation()
+        self.node, self.segmentation = node, node.GetSegmentation()
         self.ids: list[str] = list(self.segmentation.GetSegmentIDs())
         if not self.ids:
             raise ValueError(f'"{node.GetName()}" has no segments; add one, or choose another segmentation')
-        if not self.segmentation.ContainsRepresentation(LABELMAP):
-            self.segmentation = slicer.vtkSegmentation()
-            self.segmentation.DeepCopy(node.GetSegmentation())
-            if not self.segmentation.CreateRepresentation(LABELMAP):
-                raise ValueError(f'Slicer cannot convert "{node.GetName()}"; make its binary labelmap in Segmentations')
+        self.parent = np.eye(4) if is_warped(node) else parent_matrix(node)
+        if is_warped(node) or not self.segmentation.ContainsRepresentation(LABELMAP):
+            self.segmentation = _converted(node)
 
     def name(self, segment: str) -> str:
         return str(self.segmentation.GetSegment(segment).GetName())
@@ -121,7 +138,7 @@ class Segments:
         return found[0]
 
     def grid(self) -> Grid:
-        """The labelmaps' own voxels, over the reference geometry and any segment that reaches beyond it."""
+        """The labelmaps' own voxels, over the reference geometry. Segments may reach beyond that."""
         everything = vtkStringArray()
         self.segmentation.GetSegmentIDs(everything)
         own = self.segmentation.DetermineCommonLabelmapGeometry(self.segmentation.EXTENT_UNION_OF_SEGMENTS, everything)
@@ -130,8 +147,7 @@ class Segments:
         if not reference:
             return grid
         image = Grid.parse(reference, self.parent, has_edge=True)
-        covered = image.box.covered(np.linalg.solve(grid.to_node, image.to_node))
-        return dataclasses.replace(grid, box=Box.around([grid.box, covered]))
+        return dataclasses.replace(grid, box=image.box.covered(np.linalg.solve(grid.to_node, image.to_node)))
 
     def mask(self, segment: str, grid: Grid) -> Mask:
         """The grid may be another node's. It gives a warning if the segment has to be resampled."""

@@ -84,8 +84,10 @@ def has_package() -> bool:
     source = _ask_for_wheel(problem)
     if not source:
         return False
-    with slicer.util.tryWithErrorDisplay("The wheel could not be installed:", waitCursor=True):
-        slicer.util.pip_install(installation.pip_arguments(source))
+    with slicer.util.tryWithErrorDisplay(
+        "The wheel, or a package that it needs, could not be installed:", waitCursor=True
+    ):
+        installation.install(source, slicer.util.pip_install)
     if problem := installation.problem():
         slicer.util.warningDisplay(f"The wheel is installed. Restart Slicer to load it, since for now:\n\n{problem}")
     return not problem
@@ -96,6 +98,7 @@ def _ask_for_wheel(problem: str) -> str:
     box = qt.QMessageBox(window)
     box.setWindowTitle(title)
     box.setText(f"{problem}\n\nIt has no release on PyPI. Install it into Slicer's Python from a wheel that you trust?")
+    box.setInformativeText("The packages that it needs, such as tqdm, are downloaded from PyPI if Slicer lacks them.")
     from_file = box.addButton("Choose a file...", qt.QMessageBox.ActionRole)
     from_address = box.addButton("Enter an address...", qt.QMessageBox.ActionRole)
     box.addButton(qt.QMessageBox.Cancel)

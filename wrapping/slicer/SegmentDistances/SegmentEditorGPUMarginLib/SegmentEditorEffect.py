@@ -53,7 +53,9 @@ class SegmentEditorEffect(AbstractScriptedSegmentEditorEffect):
         return slicer.util.mainWindow().cursor
 
     def setupOptionsFrame(self) -> None:
-        layout = self.scriptedEffect.optionsLayout()
+        self._panel = qt.QWidget()
+        layout = qt.QFormLayout(self._panel)
+        self.scriptedEffect.addOptionsWidget(self._panel)
         self._form = Form(layout, settings.EFFECT, self.updateMRMLFromGUI)
         self._button = ApplyButton(layout, self.onApply)
 
