@@ -57,7 +57,8 @@ class Filter:
             )
         if len(given) == 1:
             given += (given[0] if cls._gives_labels else itk.Image[itk.F, given[0].GetImageDimension()],)
-        return _instantiate(cls, *given)
+        kind: type = cls  # mypy does not know that this class can be hashed.
+        return _instantiate(kind, *given)
 
     @classmethod
     def New(cls, *inputs: Any, ttype: Any = None, **settings: Any) -> Any:
