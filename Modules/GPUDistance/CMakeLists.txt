@@ -10,7 +10,8 @@ target_include_directories(gpudistance_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpudistance_app PUBLIC GPUDistance::GPUDistance Threads::Threads fmt::fmt-header-only
   PRIVATE nlohmann_json::nlohmann_json)
 if(MSVC)
-  target_sources(gpudistance_app INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/Support/Utf8.manifest)
+  target_sources(gpudistance_app INTERFACE
+    $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${CMAKE_CURRENT_SOURCE_DIR}/Support/Utf8.manifest>)
 endif()
 add_subdirectory(IO)
 

@@ -174,6 +174,14 @@ def test_ctrl_c_stops_the_command(folders):
         assert child.wait(60) == -signal.SIGINT
 
 
+def test_a_crash_with_a_positive_status_as_on_windows_gives_no_rows(monkeypatch):
+    crash = r"import sys; print('case,dice\na,0.9'); sys.stderr.write('gpudistance: error: b is bad'); sys.exit(3)"
+    monkeypatch.setattr("gpudistance._compare._run._START", crash)
+    with pytest.raises(CompareError, match="b is bad\nthe command ended with status 3") as caught:
+        compare("references", "predictions")
+    assert caught.value.rows == []
+
+
 @pytest.mark.skipif(HAS_OWN, reason="this package has the command line")
 def test_a_package_without_itk_says_what_it_lacks(monkeypatch):
     monkeypatch.setenv("PATH", str(Path(gpudistance.__file__).parents[1] / "bin"))

@@ -49,6 +49,16 @@ OpenStream(const Path & path, const char * mode, std::ifstream & stream)
   stream.open(path, std::ios::binary);
   return TIFFClientOpen(path.string().c_str(), mode, &stream, read, write, seek, close, size, nullptr, nullptr);
 }
+
+TIFF *
+OpenByName(const Path & path, const char * mode)
+{
+#ifdef _WIN32
+  return TIFFOpenW(path.c_str(), mode); // TIFFOpen() would not take the name for UTF-8.
+#else
+  return TIFFOpen(path.c_str(), mode);
+#endif
+}
 } // namespace
 
 TiffFile::TiffFile(const Path & path, const char * mode)
@@ -57,7 +67,7 @@ TiffFile::TiffFile(const Path & path, const char * mode)
   TIFFSetWarningHandler(CollectMessage);
   messages.clear();
   const bool reads = mode[0] == 'r';
-  m_Tiff.reset(reads ? OpenStream(path, mode, m_Input) : TIFFOpen(path.string().c_str(), mode));
+  m_Tiff.reset(reads ? OpenStream(path, mode, m_Input) : OpenByName(path, mode));
   if (!m_Tiff && !reads)
     throw Failure(OneLine(messages));
   if (messages.rfind("Not a TIFF", 0) == 0)

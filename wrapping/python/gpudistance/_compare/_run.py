@@ -13,6 +13,7 @@ from .._public import warn
 from ._words import with_parameters
 
 _TEXT_COLUMNS = {"case", "name", "unit", "hausdorff_image", "region", "ignore", "dataset", "weighting"}
+_FAILURE = 1
 _WRONG_USAGE = 2
 _MESSAGE = re.compile(r"gpudistance: (warning|error): (.*)")
 _PROGRESS = re.compile(r"gpudistance: scored .* \((\d+) of (\d+)\)$")
@@ -68,7 +69,7 @@ def run(words: list[str], shows_progress: bool) -> list[dict[str, Any]]:
             except BaseException:
                 child.kill()
                 raise
-        if child.returncode < 0 or (child.returncode and not errors):
+        if child.returncode not in (0, _FAILURE, _WRONG_USAGE) or (child.returncode and not errors):
             errors += [f"the command ended with status {child.returncode}", "".join(others[-10:])]
             table.truncate(0)  # Its last row may be cut off.
         table.seek(0)
