@@ -15,14 +15,20 @@ from typing import Any
 import numpy as np
 import slicer
 from SegmentDistancesLib import editing
-from SegmentDistancesLib.boxes import Box
+from SegmentDistancesLib.boxes import Box, voxels_of
 from SegmentDistancesLib.segments import Segments
 from slicer_margin import slicers_margin
 from table import Table, milliseconds
 
 REPEATS = 3
-#: The margin in millimetres, and whether the editor may overwrite other segments, as it does by default.
-CASES = ((5.0, True), (-5.0, True), (2.0, True), (10.0, True), (5.0, False))
+#: The segment, the margin in millimetres, and whether the editor may overwrite other segments, as it does by default.
+CASES = (
+    ("both lungs", 5.0, True),
+    ("both lungs", -5.0, True),
+    ("both lungs", 10.0, True),
+    ("one lung", 5.0, True),
+    ("one lung", 5.0, False),
+)
 
 
 def load(scene: Any, path: Path) -> Any:
@@ -30,6 +36,17 @@ def load(scene: Any, path: Path) -> Any:
     storage.SetFileName(str(path))
     if not storage.ReadData(node):
         raise SystemExit(f"Slicer cannot read {path}")
+    return node
+
+
+def merged(node: Any) -> Any:
+    """Makes one segment of all those of a label map."""
+    segmentation = node.GetSegmentation()
+    first, *others = segmentation.GetSegmentIDs()
+    voxels = voxels_of(segmentation.GetLayerDataObject(0))
+    voxels[voxels != 0] = segmentation.GetSegment(first).GetLabelValue()
+    for other in others:
+        segmentation.RemoveSegment(other)
     return node
 
 
@@ -66,23 +83,26 @@ def main(path: Path, threads: int) -> int:
         return 0
     scene, conversions = slicer.vtkMRMLScene(), slicer.vtkSlicerSegmentationsModuleLogic()
     conversions.SetMRMLScene(scene)
-    original = load(scene, path)
+    originals = {"one lung": load(scene, path), "both lungs": merged(load(scene, path))}
     columns = ("margin", "ours, ms", "Slicer's, ms", "ratio", "CPU time: ours, ms", "Slicer's, ms", "ratio")
-    table = Table(f"The Segment Editor's margin on {path.stem}, {threads} threads", (*columns, "voxels that differ"))
-    for mm, overwrites in CASES:
+    title = f"The Segment Editor's margin on {path.stem}, with --threads {threads}"
+    table = Table(title, (*columns, "voxels that differ"))
+    for segment, mm, overwrites in CASES:
+        original = originals[segment]
         effects = partial(editing.margin, mm=mm, backend="cpu", threads=threads), partial(slicers_margin, mm=mm)
         times, difference = [], 0
         for _ in range(REPEATS):
             ours, theirs = (timed(effect, original, overwrites) for effect in effects)
             times.append((*ours[1:], *theirs[1:]))
             nodes = ours[0].GetSegmentationNode(), theirs[0].GetSegmentationNode()
-            difference = differing(*nodes)
+            difference += differing(*nodes)
             ours[0].Undo()
             difference += differing(nodes[0], original)
             for node in nodes:
                 scene.RemoveNode(node)
         wall, cpu, their_wall, their_cpu = map(statistics.median, zip(*times, strict=True))
-        name = f"{mm:g} mm" + ("" if overwrites else ", overlap allowed")
+        name = f"{segment}, {'grow' if mm > 0 else 'shrink'} by {abs(mm):g} mm"
+        name += "" if overwrites else ", overlap allowed"
         cells = milliseconds(cpu), milliseconds(their_cpu), f"{their_cpu / cpu:.1f}x"
         table.row(name, wall, their_wall, *cells, difference=difference, tolerance=0)
     return 1 if Table.disagreements else 0

@@ -152,6 +152,13 @@ def test_several_segments_are_one_step_to_undo(app):
     assert not editor.CanUndo()
 
 
+def test_a_segment_that_an_earlier_one_overwrites_gets_a_warning(app):
+    node = segmentation(app, {"tumour": cube((8, 8, 8)), "node": cube((13, 9, 9), 1)})
+    with pytest.warns(RuntimeWarning, match='"node" is empty.*allow overlap'):
+        editing.margin(editor_of(app, node, "tumour"), 2, segments=["tumour", "node"])
+    assert_same_masks(masks(node), {"tumour": with_margin(cube((8, 8, 8)), 2), "node": NOTHING})
+
+
 @pytest.mark.parametrize(("mm", "count"), [(2, 2328), (-2, 216)])
 @pytest.mark.parametrize("has_reference", [True, False])
 def test_a_cropped_segment_is_not_limited_by_its_extent(app, tmp_path, has_reference, mm, count):

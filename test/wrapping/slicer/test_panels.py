@@ -40,9 +40,10 @@ def test_only_the_visible_segments_change_and_each_warning_is_reported_once(app)
     assert_same_masks(masks(node), given | {name: with_margin(given[name], 1) for name in "ab"})
 
 
-def test_a_misspelt_choice_is_refused():
-    with pytest.raises(ValueError, match='Operation is "grow"; give one of Grow, '):
-        settings.apply_effect(None, {"Operation": "grow"})
+@pytest.mark.parametrize(("name", "text"), [("Operation", "grow"), ("SizeMm", "3mm"), ("LeftMm", "-3")])
+def test_a_value_that_the_panel_could_not_show_is_refused(name, text):
+    with pytest.raises(ValueError, match=f'{name} is "{text}"; give '):
+        settings.apply_effect(None, {name: text})
 
 
 def test_the_modules_fields(app):

@@ -107,7 +107,10 @@ def _edit(editor: Any, choice: Choice, mm: Lengths, job: _Job) -> None:
         for segment in chosen:
             mask = segments.mask(segment, grid)
             if mask.box.is_empty:
-                warnings.warn(f'"{segments.name(segment)}" is empty, so it stays so', RuntimeWarning, stacklevel=3)
+                text = f'"{segments.name(segment)}" is empty'
+                if is_saved and settings.GetOverwriteMode() != settings.OverwriteNone:
+                    text += "; if an earlier segment has overwritten it, undo and allow overlap"
+                warnings.warn(text, RuntimeWarning, stacklevel=3)
                 continue
             box = grid.room(mask.box, grid.reach(longest))
             old, new = mask.on(box), new_array(box)

@@ -54,7 +54,8 @@ class Grid:
 
     @property
     def to_world(self) -> Array:
-        return self.parent @ self.to_node
+        matrix: Array = self.parent @ self.to_node
+        return matrix
 
     def reach(self, mm: float) -> Array:
         """For each axis, the first whole number of voxels that lies beyond a margin, also one from the surface."""

@@ -165,5 +165,5 @@ class Segments:
             return _resampled(mask, matrix)
         whole = matrix.round()
         axes = np.abs(whole[:3, :3]).argmax(axis=1)
-        flipped = np.flatnonzero(whole[:3, :3].sum(axis=1) < 0).tolist()
+        flipped = tuple(np.flatnonzero(whole[:3, :3].sum(axis=1) < 0).tolist())
         return Mask(np.flip(mask.values.transpose(axes), flipped), mask.label, mask.box.covered(whole))

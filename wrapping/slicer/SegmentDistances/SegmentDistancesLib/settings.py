@@ -124,6 +124,13 @@ MODULE = (
 )
 
 
+def _is_length(text: str) -> bool:
+    try:
+        return float(text) >= 0
+    except ValueError:
+        return False
+
+
 def _completed(fields: tuple[Field, ...], given: Values) -> Values:
     """A script can set any text, and a misspelt choice must not pass for another."""
     values = defaults(fields) | dict(given)
@@ -131,6 +138,8 @@ def _completed(fields: tuple[Field, ...], given: Values) -> Values:
         choices = ("0", "1") if isinstance(field.default, bool) else field.default
         if isinstance(choices, tuple) and values[field.name] not in choices:
             raise ValueError(f'{field.name} is "{values[field.name]}"; give one of {", ".join(choices)}')
+        if isinstance(choices, float) and not _is_length(values[field.name]):
+            raise ValueError(f'{field.name} is "{values[field.name]}"; give a number of millimetres, from 0 on')
     return values
 
 

@@ -80,7 +80,8 @@ def clearances(segmentation: Any, segment: str, other: Any = None, *, to: Choice
         raise ValueError(f'"{theirs.node.GetName()}" has no other segment to measure to; choose a second segmentation')
 
     box = grid.room(Box.around(mask.box for mask in [structure, *masks.values()]), 1)
-    image, found = grid.image(structure.on(box), box), {}
+    image = grid.image(structure.on(box), box)
+    found: dict[int, Any] = {}
     for layer in _layers(list(masks.values()), box):
         found |= gpudistance.clearance(image, 1, grid.image(layer, box), **options)
     rows = []

@@ -1,4 +1,4 @@
-"""The panel of the effect GPU Margin. Slicer runs this file as a module named after its folder, so it is alone there."""
+"""The panel of the effect GPU Margin. Slicer runs it as a module named after its folder, so it is alone there."""
 
 from pathlib import Path
 from typing import Any
