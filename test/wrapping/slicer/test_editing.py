@@ -132,12 +132,12 @@ def test_hollowing_leaves_a_wall(app, wall, outer, inner):
 
 @pytest.mark.parametrize("parent", ["none", "scaled", "sheared"])
 def test_opening_and_closing(app, parent):
-    matrix = PARENTS[parent] @ GRID
-    opened = with_margin(with_margin(TUMOUR, -1.5, matrix), 1.5, matrix)
-    closed = with_margin(with_margin(TUMOUR, 2.3, matrix), -2.3, matrix)
-    assert 0 < opened.sum() < TUMOUR.sum() < closed.sum()
-    assert np.array_equal(edited(app, lambda editor: editing.opening(editor, 1.5), parent=parent), opened)
-    assert np.array_equal(edited(app, lambda editor: editing.closing(editor, 2.3), parent=parent), closed)
+    matrix, given = PARENTS[parent] @ GRID, cube((6, 8, 6), 9) | cube((16, 8, 6), 8)
+    opened = with_margin(with_margin(given, -2, matrix), 2, matrix)
+    closed = with_margin(with_margin(given, 2, matrix), -2, matrix)
+    assert 0 < opened.sum() < given.sum() < closed.sum()
+    assert np.array_equal(edited(app, lambda editor: editing.opening(editor, 2), given, parent), opened)
+    assert np.array_equal(edited(app, lambda editor: editing.closing(editor, 2), given, parent), closed)
 
 
 def test_several_segments_are_one_step_to_undo(app):
