@@ -124,7 +124,7 @@ def test_a_margin_from_the_surface_takes_the_other_options(host):
 
 
 def test_a_level_crosses_a_bool_image_as_it_crosses_0_and_1():
-    assert signed_distance([False, True, True], level=0.25).tolist() == [0.25, -0.75, -1.75]
+    assert signed_distance([False, True, True], boundary="surface", level=0.25).tolist() == [0.25, -0.75, -1.75]
 
 
 @pytest.mark.parametrize(

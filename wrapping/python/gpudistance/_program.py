@@ -38,7 +38,7 @@ def _run_other(arguments: list[str]) -> int:
             if sys.platform == "win32":
                 return subprocess.call([program, *arguments], env=environment)
             signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-            os.execve(program, [program, *arguments], environment)
+            os.execve(program, [str(program), *arguments], environment)
     print(f"gpudistance: error: {LACK}", file=sys.stderr)
     return 1
 
