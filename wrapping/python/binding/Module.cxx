@@ -41,8 +41,12 @@ DescribeBackends()
                      "memory_bytes"_a = gpu.memoryBytes));
   const bool usable = cuda.problem.empty();
   return dict("cpu"_a = dict("threads"_a = QueryCpu().threads, "instruction_set"_a = QueryCpu().instructionSet),
-              "cuda"_a =
-                dict("built"_a = cuda.built, "usable"_a = usable, "problem"_a = cuda.problem, "gpus"_a = gpus, "version"_a = cuda.version, "oldest_driver"_a = cuda.oldestDriver));
+              "cuda"_a = dict("built"_a = cuda.built,
+                              "usable"_a = usable,
+                              "problem"_a = cuda.problem,
+                              "gpus"_a = gpus,
+                              "version"_a = cuda.version,
+                              "oldest_driver"_a = cuda.oldestDriver));
 }
 
 /** nanobind turns the engine's other errors into RuntimeError. */
