@@ -12,6 +12,8 @@ GPUDISTANCE_TEST_EFFORT=20 ctest --test-dir "$build" --parallel "$jobs" --output
 for tool in memcheck racecheck; do
   GPUDISTANCE_TEST_EFFORT=0.1 compute-sanitizer --error-exitcode 1 --tool $tool "$build/bin/gpudistance_engine_tests" \
     --gtest_filter='*/CudaOnDevice:-Giant*:Large*:Running*:*Whose*:*LongLine*:*Thousands*'
+  GPUDISTANCE_TEST_EFFORT=1 compute-sanitizer --error-exitcode 1 --tool $tool "$build/bin/gpudistance_engine_tests" \
+    --gtest_filter='LongAxes.OfHundreds*/CudaOnDevice'
 done
 GPUDISTANCE_TEST_EFFORT=0.2 compute-sanitizer --error-exitcode 1 "$build/bin/gpudistance_stress_tests" \
   --gtest_filter='EveryGpuJob.*/CudaOnHost'

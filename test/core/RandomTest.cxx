@@ -67,15 +67,17 @@ protected:
   void
   CheckSides(const Extents & sides, std::int64_t across)
   {
-    for (int round = 0; round < CaseCount(1); ++round)
-      for (const std::int64_t side : sides)
-      {
-        std::uint64_t seed = 1'000'000 * side + std::int64_t{ 10 } * round;
-        for (const Extents & size :
-             { Extents{ side, across }, { across, side }, { side, 2, 2 }, { 2, side, 2 }, { across, 2, side } })
-          if (!HasFailure())
-            RandomCase(seed++, size).CheckAll(engine);
-      }
+    // The counts have no common factor, so each round has every side in every place.
+    constexpr int sideCount = 3, placeCount = 5, roundLength = sideCount * placeCount;
+    for (int number = 0; number < CaseCount(roundLength) && !HasFailure(); ++number)
+    {
+      const std::int64_t side = sides.at(number % sideCount);
+      const Extents sizes[placeCount]{
+        { side, across }, { across, side }, { side, 2, 2 }, { 2, side, 2 }, { across, 2, side }
+      };
+      const int round = number / roundLength, place = number % placeCount;
+      RandomCase(1'000'000 * side + std::int64_t{ 10 } * round + place, sizes[place]).CheckAll(engine);
+    }
   }
 };
 

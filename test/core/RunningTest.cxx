@@ -71,6 +71,8 @@ TEST_P(Running, MemoryStaysFlatOverAThousandCalls)
   GTEST_SKIP() << "the sanitizer holds on to freed memory, and finds leaks itself";
 #endif
   const bool onGpu = GetParam().backend == Backend::CUDA;
+  if (!onGpu && ResidentPages() == 0)
+    GTEST_SKIP() << "only Linux tells how much memory the process holds";
   TestImage small = Specks({ 64, 64, 32 }), result(PixelType::Float32, { 64, 64, 32 });
   const auto repeat = [&](int calls)
   {
