@@ -66,7 +66,7 @@ ContextOf(ProcessObject & filter)
   context.threads = std::min({ filter.GetNumberOfWorkUnits(),
                                filter.GetMultiThreader()->GetMaximumNumberOfThreads(),
                                MultiThreaderBase::GetGlobalMaximumNumberOfThreads() });
-  context.names.chooseAxes = "extract one volume at a time, or else call AllAxesAreSpatialOn()";
+  context.names.chooseAxes = "extract one volume at a time";
   context.names.ignoreGeometry = "IgnoreGeometryOn()";
   context.names.pairs = "SetPairs()";
   context.names.tolerance = "SetTolerance()";
@@ -113,6 +113,13 @@ public:
   GetContext() const
   {
     return m_Context;
+  }
+
+  /** Lets the engine's messages recommend AllAxesAreSpatialOn(), for a filter that has it. */
+  void
+  OfferAllAxes()
+  {
+    m_Context.names.chooseAxes = "extract one volume at a time, or else call AllAxesAreSpatialOn()";
   }
 
   /** Returns a view of an Image, a DeviceImage or an ImageAdaptor. Throws unless the whole image is buffered. */

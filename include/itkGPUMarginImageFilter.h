@@ -135,6 +135,7 @@ protected:
     options.overwrite = m_Overwrite;
     options.shell = m_Shell;
     options.allAxesAreSpatial = m_AllAxesAreSpatial;
+    call.OfferAllAxes();
     return gpudistance::Margin(input, call.Output(*this->GetOutput()), options, call.GetContext());
   }
 

@@ -91,6 +91,7 @@ GPUSurfaceDistanceImageFilter<TInputImage1, TInputImage2>::RunEngine(gpudistance
   options.percentile = m_Percentile;
   options.combine = m_Combine;
   options.allAxesAreSpatial = m_AllAxesAreSpatial;
+  call.OfferAllAxes();
   options.usesDefaultTolerance = options.sampling.empty() && !m_Tolerance;
   options.referencePlacement = gpudistance_detail::PlacementOf(*GetInput1());
   options.predictionPlacement = gpudistance_detail::PlacementOf(*GetInput2());

@@ -251,11 +251,13 @@ private:
       minima[band] = value;
   }
 
-  /** Returns the stride of a column's voxels. In a tile it is an int, so each address takes one instruction. */
-  [[nodiscard]] __device__ auto
+  /** In a tile the stride of a column's voxels is an int, so each address takes one instruction. */
+  using Stride = std::conditional_t<IsLong<TPitch>, std::int64_t, int>;
+
+  [[nodiscard]] __device__ Stride
   Step() const
   {
-    return static_cast<std::conditional_t<IsLong<TPitch>, std::int64_t, int>>(m_Task.columns.step);
+    return static_cast<Stride>(m_Task.columns.step);
   }
 
   [[nodiscard]] __device__ std::int64_t

@@ -1,6 +1,7 @@
 // The engine's rules for axes, labels and geometry, and its warnings, as users of the filters meet them.
 #include "itk/Images.h"
 #include "itkGPULabelDistanceMapImageFilter.h"
+#include "itkGPULocalThicknessImageFilter.h"
 #include "itkGPUMarginImageFilter.h"
 #include "itkGPUSurfaceDistanceImageFilter.h"
 
@@ -58,10 +59,27 @@ TEST_P(FilterConventions, AFourthAxisIsSpaceOnlyOnRequest)
 
   auto compare = Make<itk::GPUSurfaceDistanceImageFilter<Series>>(series);
   compare->SetInput2(series);
-  ExpectError<itk::ExceptionObject>([&] { compare->Update(); }, "only three can be space");
+  ExpectError<itk::ExceptionObject>([&] { compare->Update(); }, "time, or else call AllAxesAreSpatialOn()");
   compare->AllAxesAreSpatialOn();
   compare->Update();
   EXPECT_EQ(compare->GetMetricsOfLabel(1).dice, 1);
+}
+
+TEST_P(FilterConventions, NoMessageRecommendsASwitchThatTheFilterLacks)
+{
+  using Series = itk::Image<short, 4>;
+  auto thickness = Make<itk::GPULocalThicknessImageFilter<Series>>(MakeImage<Series>({ 2, 2, 2, 2 }, { 1 }));
+  std::string message;
+  try
+  {
+    thickness->Update();
+  }
+  catch (const itk::ExceptionObject & error)
+  {
+    message = error.what();
+  }
+  EXPECT_NE(message.find("only three can be space"), std::string::npos) << message;
+  EXPECT_EQ(message.find("AllAxesAreSpatial"), std::string::npos) << message;
 }
 
 TEST_P(FilterConventions, ScaledLabelsAreRoundedAndCanHaveTheirOwnMargins)
