@@ -48,10 +48,12 @@ add_wheel_library(itk InsightSoftwareConsortium/ITK v5.4.3 LICENCES LICENSE NOTI
   OPTIONS ${itkModules} -DITK_BUILD_DEFAULT_MODULES=OFF -DITKGroup_Core=OFF -DBUILD_EXAMPLES=OFF
     -DITK_FORBID_DOWNLOADS=ON -DITK_USE_KWSTYLE=OFF -DITK_SKIP_PATH_LENGTH_CHECKS=ON
     -DITK_DYNAMIC_LOADING=OFF) # The plug-ins in ITK_AUTOLOAD_PATH, such as 3D Slicer's, are for another ITK.
-# ITK does not install the headers of its libtiff, which the programs call.
+# ITK does not install all the headers of its libtiff and its libpng, which the programs call.
 set(tiff Modules/ThirdParty/TIFF/src)
-ExternalProject_Add_Step(itk tiff DEPENDEES install COMMAND
-  ${CMAKE_COMMAND} -E copy_directory <SOURCE_DIR>/${tiff} <BINARY_DIR>/${tiff} ${CMAKE_INSTALL_PREFIX}/include/ITK-5.4)
+set(headers ${CMAKE_INSTALL_PREFIX}/include/ITK-5.4)
+ExternalProject_Add_Step(itk headers DEPENDEES install
+  COMMAND ${CMAKE_COMMAND} -E copy_directory <SOURCE_DIR>/${tiff} <BINARY_DIR>/${tiff} ${headers}
+  COMMAND ${CMAKE_COMMAND} -E copy <SOURCE_DIR>/Modules/ThirdParty/PNG/src/itkpng/pnglibconf.h ${headers}/itkpng)
 
 add_wheel_library(highway google/highway 1.2.0 LICENCES LICENSE
   OPTIONS -DHWY_ENABLE_CONTRIB=OFF -DHWY_ENABLE_EXAMPLES=OFF -DHWY_ENABLE_TESTS=OFF)

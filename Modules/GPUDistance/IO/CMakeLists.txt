@@ -18,6 +18,15 @@ else()
   target_link_libraries(gpudistance_app PRIVATE TIFF::TIFF)
 endif()
 
+# An installed ITK that has its own libpng lacks one of its headers. Those symbols are renamed too.
+find_path(GPUDistance_ITK_PNG_DIR itkpng/png.h PATHS ${ITKPNG_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
+if(GPUDistance_ITK_PNG_DIR AND NOT EXISTS ${GPUDistance_ITK_PNG_DIR}/itkpng/pnglibconf.h)
+  find_package(PNG REQUIRED)
+  target_link_libraries(gpudistance_app PRIVATE PNG::PNG)
+  set_property(SOURCE Png/Png.cxx TARGET_DIRECTORY gpudistance_app
+    APPEND PROPERTY COMPILE_DEFINITIONS GPUDISTANCE_ITK_LACKS_PNG)
+endif()
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cxx)
 target_sources(gpudistance_app PRIVATE ${sources})
 target_include_directories(gpudistance_app SYSTEM PUBLIC ${FormatsITK_INCLUDE_DIRS})

@@ -7,7 +7,11 @@
 #include "Support/System.h"
 
 #include "itkByteSwapper.h"
-#include "itk_png.h"
+#ifdef GPUDISTANCE_ITK_LACKS_PNG
+#  include <png.h>
+#else
+#  include "itk_png.h"
+#endif
 #include "itksys/SystemTools.hxx"
 
 #include <cerrno>
