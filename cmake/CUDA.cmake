@@ -95,6 +95,8 @@ else()
     gpudistance_choose_architectures(CMAKE_CUDA_ARCHITECTURES)
   endif()
   enable_language(CUDA)
+  # CMake would prefer the runtime of another toolkit that is installed in the system's folders.
+  list(PREPEND CMAKE_LIBRARY_PATH ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
   find_package(CUDAToolkit REQUIRED)
   list(JOIN CMAKE_CUDA_ARCHITECTURES ", " architectures)
   if(GPUDistance_LATER_GPUS)

@@ -56,7 +56,7 @@ conda_environment wheel-toolchain sysroot_linux-64=2.28 gxx_linux-64=14 cuda-nvc
 conda_environment "wheel-python-$version" "python=$version" pip auditwheel wheel nanobind scikit-build-core
 
 # Nothing of this machine's own may get into the wheel.
-unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CUDAFLAGS CMAKE_ARGS CMAKE_PREFIX_PATH ITK_DIR PYTHONPATH
+unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CUDAFLAGS CPATH LIBRARY_PATH CMAKE_ARGS CMAKE_PREFIX_PATH ITK_DIR PYTHONPATH
 export PATH=$toolchain/bin:$PATH CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=$jobs
 export CC=$toolchain/bin/x86_64-conda-linux-gnu-gcc CXX=$toolchain/bin/x86_64-conda-linux-gnu-g++
 export CUDACXX=$toolchain/bin/nvcc CUDAHOSTCXX=$CXX

@@ -142,8 +142,8 @@ def test_a_unit_as_imagej_spells_it(spelling, unit):
     assert unit_of("read.nrrd") == unit
 
 
-@pytest.mark.parametrize("spelling", [b"\xb5m", b"\xc2\xb5m", b"\xce\xbcm"])
-def test_a_micro_sign_that_is_not_escaped(spelling):
+@pytest.mark.parametrize("spelling", [b"\xb5m", b"\xc2\xb5m", b"\xce\xbcm", rb"\u005Cu00B5m"])
+def test_a_micro_sign_that_is_not_escaped_or_escaped_twice(spelling):
     path = Path(save_imagej("#" * len(spelling)))
     path.write_bytes(path.read_bytes().replace(b"=" + b"#" * len(spelling), b"=" + spelling))
     assert_reads_as(path, LABELS)

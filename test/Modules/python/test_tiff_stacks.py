@@ -39,6 +39,7 @@ def test_bright_planes_may_be_a_picture():
 @pytest.mark.parametrize(("kind", "depth"), [("imagej", {"spacing": 3}), ("ome", {"PhysicalSizeZ": 3})])
 def test_a_stack_whose_axes_tifffile_was_not_told(kind, depth):
     def save(stack, **metadata):
+        metadata = {"mode": "grayscale", **metadata} if kind == "imagej" else metadata
         tifffile.imwrite("in.tif", stack, photometric="minisblack", metadata=metadata, **{kind: True})
         return "in.tif"
 
@@ -47,6 +48,9 @@ def test_a_stack_whose_axes_tifffile_was_not_told(kind, depth):
     assert_reads_as("in.tif", LABELS[..., :3], (1, 2, 3), SAMPLING)
     sizes = {"PhysicalSizeX": 1, "PhysicalSizeY": 1} if kind == "ome" else {}
     assert_reads_as(save(STACK[:3], **depth, **sizes), LABELS[..., :3], (1, 1, 3))
+    if kind == "imagej":
+        refuse("distance", save(STACK, mode="composite"), "out.nrrd", error=["channels", "--sampling X,Y,Z"])
+        assert_reads_as("in.tif", LABELS, (1, 2, 3), SAMPLING)
 
 
 def save_with_tiff_data(pages, elements):

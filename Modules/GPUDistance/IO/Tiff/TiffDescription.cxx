@@ -63,8 +63,10 @@ AddAxis(TiffDescription & description, char letter, double side)
 /** Returns ImageJ's unit in UTF-8. ImageJ escapes a letter such as the micro sign as JSON does, and old writers use
  * Latin-1. */
 std::string
-DecodeUnit(const std::string & unit)
+DecodeUnit(std::string unit)
 {
+  // Scripts pass tifffile a unit that is escaped already, and its newer releases escape the backslash again.
+  itksys::SystemTools::ReplaceString(unit, R"(\u005Cu)", R"(\u)");
   Json text = ParseJson('"' + unit + '"');
   if (text.is_discarded())
     text = ParseJson(Message(R"("\u{:04x}{}")", unit.front() & 0xff, unit.substr(1)));
