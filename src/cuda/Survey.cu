@@ -27,11 +27,21 @@ JoinInBlock(Boxes & boxes)
     return value;
 #endif
   };
+  const auto least = [](int value)
+  {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_min_sync(~0U, value);
+#else
+    for (int apart = cuda::WarpSize / 2; apart > 0; apart /= 2)
+      value = min(value, __shfl_xor_sync(~0U, value, apart));
+    return value;
+#endif
+  };
   const auto joinInWarp = [&]
   {
     for (auto & box : boxes.spans)
       for (Span & span : box)
-        span = { -largest(-span.first), largest(span.end) };
+        span = { least(span.first), largest(span.end) };
     boxes.hasFewRows = largest(boxes.hasFewRows);
   };
   joinInWarp();
