@@ -80,8 +80,8 @@ def test_options_reach_the_command(pair):
 
     assert distances(labels=np.array([3, 1])) == {label: close(ours == label, theirs == label) for label in (1, 3)}
     assert distances(pairs={1: 2}) == {1: close(ours == 1, theirs == 2)}
-    assert distances(regions={"=both": [1, 2], "'three": 3}) == {
-        "=both": close(np.isin(ours, [1, 2]), np.isin(theirs, [1, 2])),
+    assert distances(regions={"+both": [1, 2], "'three": 3}) == {
+        "+both": close(np.isin(ours, [1, 2]), np.isin(theirs, [1, 2])),
         "'three": close(ours == 3, theirs == 3),
     }
     assert distances(labels=2, sampling={"z": 1, "x": 5, "y": 2}) == {2: close(ours == 2, theirs == 2, (1, 2, 5))}
@@ -140,6 +140,7 @@ def test_a_warning_names_the_parameter_and_points_at_the_caller(pair):
         ({"labels": []}, ValueError, "labels is empty"),
         ({"labels": 1.5}, ValueError, "labels"),
         ({"regions": {"a": ["b,c"]}}, ValueError, "a name with a comma"),
+        ({"regions": {"a=b": [1]}}, ValueError, "without an ="),
         ({"regions": [1]}, TypeError, "give a dict"),
         ({"dataset": "absent.json"}, CompareError, r"absent\.json"),
     ],

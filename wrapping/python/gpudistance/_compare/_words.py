@@ -73,6 +73,8 @@ def _pairs(value: Any, name: str) -> Iterator[str]:
 
 def _regions(value: Any, name: str) -> Iterator[str]:
     for region, labels in _items(value, name):
+        if "=" in str(region):
+            raise ValueError(f"{name} has the name {region!r}; give one without an =")
         yield f"{region}={','.join(_label(label, name) for label in _several(labels, f'{name}[{region!r}]'))}"
 
 
