@@ -3,10 +3,12 @@
 import json
 import math
 import os
+import shlex
 import signal
 import subprocess
 import sys
 import sysconfig
+from functools import partial
 from pathlib import Path
 
 import gpudistance
@@ -169,7 +171,10 @@ def test_ctrl_c_stops_the_command(folders):
             Path(folder, f"{case:0200}.nii.gz").symlink_to(Path("references/first.nii.gz").absolute())
     # The command cannot finish, because its lines fill the pipe.
     words = [*COMMAND, "compare", "references", "predictions", "--verbose"]
-    with subprocess.Popen(words, stderr=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as child:
+    heed = partial(
+        signal.signal, signal.SIGINT, signal.SIG_DFL
+    )  # A shell's background job inherits that it is ignored.
+    with subprocess.Popen(words, stderr=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, preexec_fn=heed) as child:
         assert child.stderr.read(19) == b"gpudistance: scored"
         child.send_signal(signal.SIGINT)
         assert child.wait(60) == -signal.SIGINT
@@ -184,8 +189,11 @@ def test_a_crash_with_a_positive_status_as_on_windows_gives_no_rows(monkeypatch)
 
 
 @pytest.mark.skipif(HAS_OWN, reason="this package has the command line")
-def test_a_package_without_itk_says_what_it_lacks(monkeypatch):
-    monkeypatch.setenv("PATH", str(Path(gpudistance.__file__).parents[1] / "bin"))
+def test_a_package_without_itk_says_what_it_lacks(monkeypatch, tmp_path):
+    own_command = tmp_path / "gpudistance"
+    own_command.write_text(f'#!/bin/sh\nexec {shlex.join(COMMAND)} "$@"\n')
+    own_command.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
     run = subprocess.run([*COMMAND, "demo"], capture_output=True, text=True, check=False)
     assert run.returncode == 1
     assert "without ITK" in run.stderr
