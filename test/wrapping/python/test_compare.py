@@ -171,9 +171,7 @@ def test_ctrl_c_stops_the_command(folders):
             Path(folder, f"{case:0200}.nii.gz").symlink_to(Path("references/first.nii.gz").absolute())
     # The command cannot finish, because its lines fill the pipe.
     words = [*COMMAND, "compare", "references", "predictions", "--verbose"]
-    heed = partial(
-        signal.signal, signal.SIGINT, signal.SIG_DFL
-    )  # A shell's background job inherits that it is ignored.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A shell's background job would ignore it.
     with subprocess.Popen(words, stderr=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, preexec_fn=heed) as child:
         assert child.stderr.read(19) == b"gpudistance: scored"
         child.send_signal(signal.SIGINT)
