@@ -92,7 +92,7 @@ def test_options_reach_the_command(pair):
     (row,) = compare(*files, labels=1, tolerance={None: [0, 100], 1: "20000um"}, percentile=100, ignore=3)
     assert (row["surface_dice"], row["surface_dice_100"], row["ignore"]) == (1, 1, "3")
     assert row["hausdorff100"] == row["hausdorff"]
-    assert row["reference_voxels"] == (ours == 1).sum()
+    assert row["reference_ml"] == pytest.approx((ours == 1).sum() * math.prod(SPACING) / 1000)
 
 
 def test_names_stay_text(folders):
@@ -102,6 +102,17 @@ def test_names_stay_text(folders):
     rows = compare("references", "predictions", labels='-kidney, "left"', progress=False)
     assert [(row["case"], row["name"]) for row in rows] == [("007", '-kidney, "left"'), ("second", '-kidney, "left"')]
     assert compare("references", "predictions", dataset=False, progress=False)[0]["name"] is None
+
+
+def test_a_text_is_a_name_even_if_it_is_a_number(folders):
+    Path("dataset.json").write_text(json.dumps({"labels": {"background": 0, "2": 1, "1": 2}}))
+    rows = compare("references", "predictions", labels="2", progress=False)
+    assert [(row["label"], row["name"], row["hausdorff"]) for row in rows] == [(1, "2", 3), (1, "2", 6)]
+
+
+def test_a_program_without_a_console_gets_its_rows(folders, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", None)
+    assert [row["hausdorff"] for row in compare("references", "predictions")] == [3, 6]
 
 
 def test_a_missed_label_is_infinitely_far(folders):
@@ -143,8 +154,10 @@ def test_a_warning_names_the_parameter_and_points_at_the_caller(pair):
         ({"labels": 1.5}, ValueError, "labels"),
         ({"regions": {"a": ["b,c"]}}, ValueError, "a name with a comma"),
         ({"regions": {"a=b": [1]}}, ValueError, "without an ="),
+        ({"regions": {"1": [1]}}, ValueError, "not a number"),
+        ({"tolerance": {"2": 5}}, ValueError, "as an int"),
         ({"regions": [1]}, TypeError, "give a dict"),
-        ({"dataset": "absent.json"}, CompareError, r"absent\.json"),
+        ({"dataset": "absent.json"}, CompareError, r"absent\.json.*dataset=False"),
     ],
 )
 def test_bad_options(pair, options, error, words):

@@ -6,6 +6,7 @@ import sys
 import tracemalloc
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import gpudistance
 import numpy as np
@@ -166,6 +167,88 @@ def test_under_a_stock_writer_an_error_is_printed_and_nothing_is_written(tmp_pat
     grow.SetMargin(1)
     writer.Update()
     assert itk.array_from_image(itk.imread(path)).tolist() == [[1, 1, 0]]
+
+
+@pytest.mark.parametrize("damage", ["missing", "cut off", "without the label"])
+@pytest.mark.parametrize("is_first", [False, True])
+@pytest.mark.parametrize("length", [5, 7])
+def test_a_batch_under_a_stock_writer_never_gets_an_earlier_files_result(tmp_path, damage, is_first, length):
+    good, bad, later, out = (str(tmp_path / f"{name}.nrrd") for name in ("good", "bad", "later", "out"))
+    itk.imwrite(row([1, 0, 0, 0, 0]), good)
+    itk.imwrite(row([0] * (length - 1) + [1]), later)
+    if damage != "missing":
+        itk.imwrite(row([0, 0, 2, 0, 0]), bad)
+    if damage == "cut off":
+        Path(bad).write_bytes(Path(bad).read_bytes()[:-3])
+    reader = itk.ImageFileReader[MASK].New()
+    opened = filters.GPUOpeningImageFilter.New(reader, Labels=[1])
+    distance = Distance.New(opened)
+
+    def write(path):
+        reader.SetFileName(path)
+        itk.imwrite(distance.GetOutput(), out)
+        return itk.array_from_image(itk.imread(out))[0].tolist()
+
+    if not is_first:
+        assert write(good) == [0, 1, 2, 3, 4]
+    with pytest.raises(RuntimeError):
+        write(bad)
+    assert write(later) == list(range(length))[::-1]
+
+
+@pytest.mark.parametrize("spacing", [1, 2])
+@pytest.mark.parametrize("disconnects", [False, True])
+def test_after_an_error_a_writer_gets_the_right_image_or_none(tmp_path, capfd, spacing, disconnects):
+    first, later, out = (str(tmp_path / f"{name}.nrrd") for name in ("first", "later", "out"))
+    itk.imwrite(row([1, 0, 0]), first)
+    image = row([0, 0, 1])
+    image.SetSpacing(spacing)
+    itk.imwrite(image, later)
+    reader = itk.ImageFileReader[MASK].New(FileName=first)
+    distance = Distance.New(reader)
+    distance.Update()
+    if disconnects:
+        distance.GetOutput().DisconnectPipeline()
+        distance.UpdateOutputInformation()
+    writer = itk.ImageFileWriter[MAP].New(distance, FileName=out)
+    reader.SetFileName(str(tmp_path / "absent.nrrd"))
+    with pytest.raises(RuntimeError):
+        writer.Update()
+    reader.SetFileName(later)
+    if spacing != 1:
+        with pytest.raises(RuntimeError):
+            writer.Update()
+        assert "another image's geometry" in capfd.readouterr().err
+        assert not Path(out).exists()
+    writer.Update()
+    written = itk.imread(out)
+    assert (itk.array_from_image(written).tolist(), written.GetSpacing()[0]) == ([[2 * spacing, spacing, 0]], spacing)
+
+
+def test_update_recovers_from_an_error_under_a_stock_writer(tmp_path):
+    opened = filters.GPUOpeningImageFilter.New(row([1, 0]), Labels=[9])
+    distance = Distance.New(opened)
+    with pytest.raises(RuntimeError):
+        itk.imwrite(distance, tmp_path / "out.nrrd")
+    opened.SetInput(row([0, 0, 9]))
+    assert flat(distance) == [2, 1, 0]
+
+
+def test_an_observer_may_read_the_output_at_the_end_of_a_run():
+    distance, seen = Distance.New(row([1, 0])), []
+    distance.AddObserver(itk.EndEvent(), lambda: seen.append(itk.array_from_image(distance.GetOutput()).tolist()))
+    distance.Update()
+    assert seen == [[[0, 1]]]
+
+
+def test_an_output_can_be_fed_back_before_it_is_disconnected():
+    first = Margin.New(row([1, 0, 0, 0, 0, 0]), Margin=1)
+    second = Margin.New(first, Margin=1)
+    second.Update()
+    output = second.GetOutput()
+    first.SetInput(output)
+    output.DisconnectPipeline()
+    assert flat(second) == [1, 1, 1, 1, 1, 0]
 
 
 def test_an_input_without_pixels_is_refused():

@@ -20,7 +20,7 @@ from scenes import (
     with_margin,
 )
 from SegmentDistancesLib import editing
-from slicer_app import BINARY, points_of, segments_of, slicer
+from slicer_app import BINARY, mask_of, points_of, segments_of, slicer
 from slicer_margin import slicers_margin
 from slicer_samples import NOTHING, SHAPE, assert_same_masks, cube
 
@@ -216,6 +216,25 @@ def test_a_closed_surface_is_edited_once_the_editor_has_converted_it(app):
     assert editor.SetSourceRepresentationToBinaryLabelMap()
     editing.margin(editor, 3)
     np.testing.assert_allclose(surface_bounds(node, "ball"), [-8, 8] * 3, atol=0.5)
+
+
+def test_a_distant_segment_on_a_finer_grid_is_never_resampled(app):
+    node = segmentation(app, {"tumour": TUMOUR})
+    sheet = np.zeros(SHAPE, bool)
+    sheet[1:6, 1:6, 1] = True
+    finer_grid = GRID @ np.diag([0.5, 0.5, 0.5, 1])
+    finer = app.segmentation({"sheet": sheet}, finer_grid).GetSegmentation()
+    node.GetSegmentation().CopySegmentFromSegmentation(finer, finer.GetNthSegmentID(0))
+    editor = editor_of(app, node, "tumour")
+    with pytest.raises(ValueError, match=r'"sheet" has voxels on another grid.*Allow overlap'):
+        editing.margin(editor, 1)
+    assert not editor.CanUndo()
+    settings = editor.GetSegmentEditorNode()
+    settings.SetOverwriteMode(settings.OverwriteNone)
+    editing.margin(editor, 2)
+    grown, kept = segments_of(node)
+    assert np.array_equal(mask_of(grown, SHAPE, GRID), with_margin(TUMOUR, 2))
+    assert np.array_equal(mask_of(kept, SHAPE, finer_grid), sheet)
 
 
 def test_a_segment_that_vanishes_gets_a_warning(app):

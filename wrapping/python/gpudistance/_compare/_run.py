@@ -37,7 +37,7 @@ def _value(column: str, field: str) -> Any:
         return None
     if column in _TEXT_COLUMNS:
         return field.removeprefix("'")  # The CSV guards text against spreadsheets with an apostrophe.
-    return int(field) if column == "label" or column.endswith("_voxels") else float(field)
+    return int(field) if column == "label" else float(field)
 
 
 def _follow(lines: Iterable[str], shows_progress: bool) -> tuple[list[str], list[str], list[str]]:
@@ -45,7 +45,7 @@ def _follow(lines: Iterable[str], shows_progress: bool) -> tuple[list[str], list
     from tqdm.auto import tqdm
 
     found: dict[str, list[str]] = {"warning": [], "error": [], "other": []}
-    with tqdm(desc="Scoring", unit="case", disable=not shows_progress) as bar:
+    with tqdm(desc="Scoring", unit="case", disable=not shows_progress or sys.stderr is None) as bar:
         for line in lines:
             if message := _MESSAGE.match(line):
                 found[message[1]].append(with_parameters(message[2]))

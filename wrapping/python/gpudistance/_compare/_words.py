@@ -39,11 +39,19 @@ def _number(value: Any, name: str) -> str:
     return repr(_arguments.real(value, name))
 
 
+def _is_unclear(text: str) -> bool:
+    """Whether the command would split this name, or take it for a number."""
+    return bool(re.search("[,=]", text) or re.fullmatch(r"\s*[-+]?[\d.]+(e[-+]?\d+)?\s*", text, re.IGNORECASE))
+
+
 def _label(value: Any, name: str) -> str:
     if not isinstance(value, str):
         return str(whole_label(value, name))
-    if re.search("[,=]", value):
-        raise ValueError(f"{name} has {value!r}; a name with a comma or an = cannot stand there, so give a number")
+    if _is_unclear(value):
+        raise ValueError(
+            f"{name} has the text {value!r}; a name with a comma or an =, or one that is a number, cannot stand there, "
+            "so give the label as an int"
+        )
     return value
 
 
@@ -73,8 +81,8 @@ def _pairs(value: Any, name: str) -> Iterator[str]:
 
 def _regions(value: Any, name: str) -> Iterator[str]:
     for region, labels in _items(value, name):
-        if "=" in str(region):
-            raise ValueError(f"{name} has the name {region!r}; give one without an =")
+        if _is_unclear(str(region).replace(",", " ")):
+            raise ValueError(f"{name} has the name {region!r}; give one without an =, which is not a number")
         yield f"{region}={','.join(_label(label, name) for label in _several(labels, f'{name}[{region!r}]'))}"
 
 
@@ -120,10 +128,10 @@ _PARAMETERS = {option: name for name, (option, _) in OPTIONS.items()} | {"--labe
 
 
 def _label_words(labels: Any) -> Iterator[str]:
-    """Only ``--segment`` takes a name with a comma."""
+    """Only ``--segment`` takes every name."""
     plain = []
     for label in _several(labels, "labels"):
-        if isinstance(label, str) and re.search("[,=]", label):
+        if isinstance(label, str) and _is_unclear(label):
             yield f"--segment={label}"
         else:
             plain.append(_label(label, "labels"))
@@ -144,4 +152,5 @@ def option_words(options: Mapping[str, Any]) -> Iterator[str]:
 
 def with_parameters(message: str) -> str:
     """Names the function's parameters where a message names the command's options."""
+    message = re.sub(r"--(dataset|ignore) none\b", r"\1=False", message).replace("--backend cpu", 'backend="cpu"')
     return re.sub(r"(?<!\S)--[a-z-]+(?![\w/\\]|\.\w)", lambda found: _PARAMETERS.get(found[0], found[0]), message)

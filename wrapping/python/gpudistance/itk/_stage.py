@@ -12,6 +12,7 @@ from .. import _arguments, _runtime
 from .._arrays import Array
 from .._geometry import ImageGeometry, VoxelGrid
 from .._images import Itk
+from ._recovery import Recovery
 
 # The engine's advice on an image with a fourth axis, which is worded for the package's functions.
 _ADVICE_ON_AXES = "name the spatial ones with axes=, such as axes=(-3, -2, -1)"
@@ -70,8 +71,10 @@ class Stage:
         process._SetSelf(None)
         process.SetPyGenerateInputRequestedRegion(self._request_everything)
         process.SetPyGenerateData(self._generate)
+        self.recovery = Recovery(self._process)
 
     def _request_everything(self, _: object) -> None:
+        self.recovery.catch_up()
         self._process.GetOutput().SetRequestedRegionToLargestPossibleRegion()
         self._process.GetInput().SetRequestedRegionToLargestPossibleRegion()
 
@@ -79,10 +82,12 @@ class Stage:
         try:
             self._run()
         except (ValueError, TypeError, RuntimeError) as error:
+            self.recovery.note_failure()
             other_way = ", or else call AllAxesAreSpatialOn()" if "all_axes" in self.values else ""
             message = str(error).replace(_ADVICE_ON_AXES, f"extract one volume at a time{other_way}")
             raise _passed_on(RuntimeError(f"{self._name}: {message}")) from None
         except BaseException as error:
+            self.recovery.note_failure()
             _passed_on(error)
             raise
 
@@ -134,10 +139,10 @@ def update(process: Any, step: Callable[[Any], None]) -> None:
     failures: list[BaseException] = []
     token = _failures.set(failures)
     try:
+        process._stage.recovery.reset()
         step(process)
     except RuntimeError:
-        # Otherwise ITK would leave the filter marked as updating, and the next update would do nothing.
-        process.ResetPipeline()
+        process._stage.recovery.reset()
         if failures:
             raise failures.pop() from None
         raise

@@ -94,6 +94,22 @@ def _open(settings: Any) -> Segments:
     return Segments(node)
 
 
+def _protect_other_grids(settings: Any, segments: Segments, chosen: list[str], grid: Grid) -> None:
+    """Slicer resamples each segment that it may overwrite, even one that is far away, and a thin one can vanish."""
+    mode, display = settings.GetOverwriteMode(), segments.node.GetDisplayNode()
+    if mode == settings.OverwriteNone:
+        return
+    layer_of = segments.segmentation.GetLayerIndex
+    edited_layers = {layer_of(segment) for segment in chosen}
+    for other in segments.ids:
+        is_spared = mode == settings.OverwriteVisibleSegments and not (display and display.GetSegmentVisibility(other))
+        if not is_spared and layer_of(other) not in edited_layers and not segments.lines_up(other, grid):
+            raise ValueError(
+                f'"{segments.name(other)}" has voxels on another grid, and Slicer would resample it in order to '
+                'overwrite it; choose "Allow overlap", or resample the segmentation with "Specify geometry"'
+            )
+
+
 def _edit(editor: Any, choice: Choice, mm: Lengths, job: _Job) -> None:
     longest = max(map(abs, _listed(mm)))
     settings = editor.GetSegmentEditorNode()
@@ -102,6 +118,7 @@ def _edit(editor: Any, choice: Choice, mm: Lengths, job: _Job) -> None:
     # The editor's masks end at its image, so a masked edit must end there too.
     has_edge = bool(reference_geometry(segments.segmentation)) or _is_masked(settings)
     grid = Grid.parse(editor.GetReferenceImageGeometryString(), segments.parent, has_edge)
+    _protect_other_grids(settings, segments, chosen, grid)
     is_saved = False
     try:
         for segment in chosen:
@@ -121,7 +138,7 @@ def _edit(editor: Any, choice: Choice, mm: Lengths, job: _Job) -> None:
             settings.SetSelectedSegmentID(segment)  # The editor's mask depends on which segment is selected.
             _replace(editor, grid, box, old, new)
             if not _is_masked(settings) and not new.any():
-                text = f'nothing is left of "{segments.name(segment)}"; undo, and give a smaller size'
+                text = f'nothing is left of "{segments.name(segment)}"; undo, and give another size'
                 warnings.warn(text, RuntimeWarning, stacklevel=3)
     finally:
         settings.SetSelectedSegmentID(selected)

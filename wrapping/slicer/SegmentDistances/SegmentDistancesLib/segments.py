@@ -149,6 +149,19 @@ class Segments:
         image = Grid.parse(reference, self.parent, has_edge=True)
         return dataclasses.replace(grid, box=image.box.covered(np.linalg.solve(grid.to_node, image.to_node)))
 
+    def lines_up(self, segment: str, grid: Grid) -> bool:
+        """Whether the segment's layer can be put on the grid without resampling."""
+        layer = self.segmentation.GetSegment(segment).GetRepresentation(LABELMAP)
+        if layer is None or layer.IsEmpty():
+            return True
+        extent = np.array(layer.GetExtent())
+        return _lines_up(Box(extent[::2], extent[1::2] + 1), self._way_to(grid, layer))
+
+    def _way_to(self, grid: Grid, layer: Any) -> Array:
+        """The matrix from a layer's indices to the grid's."""
+        matrix: Array = np.linalg.solve(grid.to_world, self.parent @ matrix_of(layer))
+        return matrix
+
     def mask(self, segment: str, grid: Grid) -> Mask:
         """The grid may be another node's. It gives a warning if the segment has to be resampled."""
         found = self.segmentation.GetSegment(segment)
@@ -158,7 +171,7 @@ class Segments:
         mask = Mask.find(voxels_of(layer), found.GetLabelValue(), np.array(layer.GetExtent()[::2]))
         if mask.box.is_empty:
             return mask
-        matrix = np.linalg.solve(grid.to_world, self.parent @ matrix_of(layer))
+        matrix = self._way_to(grid, layer)
         if not _lines_up(mask.box, matrix):
             text = f'"{self.node.GetName()}" has voxels on another grid, so they were resampled to the nearest voxel'
             warnings.warn(text, RuntimeWarning, stacklevel=2)
