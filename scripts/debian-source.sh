@@ -1,5 +1,14 @@
 # shellcheck shell=bash
-# Downloads the source packages of a Debian system. It is sourced.
+# Gets the packages of a Debian system, and their sources. It is sourced.
+
+has_debian_package() { [ "$(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; }
+
+# ensure_debian_packages PACKAGE...: installs the missing ones with apt-get, unless GPUDISTANCE_INSTALLER is none.
+ensure_debian_packages() {
+  local installer=apt
+  [ "${GPUDISTANCE_INSTALLER:-}" != none ] || installer=none
+  GPUDISTANCE_INSTALLER=$installer ensure debian has_debian_package "$@"
+}
 
 # Writes the system's apt sources into the folder $1 as deb-src entries, in both of apt's formats. If $2 names a
 # release of Debian, it replaces the system's own.

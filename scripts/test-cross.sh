@@ -9,14 +9,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 # shellcheck source=scripts/debian-source.sh
 source "$root/scripts/debian-source.sh"
 
-has_package() { [ "$(dpkg-query --show --showformat '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; }
-
 # The toolchain files name Debian's compilers, so conda-forge's are of no use.
-ensure_packages() {
-  local installer=apt
-  [ "${GPUDISTANCE_INSTALLER:-auto}" != none ] || installer=none
-  GPUDISTANCE_INSTALLER=$installer ensure tools has_package dpkg-dev googletest "$@"
-}
+ensure_packages() { ensure_debian_packages dpkg-dev googletest "$@"; }
 
 prepare_windows() {
   local library

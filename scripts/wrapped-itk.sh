@@ -35,15 +35,10 @@ itk_options=(
   -DITK_WRAP_rgba_unsigned_char=OFF
 )
 
-has_debian_package() { [ "$(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; }
-
 # conda-forge has none of these in a version that the distribution's ITK is known to accept.
 ensure_wrapping_tools() {
-  local installer=apt
   have apt-get || die "without apt-get, build ITK with ITK_WRAP_PYTHON yourself and name it in GPUDISTANCE_WRAPPED_ITK"
-  [ "${GPUDISTANCE_INSTALLER:-}" != none ] || installer=none
-  GPUDISTANCE_INSTALLER=$installer ensure wrapping has_debian_package \
-    castxml swig dpkg-dev python3-dev python3-numpy python3-pkg-resources python3-pytest python3-venv
+  ensure_debian_packages castxml swig dpkg-dev python3-dev python3-numpy python3-pkg-resources python3-pytest python3-venv
 }
 
 fetch_itk_source() {

@@ -15,8 +15,8 @@ std::string
 Printable(std::string_view text);
 
 /** Works like Printable(), but keeps line breaks. The field is quoted where CSV needs that, and an apostrophe is put
- * before text that a spreadsheet would take for a formula, or that starts with one. So a reader gets the text back by
- * dropping a first apostrophe. */
+ * before text that a spreadsheet would take for a formula, or that itself starts with an apostrophe. So a reader gets
+ * the text back by dropping a first apostrophe. */
 std::string
 CsvField(std::string_view text);
 

@@ -29,7 +29,10 @@ def _run_own(arguments: list[str]) -> int:
 
 
 def _run_other(arguments: list[str]) -> int:
-    """Runs the first command on the PATH. That may be this package's own, so it gets only the rest of the PATH."""
+    """Runs the first `gpudistance` on the PATH.
+
+    That may be this package's own script, which searches again. So it gets only the rest of the PATH.
+    """
     folders = os.get_exec_path()
     for at, folder in enumerate(folders):
         program = Path(folder, "gpudistance" + sysconfig.get_config_var("EXE"))

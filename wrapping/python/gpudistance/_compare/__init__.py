@@ -56,10 +56,13 @@ def compare(
         A ``dataset.json`` with names, regions and an ignored label. The default is one in the reference's folder or its
         parent, and False is none.
     tolerance
-        For the surface Dice, in millimetres or as a text with a unit, such as ``"5um"``: one; a list; or a dict by
-        label or region, whose key None is for the others. The default is 1 mm.
-    background, level
-        The background's value, which is 0 by default; or the value above which a voxel is foreground.
+        The tolerance of the surface Dice, 1 mm by default. It is a number of millimetres, or a text with a unit, such
+        as ``"5um"``. A list gives several scores. A dict gives labels or regions their own, and its key None stands
+        for all the others.
+    background
+        The background's value, which is 0 by default.
+    level
+        The value above which a voxel is foreground, for files such as probability maps.
     channels
         Whether the files are one-hot, so that channel N is label N.
     progress

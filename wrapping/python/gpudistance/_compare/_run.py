@@ -1,11 +1,8 @@
 """Runs the command, and turns what it prints into rows, warnings, errors and a progress bar."""
 
-import csv
 import os
 import re
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterable
 from typing import Any
 
@@ -58,6 +55,11 @@ def _follow(lines: Iterable[str], shows_progress: bool) -> tuple[list[str], list
 
 
 def run(words: list[str], shows_progress: bool) -> list[dict[str, Any]]:
+    # Importing these with the package would slow the start of every program that uses it.
+    import csv
+    import subprocess
+    import tempfile
+
     path = os.pathsep.join(map(str, sys.path))
     command = [sys.executable, "-c", _START, path, "compare", "--format=csv", "--verbose", *words]
     with tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as table:

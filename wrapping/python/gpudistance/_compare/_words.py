@@ -82,7 +82,7 @@ def _pairs(value: Any, name: str) -> Iterator[str]:
 def _regions(value: Any, name: str) -> Iterator[str]:
     for region, labels in _items(value, name):
         if _is_unclear(str(region).replace(",", " ")):
-            raise ValueError(f"{name} has the name {region!r}; give one without an =, which is not a number")
+            raise ValueError(f"{name} has the name {region!r}; give one that is not a number, without an =")
         yield f"{region}={','.join(_label(label, name) for label in _several(labels, f'{name}[{region!r}]'))}"
 
 

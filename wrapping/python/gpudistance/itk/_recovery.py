@@ -30,7 +30,7 @@ def _geometry(image: Any) -> tuple[Any, ...]:
 class Recovery:
     def __init__(self, process: Any) -> None:
         self._process = process
-        # The output and its time when the last run started. That time changes after the run and its observers.
+        # The output's address and update time at the start of the last run. While they are the same, it is running.
         self._started_at: tuple[int, int] | None = None
         process.AddObserver(itk.StartEvent(), self._note_start)
         process.AddObserver(itk.ModifiedEvent(), self._release)
@@ -46,7 +46,10 @@ class Recovery:
         self._started_at = None
 
     def reset(self) -> bool:
-        """Removes the mark here and upstream, unless it is a true one. Returns whether it did."""
+        """Removes the mark from this filter and from those upstream, and returns whether it did.
+
+        The mark stays while the filter is really running, and in a pipeline that forms a loop.
+        """
         if self._started_at == self._stamp() or _is_in_a_loop(self._process):
             return False
         self._process.ResetPipeline()
@@ -58,7 +61,10 @@ class Recovery:
             self._process.GetOutput().SetPipelineMTime(self._process.GetMTime() - 1)
 
     def catch_up(self) -> None:
-        """Finds the output's geometry if this update has skipped that step. The consumer has the old one by now."""
+        """Computes the output's geometry, if this update has skipped that step because of the mark.
+
+        The next filter has read the old geometry already, so a different one is an error.
+        """
         output = self._process.GetOutput()
         if output.GetPipelineMTime() == self._process.GetMTime() - 1:
             old = _geometry(output)

@@ -81,15 +81,14 @@ class Stage:
     def _generate(self, _: object) -> None:
         try:
             self._run()
-        except (ValueError, TypeError, RuntimeError) as error:
+        except BaseException as error:
             self.recovery.note_failure()
+            if not isinstance(error, ValueError | TypeError | RuntimeError):
+                _passed_on(error)
+                raise
             other_way = ", or else call AllAxesAreSpatialOn()" if "all_axes" in self.values else ""
             message = str(error).replace(_ADVICE_ON_AXES, f"extract one volume at a time{other_way}")
             raise _passed_on(RuntimeError(f"{self._name}: {message}")) from None
-        except BaseException as error:
-            self.recovery.note_failure()
-            _passed_on(error)
-            raise
 
     def _run(self) -> None:
         process, options = self._process, dict(self.values)

@@ -154,8 +154,7 @@ class Segments:
         layer = self.segmentation.GetSegment(segment).GetRepresentation(LABELMAP)
         if layer is None or layer.IsEmpty():
             return True
-        extent = np.array(layer.GetExtent())
-        return _lines_up(Box(extent[::2], extent[1::2] + 1), self._way_to(grid, layer))
+        return _lines_up(Box.of_extent(layer.GetExtent()), self._way_to(grid, layer))
 
     def _way_to(self, grid: Grid, layer: Any) -> Array:
         """The matrix from a layer's indices to the grid's."""
