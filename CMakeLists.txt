@@ -1,6 +1,6 @@
 # GPUDistance builds standalone against any ITK, or as an ITK module. docs/building.md has the options.
 cmake_minimum_required(VERSION 3.22...3.31)
-project(GPUDistance VERSION 1.0.0 LANGUAGES C CXX)
+project(GPUDistance VERSION 1.1.0 LANGUAGES C CXX)
 
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)

@@ -10,6 +10,29 @@ namespace
 /** A thread reads this many words before it uses any, which hides the latency of memory. */
 constexpr int Batch = 16;
 
+enum class Extreme
+{
+  Least,
+  Largest
+};
+
+/** Gives every lane the least or the largest of the warp's values. */
+template <Extreme Which>
+__device__ int
+InWarp(int value)
+{
+#if __CUDA_ARCH__ >= 800
+  return Which == Extreme::Least ? __reduce_min_sync(~0U, value) : __reduce_max_sync(~0U, value);
+#else
+  for (int apart = cuda::WarpSize / 2; apart > 0; apart /= 2)
+  {
+    const int other = __shfl_xor_sync(~0U, value, apart);
+    value = Which == Extreme::Least ? min(value, other) : max(value, other);
+  }
+  return value;
+#endif
+}
+
 /** Joins the boxes of all the block's threads. Only the first thread gets the result. */
 __device__ void
 JoinInBlock(Boxes & boxes)
@@ -17,32 +40,12 @@ JoinInBlock(Boxes & boxes)
   constexpr int warps = cuda::BlockThreads / cuda::WarpSize;
   __shared__ alignas(Boxes) std::byte storage[warps * sizeof(Boxes)];
   auto * const ofWarps = reinterpret_cast<Boxes *>(storage);
-  const auto largest = [](int value)
-  {
-#if __CUDA_ARCH__ >= 800
-    return __reduce_max_sync(~0U, value);
-#else
-    for (int apart = cuda::WarpSize / 2; apart > 0; apart /= 2)
-      value = max(value, __shfl_xor_sync(~0U, value, apart));
-    return value;
-#endif
-  };
-  const auto least = [](int value)
-  {
-#if __CUDA_ARCH__ >= 800
-    return __reduce_min_sync(~0U, value);
-#else
-    for (int apart = cuda::WarpSize / 2; apart > 0; apart /= 2)
-      value = min(value, __shfl_xor_sync(~0U, value, apart));
-    return value;
-#endif
-  };
   const auto joinInWarp = [&]
   {
     for (auto & box : boxes.spans)
       for (Span & span : box)
-        span = { least(span.first), largest(span.end) };
-    boxes.hasFewRows = largest(boxes.hasFewRows);
+        span = { InWarp<Extreme::Least>(span.first), InWarp<Extreme::Largest>(span.end) };
+    boxes.hasFewRows = InWarp<Extreme::Largest>(boxes.hasFewRows);
   };
   joinInWarp();
   if (threadIdx.x % cuda::WarpSize == 0)
