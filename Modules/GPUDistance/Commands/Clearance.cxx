@@ -59,23 +59,26 @@ public:
     Add("IN", "A 2-D or 3-D label image, or a folder with one mask for each structure.")
       .Parses(m_Request.image, ParseImage)
       .isRequired = true;
-    Add("OTHER", "An image or a folder whose voxels line up with those of IN. The other labels are then its own.")
+    Add("OTHER",
+        "A second image or folder, whose labels are measured to instead of the other labels of IN. Its voxels must "
+        "line up with the voxels of IN.")
       .Parses(m_Request.other, ParseImage);
-    Add("--label L", "The structure to measure from, by number or name. It may be left out if IN has only one.")
+    Add("--label L", "The structure to measure from, by number or name. It may be left out if IN has only one label.")
       .Parses(m_Request.label, ParseStructure);
     Option & to = Add("--to L[,L...]", "Measure only to these labels, given by number or name.");
     to.take = [this](const std::string & text) { m_Request.others.push_back(text); };
     to.isRepeatable = true;
     to.continuesList = LooksLikeNumbers;
     Add("--margin D",
-        "Also report the share of the structure's surface whose signed distance is under D. It is in the image's unit, "
-        "or has its own, as in 5mm.")
+        "Also report the share of the structure's surface whose signed distance is under D. D is in the image's unit, "
+        "unless a unit follows the number, as in 5mm.")
       .Parses(m_Request.margin, ParseMargin);
     Add("--inside",
         "Make the signed distances positive inside the other structure, as for a tumour in an ablation zone.")
       .Sets(m_Request.inside);
     Add("--quantiles Q[,Q...]",
-        "The shares of the surface at which to report the signed distance. The default is 0.05,0.5,0.95.")
+        "Report these quantiles of the signed distances over the structure's surface; 0.5 is the median. The default "
+        "is 0.05,0.5,0.95.")
       .Parses(m_Request.quantiles, ParseQuantiles)
       .continuesList = LooksLikeNumbers;
     Add("--format table|csv|json", "How to print the rows. The default is table.")
@@ -86,7 +89,7 @@ public:
     Add("--channels", "Read one-hot files, in which channel N is label N and channel 0 is the background.")
       .Sets(settings.channels)
       .excludes = { "--background" };
-    Add("--verbose", "Say which back end has measured.").Sets(m_Verbose);
+    Add("--verbose", "Say which back end ran.").Sets(m_Verbose);
   }
 
 private:

@@ -41,7 +41,9 @@ public:
     : Command("compare", "Score a segmentation with Dice, the Hausdorff distance and other surface metrics.")
   {
     Scoring & scoring = comparison.scoring;
-    Add("REFERENCE", "A 2-D or 3-D label image, or a folder of them.").Stores(comparison.reference).isRequired = true;
+    Add("REFERENCE", "The true segmentation: a 2-D or 3-D label image, or a folder of them.")
+      .Stores(comparison.reference)
+      .isRequired = true;
     Add("PREDICTION",
         "The image to score, or a folder whose cases have the same names as the references. A case is an image, or a "
         "sub-folder with one mask for each structure.")
@@ -50,37 +52,43 @@ public:
     Add("--format table|csv|json", "How to print the scores. The default is table.")
       .Chooses(m_Format, { Layout::Table, Layout::Csv, Layout::Json });
     Add("--tolerance MM,...|LABEL=MM,...",
-        "The tolerance of the surface Dice, in mm or with a unit. The default is 1 mm. Each further number of a list "
-        "gives one more surface Dice. A label or a region can have its own.")
+        "The distance within which the surface Dice counts two surfaces as matching, in millimetres or with a unit as "
+        "in 5um. The default is 1 mm. A list such as 1,2,5 gives a surface Dice for each number, and liver=2 sets the "
+        "tolerance of one label or region.")
       .Adds(scoring.tolerances, AddTolerances)
       .isRepeatable = true;
     Add("--percentile P", "The percentile for the robust Hausdorff distance. The default, 95, gives HD95.")
       .Parses(scoring.percentile, ParsePercentile);
     Add(
       "--combine max|pooled|mean",
-      "Distances are measured in both directions. Report the larger of their two percentiles (default), the percentile "
-      "of all the distances together, or the mean of the two, which also makes the ASSD the mean of the two means.")
+      "How to combine the distances from the reference to the prediction with the distances back: take the larger "
+      "percentile (max, the default), the percentile of all the distances (pooled), or the mean of the two percentiles "
+      "(mean). With mean, the average surface distance is also the mean of the two directions.")
       .Chooses(scoring.combine, { Combine::Max, Combine::Pooled, Combine::Mean });
     Add("--weighting voxels|area",
         "Count each surface voxel once (default), or weight the surface by its area, as DeepMind's surface-distance "
         "does.")
       .Chooses(scoring.weighting, { Weighting::Voxels, Weighting::Area });
     Add("--missed D|skip",
-        "In the summary of two folders, count a label that only one image has as the distance D, or leave it out of "
-        "the distances. The default is the diagonal of the reference image.")
+        "A label that only one image has is missed, and its distances are infinite. In the summary of two folders, "
+        "count those distances as D, or skip them. The default is the diagonal of the reference image.")
       .Parses(scoring.missed, ParseMissed);
     Add("--ignore-geometry", "Compare two images of one size voxel by voxel, wherever their headers place them.")
       .Sets(scoring.ignoreGeometry);
     Add("--label L[,L...]", "Compare only these labels, given by number or name.")
       .Adds(scoring.pairs, AddLabels)
       .continuesList = LooksLikeNumbers;
-    Add("--pair REFERENCE_LABEL=PREDICTION_LABEL", "Compare labels whose numbers or names differ between the images.")
+    Add("--pair REFERENCE_LABEL=PREDICTION_LABEL",
+        "Compare only these two labels, whose numbers or names may differ. Repeat the option for each pair.")
       .Adds(scoring.pairs, AddPairs)
       .isRepeatable = true;
-    Add("--region NAME=L[,L...]", "Compare the union of these labels as one structure. Repeat it for each region.")
+    Add("--region NAME=L[,L...]",
+        "Compare the union of these labels as one structure. Repeat the option for each region.")
       .Adds(scoring.regions, AddRegion)
       .isRepeatable = true;
-    Add("--ignore L|none", "Leave out the voxels that have this label in the reference. The default is the data set's.")
+    Add("--ignore L|none",
+        "Leave out the voxels that have this label in the reference. The default is the label that dataset.json calls "
+        "ignore.")
       .take = [this](const std::string & text)
     {
       comparison.ignoresNothing = Trim(text) == "none";
@@ -98,7 +106,8 @@ public:
     };
     Add("--points FILE.csv", "Also write each surface point, with its distance to the other surface and its weight.")
       .Parses(m_PointsFile, FileEndingIn(".csv"));
-    Add("--preview FILE.png", "Also draw both outlines in the slices through the greatest Hausdorff distance.")
+    Add("--preview FILE.png",
+        "Also draw the outlines of the reference and the prediction, at the place of the greatest Hausdorff distance.")
       .Parses(comparison.previewFile, FileEndingIn(".png"));
     AddReadingOptions();
     Add("--channels", "Read one-hot files, in which channel N is label N and channel 0 is the background.")

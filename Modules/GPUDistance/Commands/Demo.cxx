@@ -58,9 +58,9 @@ class DemoCommand : public Command
 {
 public:
   DemoCommand()
-    : Command("demo", "Make a phantom image, its signed distance map and a preview.")
+    : Command("demo", "Make a sample label image, its signed distance map and a picture of the map.")
   {
-    Add("FOLDER", "The folder to write them to. The default is " + m_Folder.string() + '.').Stores(m_Folder);
+    Add("FOLDER", "The folder for the three files. The default is " + m_Folder.string() + '.').Stores(m_Folder);
     AddRuntimeOptions();
   }
 

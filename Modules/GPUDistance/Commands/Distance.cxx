@@ -24,9 +24,9 @@ public:
       .Chooses(m_To, { Target::Foreground, Target::Background });
     Add("--signed", "Measure to the foreground's boundary, negative inside.").Sets(m_Signed).excludes = { "--to" };
     Add("--boundary contour|between|surface",
-        "A signed map is 0 on the outermost foreground voxels (contour, the default), changes its sign between voxels "
-        "(between), or measures to the surface half-way between them (surface). With --level, that surface is "
-        "interpolated from the grey values.")
+        "What a signed map measures to: the outermost foreground voxels (contour, the default), the nearest voxel on "
+        "the other side of the boundary (between), or the surface half-way between foreground and background voxels "
+        "(surface). With --level, the surface is interpolated from the grey values.")
       .Chooses(m_Boundary, { Boundary::Contour, Boundary::Between, Boundary::Surface })
       .needs = "--signed";
     Add("--inside-positive", "Make a signed map positive inside.").Sets(m_InsideIsPositive).needs = "--signed";
@@ -35,15 +35,14 @@ public:
       .excludes = { "--to", "--signed" };
     Add("--black-border", "Count the outside of the image as background.").Sets(m_BlackBorder).needs = "--per-label";
     Add("--squared", "Square the distances, keeping their sign.").Sets(m_Map.squared);
-    Add("--max-distance D",
-        "Clip the distances to D, a plain number in the image's unit. --squared applies afterwards.")
+    Add("--max-distance D", "Replace greater distances with D, before any squaring. D is in the image's unit.")
       .Parses(m_Map.maximumDistance, ParseMaximum);
     Add("--empty-value V", "Write V instead of infinity if there is nothing to measure to.")
       .Parses(m_Map.emptyValue, [](const auto & option, const auto & text) { return ParseReal(option, text); });
     Add("--type float32|float64", "The pixel type of the output. The default is float32.")
       .Chooses(m_Type, { PixelType::Float32, PixelType::Float64 });
     AddImageOptions(
-      "Take only these labels, by number or name, as the foreground: together, or with --per-label each on its own.");
+      "Use only these labels, given by number or name. They form one foreground, unless --per-label is given.");
   }
 
 private:

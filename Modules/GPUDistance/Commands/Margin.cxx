@@ -62,11 +62,12 @@ public:
   MarginCommand()
     : ReshapeCommand("margin", "Grow or shrink labels by a distance in millimetres.")
   {
-    Option & mm = Add(
-      "--mm M|X,Y,Z|NAME=M,...",
-      "The margin in millimetres, or with a unit as in 5um. A negative margin shrinks. Give one number, one for each "
-      "axis, or six for left, right, anterior, posterior, inferior and superior. Or name axes (x=3,z=10), sides "
-      "(left=5,right=10) or labels (1=3,2=5).");
+    Option & mm =
+      Add("--mm M|X,Y,Z|NAME=M,...",
+          "The margin in millimetres, or with a unit as in 5um. A negative margin shrinks. Give one number for all "
+          "directions, or name axes (x=3,z=10), sides of the patient (left=5,right=10) or labels (1=3,2=5). A list "
+          "without names has one number for each axis, or six for left, right, anterior, posterior, inferior and "
+          "superior.");
     mm.Parses(m_Typed, ParseMargins).isRequired = true;
     mm.continuesList = LooksLikeLengths;
     Add("--boundary between|surface",

@@ -87,8 +87,8 @@ public:
     , m_Job(job)
   {
     Option & mm = Add("--mm R|X,Y,Z|AXIS=R,...",
-                      "The ball's radius in millimetres, or with a unit as in 5um. For an ellipsoid, give one for each "
-                      "axis, or name axes (x=3,y=3); the others then get 0.");
+                      "The ball's radius in millimetres, or with a unit as in 5um. For an ellipsoid, give a radius "
+                      "for each axis (3,3,1), or name axes (x=3,y=3). An axis that is not named gets 0.");
     mm.Parses(m_Typed, ParseRadii).isRequired = true;
     mm.continuesList = LooksLikeLengths;
     AddImageOptions("Change only these labels, given by number or name.");

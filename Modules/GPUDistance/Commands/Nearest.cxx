@@ -15,7 +15,7 @@ public:
   {
     Add("--output label|index|offset", "Write the nearest voxel's label (default), its index, or the offset to it.")
       .Chooses(m_Output, { &Features::label, &Features::index, &Features::offset });
-    Add("--to foreground|background", "Search among these voxels. The default is foreground.")
+    Add("--to foreground|background", "Find the nearest foreground voxel (default), or the nearest background voxel.")
       .Chooses(m_To, { Target::Foreground, Target::Background });
     AddImageOptions();
     settings.mergesLabels = true;

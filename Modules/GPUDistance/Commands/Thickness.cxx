@@ -97,9 +97,9 @@ public:
     Add("--together", "Measure the labels as one object, instead of each on its own.").Sets(m_Together);
     Add("--type float32|float64", "The pixel type of the output. The default is float32.")
       .Chooses(m_Type, { PixelType::Float32, PixelType::Float64 });
-    Add("--format table|csv", "How to print the mean, the standard deviation and the maximum. The default is table.")
+    Add("--format table|csv", "How to print each label's statistics. The default is table.")
       .Chooses(m_PrintsCsv, { false, true });
-    AddImageOptions("Take only these labels, by number or name, as the foreground.");
+    AddImageOptions("Use only these labels, given by number or name. The others count as background.");
   }
 
 private:

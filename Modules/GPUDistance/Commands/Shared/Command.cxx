@@ -75,7 +75,9 @@ void
 Command::AddRuntimeOptions()
 {
   Context & context = settings.context;
-  Add("--backend auto|cuda|cpu", "Where to compute. The default is what GPUDISTANCE_BACKEND names, or else auto.")
+  Add("--backend auto|cuda|cpu",
+      "Compute on the GPU (cuda), on the CPU (cpu), or where the job should finish first (auto). The default is the "
+      "value of the environment variable GPUDISTANCE_BACKEND, or else auto.")
     .Chooses(context.backend, { Backend::Auto, Backend::CUDA, Backend::CPU });
   Add("--device N", "The number of the GPU to use. The default is 0.").Parses(context.device, ParseDevice);
   Add("--threads N", "Use at most N CPU threads. The default is one for each core.")
@@ -87,7 +89,9 @@ Command::AddRuntimeOptions()
 void
 Command::AddReadingOptions()
 {
-  Option & segment = Add("--segment NAME[,NAME...]", "Like --label, but only for names, which may have commas.");
+  Option & segment =
+    Add("--segment NAME[,NAME...]",
+        "Choose labels or Slicer segments by name. Unlike in --label, a name may contain a comma or be a number.");
   segment.take = [this](const std::string & text) { settings.segments.push_back(text); };
   segment.isRepeatable = true;
   Add("--background V", "The value of the background voxels. The default is 0.").take = [this](const std::string & text)
@@ -98,7 +102,9 @@ Command::AddReadingOptions()
   Add("--level V", "Take the voxels above V as the foreground, for example in a probability map.")
     .Parses(settings.level, ParseLevel)
     .excludes = { "--background", "--segment" };
-  Add("--sampling S|X,Y[,Z]", "Measure with this voxel spacing instead of the image's own. It is in the image's unit.")
+  Add("--sampling S|X,Y[,Z]",
+      "Measure with this voxel spacing, in the image's unit, instead of the spacing in the file. A sampling of 1 gives "
+      "distances in voxels.")
     .Parses(settings.sampling, ParseSampling)
     .continuesList = LooksLikeNumbers;
   AddRuntimeOptions();
