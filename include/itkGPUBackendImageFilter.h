@@ -90,8 +90,9 @@ public:
   DataObject::Pointer
   MakeOutput(const ProcessObject::DataObjectIdentifierType & name) override;
 
-  /** The next three methods reset the pipeline if an exception passes through them. Otherwise ITK would leave this
-   * filter marked as updating, and it would do nothing until the user called ResetPipeline(). */
+  /** This method, PropagateRequestedRegion() and UpdateOutputData() reset the pipeline if an exception passes through
+   * them. Otherwise ITK would leave this filter marked as updating, and it would do nothing until the user called
+   * ResetPipeline(). */
   void
   UpdateOutputInformation() override;
   void

@@ -53,12 +53,14 @@ public:
   Buffer &
   operator=(const Buffer &) = delete;
 
+  /** Returns the address of the memory. */
   [[nodiscard]] void *
   Data() const
   {
     return m_Data;
   }
 
+  /** Returns the size of the memory. */
   [[nodiscard]] std::size_t
   Bytes() const
   {

@@ -4,13 +4,14 @@
 #include "gpudistance/Surface.h"
 
 /** \file
- * The clearance between one structure and the others. docs/clearance.md has the definitions.
+ * The clearance between one structure and the others.
  *
  * A label's surface is its crossings: the points half-way between each of its voxels and each face neighbour that has
  * another value. The image's edge makes no crossings, and neither does an axis of length 1. */
 
 namespace gpudistance
 {
+/** The options of Clearance(). */
 struct ClearanceOptions
 {
   /** The label of the structure to measure from. The image must have it. */
@@ -18,6 +19,7 @@ struct ClearanceOptions
   /** The labels to measure to, in the order of the results. Each must be present. If this list is empty, they are all
    * the image's other labels, or all the labels of a second image, in ascending order. */
   std::vector<std::int64_t> labels{};
+  /** The value of the background. Every other value is a label. */
   Value background = 0;
   /** Whether the signed distances are positive inside the other structure, as for a tumour in an ablation zone.
    * The report then has a warning if the structure or a measured label touches an edge that makes no crossings. */
@@ -56,19 +58,22 @@ struct ClearanceQuantile
  * structure fills the whole image, and so has no surface. */
 struct ClearanceRow
 {
+  /** The other label, which this row measures to. */
   std::int64_t label = 0;
   /** The least distance between the two surfaces, or 0 if the structures overlap. */
   double distance = 0;
   /** The places on the structure and on the other label at which the two surfaces are nearest. */
   std::vector<double> index;
   std::vector<double> otherIndex;
+  /** The number of voxels that lie in both structures. */
   std::int64_t overlapVoxels = 0;
-  /** This is NaN unless there are three spatial axes and a known unit. */
+  /** The volume of the overlap. It is NaN unless there are three spatial axes and a known unit. */
   double overlapMillilitres = 0;
   /** Each crossing of the structure has a signed distance to the other surface, which is negative if both its voxels
    * are in the other structure, or with ClearanceOptions::inside if neither is. This is the least of them. The signed
    * figures are NaN if the structure has no surface, and the distances are infinite if the other label has none. */
   double signedMinimum = 0;
+  /** The place of the crossing that has the least signed distance. */
   std::vector<double> signedMinimumIndex;
   /** For each of ClearanceOptions::quantiles, the first signed distance whose share of the area reaches it. Each
    * crossing counts with the area of its voxels' common face. */
@@ -110,7 +115,14 @@ Clearance(const ConstView & image,
 /** Measures from one label of `image` to the labels of `other`, where the same number is another structure too. The two
  * images may differ in type and in memory. Each is background outside its extent, and the edge that makes no surface is
  * that of the box around both. But if they cover different boxes, and the foreground of each touches every side of its
- * own image, they count as cropped to their objects, and that edge is a surface too. */
+ * own image, they count as cropped to their objects, and that edge is a surface too.
+ *
+ * \param image The label image that holds the structure.
+ * \param other The label image that holds the labels to measure to.
+ * \param rows,options,context As for a single image.
+ * \return The back end that ran, the memory that it used, and any warnings.
+ * \throws InvalidArgument If the images' voxels do not line up, a label is absent, or a view or an option is not
+ *   valid. */
 GPUDISTANCE_EXPORT Report
 Clearance(const ConstView & image,
           const ConstView & other,

@@ -48,8 +48,11 @@ struct OptionNames
   const char * chooseAxes = "name the others in batchAxes, or set allAxesAreSpatial";
   /** The advice for a margin that the image's edge cuts off. */
   const char * makeRoom = "pad the image to hold it";
+  /** The name of the option that compares two images wherever they lie. */
   const char * ignoreGeometry = "ignoreGeometry";
+  /** The name of the option that pairs labels of different numbers. */
   const char * pairs = "pairs";
+  /** The name of the option that gives the tolerance of the surface Dice. */
   const char * tolerance = "tolerance";
 };
 
@@ -63,7 +66,7 @@ struct OptionNames
  * \endcode */
 struct Context
 {
-  /** If this is not set, the call uses DefaultBackend(). */
+  /** The back end to run on. If this is not set, the call uses DefaultBackend(). */
   std::optional<Backend> backend;
   /** The number of the GPU to use. If this is not set, the call uses the GPU that holds its device views, or else the
    * calling thread's current GPU. */
@@ -80,6 +83,7 @@ struct Context
    * transform or margin that needs more streams its host images through the GPU in pieces. Surface metrics and narrow
    * margins have nothing to stream, and run on the CPU instead. Other calls throw OutOfMemory. */
   std::size_t gpuMemory = 0;
+  /** How errors and warnings spell the options that they recommend. */
   OptionNames names{};
   /** Makes the call only check its arguments and report the scratch memory that the CPU back end would need. The call
    * reads and writes no pixels, so the views' pointers may be null. Surface metrics assume a label that spans the

@@ -39,7 +39,7 @@ enum class Boundary : std::uint8_t
   Between,
   /** On the crossings. A crossing lies between two voxels that share a face, if one of them is foreground and the other
    * is not: half-way in a mask, and by linear interpolation in a grey image at a level. The result is the distance to
-   * the nearest crossing, with the error of unequal spacing. */
+   * the nearest crossing. Even with equal spacing, it has the small rounding error of a map with unequal spacing. */
   Surface
 };
 
@@ -66,20 +66,26 @@ struct MapOptions
   std::optional<double> emptyValue;
 };
 
+/** The options of Distance() and FeatureTransform(). */
 struct DistanceOptions : MapOptions
 {
+  /** Which voxels the distances are measured to. */
   Target to = Target::Foreground;
 };
 
+/** The options of SignedDistance(). */
 struct SignedDistanceOptions : MapOptions
 {
+  /** Where the distance changes its sign. */
   Boundary boundary = Boundary::Contour;
+  /** Whether distances are positive inside the foreground and negative outside. */
   bool insideIsPositive = false;
   /** If this is set, the input is a grey image, and its foreground is the values above this level. NaN is outside, and
    * a crossing beside NaN or infinity lies half-way. `labels` must then be empty, and `background` is not used. */
   std::optional<double> level{};
 };
 
+/** The options of LabelDistance(). */
 struct LabelDistanceOptions : MapOptions
 {
   /** Whether the outside of the image counts as background. An axis of length 1 has no such border. */

@@ -36,6 +36,7 @@ public:
     return SameBits<float>((m_Bits & 0x8000U) << 16 | (magnitude < 0x400 ? subnormal : normal));
   }
 
+  /** Returns the number that has these 16 bits. */
   static constexpr Half
   FromBits(std::uint16_t bits)
   {
@@ -44,6 +45,7 @@ public:
     return half;
   }
 
+  /** Returns the number's 16 bits. */
   [[nodiscard]] constexpr std::uint16_t
   Bits() const
   {

@@ -16,7 +16,7 @@
 
 namespace gpudistance
 {
-/** Rounds one value by the rule above.
+/** Returns the label that one value of a float image stands for.
  * \param value Any number.
  * \return The whole number within 0.05 of `value`, or `value` itself if there is none. */
 GPUDISTANCE_EXPORT Value

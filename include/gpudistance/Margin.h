@@ -11,7 +11,11 @@
 #include <map>
 
 /** \file
- * Growing and shrinking labels by a distance. docs/margins.md has the definitions. */
+ * Growing and shrinking labels by a distance.
+ *
+ * A growing label takes the background voxels that lie within the margin, and where several labels reach a voxel, the
+ * nearest one takes it. A shrinking label loses the voxels that have another value within the margin. The image's edge
+ * does not shrink a label. With different margins along the axes, the shape that is grown is an ellipsoid. */
 
 namespace gpudistance
 {
@@ -30,6 +34,7 @@ struct Margins
   std::string warning{};
 };
 
+/** Another name for Margins. */
 using ResolvedMargins = Margins;
 
 /** Turns a user's list of margins into a low and a high margin on each axis.
@@ -66,9 +71,12 @@ struct LabelMargins
   Margins margins;
 };
 
+/** The options of Margin() and PaddingForMargin(). */
 struct MarginOptions
 {
+  /** How far the labels move. ResolveMargins() makes these margins from a user's numbers. */
   Margins margins;
+  /** The value of the background. Every other value is a label. */
   Value background = 0;
   /** The labels that grow or shrink. An empty list means all labels. */
   std::vector<Value> labels;

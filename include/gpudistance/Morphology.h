@@ -7,16 +7,18 @@
 #include "gpudistance/View.h"
 
 /** \file
- * Opening and closing by a ball or an ellipsoid. Each label is treated as its own mask. The ball is the shape of a
- * margin of the same size, between voxel centres and with its slack. docs/shape.md has the definitions. */
+ * Opening and closing by a ball or an ellipsoid. Each label is treated as its own mask. The ball holds the voxels
+ * whose centres are within MarginSlack times the radius of its own centre. */
 
 namespace gpudistance
 {
+/** The options of Opening() and Closing(). */
 struct MorphologyOptions
 {
   /** The radius in the unit of the spacing: one for a ball, or one for each axis, x first. The list may leave out axes
    * of length 1, as AxesFor() describes. Each must be finite and 0 or more. */
   std::vector<double> radii;
+  /** The value of the background. Every other value is a label. */
   Value background = 0;
   /** The labels that are opened or closed. An empty list means all labels. The others stay as they are. */
   std::vector<Value> labels;

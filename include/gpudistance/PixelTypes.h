@@ -53,12 +53,14 @@ PixelBytes(PixelType type)
   return VisitPixelType(type, [](auto zero) { return sizeof(zero); });
 }
 
+/** Returns whether the type is a signed or unsigned integer. */
 constexpr bool
 IsInteger(PixelType type)
 {
   return type <= PixelType::Int64;
 }
 
+/** Returns whether the type is Complex64 or Complex128. */
 constexpr bool
 IsComplex(PixelType type)
 {

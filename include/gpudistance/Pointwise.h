@@ -7,7 +7,11 @@
 #include "gpudistance/View.h"
 
 /** \file
- * Math and casts, voxel by voxel. docs/math.md gives the types that they compute in, and their rounding errors.
+ * Math and casts, voxel by voxel.
+ *
+ * If the operands and the output are all integers, a result wraps around on overflow, division truncates, and division
+ * by 0 gives 0. Otherwise a function is computed in floating point, and an integer output gets the result truncated and
+ * saturated. The manual's page on math has the exact rules for the types, and the rounding errors.
  *
  * All the views of a call have the same size, and may have any strides. An output may be the same view as an input, but
  * must not overlap an input in any other way. */
@@ -15,6 +19,7 @@
 namespace gpudistance
 {
 // clang-format off
+/** The functions of one argument that Apply() computes. */
 enum class UnaryFunction : std::uint8_t
 {
   Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh,
@@ -25,6 +30,7 @@ enum class UnaryFunction : std::uint8_t
   Modf
 };
 
+/** The functions of two arguments that Apply() computes. */
 enum class BinaryFunction : std::uint8_t
 {
   Add, Subtract, Multiply, Divide, Minimum, Maximum, Pow, Atan2, Hypot, Copysign,
@@ -41,18 +47,21 @@ operator<<(std::ostream & stream, UnaryFunction function);
 GPUDISTANCE_EXPORT std::ostream &
 operator<<(std::ostream & stream, BinaryFunction function);
 
+/** The options of Apply() for a function of two arguments. */
 struct MathOptions
 {
   /** Whether to use the GPU's approximate instructions, for the functions that have them, when computing in float32. */
   bool fastMath = false;
 };
 
+/** The options of Apply() for a function of one argument. */
 struct UnaryOptions : MathOptions
 {
   /** Receives the integral part from Modf, if this view is set. It must not be the input. */
   std::optional<View> integralPart;
 };
 
+/** The options of Convert(). */
 struct ConvertOptions
 {
   /** Whether a cast from a float to an integer rounds to nearest, with ties to even, instead of truncating. */

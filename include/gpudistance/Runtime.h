@@ -14,6 +14,7 @@ namespace gpudistance
 GPUDISTANCE_EXPORT std::string
 Version();
 
+/** Describes the processor, as QueryCpu() finds it. */
 struct CpuInfo
 {
   /** The number of cores that this process may use. */
@@ -26,6 +27,7 @@ struct CpuInfo
 GPUDISTANCE_EXPORT CpuInfo
 QueryCpu();
 
+/** Describes one GPU. */
 struct GpuInfo
 {
   std::string name;
@@ -35,6 +37,7 @@ struct GpuInfo
   std::size_t memoryBytes = 0;
 };
 
+/** Describes the CUDA back end, as QueryCuda() finds it. */
 struct CudaInfo
 {
   /** Whether this build has the CUDA back end. */

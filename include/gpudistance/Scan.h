@@ -21,9 +21,12 @@ enum class ScanMode : std::uint8_t
 GPUDISTANCE_EXPORT std::ostream &
 operator<<(std::ostream & stream, ScanMode mode);
 
+/** The options of Scan(). */
 struct ScanOptions
 {
+  /** Which lines are summed. */
   ScanMode mode = ScanMode::Axis;
+  /** The axis to sum along if the mode is Axis. Axis 0 is x. */
   int axis = 0;
   /** Whether each voxel is left out of its own sum. */
   bool exclusive = false;

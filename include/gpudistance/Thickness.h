@@ -4,12 +4,14 @@
 #include "gpudistance/Distance.h"
 
 /** \file
- * Local thickness, after Hildebrand and Rüegsegger. docs/shape.md has the definition. */
+ * Local thickness, after Hildebrand and Rüegsegger. */
 
 namespace gpudistance
 {
+/** The options of LocalThickness(). */
 struct ThicknessOptions
 {
+  /** The value of the background. Every other value is a label. */
   Value background = 0;
   /** If this list is not empty, the foreground is the voxels that have one of these values. Each must be in the
    * image. */

@@ -27,6 +27,7 @@ public:
   {
   }
 
+  /** Returns the number, in the widest type of its kind. */
   [[nodiscard]] const Number &
   GetNumber() const
   {

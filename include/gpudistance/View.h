@@ -18,6 +18,7 @@ constexpr int MaximumRank = 32;
 /** The longest that an axis of a distance map can be. */
 constexpr std::int64_t MaximumSide = std::int64_t{ 1 } << 24;
 
+/** The type of an image's pixels. */
 enum class PixelType : std::uint8_t
 {
   UInt8,
@@ -120,21 +121,26 @@ struct BasicView
 
   /** The address of the voxel whose index is 0 on every axis. It must be a multiple of the pixel's size. */
   TVoid * data = nullptr;
+  /** The type of the pixels. */
   PixelType type = PixelType::UInt8;
+  /** The number of voxels along each axis, x first. */
   Extents size;
   /** The step between neighbours on each axis, in pixels and of any sign. An empty list means a dense image. */
   Extents stride;
   /** The distance between neighbours on each axis. An empty list means 1. Only an input's spacing is read. */
   std::vector<double> spacing;
+  /** Whether the pixels are on the host or on a GPU. */
   Memory memory = Memory::Host;
-  /** An empty list means perpendicular axes. Only an input's directions are read. They matter only if the axes are
-   * sheared, as from a tilted gantry: distances are then measured with the true angles. */
+  /** Where each axis points. An empty list means perpendicular axes. Only an input's directions are read. They matter
+   * only if the axes are sheared, as from a tilted gantry: distances are then measured with the true angles. */
   Directions directions;
   /** Whether every byte other than 0 counts as the label 1, in a UInt8 input of a distance map, margin or metric. */
   bool isBool = false;
 };
 
+/** A view whose pixels can be written, as for an output. */
 using View = BasicView<void>;
+/** A view whose pixels can only be read, as for an input. */
 using ConstView = BasicView<const void>;
 } // namespace gpudistance
 

@@ -57,6 +57,7 @@ public:
   void
   operator=(const vtkGPUDistanceMap &) = delete;
 
+  /** What the output holds. */
   enum class Mode : std::uint8_t
   {
     /** The distance to the nearest foreground voxel, or background voxel if SetDistanceTo() says so. */
