@@ -1,5 +1,7 @@
 """MONAI's MetaTensor, in and out."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from gpudistance import distance, distance_transform_edt, feature_transform, margin, signed_distance, surface_distances
@@ -88,6 +90,29 @@ def test_a_plain_tensor_takes_the_geometry_of_the_one_that_it_is_compared_with(t
         assert surface_distances(*pair)[1]["assd"] == expected
     batch = batch_of(tensors, MASK[None], [(1, 1, 1), SPACING])
     assert surface_distances(torch.stack([plain, plain]), batch, axes=(2, 3, 4))[1][0][1]["assd"] == expected
+
+
+def test_a_batch_of_one_keeps_its_geometry_when_it_is_squeezed(tensors):
+    reference, prediction = (batch_of(tensors, mask[None], [SPACING]).squeeze() for mask in (MASK, MOVED))
+    expected = figures(MASK > 0, MOVED > 0, SPACING)[3]
+    assert surface_distances(reference, prediction)[1]["assd"] == pytest.approx(expected)
+    with pytest.raises(ValueError, match="too few axes"):
+        distance(batch_of(tensors, MASK[None], [SPACING, SPACING])[..., 5].squeeze())
+
+
+@pytest.mark.parametrize("spacings", [[SPACING, SPACING], [SPACING, (2, 1, 0.5)]])
+def test_labels_with_a_channel_are_compared_with_the_argmax_of_logits(tensors, spacings):
+    labels = batch_of(tensors, MASK[None], spacings)
+    logits = batch_of(tensors, np.stack([0.5 - MOVED, MOVED - 0.5]), spacings)
+    expected = pytest.approx([figures(MASK > 0, MOVED > 0, spacing)[3] for spacing in spacings])
+    found = logits.argmax(1)
+    for pair in product((labels, labels.as_tensor()), (found, found.as_tensor())):
+        if MetaTensor in map(type, pair):
+            for first, second in (pair, pair[::-1]):
+                rows = np.ravel(surface_distances(first, second, axes=(-3, -2, -1)))
+                assert [row[1]["assd"] for row in rows] == expected
+    with pytest.raises(ValueError, match=r"\(2, 2, 9, 10, 11\).*channels must match.*argmax"):
+        surface_distances(labels, logits, axes=(-3, -2, -1))
 
 
 def test_an_affine_that_no_longer_fits_is_refused_unless_there_is_a_sampling():

@@ -110,6 +110,41 @@ def test_labels_that_the_files_scaling_moved_come_back_whole(tmp_path):
     assert_allclose(pixels(distance(image, labels=3)), nearest(LABELS == 1, SPACING)[0], rtol=1e-6)
 
 
+@pytest.mark.parametrize(("stored", "values"), [("u1", (3, 209)), ("u1", (-40, 100)), ("i2", (1002, 14175))])
+def test_float_labels_saved_with_the_header_of_an_integer_image_come_back_whole(tmp_path, stored, values):
+    header = nibabel.Nifti1Image(LABELS.astype(stored), AFFINE).header
+    labels = np.choose(LABELS, (0.0, *values))
+    image = saved(nibabel.Nifti1Image(labels, AFFINE, header), tmp_path / "scaled.nii")
+    assert np.abs(pixels(image) - labels).max() > 0.05
+    rows = surface_distances(nibabel.Nifti1Image(labels, AFFINE), image)
+    assert {label: row["dice"] for label, row in rows.items()} == dict.fromkeys(values, 1)
+    assert_allclose(pixels(distance(image)), nearest(LABELS != 0, SPACING)[0], rtol=1e-6)
+
+
+def test_probabilities_saved_as_integers_are_not_rounded(tmp_path):
+    image = saved(nibabel.Nifti1Image(np.choose(LABELS, (0, 0.7, 1)), AFFINE, dtype="u1"), tmp_path / "scaled.nii")
+    with pytest.raises(ValueError, match="labels are whole numbers"):
+        surface_distances(image, image)
+
+
+def test_zooms_that_contradict_the_affine_get_a_warning(recwarn):
+    image = nibabel.Nifti1Image(LABELS, np.eye(4))
+    image.header.set_zooms(SPACING)
+    assert_allclose(pixels(distance(image, SPACING)), nearest(LABELS != 0, SPACING)[0], rtol=1e-6)
+    assert not recwarn
+    with pytest.warns(RuntimeWarning, match=r"image states two spacings, \(0.5, 1.25, 3\) .* \(1, 1, 1\)"):
+        assert_allclose(pixels(distance(image)), nearest(LABELS != 0)[0], rtol=1e-6)
+    with pytest.warns(RuntimeWarning, match="prediction states two spacings"):
+        surface_distances(LABELS, image)
+
+
+@pytest.mark.parametrize("code", [7, 58])
+def test_a_unit_code_that_nifti_does_not_define_is_passed_over(code):
+    image = nibabel.Nifti1Image(LABELS, AFFINE)
+    image.header["xyzt_units"] = code
+    assert surface_distances(image, image)[1]["reference_ml"] == pytest.approx(4 * np.prod(SPACING) / 1000)
+
+
 def test_a_unit_is_kept_and_converted_between_two_images():
     microns = nibabel.Nifti1Image(LABELS, AFFINE)
     microns.header.set_xyzt_units("micron")

@@ -4,7 +4,6 @@
 #include "gpudistance/Grid.h"
 #include "gpudistance/Labels.h"
 #include "gpudistance/Runtime.h"
-#include "gpudistance/Units.h"
 
 namespace gpudistance::python
 {
@@ -92,7 +91,6 @@ Define(nb::module_ & module)
     .def(nb::init_implicit<double>());
 
   module.def("axes_for", AxesFor);
-  module.def("millimetres_in", MillimetresIn);
   module.def("round_labels", RoundInPlace);
   module.def("backends", DescribeBackends);
   module.def("release_cached_memory", [] { WithoutGil(ReleaseCachedMemory); });

@@ -33,6 +33,8 @@ class Adapter:
     geometry: ImageGeometry | None = None
     #: If the input's own spacing cannot be used, the reason, worded to follow the argument's name in an error.
     why_no_spacing = ""
+    #: If the input's own spacing is in doubt, the reason, worded to follow the argument's name in a warning.
+    spacing_doubt = ""
     #: Whether the engine's x, along which it is fastest, is the array's first axis instead of its last.
     x_is_first = False
     #: Whether a result may have its axes in any order in memory.

@@ -155,6 +155,8 @@ class Call:
     def check_spacing(self) -> None:
         if self.adapter.why_no_spacing:
             raise ValueError(f"{self.name} {self.adapter.why_no_spacing}; give its sampling, and its axes if need be")
+        if self.adapter.spacing_doubt:
+            warn(f"{self.name} {self.adapter.spacing_doubt}")
 
     def configure(
         self, sampling: Any, options: dict[str, Any], *, as_in_scipy: bool = False, uses_geometry: bool = True

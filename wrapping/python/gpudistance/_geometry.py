@@ -63,6 +63,11 @@ class ImageGeometry:
         return [by_axis.get(axis, fill) for axis in range(rank)]
 
 
+def nifti_unit(xyzt_units: Any) -> float:
+    """Returns the millimetres in a NIfTI header's unit of length, whose code is the lowest three bits of this field."""
+    return {1: 1e3, 3: 1e-3}.get(int(xyzt_units) % 8, 1.0)
+
+
 def is_in_voxels(sampling: list[float]) -> bool:
     """Whether the caller's `sampling` replaces the angles between the axes too, and not only the spacing."""
     return set(sampling) == {1}

@@ -32,14 +32,21 @@ def _share_order(ours: Adapter, theirs: Adapter) -> None:
             one.x_is_first = True
 
 
-def _grid(call: Call, grid: VoxelGrid | None, unit: float, *, with_place: bool) -> Any:
-    """Returns the spacing, directions and origin. Each axis that the grid lacks gets a coordinate of its own."""
+def _grid(call: Call, grid: VoxelGrid | None, unit: float, *, with_place: bool, per_item: bool) -> Any:
+    """Returns the spacing, directions and origin. Each axis that the grid lacks gets a coordinate of its own.
+
+    With `per_item`, the engine will get one index of the first axis at a time.
+    """
     geometry = call.adapter.geometry
     if geometry is None or grid is None:
         return [], [], None
     rank, own = len(call.shape), len(grid.spacing)
-    others = iter(range(own, own + rank))
-    order = [next(others) if at is None else at for at in call.x_first(geometry.spread(list(range(own)), rank, None))]
+    order = call.x_first(geometry.spread(list(range(own)), rank, None))
+    # Those of length 1 get the last coordinates, so that a batch lines up with one that has no channel axis.
+    sides = call.x_first([1 if per_item else call.shape[0], *call.shape[1:]])
+    others = sorted((axis for axis in range(rank) if order[axis] is None), key=lambda axis: sides[axis] == 1)
+    for coordinate, axis in enumerate(others, own):
+        order[axis] = coordinate
     order += range(len(geometry.axes), own)
     directions = np.eye(len(order))
     directions[:own, :own] = grid.directions
@@ -50,26 +57,33 @@ def _grid(call: Call, grid: VoxelGrid | None, unit: float, *, with_place: bool) 
 
 
 def _grids(call: Call, other: Call, unit: float, *, with_place: bool) -> Any:
+    count = max(len(call.grids()), len(other.grids()))
+
     def for_engine(one: Call, grids: Iterable[VoxelGrid | None]) -> list[Any]:
-        return [_grid(one, grid, unit, with_place=with_place) for grid in grids]
+        return [_grid(one, grid, unit, with_place=with_place, per_item=count > 1) for grid in grids]
 
     def other_grids(one: Call) -> list[Any]:
         geometry = one.adapter.geometry
         return for_engine(one, [geometry.other_grid] if geometry and geometry.other_grid else [])
 
     ours, theirs = for_engine(call, call.grids()), for_engine(other, other.grids())
-    count = max(len(ours), len(theirs))
     if with_place and count == 1:
         # One image may be a copy that kept only the other's qform. Where both have two forms, the sforms count.
         our_qform, their_qform = other_grids(call), other_grids(other)
         pairs = product(ours + our_qform, theirs + their_qform)
         if bool(our_qform) != bool(their_qform):
             return max(pairs, key=partial(_engine.rate_grids, call.image, other.image))
-    if count > 1 and (len(call.shape), call.shape[0]) != (len(other.shape), other.shape[0]):
+    if count > 1 and call.shape[0] != other.shape[0]:
         raise ValueError(
             f"{other.name} has the shape {other.shape}, and {call.name} {call.shape}; their batches must match"
         )
     return PerItem.of([(ours[k % len(ours)], theirs[k % len(theirs)]) for k in range(count)])
+
+
+def _batch_sides(call: Call) -> list[int]:
+    """Returns the lengths of an image's batch and channel axes, without those of length 1."""
+    geometry = call.adapter.geometry
+    return sorted(side for axis, side in enumerate(call.shape) if geometry and axis not in geometry.space and side != 1)
 
 
 def _nest(call: Call, found: list[Any]) -> Any:
@@ -97,12 +111,17 @@ class LabelImages:
         calls = [Call(adapter, name, needs_values=True) for adapter, name in zip(adapters, names, strict=True)]
         self.call, self.other = call, other = calls[0], calls[-1]
         self._with_place = theirs is not ours and ours.geometry is not None and theirs.geometry is not None
-        if sampling is None:
+        if sampling is None and other is not call:
             other.check_spacing()
         long_sides = [[side for side in one.shape if side != 1] for one in calls]
         if not self._with_place and long_sides[0] != long_sides[-1]:
             raise ValueError(
                 f"{other.name} has the shape {other.shape}, and {call.name} {call.shape}; they must be equal"
+            )
+        if self._with_place and _batch_sides(call) != _batch_sides(other):
+            raise ValueError(
+                f"{other.name} has the shape {other.shape}, and {call.name} {call.shape}; their batches and channels "
+                "must match, so turn logits or a one-hot image into labels with argmax"
             )
         if ours.geometry is None and theirs.geometry is not None and call.shape == other.shape:
             ours.geometry = theirs.geometry
@@ -136,7 +155,10 @@ class LabelImages:
         own.ignores_shear = is_in_voxels(call.engine_options.spacing)
         grids = _grids(call, self.other, known.unit if known else 1, with_place=self._with_place)
         found: list[Any] = []
-        call.run(job, self.other.image, grids, own, *further, found)
+        theirs: Any = self.other.image
+        if isinstance(grids, PerItem):  # The two images may differ in their number of axes, as after argmax.
+            theirs = PerItem(theirs.item(len(self.other.shape) - 1, index) for index in range(len(grids)))
+        call.run(job, theirs, grids, own, *further, found)
         results = _nest(call, found)
         while "axes" not in call.options and isinstance(results, list):
             (results,) = results

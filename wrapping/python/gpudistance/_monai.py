@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Array
-from ._geometry import AXIS_NAMES, ImageGeometry, VoxelGrid
+from ._geometry import AXIS_NAMES, ImageGeometry, VoxelGrid, nifti_unit
 from ._libraries import PyTorch
 
 
 def _unit(meta: Mapping[str, Any]) -> float:
     """Returns the millimetres in the unit of a NIfTI header. ITK's reader gives the code as text, and has converted."""
     code = np.asarray(meta.get("xyzt_units", 0)).flat[0]
-    return 1.0 if isinstance(code, str) else {1: 1e3, 3: 1e-3}.get(int(code) % 8, 1.0)
+    return 1.0 if isinstance(code, str) else nifti_unit(code)
 
 
 class MetaTensor(PyTorch):
@@ -24,6 +24,7 @@ class MetaTensor(PyTorch):
         super().__init__(given.as_tensor(), name)
         affines = given.affine.cpu().numpy()
         affines = affines.reshape(-1, *affines.shape[-2:])
+        has_one_affine = len(affines) == 1
         if (affines == affines[0]).all():
             affines = affines[:1]
         # A 2-D file gets a 4 x 4 affine too, and only the shape at loading tells such an image from a slice.
@@ -31,7 +32,8 @@ class MetaTensor(PyTorch):
         count = min(affines.shape[-1] - 1, len(loaded) or affines.shape[-1])
 
         shape = list(self.array.shape)
-        item = shape[1:] if given.is_batch else shape
+        # MONAI still calls a batch of one item a batch after squeeze() has removed that axis.
+        item = shape[1:] if given.is_batch and (shape[:1] == [1] or not has_one_affine) else shape
         # A tensor that was made from an array has a 4 x 4 identity, whether it is 2-D or 3-D.
         is_unplaced = not loaded and (affines == np.eye(affines.shape[-1])).all()
         is_transformed = any(given.applied_operations)  # A batch has a list for each item.

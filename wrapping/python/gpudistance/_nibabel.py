@@ -1,6 +1,7 @@
 """The adapter for nibabel's images, which shows them as NumPy arrays with a geometry."""
 
 import contextlib
+import math
 import sys
 from typing import Any
 
@@ -8,7 +9,21 @@ import numpy as np
 
 from . import _engine
 from ._arrays import Adapter, Array
-from ._geometry import AXIS_NAMES, ImageGeometry, VoxelGrid
+from ._geometry import AXIS_NAMES, ImageGeometry, VoxelGrid, nifti_unit
+
+
+def _were_labels(values: Array, proxy: Any) -> bool:
+    """Whether whole numbers were spread over the range of an integer type, as nibabel does to save floats in one.
+
+    Each then lies within half a step of the scaling from its label. The programs' NIfTI reader has the same rule.
+    """
+    slope, offset = float(proxy.slope), float(proxy.inter)
+    if proxy.dtype.kind not in "iu" or abs(slope) >= 1 or not values.size:
+        return False
+    reach = max(abs(values.min() - offset), abs(values.max() - offset))
+    rounding = 2 * float(np.finfo(np.float32).eps) * (reach + abs(offset))  # The header keeps the scaling as float32.
+    is_spread = round(reach / abs(slope)) >= np.iinfo(np.int8).max
+    return bool(is_spread and np.abs(values - np.rint(values)).max() <= abs(slope) / 2 + rounding)
 
 
 class Nibabel(Adapter):
@@ -19,21 +34,30 @@ class Nibabel(Adapter):
         super().__init__(np.asanyarray(given.dataobj), name)
         if getattr(given.dataobj, "slope", 1) != 1 or getattr(given.dataobj, "inter", 0) != 0:
             # The file's scaling leaves labels, and even the background, slightly off. This array is our own copy.
+            if _were_labels(self.array, given.dataobj):
+                np.rint(self.array, out=self.array)
             with contextlib.suppress(ValueError, TypeError):
                 _engine.round_labels(self.lend(self.array, name))
 
         header = given.header
         affine = header.get_best_affine() if given.affine is None else given.affine
-        unit = header.get_xyzt_units()[0] if hasattr(header, "get_xyzt_units") else "mm"
         coded = [header.get_qform(coded=True), header.get_sform(coded=True)] if hasattr(header, "get_qform") else []
         forms = [VoxelGrid.from_affine(form, is_ras=True) for form, code in coded if code]
         has_other_form = (
             len(forms) > 1 and np.allclose(affine, coded[1][0]) and not np.allclose(affine, coded[0][0], atol=1e-3)
         )
+        space, grid = list(range(min(self.array.ndim, len(AXIS_NAMES)))), VoxelGrid.from_affine(affine, is_ras=True)
+        zooms = header.get_zooms()
+        if any(self.array.shape[k] > 1 and not math.isclose(zooms[k], grid.spacing[k], rel_tol=0.01) for k in space):
+            stated, used = (", ".join(f"{spacing[k]:g}" for k in space) for spacing in (zooms, grid.spacing))
+            self.spacing_doubt = (
+                f"states two spacings, ({stated}) in its header's zooms and ({used}) in its affine, and the second "
+                "was used; sampling= sets another spacing"
+            )
         self.geometry = ImageGeometry(
-            list(range(min(self.array.ndim, len(AXIS_NAMES)))),
-            [VoxelGrid.from_affine(affine, is_ras=True)],
-            unit=_engine.millimetres_in(unit) or 1.0,
+            space,
+            [grid],
+            unit=nifti_unit(header["xyzt_units"]) if hasattr(header, "get_xyzt_units") else 1.0,
             why_no_sides=self._why_no_sides(forms),
             other_grid=forms[0] if has_other_form else None,
         )
