@@ -4,6 +4,7 @@ import functools
 import os
 import subprocess
 import sys
+import sysconfig
 import textwrap
 from pathlib import Path
 
@@ -45,6 +46,15 @@ def _cuda():
 def need_gpu():
     if not _cuda()["usable"]:
         pytest.skip(_cuda()["problem"])
+
+
+def need_command(monkeypatch):
+    """A package without its own command gets the one that CMake has built."""
+    if not hasattr(gpudistance._engine, "run_program"):
+        built = Path(os.environ.get("GPUDISTANCE_TEST_BUILD", "build"), "bin").absolute()
+        if not (built / "gpudistance").exists():
+            pytest.skip("the command line has not been built")
+        monkeypatch.setenv("PATH", os.pathsep.join([sysconfig.get_path("scripts"), str(built)]))
 
 
 class Route:

@@ -1,4 +1,4 @@
-"""The package's command, and `compare`. A package without its own command gets the one that CMake has built."""
+"""The package's command, and `compare`."""
 
 import json
 import math
@@ -7,7 +7,6 @@ import shlex
 import signal
 import subprocess
 import sys
-import sysconfig
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +14,7 @@ import gpudistance
 import numpy as np
 import pytest
 from gpudistance import CompareError, _engine, compare
+from routes import need_command
 from scipy import ndimage
 from test_docs import check_examples, snippet
 
@@ -44,11 +44,7 @@ def hausdorff(first, second, spacing=SPACING):
 
 @pytest.fixture
 def folders(tmp_path, monkeypatch):
-    if not HAS_OWN:
-        built = Path(os.environ.get("GPUDISTANCE_TEST_BUILD", "build"), "bin").absolute()
-        if not (built / "gpudistance").exists():
-            pytest.skip("the command line has not been built")
-        monkeypatch.setenv("PATH", os.pathsep.join([sysconfig.get_path("scripts"), str(built)]))
+    need_command(monkeypatch)
     monkeypatch.chdir(tmp_path)
     for shift, case in enumerate(["first", "second"], 1):
         write(f"references/{case}.nii.gz", box(0))
@@ -66,6 +62,9 @@ def pair(folders):
 def test_the_examples_hold(folders):
     check_examples(gpudistance, "compare")
     pytest.importorskip("pandas")
+    pytest.importorskip("nibabel")
+    Path("manual").mkdir()
+    os.chdir("manual")
     table = snippet("docs/python.md", "gpudistance.compare(")["table"]
     assert table["dice"].tolist() == [0.75, 0.5]
     assert (table["label"].dtype.kind, table["hausdorff95"].dtype.kind) == ("i", "f")

@@ -162,7 +162,4 @@ def test_building_computes_nothing_and_needs_no_gpu():
 
 def test_the_manuals_snippet():
     names = snippet("docs/dask.md", "gpudistance.dask.margin")
-    expected = np.zeros((40, 90, 90), "u1")
-    offsets = (np.indices(expected.shape).T - (20, 31, 64)) * (2.5, 0.7, 0.7)
-    expected[np.linalg.norm(offsets, axis=-1).T <= 5 * REACH] = 7
-    assert_array_equal(names["grown"].compute(), expected)
+    assert_array_equal(names["grown"].compute(), [1, 1, 1, 1, 1, 1, 0, 2, 2, 2, 2, 2])

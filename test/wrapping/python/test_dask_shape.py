@@ -110,5 +110,6 @@ def test_bad_input_is_refused_when_the_graph_is_built(name, options, words):
 
 def test_the_manuals_snippet():
     names = snippet("docs/dask.md", "gpudistance.dask.closing")
-    assert names["closed"].compute().tolist() == [0, 1, 1, 1, 1, 0, 0, 2]
-    assert names["signed"].compute().tolist() == [0.5, -0.5, 0.5, 0.5, -0.5, 0.5, 0.5, -0.5]
+    assert names["closed"].compute().tolist() == [0, 1, 1, 1, 1, 0, 0, 0, 2, 2, 2, 0]
+    assert names["opened"].compute().tolist() == [0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 2, 0]
+    assert names["signed"].compute().tolist() == [0.5, -0.5, 0.5, 0.5, -0.5, 0.5, 1.5, 0.5, -0.5, -1.5, -0.5, 0.5]

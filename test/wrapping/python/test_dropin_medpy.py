@@ -84,7 +84,8 @@ def test_bad_arguments_are_named(arguments, error, words):
 
 def test_the_examples_hold():
     check_examples(ours, "")
-    assert snippet("docs/drop-ins.md", "dropin.medpy import")["distance"] == 5
+    names = snippet("docs/drop-ins.md", "dropin.medpy import")
+    assert names["hd95"](names["result"], names["reference"], (2.5, 0.7, 0.7)) == 5
 
 
 def test_no_model_is_imported_and_no_drop_in_unasked():

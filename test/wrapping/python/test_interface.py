@@ -6,7 +6,9 @@ import pydoc
 import typing
 
 import gpudistance
+import numpy as np
 import pytest
+from routes import need_command
 
 RUNNING = {"backend": None, "device": None, "threads": None, "gpu_memory": None}
 CHOICE = {"background": 0, "labels": None}
@@ -101,6 +103,25 @@ RELEASED_DROP_INS = {
     ],
 }
 
+# The settings of gpudistance.itk. test_lazy_names.py holds their other methods and their defaults against C++.
+SETTINGS = "Backend BackgroundValue Device GPUMemory Labels Sampling Stream UseImageSpacing"
+MAP_SETTINGS = f"{SETTINGS} EmptyValue MaximumDistance SquaredDistance"
+RELEASED_FILTERS = {
+    "GPUDistanceMapImageFilter": f"{MAP_SETTINGS} DistanceTo",
+    "GPUSignedDistanceMapImageFilter": f"{MAP_SETTINGS} Boundary InsideIsPositive Level",
+    "GPULabelDistanceMapImageFilter": f"{MAP_SETTINGS} BlackBorder",
+    "GPUFeatureTransformImageFilter": f"{MAP_SETTINGS} DistanceTo",
+    "GPUMarginImageFilter": f"{SETTINGS} AllAxesAreSpatial Boundary LabelMargins Margin Margins Overwrite Shell",
+    "GPUOpeningImageFilter": f"{SETTINGS} Radii Radius",
+    "GPUClosingImageFilter": f"{SETTINGS} Radii Radius",
+    "GPULocalThicknessImageFilter": f"{SETTINGS} PerLabel ThicknessOf",
+}
+ENUMERATORS = {"Backend": "Auto CUDA CPU", "Target": "Foreground Background", "Boundary": "Contour Between Surface"}
+
+SCORES = "label dice hausdorff hausdorff95 assd surface_dice iou precision recall reference_ml prediction_ml weighting"
+AREAS = "reference_area prediction_area"
+CUBE = np.pad(np.ones((3, 3, 3), "u1"), 2)
+
 
 @pytest.mark.parametrize(("name", "released"), [("gpudistance", RELEASED), ("gpudistance.dask", RELEASED_FOR_DASK)])
 def test_the_functions_are_as_released(name, released):
@@ -121,6 +142,97 @@ def test_the_names_for_pytorch_are_as_released():
     check_signatures(importlib.import_module("gpudistance.torch"), released)
 
 
+@pytest.mark.parametrize(
+    ("name", "own"),
+    [("distance", "to"), ("signed_distance", "boundary inside_positive level"), ("label_distance", "black_border")],
+)
+def test_the_operators_are_as_released(name, own):
+    """An exported program holds their names, and their arguments by position."""
+    torch = pytest.importorskip("torch")
+    importlib.import_module("gpudistance.torch")
+    arguments = [argument.name for argument in getattr(torch.ops.gpudistance, name).default._schema.arguments]
+    assert " ".join(arguments) == f"image dtype sampling axes background labels squared max_distance empty_value {own}"
+
+
+def test_the_filters_for_itk_are_as_released():
+    pytest.importorskip("itk")
+    module = importlib.import_module("gpudistance.itk")
+    assert set(module.__all__) == {"GPUDistanceEnums", *RELEASED_FILTERS}
+    for name, settings in RELEASED_FILTERS.items():
+        assert {method[3:] for method in dir(getattr(module, name)) if method.startswith("Set")} == keys(settings)
+    enumerators = {name: value for name, value in vars(module.GPUDistanceEnums).items() if not name.startswith("_")}
+    assert enumerators == {
+        f"{enum}_{name}": name.lower() for enum, names in ENUMERATORS.items() for name in keys(names)
+    }
+
+
+def keys(text):
+    return set(text.split())
+
+
+def test_the_keys_of_the_metrics_are_as_released():
+    directions = "reference_to_prediction prediction_to_reference"
+    usual = keys(
+        f"{SCORES} {directions} prediction_label reference_voxels prediction_voxels hausdorff_index hausdorff_on"
+        " tolerance percentile combine sampling"
+    )
+    assert set(gpudistance.surface_distances(CUBE, CUBE)[1]) == usual
+
+    row = gpudistance.surface_distances(CUBE, CUBE, weighting="area", tolerance=[1, 2], return_points=True)[1]
+    assert set(row) == usual | keys(f"{AREAS} surface_dice_at reference_points prediction_points")
+    for direction in keys(directions):
+        assert set(row[direction]) == keys("maximum mean median standard_deviation percentile")
+    assert set(row["reference_points"]) == set(row["prediction_points"]) == keys("indices distances weights")
+
+
+def test_the_keys_of_the_clearance_are_as_released():
+    assert set(gpudistance.clearance([1, 0, 2], 1)[2]) == keys(
+        "label distance index other_index overlap_voxels overlap_ml signed_minimum signed_minimum_index"
+        " signed_q5 signed_q50 signed_q95 share_under_margin"
+    )
+
+
+def test_the_keys_and_the_error_of_compare_are_as_released(tmp_path, monkeypatch):
+    nibabel = pytest.importorskip("nibabel")
+    need_command(monkeypatch)
+    for folder in ("references", "predictions"):
+        (tmp_path / folder).mkdir()
+        nibabel.save(nibabel.Nifti1Image(CUBE, np.eye(4)), tmp_path / folder / "good.nii")
+        (tmp_path / folder / "empty.nii").touch()
+    with pytest.raises(gpudistance.CompareError) as caught:
+        gpudistance.compare(tmp_path / "references", tmp_path / "predictions", tolerance=[1, 2], progress=False)
+    assert isinstance(caught.value, RuntimeError)
+    (row,) = caught.value.rows
+    places = " ".join(f"hausdorff_{part}" for part in [*"ijkxyz", "image"])
+    assert set(row) == keys(f"{SCORES} {AREAS} {places} case name unit region ignore dataset surface_dice_2")
+
+
+def test_the_keys_of_the_back_ends_are_as_released():
+    found = gpudistance.backends()
+    assert {name: set(described) for name, described in found.items()} == {
+        "cpu": keys("threads instruction_set"),
+        "cuda": keys("built usable problem gpus version oldest_driver"),
+    }
+    assert all(set(gpu) == keys("name compute_capability memory_bytes") for gpu in found["cuda"]["gpus"])
+
+
+@pytest.mark.parametrize(
+    ("function", "keyword", "choices"),
+    [
+        ("distance", "to", "foreground background"),
+        ("signed_distance", "boundary", "contour between surface"),
+        ("margin", "boundary", "between surface"),
+        ("local_thickness", "to", "foreground background"),
+        ("surface_distances", "weighting", "voxels area"),
+        ("surface_distances", "combine", "max pooled mean"),
+        ("compare", "weighting", "voxels area"),
+        ("compare", "combine", "max pooled mean"),
+    ],
+)
+def test_the_choices_are_as_released(function, keyword, choices):
+    assert set(typing.get_args(typing.get_type_hints(getattr(gpudistance, function))[keyword])) == keys(choices)
+
+
 @pytest.mark.parametrize("name", RELEASED_DROP_INS)
 def test_the_drop_ins_are_as_released(name):
     if name == "monai":
@@ -129,7 +241,7 @@ def test_the_drop_ins_are_as_released(name):
 
 
 def check_signatures(module, released):
-    assert sorted(name for name in module.__all__ if not name.endswith("Error")) == sorted(released)
+    assert set(module.__all__) == set(released) | ({"CompareError"} if module is gpudistance else set())
     for function, (positional, keywords) in released.items():
         parameters = inspect.signature(getattr(module, function)).parameters.values()
         assert [(p.name, p.default) for p in parameters if p.kind != p.KEYWORD_ONLY] == list(positional.items())

@@ -43,11 +43,6 @@ def defaults_in_cxx(name):
             yield setting, plain[value] if value in plain else float(value)
 
 
-def test_the_names_are_as_released():
-    kinds = "Closing DistanceMap FeatureTransform LabelDistanceMap LocalThickness Margin Opening SignedDistanceMap"
-    assert set(filters.__all__) == {"GPUDistanceEnums", *(f"GPU{kind}ImageFilter" for kind in kinds.split())}
-
-
 @pytest.mark.parametrize("name", FILTERS)
 def test_the_setters_and_getters_are_those_of_the_header(name):
     own = {method for method in dir(getattr(filters, name)) if re.fullmatch(r"(Set|Get|Clear)\w+|\w+(On|Off)", method)}
@@ -174,16 +169,8 @@ def test_the_docstrings_example():
 
 def test_the_manuals_snippets(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    labels = np.zeros((9, 1, 12), "u1")
-    labels[4, 0, [3, 11]] = 17, 4
-    image = itk.image_from_array(labels)
-    image.SetSpacing([2, 1, 3])
-    itk.imwrite(image, "labels.nii.gz")
-    z, _, x = np.indices(labels.shape)
-    near = np.hypot(2 * (x - 3), 3 * (z - 4)) <= 5
-
     snippet("docs/itk-python.md", "ImageFileWriter")
-    assert np.array_equal(itk.imread("near.nii.gz"), near)
+    assert np.array_equal(np.ravel(itk.imread("near.nii.gz")), 2 * abs(np.arange(9) - 3) <= 5)
     names = snippet("docs/itk-python.md", "SetMargins")
     assert flat(names["grow"]) == [0, 1, 1, 1, 1, 1, 0]
     assert flat(names["depth"]) == [0, 1, 2, 3, 2, 1, 0]

@@ -8,7 +8,6 @@ import pytest
 from gpudistance import surface_distances
 from routes import cases, real_file
 from scipy import ndimage
-from test_docs import snippet
 
 pytestmark = pytest.mark.filterwarnings("ignore:Please import:DeprecationWarning", "ignore:only the reference has")
 
@@ -156,6 +155,13 @@ def test_bad_options_are_refused(options, error, message):
         surface_distances([0, 1], [0, 1], **options)
 
 
-def test_the_manuals_example_prints_what_it_says(capsys):
-    snippet("docs/metrics.md", "regions=")
-    assert capsys.readouterr().out == "4.0 (9.5, 19.5, 33.5) 10.0\n1.0\n"
+def test_a_spike_on_a_region_is_found_by_area():
+    reference = np.zeros((20, 40, 40), np.uint8)
+    reference[5:15, 10:30, 10:30] = 1
+    reference[8:12, 15:25, 15:25] = 2
+    prediction = reference.copy()
+    prediction[10, 20, 30:34] = 1
+    options = {"regions": {"whole": [1, 2], "core": [2]}, "weighting": "area", "tolerance": [1, 5]}
+    whole = surface_distances(reference, prediction, (2.5, 1, 1), **options)["whole"]
+    assert (whole["hausdorff"], whole["hausdorff_index"], whole["reference_ml"]) == (4, (9.5, 19.5, 33.5), 10)
+    assert whole["surface_dice_at"][5] == 1

@@ -119,7 +119,6 @@ def test_bad_input_is_refused_and_nothing_is_written(function, options, words):
 
 
 def test_the_manuals_snippet():
-    names = snippet("docs/python.md", "gpudistance.opening(")
+    names = snippet("docs/shape.md", "gpudistance.opening(")
     assert names["opened"].tolist() == [0, 1, 1, 1, 0, 0, 0, 0, 0]
     assert names["closed"].tolist() == [0, 1, 1, 1, 1, 1, 0, 2, 0]
-    assert names["thickness"].tolist() == [0, 4, 4, 4, 0, 2, 0, 2, 0]

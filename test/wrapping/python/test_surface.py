@@ -146,4 +146,4 @@ def test_bad_input(call, words):
 def test_the_manuals_snippet():
     names = snippet("docs/python.md", "level=0.5")
     assert_allclose(names["signed"], [1.75, 0.75, -0.25, -1.25])
-    assert names["grown"].tolist() == [0, 1, 1, 1, 0]
+    assert snippet("docs/margins.md", "slices =")["grown"].tolist() == [0, 1, 1, 1, 0]

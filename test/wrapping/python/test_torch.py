@@ -301,5 +301,5 @@ def test_the_manuals_training_step(monkeypatch):
 
 def test_the_manuals_map():
     names = snippet("docs/pytorch.md", "torch.signed_distance(")
-    expected = [oracles.signed(mask, 1, "contour").clip(-10, 10) for mask in names["masks"].numpy()[:, 0]]
-    assert_allclose(names["distances"][:, 0], expected, rtol=1e-6)
+    expected = [oracles.signed(mask, 1, "contour").clip(-10, 10) for mask in names["masks"].numpy() != 0]
+    assert_allclose(names["distances"], expected, rtol=1e-6)
