@@ -22,11 +22,14 @@ def clearance(
     ignore_geometry: bool = False,
     **options: Unpack[LabelOptions],
 ) -> Any:
-    """How far one structure is from each other label, where they are nearest, and how much they overlap.
+    """Measures how far one structure is from each other label, where they are nearest, and how much they overlap.
 
     A label's surface is its crossings: the points half-way between each of its voxels and each face neighbour that has
     another value. The image's edge is no surface. Each crossing of the structure has a signed distance to the other
     surface, which is negative inside the other structure, and counts with the area of its face.
+
+    The parameters that are not listed here are those of `distance`. In a float image, each value must be within 0.05 of
+    a whole number.
 
     Parameters
     ----------
@@ -52,8 +55,6 @@ def clearance(
     ignore_geometry
         Lines up two images of one size voxel by voxel, with the spacing of the one that has kept its geometry.
 
-    The other parameters are those of `distance`. A float image must hold whole numbers, up to 0.05.
-
     Returns
     -------
     A dict of rows by the other label. With `axes` there are lists of such dicts, nested like the batch. A row has:
@@ -66,7 +67,7 @@ def clearance(
     - ``signed_minimum``, the least signed distance, and ``signed_minimum_index``, the crossing that has it.
     - ``signed_q5``, ``signed_q50`` and so on: for each quantile in percent, the first signed distance whose share of
       the area reaches it.
-    - ``share_under_margin``, the share of the area whose signed distance is under `margin`, or None without one.
+    - ``share_under_margin``, the share of the area whose signed distance is under ``margin``, or None without one.
     - ``label``.
 
     Examples

@@ -31,10 +31,12 @@ def distance_transform_edt(
     float64_distances: bool = True,
     **options: Unpack[LimitOptions],
 ) -> Any:
-    """Each element's distance to the nearest zero, as from SciPy and CuPy.
+    """Computes each element's distance to the nearest zero, as from SciPy and CuPy.
 
     An input without a zero gets infinite distances and indices of -1, whereas SciPy measures to a point outside it.
     Of several equally near zeros the first in C order wins, which may not be SciPy's or CuPy's choice.
+
+    The parameters that are not listed here are those of `distance`.
 
     Parameters
     ----------
@@ -53,8 +55,6 @@ def distance_transform_edt(
         CuPy's tuning. It has no effect.
     float64_distances
         False makes the distances float32.
-
-    The other parameters are those of `distance`.
 
     Returns
     -------

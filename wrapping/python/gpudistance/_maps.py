@@ -43,51 +43,53 @@ def distance(
     out: Any = None,
     **options: Unpack[MapOptions],
 ) -> Any:
-    """Each voxel's distance to the nearest foreground voxel, or background voxel.
+    """Computes each voxel's distance to the nearest foreground voxel, or to the nearest background voxel.
 
     Parameters
     ----------
     image
-        A NumPy, CuPy, PyTorch or JAX array, an ITK, SimpleITK or nibabel image, a MONAI MetaTensor, or what NumPy can
-        make an array of.
+        A NumPy, CuPy, PyTorch or JAX array, an ITK, SimpleITK or nibabel image, a MONAI MetaTensor, or anything that
+        NumPy can make an array of.
     sampling
-        The spacing, by default an image's own, and 1 for an array. One number, or one for each spatial axis in array
-        order, or in the order of `axes`. An image also takes them by name, as in ``{"x": 0.7, "y": 0.7, "z": 2.5}``,
-        and an ITK or SimpleITK image takes unequal numbers only by name.
+        The voxel spacing to measure with. The default is an image's own spacing, and 1 for an array. Give one number,
+        or one for each spatial axis, in array order or in the order of `axes`. For an image you can also name the axes,
+        as in ``{"x": 0.7, "y": 0.7, "z": 2.5}``. An ITK or SimpleITK image takes unequal numbers only by name.
     to
         The sites, which are the voxels to measure to. ``"background"`` gives what SciPy measures.
     background
-        The value of the background. Every other value is foreground, NaN too.
+        The value of the background. Every other value is foreground, including NaN.
     labels
         If given, only these values are the foreground.
     axes
-        The spatial axes, by number in array order or, for an image, by name, as in ``"xy"``. Each index along the
-        others is an image of its own. By default all the axes of an array, and an image's x, y and z.
+        The spatial axes, by number in array order or, for an image, by name, as in ``"xy"``. The other axes are
+        a batch, whose items are measured separately. The default is all the axes of an array, or an image's x, y and z.
     squared
-        Gives the squares of the distances.
+        Whether to return the squares of the distances.
     max_distance
-        Distances are clipped to it before they are squared, infinite ones too.
+        The largest distance. Longer distances, including infinite ones, are clipped to it before they are squared.
     empty_value
         The result for an image that has no site, in place of infinity. It is neither clipped nor squared.
     dtype
-        By default float32, or that of `out`. An integer type gets the distance truncated and saturated.
+        The type of the result. The default is float32, or the type of `out`. An integer type gets the distances
+        truncated and saturated.
     out
-        Where to write: an array of the image's library, device and shape.
+        An array to write the result into. It must have the image's library, device and shape.
     backend
-        By default what ``GPUDISTANCE_BACKEND`` names, or else ``"auto"``: data on a GPU stays there, and other data
-        goes where it should finish first. ``"cuda"`` fails where there is no GPU.
+        Where to compute: ``"auto"``, ``"cuda"`` or ``"cpu"``. The default is the value of the environment variable
+        ``GPUDISTANCE_BACKEND``, or else ``"auto"``. With ``"auto"``, data on a GPU stays there, and other data goes
+        where it should finish first. ``"cuda"`` fails if there is no GPU.
     device
-        The number of the GPU that may take host data.
+        The number of the GPU to use for data that is on the host.
     threads
-        The most CPU threads to use, by default one a core.
+        The most CPU threads to use, by default one for each core.
     gpu_memory
         The most GPU memory to use beside the arrays, in bytes; by default whatever is free. Host data that needs more
         is streamed through in pieces, with the same result.
 
     Returns
     -------
-    `out`, or a new array or image of the same kind as `image`, on its device. A new array has its spatial axes in the
-    same order in memory as `image`, and usually its batch axes outermost.
+    The distances, in `out` or else in a new array or image of the same kind as `image`, on the same device. A new array
+    has its spatial axes in the same order in memory as `image`, and usually has its batch axes outermost.
 
     Examples
     --------
@@ -114,23 +116,24 @@ def signed_distance(
     out: Any = None,
     **options: Unpack[MapOptions],
 ) -> Any:
-    """Each voxel's distance to the foreground's boundary, negative inside.
+    """Computes each voxel's distance to the foreground's boundary, negative inside.
+
+    The result, and the parameters that are not listed here, are those of `distance`. Squares keep their sign.
 
     Parameters
     ----------
     boundary
-        ``"contour"`` is 0 on the foreground voxels that touch the background, as in ITK's Maurer filter.
-        ``"between"`` is the distance to the foreground minus that to the background, and never 0.
-        ``"surface"`` is the distance to the nearest crossing. A crossing lies between a foreground voxel and a
-        background voxel that share a face: half-way, or where the values pass the `level`.
-        The image's edge is not a boundary.
+        Where the distance changes its sign. The image's edge is never a boundary.
+
+        - ``"contour"`` gives 0 on the foreground voxels that touch the background, as ITK's Maurer filter does.
+        - ``"between"`` gives the distance to the foreground minus the distance to the background, which is never 0.
+        - ``"surface"`` gives the distance to the nearest crossing. A crossing lies between a foreground voxel and a
+          background voxel that share a face: half-way between them, or where the values pass the `level`.
     level
-        Takes the image for a grey image, such as a probability map or a level set. The values above this level are the
-        foreground, and NaN is outside. It replaces `background` and `labels`.
+        The threshold for a grey image, such as a probability map or a level set. The values above the level are the
+        foreground, and NaN is outside. A level replaces `background` and `labels`.
     inside_positive
         Makes the distances positive inside, and negative outside.
-
-    The other parameters and the result are those of `distance`. Squares keep their sign.
 
     Warns
     -----
@@ -166,14 +169,15 @@ def label_distance(
     out: Any = None,
     **options: Unpack[MapOptions],
 ) -> Any:
-    """Each foreground voxel's distance to the nearest voxel of another value, and 0 elsewhere.
+    """Computes each foreground voxel's distance to the nearest voxel of another value, and 0 elsewhere.
+
+    The result, and the parameters that are not listed here, are those of `distance`. In a float image, each value must
+    be within 0.05 of a whole number.
 
     Parameters
     ----------
     black_border
         Counts the outside of the image as background, except along an axis of length 1.
-
-    The other parameters and the result are those of `distance`. A float image must hold whole numbers, up to 0.05.
 
     Examples
     --------
@@ -213,22 +217,26 @@ def feature_transform(
     out: Any = None,
     **options: Unpack[MapOptions],
 ) -> Any:
-    """Each voxel's nearest site. With equal spacing, ties go to the first in C order (for nibabel, in the file).
+    """Finds each voxel's nearest site. The sites are the foreground voxels, or the background voxels if `to` says so.
+
+    With equal spacing, a tie goes to the first site in C order, or for a nibabel image to the first in the file.
+
+    The parameters that are not listed here are those of `distance`. New arrays are in C order, whatever the order of
+    `image`.
 
     Parameters
     ----------
     output
-        One of these, or a tuple of them for a tuple of results from one transform:
+        What to return for each voxel. Give one of these names, or a tuple of names to get a tuple of results:
 
-        - ``"label"``: the site's value, in the image's type. The background value where there is no site.
-        - ``"index"``: the site's index, or -1. An int32 array, also for an image, with a new first axis that has one
-          component for each spatial axis, in array order.
+        - ``"label"``: the site's value, in the image's type. An image without a site gets the background value.
+        - ``"index"``: the site's index, or -1 if there is no site. This is an int32 array, even if the input is an
+          image. It has a new first axis, with one component for each spatial axis in array order.
         - ``"offset"``: the site's index minus the voxel's, laid out in the same way.
         - ``"distance"``: what `distance` gives. `squared`, `max_distance`, `empty_value` and `dtype` are for it alone.
     out
-        An array, or for several outputs a tuple with an array or None for each. Indices and offsets may be int64.
-
-    The other parameters are those of `distance`. New arrays are in C order, whatever the order of `image`.
+        Where to write the result: an array, or for several outputs a tuple with an array or None for each. An array for
+        indices or offsets may also be int64.
 
     Examples
     --------

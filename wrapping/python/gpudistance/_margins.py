@@ -105,12 +105,17 @@ def margin(
     out: Any = None,
     **options: Unpack[LabelOptions],
 ) -> Any:
-    """Grows labels into the background, or shrinks each from its own edge. The result has the image's type.
+    """Grows labels into the background by a distance, or shrinks each label from its own edge.
+
+    The result is a label image with the shape and the type of `image`.
+
+    The parameters that are not listed here are those of `distance`. In a float image, each value must be within 0.05 of
+    a whole number.
 
     Parameters
     ----------
     mm
-        In the units of the spacing; negative shrinks. One of:
+        The margin, in the unit of the spacing. A positive margin grows, and a negative one shrinks. Give one of these:
 
         - A number, for every direction.
         - For each spatial axis, in array order, a number or a pair for the sides toward the low and the high indices.
@@ -121,19 +126,18 @@ def margin(
         - A dict that gives each label one of the above, as in ``{1: 3, 2: 5}``. Other labels do not move.
     boundary
         ``"between"`` measures between the voxels' centres. ``"surface"`` measures from the label's surface, which lies
-        half-way between its voxels and their neighbours, so a margin of half a voxel already moves it. That takes
-        at most three spatial axes.
+        half-way between its voxels and their neighbours, so a margin of half a voxel already moves the label.
+        With ``"surface"``, the image may have at most three spatial axes.
     overwrite
-        Lets the chosen labels grow over the others too.
+        Whether the chosen labels also grow over the other labels, and not only into the background.
     shell
-        Keeps of the chosen labels only the band between the old edge and the new.
+        Whether to keep only the band between each chosen label's old edge and its new edge.
     labels
-        The chosen labels, by default all. Where they meet, the nearest in units of the margin wins.
+        The labels that grow or shrink, by default all. A voxel that several labels reach goes to the nearest label,
+        with each distance counted in units of that label's margin.
     axes
-        As for `distance`. An array needs it if more than three axes are left once those of length 1 at either end are
-        dropped.
-
-    The other parameters are those of `distance`. A float image must hold whole numbers, up to 0.05.
+        The spatial axes, as for `distance`. You must name them if an array has more than three axes, not counting the
+        axes of length 1 at either end.
 
     Warns
     -----

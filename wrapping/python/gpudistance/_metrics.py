@@ -88,7 +88,13 @@ def surface_distances(
     return_points: bool = False,
     **options: Unpack[LabelOptions],
 ) -> Any:
-    """Dice, the Hausdorff distance and its percentile, the average symmetric surface distance and the surface Dice.
+    """Scores each label of a predicted segmentation against a reference.
+
+    The scores include Dice, the Hausdorff distance, its percentile (HD95 by default), the average symmetric surface
+    distance (ASSD) and the surface Dice. To score files or folders, use `compare`.
+
+    The parameters that are not listed here are those of `distance`. In a float image, each value must be within 0.05 of
+    a whole number.
 
     Parameters
     ----------
@@ -96,8 +102,8 @@ def surface_distances(
         Label arrays of one shape on one device; or images whose voxels line up, which may be cropped or flipped. An
         array that is compared with an image takes the image's geometry. Axes of length 1 make no surface.
     labels, pairs
-        Labels to compare with themselves, and a dict from the reference's labels to the prediction's. Without these
-        and `regions`, every label of both.
+        `labels` lists the labels to score. `pairs` is for labels that the two images number differently, and is a dict
+        from the reference's labels to the prediction's. Without these and `regions`, every label is scored.
     regions
         Unions of labels by name, such as ``{"whole": [1, 2, 3], "core": [2, 3]}``. They may overlap.
     ignore
@@ -106,14 +112,16 @@ def surface_distances(
         With ``"voxels"``, a surface is a label's outermost voxels. With ``"area"`` it is the voxels' corners on the
         outline, each weighted by its area, as in DeepMind's ``surface-distance``.
     tolerance
-        For the surface Dice: one; a list; or a dict by the reference's label or the region's name, whose key None is
-        for the others. It is in the units of the spacing. The default is 1 for an array and 1 mm for an image, but
-        where an image's voxels are under 0.05 mm, the surface Dice is NaN until a tolerance is given.
+        The largest error that the surface Dice accepts, in the unit of the spacing. A list gives a score for each
+        tolerance. A dict gives the reference's labels or the regions their own, and its key None stands for all the
+        others. The default is 1 for an array and 1 mm for an image. But if an image's voxels are under 0.05 mm, the
+        surface Dice is NaN until you give a tolerance.
     percentile
-        From 0 to 100.
+        The percentile for the robust Hausdorff distance, from 0 to 100. 95 gives HD95.
     combine
-        How the two directions become one percentile: the larger of the two, that of all the distances together, or the
-        mean of the two. ``"mean"`` also makes the ASSD the mean of the two directions' means.
+        How the distances from the reference to the prediction, and those back, become one percentile. ``"max"`` takes
+        the larger of the two percentiles, ``"pooled"`` the percentile of all the distances together, and ``"mean"`` the
+        mean of the two percentiles. ``"mean"`` also makes the ASSD the mean of the two directions' means.
     axes
         The spatial axes. Each index along the others is a pair of images of its own. A batch or a one-hot array needs
         this: more than three axes are refused once those of length 1 at either end are dropped.
@@ -122,15 +130,13 @@ def surface_distances(
     return_points
         Whether each row also lists the points of its two surfaces.
 
-    The other parameters are those of `distance`. A float image must hold whole numbers, up to 0.05.
-
     Returns
     -------
     A dict of rows by the reference's label or the region's name. With `axes` there are lists of such dicts, nested
     like the batch. A row has:
 
-    - ``dice``, ``hausdorff``, ``hausdorff95`` (the 95 follows `percentile`), ``assd`` and ``surface_dice``. For a label
-      in one image only, the Dices are 0 and the distances infinite. For one in neither, all are NaN.
+    - ``dice``, ``hausdorff``, ``hausdorff95`` (the 95 follows `percentile`), ``assd`` and ``surface_dice``. If only one
+      image has the label, both Dice scores are 0 and the distances are infinite. If neither has it, all are NaN.
     - ``iou``, ``precision`` and ``recall``.
     - ``reference_ml`` and ``prediction_ml``, the volumes. An array's `sampling` counts as millimetres. Without one, or
       without three spatial axes, they are None.

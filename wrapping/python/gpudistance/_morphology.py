@@ -41,6 +41,9 @@ def opening(
 
     Each label is treated as its own mask, and the image's edge does not stop the ball. The result has the image's type.
 
+    The parameters that are not listed here are those of `distance`. In a float image, each value must be within 0.05 of
+    a whole number.
+
     Parameters
     ----------
     mm
@@ -54,8 +57,6 @@ def opening(
         The labels to change, by default all. Each must be in the image. The others stay as they are.
     axes
         As for `margin`. At most three spatial axes may be longer than 1.
-
-    The other parameters are those of `distance`. A float image must hold whole numbers, up to 0.05.
 
     Warns
     -----

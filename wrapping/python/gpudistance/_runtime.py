@@ -31,7 +31,7 @@ class Backends(TypedDict):
 
 
 def backends() -> Backends:
-    """Describes both back ends. This starts CUDA, which importing the package does not.
+    """Returns a dict that describes both back ends. This starts CUDA, which importing the package does not.
 
     ``["cpu"]`` has ``threads`` and ``instruction_set``. ``["cuda"]`` has ``built``, ``usable``, ``gpus`` and
     ``problem``, which says why CUDA cannot be used and what to do, or is empty. It also has the ``version`` of CUDA
@@ -46,7 +46,7 @@ def backends() -> Backends:
 
 
 def last_backend() -> Literal["cpu", "cuda"] | None:
-    """The back end that ran this thread's last call, or None before its first.
+    """Returns the back end that ran this thread's last call, ``"cuda"`` or ``"cpu"``, or None before the first call.
 
     >>> import gpudistance
     >>> _ = gpudistance.distance([1, 0], backend="cpu")
@@ -57,7 +57,7 @@ def last_backend() -> Literal["cpu", "cuda"] | None:
 
 
 def release_cached_memory() -> None:
-    """Waits for the GPUs, and frees the scratch that is kept between calls: up to an eighth of each.
+    """Waits for the GPUs, and frees the scratch memory that is kept between calls, up to an eighth of each GPU's.
 
     >>> import gpudistance
     >>> gpudistance.release_cached_memory()

@@ -20,10 +20,13 @@ def local_thickness(
     out: Any = None,
     **options: Unpack[LengthOptions],
 ) -> Any:
-    """The diameter of the largest ball that holds each voxel of an object and fits into it, and 0 elsewhere.
+    """Gives each voxel of an object the diameter of the largest ball that holds the voxel and fits into the object.
 
-    The balls lie about the voxels' centres, and reach to the nearest voxel outside the object. The image's edge does
-    not limit them, so an object that fills the image is infinitely thick.
+    The other voxels get 0. A ball lies about a voxel's centre, and reaches to the nearest voxel outside the object. The
+    image's edge does not limit a ball, so an object that fills the image is infinitely thick.
+
+    The result, and the parameters that are not listed here, are those of `distance`. In a float image, each value must
+    be within 0.05 of a whole number. A sheared image is refused.
 
     Parameters
     ----------
@@ -35,9 +38,6 @@ def local_thickness(
         If given, only these values are the foreground. Each must be in the image.
     axes
         As for `margin`. At most three spatial axes may be longer than 1.
-
-    The other parameters and the result are those of `distance`. A float image must hold whole numbers, up to 0.05. A
-    sheared image is refused.
 
     Examples
     --------

@@ -42,6 +42,8 @@ def compare(
     This runs ``gpudistance compare`` in a process of its own, so files are read, paired and scored exactly as that
     command does it. For images in memory, use `surface_distances`.
 
+    The parameters that are not listed here are those of `surface_distances`.
+
     Parameters
     ----------
     reference, prediction
@@ -67,8 +69,6 @@ def compare(
         Whether the files are one-hot, so that channel N is label N.
     progress
         Whether to show a progress bar for folders.
-
-    The other parameters are those of `surface_distances`.
 
     Returns
     -------

@@ -23,7 +23,7 @@ sys.exit(main())"""
 
 
 class CompareError(RuntimeError):
-    """`compare` could not score some files. `rows` has the scores of all the others."""
+    """Is raised when `compare` cannot score some files. Its attribute ``rows`` has the scores of all the others."""
 
     __module__ = "gpudistance"
     rows: list[dict[str, Any]]

@@ -71,7 +71,7 @@ def distance_transform_edt(
     float64_distances: bool = True,
     **options: Unpack[LimitOptions],
 ) -> Array:
-    """Each element's distance to the nearest zero, as a lazy array.
+    """Computes each element's distance to the nearest zero, as a lazy array.
 
     The parameters are those of `gpudistance.distance_transform_edt`, except that there are no indices and no arrays
     to fill, and that `threads`, by default 1, and `gpu_memory` are for each task.
@@ -102,7 +102,7 @@ def distance(
     to: _maps.Target = "foreground",
     **options: Unpack[MapOptions],
 ) -> Array:
-    """Each voxel's distance to the nearest foreground voxel, or background voxel, as a lazy array.
+    """Computes each voxel's distance to the nearest foreground voxel, or background voxel, as a lazy array.
 
     The parameters are those of `gpudistance.distance`, except that there is no `out`, and that `threads`, by
     default 1, and `gpu_memory` are for each task.
@@ -127,7 +127,7 @@ def signed_distance(
     inside_positive: bool = False,
     **options: Unpack[MapOptions],
 ) -> Array:
-    """Each voxel's distance to the foreground's boundary, negative inside, as a lazy array.
+    """Computes each voxel's distance to the foreground's boundary, negative inside, as a lazy array.
 
     The parameters are those of `gpudistance.signed_distance`, with the same exceptions as for `distance`.
     ``boundary="surface"`` needs a `max_distance`, unless each chunk spans the spatial axes.

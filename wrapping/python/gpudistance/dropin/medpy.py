@@ -27,22 +27,22 @@ _MOST_CONNECTIVITY = 3
 
 
 def hd(result: Array, reference: Array, voxelspacing: Any = None, connectivity: int = 1) -> np.float64:
-    """The Hausdorff distance: the largest distance from either surface to the other."""
+    """Computes the Hausdorff distance: the largest distance from either surface to the other."""
     return np.float64(float(_figures(result, reference, voxelspacing, connectivity)["hausdorff"]))
 
 
 def hd95(result: Array, reference: Array, voxelspacing: Any = None, connectivity: int = 1) -> np.float64:
-    """The 95th percentile of the distances in both directions together."""
+    """Computes HD95: the 95th percentile of the distances in both directions together."""
     return np.float64(float(_figures(result, reference, voxelspacing, connectivity)["hausdorff95"]))
 
 
 def asd(result: Array, reference: Array, voxelspacing: Any = None, connectivity: int = 1) -> np.float64:
-    """The mean distance from the surface of `result` to that of `reference`."""
+    """Computes the mean distance from the surface of `result` to that of `reference`."""
     return np.float64(float(_figures(result, reference, voxelspacing, connectivity)["prediction_to_reference"]["mean"]))
 
 
 def assd(result: Array, reference: Array, voxelspacing: Any = None, connectivity: int = 1) -> np.float64:
-    """The mean of the distances in both directions together."""
+    """Computes the average symmetric surface distance: the mean of the distances in both directions together."""
     return np.float64(float(_figures(result, reference, voxelspacing, connectivity)["assd"]))
 
 

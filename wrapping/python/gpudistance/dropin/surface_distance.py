@@ -101,13 +101,19 @@ def _directions(found: Distances) -> list[tuple[Array, Array]]:
 
 
 def compute_average_surface_distance(surface_distances: Distances) -> tuple[float, float]:
-    """The mean distance by area from the reference to the prediction, and that back. It is NaN from an empty mask."""
+    """Returns two mean distances: from the reference to the prediction, and from the prediction to the reference.
+
+    The means are weighted by area. The mean from an empty mask is NaN.
+    """
     there, back = ((distances * areas).sum() / areas.sum() for distances, areas in _directions(surface_distances))
     return there, back
 
 
 def compute_robust_hausdorff(surface_distances: Distances, percent: float) -> float:
-    """The least distance within which `percent` of each surface's area lies. It is infinite if a mask is empty."""
+    """Returns the robust Hausdorff distance, which is HD95 if `percent` is 95.
+
+    This is the least distance within which `percent` of each surface's area lies. It is infinite if a mask is empty.
+    """
 
     def reach(distances: Array, areas: Array) -> Any:
         if not len(distances):
@@ -126,20 +132,26 @@ def _areas_within(found: Distances, tolerance: float) -> tuple[Array, Array]:
 
 
 def compute_surface_overlap_at_tolerance(surface_distances: Distances, tolerance_mm: float) -> tuple[float, float]:
-    """The share of the reference's area that lies within the tolerance of the prediction, and the converse."""
+    """Returns the share of each surface's area that lies within the tolerance of the other, the reference's first."""
     near, whole = _areas_within(surface_distances, tolerance_mm)
     return near[0] / whole[0], near[1] / whole[1]
 
 
 def compute_surface_dice_at_tolerance(surface_distances: Distances, tolerance_mm: float) -> float:
-    """The share of both surfaces' area that lies within the tolerance of the other. It is NaN for two empty masks."""
+    """Returns the surface Dice: the share of both surfaces' area that lies within the tolerance of the other.
+
+    The result is NaN for two empty masks.
+    """
     near, whole = _areas_within(surface_distances, tolerance_mm)
     share: float = near.sum() / whole.sum()
     return share
 
 
 def compute_dice_coefficient(mask_gt: Array, mask_pred: Array) -> float:
-    """Twice the voxels that are in both masks, over the sum of their counts. It is NaN for two empty masks."""
+    """Returns the Dice coefficient: twice the number of voxels in both masks, divided by the sum of the masks' counts.
+
+    The result is NaN for two empty masks.
+    """
 
     def count(mask: Array) -> Any:
         return np.int64(int(np.count_nonzero(mask))) if mask.dtype == bool else mask.sum()  # A sum of bools is slow.

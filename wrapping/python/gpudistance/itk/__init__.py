@@ -1,5 +1,8 @@
 """Lazy filters for the pipelines of PyPI's `itk`, with the names, the setters and the defaults of the C++ filters.
 
+Make a filter with ``New()``, which takes its input and any of its settings by keyword. A setting such as ``Sampling``
+also has the methods ``SetSampling`` and ``GetSampling``, and a bool such as ``Shell`` has ``ShellOn`` and ``ShellOff``.
+
 >>> import itk
 >>> import numpy as np
 >>> from gpudistance.itk import GPUDistanceMapImageFilter

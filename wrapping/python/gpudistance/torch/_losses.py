@@ -85,7 +85,7 @@ class BoundaryLoss(_DistanceLoss):
     As in the authors' code, the distances inside are moved toward zero by one voxel, so that the target's outermost
     voxels count nothing. With unequal spacing that is the shortest side of a voxel.
 
-    Call it with probabilities of the shape (batch, classes, *spatial axes), and a target. The target has the same shape
+    Call it with probabilities of the shape ``(batch, classes, *spatial)``, and a target. The target has the same shape
     and is thresholded at 0.5, or it holds class indices, with one channel or none. A class that is absent from an
     item's target, or fills it, adds 0.
 
@@ -96,7 +96,7 @@ class BoundaryLoss(_DistanceLoss):
     include_background
         False leaves out class 0.
     max_distance
-        Distances are clipped to it.
+        The largest distance. Longer distances are clipped to it.
     reduction
         ``"none"`` gives the mean over the voxels of each item and class. ``"mean"`` and ``"sum"`` reduce those.
 
@@ -123,12 +123,12 @@ class HausdorffLoss(_DistanceLoss):
     The boundaries are those of the target and of the probabilities, each thresholded at 0.5. A class that is absent
     from either, or fills it, has no boundary there, and that distance counts as 0. The distances have no gradient.
 
+    The inputs, and the parameters that are not listed here, are those of `BoundaryLoss`.
+
     Parameters
     ----------
     alpha
         The power of the distances.
-
-    The other parameters and the inputs are those of `BoundaryLoss`.
 
     Examples
     --------

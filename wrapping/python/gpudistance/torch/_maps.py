@@ -47,7 +47,7 @@ def distance(
     empty_value: float | None = None,
     dtype: torch.dtype = torch.float32,
 ) -> torch.Tensor:
-    """Each voxel's distance to the nearest foreground voxel, or background voxel.
+    """Computes each voxel's distance to the nearest foreground voxel, or to the nearest background voxel.
 
     The parameters are those of `gpudistance.distance`. Give `axes` for a batch, since by default every axis is spatial.
     The result is a plain, contiguous tensor without a gradient.
@@ -76,7 +76,7 @@ def signed_distance(
     empty_value: float | None = None,
     dtype: torch.dtype = torch.float32,
 ) -> torch.Tensor:
-    """Each voxel's distance to the foreground's boundary, negative inside.
+    """Computes each voxel's distance to the foreground's boundary, negative inside.
 
     The parameters are those of `gpudistance.signed_distance`, and the result is like that of `distance`.
 
@@ -102,7 +102,7 @@ def label_distance(
     empty_value: float | None = None,
     dtype: torch.dtype = torch.float32,
 ) -> torch.Tensor:
-    """Each foreground voxel's distance to the nearest voxel of another value, and 0 elsewhere.
+    """Computes each foreground voxel's distance to the nearest voxel of another value, and 0 elsewhere.
 
     The parameters are those of `gpudistance.label_distance`, and the result is like that of `distance`. The image must
     be of an integer type or bool, since checking that floats are whole numbers would wait for the GPU.

@@ -29,19 +29,19 @@ def compute_hausdorff_distance(
     spacing: Any = None,
     ignore_index: int | None = None,
 ) -> torch.Tensor:
-    """The Hausdorff distance of each item and class.
+    """Computes the Hausdorff distance of each item and class.
 
     Parameters
     ----------
     y_pred, y
-        The prediction and the reference: one-hot tensors or NumPy arrays of the shape (batch, classes, *spatial axes).
+        The prediction and the reference: one-hot tensors or NumPy arrays of the shape ``(batch, classes, *spatial)``.
         Only the value 1 is foreground.
     include_background
         False leaves out class 0, unless it is the only one.
     distance_metric
         Only ``"euclidean"``.
     percentile
-        From 0 to 100. It is taken in each direction, and the larger counts. By default the maximum is taken.
+        The percentile, from 0 to 100. It is taken in each direction, and the larger counts. The default is the maximum.
     directed
         Measures only from the prediction to the reference.
     spacing
@@ -52,7 +52,7 @@ def compute_hausdorff_distance(
     Returns
     -------
     A float32 tensor of the shape (batch, classes), on the device of `y_pred`. A class that one image lacks gets
-    infinity, and one that both lack gets NaN. Each lack is a warning.
+    infinity, and one that both lack gets NaN. Both cases give a warning.
     """
     check_metric(distance_metric)
     if percentile is not None and not 0 <= percentile <= 100:
@@ -81,7 +81,9 @@ def compute_average_surface_distance(
     ignore_index: int | None = None,
     per_component: bool = False,
 ) -> torch.Tensor:
-    """The mean distance from the prediction's surface to the reference's, for each item and class.
+    """Computes the mean distance from the prediction's surface to the reference's, for each item and class.
+
+    The result, and the parameters that are not listed here, are those of `compute_hausdorff_distance`.
 
     Parameters
     ----------
@@ -92,8 +94,6 @@ def compute_average_surface_distance(
     per_component
         Scores the part of the image that is nearest to each connected component of the reference, and averages those
         scores. A class that one image lacks then gets NaN, and one that both lack gets 0.
-
-    The other parameters and the result are those of `compute_hausdorff_distance`.
     """
     check_metric(distance_metric)
     prediction, reference = scored_classes(y_pred, y, include_background)
@@ -140,7 +140,10 @@ def compute_surface_dice(
     use_subvoxels: bool = False,
     ignore_index: int | None = None,
 ) -> torch.Tensor:
-    """The share of both surfaces that lies within a tolerance of the other, for each item and class.
+    """Computes the share of both surfaces that lies within a tolerance of the other, for each item and class.
+
+    The result, and the parameters that are not listed here, are those of `compute_hausdorff_distance`, but a class that
+    one image lacks gets 0.
 
     Parameters
     ----------
@@ -152,9 +155,6 @@ def compute_surface_dice(
         Takes the surfaces between the voxels and weighs them by area, as DeepMind's `surface-distance` does.
     ignore_index
         The voxels of this class of `y` become background in both images.
-
-    The other parameters and the result are those of `compute_hausdorff_distance`, but a class that one image lacks
-    gets 0.
     """
     check_metric(distance_metric)
     for name, given in (("y_pred", y_pred), ("y", y)):

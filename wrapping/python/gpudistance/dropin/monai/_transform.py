@@ -20,7 +20,7 @@ def distance_transform_edt(
     block_params: tuple[int, int, int] | None = None,
     float64_distances: bool = False,
 ) -> Any:
-    """Each element's distance to the nearest zero of its channel, as from `monai.transforms.utils`.
+    """Computes each element's distance to the nearest zero of its channel, as from `monai.transforms.utils`.
 
     As in MONAI on the CPU, a channel without a zero is measured to the index (-1, 0, 0), or in 2-D to (-1, 0).
 
