@@ -27,8 +27,7 @@ lint_workflows() {
 }
 
 lint_docs() {
-  ensure doxygen has_tool doxygen
-  GPUDISTANCE_VERSION=$(sed -n 's/^project(GPUDistance VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt) doxygen docs/Doxyfile
+  scripts/docs.sh
 }
 
 lint_ptx() {
