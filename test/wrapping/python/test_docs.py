@@ -79,7 +79,7 @@ def test_each_example_prints_what_its_page_shows(example, tmp_path, monkeypatch,
     whole = "".join(code for code, _ in example)
     for module in re.findall(r"^(?:import|from) (?!gpudistance)(\w+)", whole, re.MULTILINE):
         pytest.importorskip(module)
-    if "dropin.monai" in whole:
+    if "monai" in whole:
         pytest.importorskip("monai")
     if "gpudistance.compare(" in whole:
         need_command(monkeypatch)
