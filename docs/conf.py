@@ -1,5 +1,6 @@
 """Sphinx's settings for the manual's site, which scripts/docs.sh builds."""
 
+import inspect
 import logging
 import re
 import sys
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sphinx.ext.autodoc.mock import _MockObject
+from sphinx.util.inspect import stringify_signature
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "wrapping" / "python"))
@@ -46,6 +48,7 @@ html_title = f"{project} {release}"
 html_static_path = ["site/style.css"]
 html_css_files = ["style.css"]
 html_extra_path = ["site/index.html"]
+html_search_scorer = str(ROOT / "docs" / "site" / "scorer.js")
 html_copy_source = False
 html_show_copyright = False
 
@@ -66,6 +69,16 @@ def add_settings(_app: Any, _kind: str, _name: str, member: Any, _options: Any, 
         lines += ["", f":Settings: {settings}", f":In C++: :cpp:class:`itk::{member.__name__}`", ""]
 
 
+def class_signature(_app: Any, kind: str, name: str, member: Any, *_: Any) -> tuple[str, None] | None:
+    """Gives a class the parameters of its `__init__`, which a mocked base class would hide."""
+    if kind != "class":
+        return None
+    if name.startswith("gpudistance.itk.") or member.__init__ is _MockObject.__init__:
+        return "", None  # A filter is made by New(), and an inherited `__init__` is not known here.
+    return stringify_signature(inspect.signature(member.__init__.__get__(member)), show_annotation=False), None
+
+
 def setup(app: Any) -> None:
     app.connect("source-read", add_navigation)
     app.connect("autodoc-process-docstring", add_settings)
+    app.connect("autodoc-process-signature", class_signature)

@@ -13,7 +13,7 @@ class HausdorffDTLoss(monai.losses.HausdorffDTLoss):
     """
 
     def distance_field(self, img: torch.Tensor) -> torch.Tensor:
-        """Each voxel's distance to the other side of 0.5, or 0 if there is none. It has the type of `img`."""
+        """Computes each voxel's distance to the other side of 0.5, or 0 if there is none. It has the type of `img`."""
         dtype = torch.float64 if img.dtype == torch.float64 else torch.float32
         axes = list(range(2, img.ndim))
         levels = signed_distance(img > 0.5, 1, boundary="between", axes=axes, empty_value=0, dtype=dtype)
@@ -21,4 +21,4 @@ class HausdorffDTLoss(monai.losses.HausdorffDTLoss):
 
 
 class LogHausdorffDTLoss(HausdorffDTLoss, monai.losses.LogHausdorffDTLoss):
-    """The logarithm of 1 plus `HausdorffDTLoss`, with the same parameters."""
+    """Computes the logarithm of 1 plus `HausdorffDTLoss`, with the same parameters."""

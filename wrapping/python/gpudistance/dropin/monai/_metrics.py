@@ -39,7 +39,7 @@ def compute_hausdorff_distance(
     include_background
         False leaves out class 0, unless it is the only one.
     distance_metric
-        Only ``"euclidean"``.
+        It must be ``"euclidean"``.
     percentile
         The percentile, from 0 to 100. It is taken in each direction, and the larger counts. The default is the maximum.
     directed
