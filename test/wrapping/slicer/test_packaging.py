@@ -45,6 +45,7 @@ def test_the_chosen_wheel_is_installed_with_only_the_dependencies_that_are_missi
     index.mkdir(), files.mkdir(), venv.create(environment)
     site = Path(sysconfig.get_path("purelib", vars={"base": environment}))
     monkeypatch.syspath_prepend(site)
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # pip would find the real package there.
 
     def pip_install(arguments):
         command = [sys.executable, "-m", "pip", "--isolated", "--python", environment, "install"]
