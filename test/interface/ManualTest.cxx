@@ -1,9 +1,12 @@
 // The C++ of the README and the manual, as it is printed there.
 #include "itk/Images.h"
 #include "itkGPUBinaryMathImageFilter.h"
+#include "itkGPUClearanceImageFilter.h"
 #include "itkGPUClosingImageFilter.h"
+#include "itkGPUConvertImageFilter.h"
 #include "itkGPULocalThicknessImageFilter.h"
 #include "itkGPUMarginImageFilter.h"
+#include "itkGPUScanImageFilter.h"
 #include "itkGPUSurfaceDistanceImageFilter.h"
 
 #include <iostream>
@@ -50,15 +53,18 @@ TEST(Manual, TheFeatureTransform)
   const auto labels = Row({ 7, 0, 0, 9 });
 #include "snippets/filters-3.inc"
   EXPECT_EQ(Pixels(nearest->GetOutput()), (Values{ 7, 7, 9, 9 }));
-  EXPECT_EQ(nearest->GetOffsetMap()->GetPixel({ { 1, 0, 0 } })[0], -1);
+  Values alongX;
+  for (itk::IndexValueType x = 0; x < 4; ++x)
+    alongX.push_back(static_cast<double>(nearest->GetOffsetMap()->GetPixel({ { x, 0, 0 } })[0]));
+  EXPECT_EQ(alongX, (Values{ 0, -1, 1, 0 }));
 }
 
 TEST(Manual, TheMargin)
 {
   constexpr short tumour = 3;
-  const auto labels = Row({ 3, 0, 0, 0, 0, 1 });
+  const auto labels = Row({ 0, 0, 3, 0, 0, 0, 1 });
 #include "snippets/filters-4.inc"
-  EXPECT_EQ(Pixels(grow->GetOutput()), (Values{ 3, 3, 3, 0, 0, 1 }));
+  EXPECT_EQ(Pixels(grow->GetOutput()), (Values{ 3, 3, 3, 3, 3, 0, 1 }));
 }
 
 TEST(Manual, TheClosing)
@@ -83,6 +89,49 @@ TEST(Manual, TheMetrics)
   testing::internal::CaptureStdout();
 #include "snippets/filters-7.inc"
   EXPECT_EQ(testing::internal::GetCapturedStdout(), "4 0 4\n");
+}
+
+TEST(Manual, TheClearance)
+{
+  const auto labels = Row({ 7, 7, 0, 0, 0, 2 });
+#include "snippets/filters-8.inc"
+  EXPECT_EQ(gap, 6);
+}
+
+TEST(Manual, TheDivision)
+{
+  const auto map = MakeImage<Floats3D>({ { 3, 1, 1 } }, { 0, 1, 7 });
+#include "snippets/math-1.inc"
+  EXPECT_EQ(Pixels(half->GetOutput()), (Values{ 0, 0.5, 3.5 }));
+}
+
+TEST(Manual, TheCast)
+{
+  const auto map = MakeImage<Floats3D>({ { 4, 1, 1 } }, { -1, 1.7, 2.5, 300 });
+#include "snippets/math-2.inc"
+  EXPECT_EQ(Pixels(bytes->GetOutput()), (Values{ 0, 2, 2, 255 }));
+}
+
+TEST(Manual, TheScan)
+{
+  const auto mask = Row({ 1, 0, 1, 1 });
+#include "snippets/math-3.inc"
+  EXPECT_EQ(Pixels(sums->GetOutput()), (Values{ 1, 1, 2, 3 }));
+  EXPECT_EQ(Pixels(sums->GetTotals()), Values{ 3 });
+}
+
+TEST(Manual, TheEngine)
+{
+#include "snippets/engine-1.inc"
+  EXPECT_EQ(Values(map.begin(), map.end()), (Values{ 1, 0.5, 0, 0.5 }));
+}
+
+TEST(Manual, TheDryRun)
+{
+#include "snippets/engine-2.inc"
+  constexpr std::size_t mebibyte = 1 << 20;
+  EXPECT_GT(bytes, 64 * mebibyte);
+  EXPECT_LT(bytes, 65 * mebibyte);
 }
 
 TEST(Manual, ThePipelineOnTheGpu)
