@@ -1,6 +1,7 @@
 // The engine's public names. A program may fill the structs in order, so new members go at the end.
 #include "gpudistance/Buffer.h"
 #include "gpudistance/Clearance.h"
+#include "gpudistance/Labels.h"
 #include "gpudistance/Margin.h"
 #include "gpudistance/Morphology.h"
 #include "gpudistance/Passes.h"
@@ -9,10 +10,12 @@
 #include "gpudistance/Scan.h"
 #include "gpudistance/Surface.h"
 #include "gpudistance/Thickness.h"
+#include "gpudistance/Units.h"
 #include "support/Route.h"
 
 #include <algorithm>
 #include <regex>
+#include <tuple>
 
 namespace gpudistance::test
 {
@@ -24,6 +27,21 @@ InOrder(const TMembers &... members)
 {
   const std::vector<const void *> places{ static_cast<const void *>(&members)... };
   return std::is_sorted(places.begin(), places.end(), std::less<>());
+}
+
+std::string
+Text(const std::vector<NamedFigure> & figures)
+{
+  std::ostringstream all;
+  for (const auto & [name, value] : figures)
+    all << name << '=' << value << ' ';
+  return all.str();
+}
+
+ConstView
+RowOf(const Values & pixels)
+{
+  return { pixels.data(), { static_cast<std::int64_t>(pixels.size()) } };
 }
 
 TEST(EngineInterface, MapOptionsKeepTheirOrderAndDefaults)
@@ -61,6 +79,9 @@ TEST(EngineInterface, LabelOptionsKeepTheirOrderAndDefaults)
   EXPECT_TRUE(InOrder(m.shell, m.labelMargins, m.allAxesAreSpatial, m.axisNames) && !m.allAxesAreSpatial);
   EXPECT_TRUE(m.background.IsSameAs(0) && !m.overwrite && !m.shell);
   EXPECT_TRUE(InOrder(m.axisNames, m.boundary) && m.boundary == Boundary::Between);
+  EXPECT_TRUE(InOrder(m.margins.high, m.margins.warning));
+  const LabelMargins own;
+  EXPECT_TRUE(InOrder(own.label, own.margins));
   EXPECT_EQ(MarginSlack, 1.00001);
   const SurfaceOptions s;
   EXPECT_TRUE(InOrder(s.background,
@@ -79,7 +100,8 @@ TEST(EngineInterface, LabelOptionsKeepTheirOrderAndDefaults)
   EXPECT_TRUE(
     InOrder(s.millimetresPerUnit, s.weighting, s.regions, s.ignoredLabel, s.furtherTolerances, s.listsPoints));
   EXPECT_TRUE(s.millimetresPerUnit == 1 && s.weighting == Weighting::Voxels && !s.ignoredLabel && !s.listsPoints);
-  EXPECT_TRUE(InOrder(s.listsPoints, s.ranksInFloat32) && !s.ranksInFloat32);
+  EXPECT_TRUE(InOrder(s.usesDefaultTolerance, s.millimetresPerUnit));
+  EXPECT_TRUE(InOrder(s.listsPoints, s.ranksInFloat32, s.ignoresShear) && !s.ranksInFloat32 && !s.ignoresShear);
   const LabelRegion region;
   EXPECT_TRUE(InOrder(region.name, region.labels, region.predictionLabels, region.tolerance));
   const SurfaceMetrics r;
@@ -100,8 +122,9 @@ TEST(EngineInterface, LabelOptionsKeepTheirOrderAndDefaults)
   EXPECT_TRUE(InOrder(r.item, r.region, r.iou, r.precision, r.recall, r.referenceMillilitres, r.predictionMillilitres));
   EXPECT_TRUE(
     InOrder(r.referenceArea, r.predictionArea, r.hausdorffIndex, r.hausdorffIsOnPrediction, r.furtherSurfaceDices));
-  EXPECT_TRUE(
-    InOrder(r.referencePoints.indices, r.referencePoints.distances, r.referencePoints.weights, r.predictionPoints));
+  EXPECT_TRUE(InOrder(r.predictionMillilitres, r.referenceArea, r.furtherSurfaceDices, r.referencePoints));
+  const SurfacePoints & points = r.referencePoints;
+  EXPECT_TRUE(InOrder(points.indices, points.distances, points.weights, r.predictionPoints));
   const DirectedDistances d;
   EXPECT_TRUE(InOrder(d.maximum, d.mean, d.median, d.standardDeviation, d.percentile));
 }
@@ -112,11 +135,21 @@ TEST(EngineInterface, OtherStructsKeepTheirOrderAndDefaults)
   EXPECT_TRUE(InOrder(c.backend, c.device, c.stream, c.threads, c.progress, c.gpuMemory, c.names, c.dryRun) &&
               !c.dryRun);
   EXPECT_TRUE(!c.backend && !c.device && c.stream == nullptr && c.threads == 0 && !c.progress && c.gpuMemory == 0);
+  const OptionNames & n = c.names;
+  EXPECT_TRUE(InOrder(n.chooseAxes, n.makeRoom, n.ignoreGeometry, n.pairs, n.tolerance));
+  const Report r;
+  EXPECT_TRUE(InOrder(r.backend, r.scratchBytes, r.warnings));
+  const CudaInfo i;
+  EXPECT_TRUE(InOrder(i.built, i.problem, i.gpus, i.version, i.oldestDriver));
+  const View v;
+  EXPECT_TRUE(InOrder(v.data, v.type, v.size, v.stride, v.spacing, v.memory, v.directions, v.isBool));
+  EXPECT_TRUE(v.directions.empty() && !v.isBool);
   const ScanOptions s;
   EXPECT_TRUE(InOrder(s.mode, s.axis, s.exclusive, s.totals));
   EXPECT_TRUE(s.mode == ScanMode::Axis && s.axis == 0 && !s.exclusive);
   EXPECT_FALSE(MathOptions().fastMath || UnaryOptions().integralPart || ConvertOptions().roundToNearest);
   EXPECT_EQ(MaximumRank, 32);
+  EXPECT_EQ(MostSpatialAxes, 3U);
   EXPECT_EQ(MaximumSide, 16'777'216);
 }
 
@@ -125,6 +158,9 @@ TEST(EngineInterface, EnumsAreWrittenAndReadByName)
   std::ostringstream text;
   text << Backend::CUDA << ' ' << Combine::Pooled << ' ' << UnaryFunction::Log1p << ' ' << BinaryFunction::Atan2;
   EXPECT_EQ(text.str(), "cuda pooled Log1p Atan2");
+  std::ostringstream weightings;
+  weightings << Weighting::Voxels << ' ' << Weighting::Area;
+  EXPECT_EQ(weightings.str(), "voxels area");
   EXPECT_EQ(ParseBackend("Cpu"), Backend::CPU);
   EXPECT_THROW(ParseBackend("gpu"), InvalidArgument);
 }
@@ -142,17 +178,17 @@ TEST(EngineInterface, PixelTypesAreDescribedAtRunTime)
 
 TEST(EngineInterface, FiguresKeepTheirNamesAndOrder)
 {
-  const auto text = [](const std::vector<NamedFigure> & figures)
-  {
-    std::ostringstream all;
-    for (const auto & [name, value] : figures)
-      all << name << '=' << value << ' ';
-    return all.str();
-  };
-  const SurfaceMetrics row{ {}, 0, 0, 1, 2, 3, 4, 5, 0, 99.5, { 6, 7, 8, 9, 10 }, {}, 0 };
-  EXPECT_EQ(text(NamedFigures(row)), "dice=1 hausdorff=2 hausdorff99.5=3 assd=4 surface_dice=5 ");
-  EXPECT_EQ(text(NamedFigures(row.referenceToPrediction)),
+  SurfaceMetrics row{ {}, 0, 0, 1, 2, 3, 4, 5, 0, 99.5, { 6, 7, 8, 9, 10 }, {}, 0 };
+  EXPECT_EQ(Text(NamedFigures(row)), "dice=1 hausdorff=2 hausdorff99.5=3 assd=4 surface_dice=5 ");
+  EXPECT_EQ(Text(NamedFigures(row.referenceToPrediction)),
             "maximum=6 mean=7 median=8 standard_deviation=9 percentile=10 ");
+  std::tie(row.iou, row.precision, row.recall) = std::tuple(1, 2, 3);
+  std::tie(row.referenceMillilitres, row.predictionMillilitres) = std::tuple(4, 5);
+  std::tie(row.referenceArea, row.predictionArea) = std::tuple(6, 7);
+  EXPECT_EQ(Text(FurtherFigures(row)),
+            "iou=1 precision=2 recall=3 reference_ml=4 prediction_ml=5 reference_area=6 prediction_area=7 ");
+  const NamedFigure figure;
+  EXPECT_TRUE(InOrder(figure.name, figure.value));
 }
 
 TEST(EngineInterface, AClearanceKeepsItsDefaultsAndItsOrder)
@@ -187,10 +223,87 @@ TEST(EngineInterface, AClearanceKeepsItsDefaultsAndItsOrder)
                       r.signedQuantiles,
                       r.shareUnderMargin,
                       r.item));
-  std::ostringstream all;
-  for (const auto & [name, value] : NamedFigures(r))
-    all << name << '=' << value << ' ';
-  EXPECT_EQ(all.str(), "distance=1 overlap_ml=2 signed_minimum=3 signed_q7=4 signed_q99.5=5 share_under_margin=6 ");
+  const ClearanceQuantile & quantile = r.signedQuantiles.front();
+  EXPECT_TRUE(quantile.share == 0.07 && quantile.distance == 4);
+  EXPECT_EQ(Text(NamedFigures(r)),
+            "distance=1 overlap_ml=2 signed_minimum=3 signed_q7=4 signed_q99.5=5 share_under_margin=6 ");
+}
+
+TEST(EngineInterface, TheShapeJobsTakeViewsAndOptions)
+{
+  const Values labels{ 0, 1, 1, 1, 0, 1, 0, 0 };
+  Values result(labels.size());
+  const View output(result.data(), RowOf(labels).size);
+  MorphologyOptions ball;
+  ball.radii = { 1 };
+  Opening(RowOf(labels), output, ball);
+  EXPECT_EQ(result, (Values{ 0, 1, 1, 1, 0, 0, 0, 0 }));
+  Closing(RowOf(labels), output, ball);
+  EXPECT_EQ(result, (Values{ 0, 1, 1, 1, 1, 1, 0, 0 }));
+  LocalThickness(RowOf(labels), output);
+  EXPECT_EQ(result, (Values{ 0, 4, 4, 4, 0, 2, 0, 0 }));
+}
+
+TEST(EngineInterface, AClearanceTakesOneImageOrTwo)
+{
+  const Values labels{ 0, 1, 0, 0, 2, 0 }, other{ 0, 0, 0, 1, 0, 0 };
+  std::vector<ClearanceRow> rows;
+  Clearance(RowOf(labels), rows);
+  EXPECT_TRUE(rows.at(0).label == 2 && rows.at(0).distance == 2);
+  Clearance(RowOf(labels), RowOf(other), rows);
+  EXPECT_TRUE(rows.at(0).label == 1 && rows.at(0).distance == 1);
+}
+
+TEST(EngineInterface, MarginsAreResolvedFromListsAndNames)
+{
+  const Directions upright{ { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } }, mirrored{ { -1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } };
+  EXPECT_EQ(AxesFor(2, { 4, 1, 4 }), (std::vector<int>{ 0, 2 }));
+  const ResolvedMargins listed = ResolveMargins({ 2, 3 }, upright, { 4, 1, 4 });
+  EXPECT_TRUE(listed.low.at(0) == 2 && listed.high.at(2) == 3);
+  // The coordinates grow towards the patient's left.
+  const ResolvedMargins named = ResolveNamedMargins({ { "left", 5 } }, upright);
+  EXPECT_EQ(named.low, (Values{ 0, 0, 0 }));
+  EXPECT_EQ(named.high, (Values{ 5, 0, 0 }));
+  EXPECT_TRUE(IsSideName("left") && AgreeOnSides(upright, upright));
+  EXPECT_FALSE(IsSideName("x") || AgreeOnSides(upright, mirrored));
+}
+
+TEST(EngineInterface, ThePaddingHoldsWhatAMarginGrows)
+{
+  const Values labels{ 1, 0, 0 };
+  MarginOptions options;
+  options.margins = { { 3 }, { 3 } };
+  const Padding padding = PaddingForMargin(RowOf(labels), options);
+  EXPECT_TRUE(InOrder(padding.low, padding.high));
+  EXPECT_EQ(padding.low, Extents{ 3 });
+  EXPECT_EQ(padding.high, Extents{ 1 });
+}
+
+TEST(EngineInterface, APairOfImagesIsDescribed)
+{
+  const Values ones{ 0, 1, 0 }, twos{ 0, 2, 0 };
+  ConstView reference = RowOf(ones), prediction = RowOf(twos);
+  reference.spacing = prediction.spacing = { 2 };
+  SurfaceOptions options;
+  options.referencePlacement = options.predictionPlacement = Placement{ { 10 }, { { 1 } } };
+  EXPECT_EQ(ComparedSpacing(reference, prediction, options), Values{ 2 });
+  EXPECT_EQ(RatePlacements(reference, prediction, options), 4);
+  std::vector<SurfaceMetrics> rows;
+  SurfaceDistances(reference, prediction, rows, options);
+  OptionNames names;
+  names.pairs = "--pair";
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "--pair", DescribeUnpaired(rows, names));
+}
+
+TEST(EngineInterface, LabelsAreRoundedAndUnitsAreNamed)
+{
+  EXPECT_TRUE(RoundLabel(7.02).IsSameAs(7.0) && RoundLabel(7.5).IsSameAs(7.5));
+  Values labels{ 0, 7.02 };
+  RoundLabels(View(labels.data(), { 2 }));
+  EXPECT_EQ(labels, (Values{ 0, 7 }));
+  EXPECT_EQ(MillimetresIn("cm"), 10);
+  EXPECT_FALSE(MillimetresIn("furlong"));
+  EXPECT_EQ(UnitName(10), "cm");
 }
 
 TEST(EngineInterface, ADryRunChecksAndCountsWithoutPixels)
@@ -214,6 +327,18 @@ TEST(EngineInterface, TheRuntimeDescribesItself)
   EXPECT_TRUE(!cuda.problem.empty() || (cuda.built && !cuda.gpus.empty()));
   for (const GpuInfo & gpu : cuda.gpus)
     EXPECT_TRUE(!gpu.name.empty() && gpu.major > 0 && gpu.minor >= 0 && gpu.memoryBytes > 0);
+}
+
+TEST(EngineInterface, LineUpTellsWhereATurnedPredictionLies)
+{
+  const std::uint8_t pixels[20] = {};
+  SurfaceOptions options;
+  options.referencePlacement = { { 10, 20 }, { { 1, 0 }, { 0, 1 } } };
+  options.predictionPlacement = { { 14, 21 }, { { 0, 1 }, { -1, 0 } } };
+  const GridMatch match = LineUp(ConstView(pixels, { 5, 4 }), ConstView(pixels, { 2, 3 }), options);
+  EXPECT_EQ(match.axis, (std::vector{ 1, 0 }));
+  EXPECT_EQ(match.flipped, (std::vector{ true, false }));
+  EXPECT_EQ(match.origin, (Extents{ 4, 1 }));
 }
 
 TEST(EngineInterface, OnlyAShearedGridIsDescribed)

@@ -112,6 +112,9 @@ TEST(FilterInterface, MarginsAndMetrics)
   EXPECT_SETTING(compare, RegionTolerances, Compare::RegionTolerancesType(), regionTolerances);
   EXPECT_SETTING(compare, FurtherTolerances, Compare::TolerancesType(), Compare::TolerancesType(2, 0.5));
   EXPECT_SETTING(compare, IgnoredLabel, std::nullopt, 4);
+  compare->ClearIgnoredLabel();
+  EXPECT_FALSE(compare->GetIgnoredLabel());
+  EXPECT_THROW(compare->GetMetricsOfRegion("whole"), itk::ExceptionObject);
   EXPECT_SETTING(compare, Weighting, Enums::Weighting::Voxels, Compare::WeightingEnum::Area);
   EXPECT_SWITCH(compare, ListPoints, false);
   EXPECT_SWITCH(compare, IgnoreGeometry, false);
@@ -129,6 +132,7 @@ TEST(FilterInterface, OpeningClosingAndThickness)
   using Close = itk::GPUClosingImageFilter<Labels2D>;
   static_assert(std::is_same_v<Open::OutputImageType, Labels2D>);
   static_assert(std::is_same_v<Close::OutputImageType, Labels2D>);
+  static_assert(std::is_base_of_v<itk::GPUMorphologyImageFilterBase<Labels2D, Labels2D>, Open>);
   const auto open = Open::New();
   EXPECT_SETTING(open, Radii, Open::RadiiType{ 0.0 }, Open::RadiiType({ 1.0, 2.0 }));
   const auto close = Close::New();

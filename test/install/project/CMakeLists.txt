@@ -3,7 +3,8 @@ cmake_minimum_required(VERSION 3.22...3.31)
 project(User LANGUAGES CXX)
 enable_testing()
 
-find_package(GPUDistance REQUIRED OPTIONAL_COMPONENTS VTK)
+# A project that asks for the first release must be given every later one.
+find_package(GPUDistance 1.0 REQUIRED OPTIONAL_COMPONENTS VTK)
 
 add_executable(NearestLabel ../../../examples/NearestLabel.cxx)
 target_link_libraries(NearestLabel PRIVATE GPUDistance::Engine)
