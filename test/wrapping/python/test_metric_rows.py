@@ -4,6 +4,7 @@ import math
 import pickle
 
 import numpy as np
+import pytest
 from gpudistance import surface_distances
 
 
@@ -32,3 +33,9 @@ def test_changing_a_row_leaves_the_others_alone():
         row["case"] = row["reference_to_prediction"]["mean"] = "changed"
         del row["dice"], before[label]
     assert rows == before
+
+
+def test_a_percentile_that_looks_like_a_share_gets_a_warning():
+    with pytest.warns(RuntimeWarning, match="0.95 is nearly the least distance; 95 may be meant"):
+        row = surface_distances([0, 4, 4, 4, 0], [0, 4, 0, 0, 0], percentile=0.95)[4]
+    assert row["reference_to_prediction"]["percentile"] == pytest.approx(np.percentile([0, 2], 0.95))

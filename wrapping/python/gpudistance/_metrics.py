@@ -8,7 +8,7 @@ from . import _arguments, _engine
 from ._arguments import Number, Numbers, Sampling
 from ._label_images import LabelImages, whole_label
 from ._options import LabelOptions, Unpack
-from ._public import public
+from ._public import public, warn
 
 
 class _Default(float):
@@ -173,5 +173,10 @@ def surface_distances(
     own.lists_points = _arguments.flag(return_points, "return_points")
     own.percentile = _arguments.real(percentile, "percentile")
     own.ranks_in_float32 = isinstance(percentile, TorchPercentile)
+    if 0 < own.percentile < 1 and not own.ranks_in_float32:  # MONAI's drop-in is as silent as MONAI.
+        warn(
+            f"percentile runs from 0 to 100, so {own.percentile:g} is nearly the least distance; "
+            f"{100 * own.percentile:g} may be meant"
+        )
     own.all_axes_are_spatial = "axes" in call.options
     return images.run(_engine.compare, own, ignore_geometry, partial(_settings, chosen, images.spatial_axes))
