@@ -22,7 +22,19 @@ struct Placement
 {
   /** The coordinates of the centre of the view's first voxel. */
   std::vector<double> origin;
+  /** The direction of each axis. */
   Directions directions;
+};
+
+/** Where the voxels of one image lie on the grid of another. Each list has an entry for each axis of that grid. */
+struct GridMatch
+{
+  /** The image's axis that runs along the grid's axis, or -1 where the image is one voxel thick. */
+  std::vector<int> axis;
+  /** Whether the image's axis runs the other way. */
+  std::vector<bool> flipped;
+  /** The index on the grid of the image's first voxel. */
+  Extents origin;
 };
 
 /** Finds the axes that a list of spacings or margins is meant for. Such a list may leave out axes of length 1: either

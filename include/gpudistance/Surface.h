@@ -10,7 +10,10 @@
 #include <map>
 
 /** \file
- * Dice and the surface metrics of two label images. docs/metrics.md has the formulas. */
+ * Dice and the surface metrics of two label images, a reference and a prediction.
+ *
+ * Each label has a surface in each image, which is a set of points as Weighting describes. Every point gets its
+ * distance to the nearest point of the label's surface in the other image. The metrics summarise these distances. */
 
 namespace gpudistance
 {
@@ -62,8 +65,10 @@ struct LabelRegion
   std::optional<double> tolerance{};
 };
 
+/** The options of SurfaceDistances(). */
 struct SurfaceOptions
 {
+  /** The value of the background. Every other value is a label. */
   Value background = 0;
   /** The labels to compare, in the order of the results. If this list and `regions` are empty, each label of either
    * image is compared with the same label of the other, in ascending order. Masks are often saved with the value 255,
@@ -75,6 +80,7 @@ struct SurfaceOptions
   std::map<std::int64_t, double> labelTolerances;
   /** The percentile for the robust Hausdorff distance, from 0 to 100. 95 gives HD95. */
   double percentile = 95;
+  /** How the two directions become one percentile and one mean. */
   Combine combine = Combine::Max;
   /** If this list is not empty, it replaces the spacing along the reference's axes. A sheared grid keeps its angles. */
   std::vector<double> sampling;
@@ -103,7 +109,7 @@ struct SurfaceOptions
   /** The unit of the spacing in millimetres, for the default tolerance and the volumes. NaN says that the spacing is no
    * length, as for a picture in pixels. */
   double millimetresPerUnit = 1;
-  /** By area, the images may have at most three spatial axes. */
+  /** Which points make up a surface. With Weighting::Area, the images may have at most three spatial axes. */
   Weighting weighting = Weighting::Voxels;
   /** Unions of labels to compare. Their rows follow those of `pairs`. */
   std::vector<LabelRegion> regions{};
@@ -129,6 +135,7 @@ struct DirectedDistances
   double median = 0;
   /** The population standard deviation, which divides by the number of distances. */
   double standardDeviation = 0;
+  /** The distance at SurfaceOptions::percentile. */
   double percentile = 0;
 };
 
@@ -148,20 +155,29 @@ struct SurfacePoints
  * ignored label leaves a label with voxels but without surface points, the distances and the surface Dice are NaN. */
 struct SurfaceMetrics
 {
+  /** The labels that this row compares. */
   LabelPair labels;
+  /** The number of voxels that have the label in the reference. */
   std::int64_t referenceVoxels = 0;
+  /** The number of voxels that have the label in the prediction. */
   std::int64_t predictionVoxels = 0;
+  /** Twice the number of voxels that have the label in both images, divided by the sum of the two counts. */
   double dice = 0;
+  /** The Hausdorff distance: the largest distance from a point of either surface to the other surface. */
   double hausdorff = 0;
+  /** The robust Hausdorff distance, which is a percentile of the distances. By default it is HD95. */
   double hausdorffPercentile = 0;
   /** The average symmetric surface distance. */
   double assd = 0;
+  /** The share of both surfaces that lies within the tolerance of the other surface. */
   double surfaceDice = 0;
   /** The tolerance that `surfaceDice` was computed with. */
   double tolerance = 0;
   /** The percentile that `hausdorffPercentile` was computed with. */
   double percentile = 0;
+  /** The distances from the reference's surface to the prediction's. */
   DirectedDistances referenceToPrediction;
+  /** The distances from the prediction's surface to the reference's. */
   DirectedDistances predictionToReference;
   /** Which item of a batch the row belongs to, as a linear index over the batch axes. The lowest axis runs fastest. */
   std::int64_t item = 0;
@@ -188,7 +204,7 @@ struct SurfaceMetrics
   bool hausdorffIsOnPrediction = false;
   /** The surface Dice at each of SurfaceOptions::furtherTolerances. */
   std::vector<double> furtherSurfaceDices{};
-  /** These are empty unless SurfaceOptions::listsPoints is set. */
+  /** The points of the two surfaces. Both lists are empty unless SurfaceOptions::listsPoints is set. */
   SurfacePoints referencePoints{};
   SurfacePoints predictionPoints{};
 };
@@ -232,6 +248,13 @@ ComparedSpacing(const ConstView & reference,
                 const ConstView & prediction,
                 const SurfaceOptions & options = {},
                 const OptionNames & names = {});
+
+/** Returns where SurfaceDistances() would lay the prediction on the reference's grid. If the prediction has more axes
+ * and the placements are used, that grid gains axes of length 1 after its own.
+ * \param reference,prediction,options The arguments that SurfaceDistances() would get. The views need no pixels.
+ * \throws InvalidArgument If the images' voxels do not line up. */
+GPUDISTANCE_EXPORT GridMatch
+LineUp(const ConstView & reference, const ConstView & prediction, const SurfaceOptions & options = {});
 
 /** Rates how likely it is that one image was made on the other's grid. A NIfTI file states two placements, its qform
  * and its sform, and other programs keep only one of them. So try each, and compare the images in the best rated.

@@ -58,6 +58,19 @@ AtomicRaise(Counter & counter, Counter value)
 #endif
 }
 
+GPUDISTANCE_SHARED_INLINE void
+AtomicOr(std::uint32_t & word, std::uint32_t bits)
+{
+#ifdef __CUDA_ARCH__
+  if (bits != 0)
+    atomicOr(&word, bits);
+#else
+  auto & shared = reinterpret_cast<std::atomic<std::uint32_t> &>(word);
+  if (bits != 0 && (bits & ~shared.load(std::memory_order_relaxed)) != 0)
+    shared.fetch_or(bits, std::memory_order_relaxed);
+#endif
+}
+
 /** Raises a float or a double to at least `value`. Neither may be negative or NaN. */
 template <typename T>
 GPUDISTANCE_SHARED_INLINE void

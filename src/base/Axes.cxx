@@ -1,9 +1,9 @@
 #include "base/Axes.h"
 #include "base/Message.h"
+#include "base/Metric.h"
 #include "gpudistance/Error.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 namespace gpudistance
@@ -64,10 +64,9 @@ CheckSpatialAxes(const Extents & size, const OptionNames & names)
 std::string
 DescribeShear(const Directions & directions)
 {
-  for (std::size_t a = 0; a < directions.size(); ++a)
-    for (std::size_t b = 0; b < a; ++b)
-      if (std::abs(Dot(directions[a], directions[b])) >
-          LargestCosine * std::sqrt(Dot(directions[a], directions[a]) * Dot(directions[b], directions[b])))
+  for (int a = 0; a < static_cast<int>(directions.size()); ++a)
+    for (int b = 0; b < a; ++b)
+      if (CosineBetween(directions, a, b) != 0)
         return Message("the image is sheared (its axes ", b, " and ", a, " are not perpendicular)");
   return "";
 }

@@ -5,6 +5,8 @@
 #include "base/HostDevice.h"
 #include "gpudistance/PixelTypes.h"
 
+#include <cstring>
+
 namespace gpudistance
 {
 /** What kernels store in place of a std::complex. */
@@ -14,6 +16,23 @@ struct alignas(2 * sizeof(T)) Complex
   T real;
   T imaginary;
 };
+
+GPUDISTANCE_SHARED_INLINE std::uint64_t
+BitsOf(double value)
+{
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof(bits));
+  return bits;
+}
+
+/** The reverse of BitsOf(). */
+GPUDISTANCE_SHARED_INLINE double
+DoubleOf(std::uint64_t bits)
+{
+  double value = 0;
+  std::memcpy(&value, &bits, sizeof(value));
+  return value;
+}
 
 /** Like VisitPixelType(), but also takes the complex types. */
 GPUDISTANCE_VISITOR

@@ -124,6 +124,13 @@ CheckReal(const Layout & image, const char * user)
 }
 
 void
+CheckLength(double length, const std::string & name)
+{
+  if (!(length >= 0 && std::isfinite(length)))
+    throw InvalidArgument(Message("the ", name, " is ", length, "; give a finite one, of 0 or more"));
+}
+
+void
 CheckType(const ConstView & view, PixelType type, const char * name)
 {
   if (view.type != type)

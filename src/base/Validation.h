@@ -44,6 +44,10 @@ CheckView(const ConstView & view, const Extents & size, const char * name);
 void
 CheckReal(const Layout & image, const char * user);
 
+/** Refuses a radius, a tolerance or the like that is negative or not finite. The message calls it `name`. */
+void
+CheckLength(double length, const std::string & name);
+
 void
 CheckType(const ConstView & view, PixelType type, const char * name);
 } // namespace gpudistance

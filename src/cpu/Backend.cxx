@@ -31,7 +31,7 @@ public:
   void
   PackBits(const Layout & input, const Selection & selection, const Rows & rows, std::uint32_t * selected) override
   {
-    ForRanges(rows.count * rows.words,
+    ForRanges(rows.TotalWords(),
               WordBits / BitStepSpeedup,
               [&](std::int64_t begin, std::int64_t end)
               { PackWords(input, selection, rows, begin, end, selected + begin); });

@@ -34,7 +34,7 @@ public:
       return cuda::PackBits(input, selection, rows, selected, m_Stream);
     const auto effort = static_cast<int>(WordBits * PixelBytes(input.type) / sizeof(*selected));
     m_Transfer.Upload(selected,
-                      rows.count * rows.words,
+                      rows.TotalWords(),
                       sizeof(*selected),
                       effort,
                       [&](std::int64_t begin, std::int64_t end, void * chunk)
@@ -45,7 +45,7 @@ public:
   FindSites(SiteBits bits) override
   {
     const Scratch eroded =
-      bits.rule == SiteRule::Contour ? Allocate(bits.rows.count * bits.rows.words * sizeof(*bits.eroded)) : nullptr;
+      bits.rule == SiteRule::Contour ? Allocate(bits.rows.TotalWords() * sizeof(*bits.eroded)) : nullptr;
     bits.eroded = static_cast<std::uint32_t *>(eroded.get());
     cuda::FindSites(bits, m_Stream);
   }

@@ -27,10 +27,9 @@ SearchByRows(const SearchState & state, const Call & call)
   tree.rows = { 0, space.rows.length, space.rows.words, endOf(task.levels[task.top]), 1, { space.rows.length }, {} };
   tree.interleave = 1;
   tree.rowStep = 1;
-  const std::int64_t words = tree.rows.count * tree.rows.words;
-  tree.selected = workspace.Keep<std::uint32_t>(words);
-  task.bits = tree.sites = workspace.Keep<std::uint32_t>(words);
-  task.links = tree.links = workspace.Keep<Links>(words);
+  tree.selected = workspace.KeepBits(tree.rows);
+  task.bits = tree.sites = workspace.KeepBits(tree.rows);
+  task.links = tree.links = workspace.Keep<Links>(tree.rows.TotalWords());
   call.progress.Start(1);
   Intersect(call.executor, space.rows, { state.sites.bits }, {}, tree.selected);
   for (const RowLevel * level = task.levels + 1; level <= task.levels + task.top; ++level)
@@ -38,6 +37,6 @@ SearchByRows(const SearchState & state, const Call & call)
                           (endOf(*level) - level->first) * tree.rows.words);
   call.executor.FindSites(tree);
   call.progress.BeginStep(1);
-  call.executor.ForEach(task, space.rows.count * space.rows.words, wordEffort);
+  call.executor.ForEach(task, space.rows.TotalWords(), wordEffort);
 }
 } // namespace gpudistance

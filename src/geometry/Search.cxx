@@ -102,7 +102,7 @@ Search::ToSurface(const Outline & outline, bool toOwnLabel)
 {
   Workspace workspace(m_Call.executor);
   const Rows & rows = m_State.space.rows;
-  auto * const marks = workspace.Keep<std::uint32_t>(rows.count * rows.words);
+  auto * const marks = workspace.KeepBits(rows);
   SearchState state = m_State;
   state.owners = outline.inside;
   if (toOwnLabel)
@@ -129,8 +129,8 @@ Search::ToOtherValues(const LabelImage & labels)
   ForEachStretch(executor, find);
   // A dry run finds no bits, but must count the scratch of one.
   const std::bitset<64> varying(Max<Counter>(1, workspace.Download(find.varying, 1).front()));
-  auto * const sites = workspace.Keep<std::uint32_t>(rows.count * rows.words);
-  auto * const some = workspace.Keep<std::uint32_t>(rows.count * rows.words);
+  auto * const sites = workspace.KeepBits(rows);
+  auto * const some = workspace.KeepBits(rows);
   Progress::Parts parts(m_Call.progress);
   std::int64_t done = 0;
   for (int bit = 0; bit < static_cast<int>(varying.size()); ++bit)

@@ -25,7 +25,7 @@ public:
     , m_Workspace(call.executor)
     , m_Image(DenseLayout(spec.image, nullptr, PixelTypeOf<T>(), call.executor.OwnMemory()))
     , m_Arithmetic(ChooseNumberTypes(spec).arithmetic)
-    , m_Marks(m_Workspace.Keep<std::uint32_t>(outline.rows.count * outline.rows.words))
+    , m_Marks(m_Workspace.KeepBits(outline.rows))
   {
   }
 

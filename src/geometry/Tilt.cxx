@@ -34,7 +34,7 @@ RunTilt(TiltTask<T> task, const Layout & padded, Arithmetic arithmetic, const Ca
   call.progress.BeginStep(1);
   call.executor.RunPass(pass);
   call.progress.BeginStep(3);
-  call.executor.ForEach(task, rows.count * rows.words, WordEffort);
+  call.executor.ForEach(task, rows.TotalWords(), WordEffort);
 }
 } // namespace
 

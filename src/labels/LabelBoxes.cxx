@@ -1,8 +1,7 @@
 #include "labels/LabelBoxes.h"
-#include "base/Cast.h"
 #include "labels/PerLabel.h"
 
-#include <cstring>
+#include <algorithm>
 #include <set>
 
 namespace gpudistance
@@ -13,19 +12,9 @@ template <typename T>
 void
 SortByValue(std::vector<LabelBox> & boxes)
 {
-  const auto valueOf = [](const LabelBox & box)
-  {
-    T pixel{};
-    VisitPixelBits(PixelTypeOf<T>(),
-                   [&](auto zero)
-                   {
-                     const auto bits = static_cast<decltype(zero)>(box.key);
-                     std::memcpy(static_cast<void *>(&pixel), &bits, Min(sizeof(bits), sizeof(pixel)));
-                   });
-    return Widen<std::conditional_t<std::is_integral_v<T>, T, double>>(pixel);
-  };
-  std::sort(
-    boxes.begin(), boxes.end(), [&](const LabelBox & a, const LabelBox & b) { return valueOf(a) < valueOf(b); });
+  std::sort(boxes.begin(),
+            boxes.end(),
+            [](const LabelBox & a, const LabelBox & b) { return ValueOfKey<T>(a.key) < ValueOfKey<T>(b.key); });
 }
 } // namespace
 
@@ -34,7 +23,7 @@ FindLabelBoxes(Executor & executor, const LabelImage & labels, const std::uint32
 {
   Workspace workspace(executor);
   const Rows rows = RowsAlong(0, labels.pixels);
-  auto * const changes = workspace.Keep<std::uint32_t>(rows.count * rows.words);
+  auto * const changes = workspace.KeepBits(rows);
   MarkChanges(executor, labels, rows, 0, chosen, changes);
   FindLabelBoxesTask task{
     rows, labels, chosen, changes, LabelKey(background, labels.pixels, "background value"), { nullptr, rows.rank, 0 }

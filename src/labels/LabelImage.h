@@ -3,6 +3,8 @@
 
 #include "base/Layout.h"
 
+#include <cstring>
+
 namespace gpudistance
 {
 /** An image whose pixels are only compared and copied. */
@@ -33,6 +35,21 @@ struct LabelImage
     return key;
   }
 };
+
+/** Returns the number that a key stands for in an image whose pixels are `T`. A float's number is a double. */
+template <typename T>
+auto
+ValueOfKey(std::uint64_t key)
+{
+  T pixel{};
+  VisitPixelBits(PixelTypeOf<T>(),
+                 [&](auto zero)
+                 {
+                   const auto bits = static_cast<decltype(zero)>(key);
+                   std::memcpy(static_cast<void *>(&pixel), &bits, Min(sizeof(bits), sizeof(pixel)));
+                 });
+  return static_cast<std::conditional_t<std::is_integral_v<T>, T, double>>(pixel);
+}
 } // namespace gpudistance
 
 #endif

@@ -10,14 +10,7 @@ template <typename T>
 std::int64_t
 LabelOf(std::uint64_t key, const char * imageName)
 {
-  T pixel{};
-  VisitPixelBits(PixelTypeOf<T>(),
-                 [&](auto zero)
-                 {
-                   const auto bits = static_cast<decltype(zero)>(key);
-                   std::memcpy(static_cast<void *>(&pixel), &bits, Min(sizeof(bits), sizeof(pixel)));
-                 });
-  const auto value = Widen<std::conditional_t<std::is_integral_v<T>, T, double>>(pixel);
+  const auto value = ValueOfKey<T>(key);
   bool fits = true;
   if constexpr (!std::is_integral_v<T>)
     fits = value >= -0x1p63 && value < 0x1p63;

@@ -1,5 +1,6 @@
 #include "labels/LabelTable.h"
 #include "run/Workspace.h"
+#include "steps/TableTasks.h"
 
 namespace gpudistance
 {
@@ -20,7 +21,7 @@ FillTable(Executor & executor, LabelTable & table, const std::function<void()> &
     Workspace attempt(executor);
     const std::int64_t count = table.Start(std::int64_t{ 1 } << table.slotBits);
     table.counters = attempt.Keep<Counter>(count);
-    executor.ForEach(ClearCountersTask{ table.counters }, count, 1);
+    FillScratch(executor, table.counters, count);
     fill();
     const Counter homeless = attempt.Download(table.counters, 1).front();
     if (homeless == 0)

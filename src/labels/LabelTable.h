@@ -63,20 +63,6 @@ struct LabelTable
   }
 };
 
-/** An item is a counter. */
-struct ClearCountersTask
-{
-  static constexpr int Lanes = 1;
-
-  Counter * counters;
-
-  GPUDISTANCE_SHARED_INLINE void
-  operator()(std::int64_t item, Lane /*lane*/) const
-  {
-    counters[item] = 0;
-  }
-};
-
 /** Points to each used slot of a table, in a copy on the host that it owns. */
 struct UsedSlots : std::vector<const Counter *>
 {

@@ -27,9 +27,7 @@ RunPassesPerLabel(Transform & transform, Executor & executor, const LabelImage &
     if (axis == rows.axis)
       return executor.ForEach(FlipInRowsTask{ rows, kinds }, rows.count, rows.words);
     const int length = rows.size[axis];
-    const Columns lines{ length,
-                         labels.pixels.stride[axis] / rows.length * rows.words,
-                         rows.count * rows.words / length };
+    const Columns lines{ length, labels.pixels.stride[axis] / rows.length * rows.words, rows.TotalWords() / length };
     const FlipAcrossRowsTask task{ lines, kinds };
     executor.ForEach(task, lines.count / lines.step * task.BundlesInStep(), std::int64_t{ length } * 4);
   };

@@ -10,8 +10,6 @@
 #include "base/Metric.h"
 #include "labels/PointTree.h"
 
-#include <cstring>
-
 // GCC vectorises a short loop only if it has not unrolled the loop first.
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
 #  define GPUDISTANCE_VECTOR_LOOP _Pragma("GCC unroll 1")
@@ -158,12 +156,6 @@ struct FindNearestTask
       return Square([&](int axis) { return Gap(from(axis), box[axis]); });
   }
 
-  GPUDISTANCE_SHARED_INLINE static void
-  Store(std::uint64_t * bits, double square)
-  {
-    std::memcpy(bits, &square, sizeof(square));
-  }
-
   /** Calls `visit(cluster)` for each cluster of a set whose box is nearer to `from` than a limit. `from` is a point or
    * a box. The limit is a square that starts as infinity, and each visit returns its new value. */
   template <typename TFrom, typename TVisit>
@@ -233,7 +225,7 @@ struct FindNearestTask
       return best;
     };
     Walk(query.set, own, visit);
-    Store(query.squares + query.own, best);
+    query.squares[query.own] = BitsOf(best);
   }
 
 #ifndef __CUDA_ARCH__
@@ -262,7 +254,7 @@ struct FindNearestTask
       }
     Walk(query.set, tree.Box(query.own, Rank()), [&](std::int64_t node) { return Visit(node, runs, count); });
     for (int k = 0; k < own.count; ++k)
-      Store(query.squares + own.first + k, runs[k / RunLength].best[k % RunLength]);
+      query.squares[own.first + k] = BitsOf(runs[k / RunLength].best[k % RunLength]);
   }
 
   /** Measures the runs to a cluster, and returns the largest of their best squares. */

@@ -15,14 +15,6 @@ namespace
 /** Two values of one label may differ by this much, relative to the label or to 1. */
 constexpr double RoundingError = 1e-5;
 
-double
-FromBits(Counter bits)
-{
-  double value = 0;
-  std::memcpy(&value, &bits, sizeof(value));
-  return value;
-}
-
 std::int64_t
 ItemsOf(const Layout & image)
 {
@@ -36,8 +28,8 @@ CheckSpreads(Executor & executor, const Layout & pixels, const char * name)
   std::map<double, std::pair<double, double>> tooWide;
   for (const auto & slot : FillTable(executor, task.table, [&] { executor.ForEach(task, ItemsOf(pixels)); }))
   {
-    const double label = FromBits(~slot[LabelTable::Key]);
-    const double above = FromBits(slot[FindSpreadsTask::Above]) - 1, below = FromBits(slot[FindSpreadsTask::Below]) - 1;
+    const double label = DoubleOf(~slot[LabelTable::Key]);
+    const double above = DoubleOf(slot[FindSpreadsTask::Above]) - 1, below = DoubleOf(slot[FindSpreadsTask::Below]) - 1;
     if (above + below > RoundingError * Max(1.0, std::abs(label)))
       tooWide[label] = { label - below, label + above };
   }
@@ -76,7 +68,7 @@ NeedsRounding(Executor & executor, const Layout & pixels, const char * name)
   const std::vector<Counter> found = FindFractions(executor, pixels);
   if (found[FindFractionTask::FarFromLabels] != 0)
   {
-    const double value = FromBits(found[FindFractionTask::FarFromLabels]);
+    const double value = DoubleOf(found[FindFractionTask::FarFromLabels]);
     throw InvalidArgument(Message("the ",
                                   name,
                                   " has the value ",

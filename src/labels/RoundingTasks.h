@@ -5,20 +5,10 @@
 #include "base/Cast.h"
 #include "labels/LabelTable.h"
 
-#include <cstring>
-
 namespace gpudistance
 {
 /** How far a value may be from its label. */
 constexpr double WidestLabelError = 0.05;
-
-GPUDISTANCE_SHARED_INLINE Counter
-BitsOf(double value)
-{
-  Counter bits = 0;
-  std::memcpy(&bits, &value, sizeof(bits));
-  return bits;
-}
 
 /** The nearest whole number, and never -0. */
 GPUDISTANCE_SHARED_INLINE double

@@ -96,7 +96,7 @@ Piece::UploadBits(const SiteBits & whole, bool withSites, bool withKinds)
   bits.interleave = columns.length;
 
   // The links, the sites and the kinds (the selected bits) share one buffer, and so one upload.
-  const std::int64_t words = bits.rows.count * bits.rows.words;
+  const std::int64_t words = bits.rows.TotalWords();
   const std::int64_t sitesAt = withSites ? 2 * words : 0, kindsAt = sitesAt + sitesAt / 2;
   const std::int64_t count = kindsAt + (withKinds ? words : 0);
   const std::unique_ptr<std::uint32_t[]> buffer(new std::uint32_t[count]);

@@ -22,6 +22,13 @@ public:
     return static_cast<T *>(m_Scratch.emplace_back(m_Executor.Allocate(count * sizeof(T))).get());
   }
 
+  /** One bit for each voxel of the rows, in scratch that lasts as long as the workspace. */
+  std::uint32_t *
+  KeepBits(const Rows & rows)
+  {
+    return Keep<std::uint32_t>(rows.TotalWords());
+  }
+
   /** A dense image of `like`'s size, in scratch that lasts as long as the workspace. */
   Layout
   KeepImage(const Layout & like, PixelType type)
@@ -81,6 +88,13 @@ public:
   {
     Prepare(image);
     return Reaches(image, needsDense) ? image : KeepImage(image, image.type);
+  }
+
+  /** Like Output() for dense values of `type`. If the image has another type, Deliver() casts them to it. */
+  Layout
+  OutputAs(const Layout & image, PixelType type)
+  {
+    return image.type == type ? Output(image, true) : KeepImage(image, type);
   }
 
   void

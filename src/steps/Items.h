@@ -16,6 +16,13 @@ struct Lane
 {
   int first;
   int step;
+
+  /** Returns the bits of a word that are this lane's elements. The step must be a power of two below 32. */
+  [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint32_t
+  OwnBits() const
+  {
+    return UINT32_MAX / ((1U << step) - 1) << first;
+  }
 };
 
 /** Queues a kernel for the task on a CUDA stream. It is defined in cuda/Items.cuh. */

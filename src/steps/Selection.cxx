@@ -100,16 +100,8 @@ CheckNotBackground(const MapOptions & options, const Layout & image, const char 
 }
 
 Selection
-Select(Target target, const MapOptions & options, const Layout & image)
+SelectKeys(std::vector<std::uint64_t> keys, bool inverted, const Layout & image)
 {
-  Selection selection;
-  auto & keys = selection.keys;
-  keys.reserve(options.labels.size() + 2);
-  for (const Value & label : options.labels)
-    keys.push_back(LabelKey(label, image, "label"));
-  if (options.labels.empty())
-    keys.push_back(LabelKey(options.background, image, "background value"));
-  selection.inverted = options.labels.empty() == (target == Target::Foreground);
   SortKeys(keys);
   keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
 
@@ -118,12 +110,24 @@ Select(Target target, const MapOptions & options, const Layout & image)
     keys.insert(std::upper_bound(keys.begin(), keys.end(), NegativeZero(image.type)), NegativeZero(image.type));
   // True is any byte but 0.
   if (image.isBool && keys.front() == 1)
-    return { { 0 }, !selection.inverted };
+    return { { 0 }, !inverted };
   if (image.isBool && keys.back() == 1)
   {
     keys.resize(UINT8_MAX + 1);
     std::iota(keys.begin(), keys.end(), 0);
   }
-  return selection;
+  return { std::move(keys), inverted };
+}
+
+Selection
+Select(Target target, const MapOptions & options, const Layout & image)
+{
+  std::vector<std::uint64_t> keys;
+  keys.reserve(options.labels.size() + 2);
+  for (const Value & label : options.labels)
+    keys.push_back(LabelKey(label, image, "label"));
+  if (options.labels.empty())
+    keys.push_back(LabelKey(options.background, image, "background value"));
+  return SelectKeys(std::move(keys), options.labels.empty() == (target == Target::Foreground), image);
 }
 } // namespace gpudistance

@@ -37,6 +37,10 @@ LabelKey(const Value & value, const Layout & image, const char * role);
 void
 CheckNotBackground(const MapOptions & options, const Layout & image, const char * verb);
 
+/** Selects the voxels of some labels, which are given as LabelKey() returns them. There must be at least one. */
+Selection
+SelectKeys(std::vector<std::uint64_t> keys, bool inverted, const Layout & image);
+
 Selection
 Select(Target target, const MapOptions & options, const Layout & image);
 } // namespace gpudistance

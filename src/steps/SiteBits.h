@@ -26,6 +26,12 @@ struct Rows
   int size[MaximumRank];
   bool measured[MaximumRank];
 
+  [[nodiscard]] std::int64_t
+  TotalWords() const
+  {
+    return count * words;
+  }
+
   /** Returns a mask of the bits in word `w` that lie inside the row. */
   [[nodiscard]] GPUDISTANCE_SHARED_INLINE std::uint32_t
   Valid(int w) const

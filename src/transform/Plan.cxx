@@ -31,7 +31,6 @@ UnitBefore(const Domain & domain, int end)
   const auto later = std::lower_bound(axes.begin(), axes.end(), end);
   return domain.spacing[later == axes.begin() ? *later : *(later - 1)];
 }
-
 } // namespace
 
 double
@@ -139,11 +138,17 @@ ChooseNumberTypes(const TransformSpec & spec)
   return types;
 }
 
+Columns
+ColumnsAlong(int axis, const Layout & image)
+{
+  return { static_cast<int>(image.size[axis]), image.stride[axis], image.count / image.size[axis] };
+}
+
 PassTask
 PassOverCells(const Layout & image, int axis, Arithmetic arithmetic, double scale, const void * source, void * target)
 {
   PassTask task{};
-  task.columns = { static_cast<int>(image.size[axis]), image.stride[axis], image.count / image.size[axis] };
+  task.columns = ColumnsAlong(axis, image);
   task.arithmetic = arithmetic;
   task.scale = scale;
   task.bits.rows = RowsAlong(0, image);
@@ -177,7 +182,7 @@ PlanPasses(const TransformSpec & spec)
     const bool alongRows = spec.Axes().first == 0 && axis == task.bits.rows.axis;
     if (axis < spec.Axes().first || axis >= spec.Axes().end || alongRows)
       continue;
-    task.columns = { static_cast<int>(dense.size[axis]), dense.stride[axis], dense.count / dense.size[axis] };
+    task.columns = ColumnsAlong(axis, dense);
     task.scale = std::pow(UnitBefore(spec.domain, axis) / spec.domain.spacing[axis], 2);
     passes.push_back({ axis, task });
   }

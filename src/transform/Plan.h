@@ -2,7 +2,7 @@
 #ifndef gpudistance_transform_Plan_h
 #define gpudistance_transform_Plan_h
 
-#include "base/Validation.h"
+#include "base/AxisOrder.h"
 #include "steps/PassTask.h"
 
 namespace gpudistance
@@ -49,6 +49,13 @@ struct TransformSpec
   {
     return stage.value_or(AxisRange{ 0, static_cast<int>(domain.size.size()) });
   }
+
+  void
+  Reorder(const AxisOrder & order)
+  {
+    domain = order.Apply(domain);
+    image = order.Apply(image);
+  }
 };
 
 struct NumberTypes
@@ -84,6 +91,10 @@ MakeRows(const TransformSpec & spec);
 /** The length of the longest measured axis. The axis of the rows needs no pass, and counts only `withRows`. */
 std::int64_t
 LongestColumn(const TransformSpec & spec, bool withRows = false);
+
+/** The columns of a dense image along an axis. */
+Columns
+ColumnsAlong(int axis, const Layout & image);
 
 /** Describes a pass from cells to cells, along an axis of a dense image that has the cells' size and type. */
 PassTask

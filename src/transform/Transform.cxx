@@ -84,7 +84,7 @@ Transform::AllocateBits()
 {
   const PassTask & first = m_Passes.front().task;
   SiteBits bits = first.bits;
-  const auto words = bits.rows.count * bits.rows.words;
+  const auto words = bits.rows.TotalWords();
   // The three arrays share one allocation. The links come first, because they need the strictest alignment.
   bits.links = m_Workspace.Keep<Links>(2 * words);
   bits.sites = reinterpret_cast<std::uint32_t *>(bits.links + words);

@@ -26,8 +26,7 @@ SortByOutput(Layout & output, TransformSpec & spec)
   if (output.dense && !isSheared)
     return AxisOrder::Unchanged(output.rank);
   AxisOrder order = isSheared ? SpatialAxesFirst(spec.domain, output, ShearedJob) : AxisOrder::ForResult(output);
-  spec.domain = order.Apply(spec.domain);
-  spec.image = order.Apply(spec.image);
+  spec.Reorder(order);
   output = order.Apply(output);
   return order;
 }
@@ -145,7 +144,7 @@ LabelDistance(const ConstView & input,
     parts.NextUpTo(PerLabelPassesShare);
     Transform transform(spec, { distances }, call);
     const Rows & rows = transform.Bits().rows;
-    auto * const kept = workspace.Keep<std::uint32_t>(rows.count * rows.words);
+    auto * const kept = workspace.KeepBits(rows);
     call.executor.PackBits(labels.pixels, foreground, rows, kept);
     RunPassesPerLabel(transform, call.executor, labels, kept);
 

@@ -65,12 +65,7 @@ ReadableLabels(Workspace & workspace, const Layout & labels)
     return workspace.Input(labels, false);
   const AxisOrder order(labels);
   const Layout stored = workspace.Input(order.Apply(labels), false);
-  Layout reachable = labels;
-  reachable.data = stored.data;
-  reachable.memory = stored.memory;
-  for (int place = 0; place < labels.rank; ++place)
-    reachable.stride[order[place]] = stored.stride[place];
-  return workspace.Input(reachable, true);
+  return workspace.Input(order.Inverse().Apply(stored), true);
 }
 
 /** Returns a view of the same pixels, in which the first `places` axes have moved to the end. */
@@ -161,8 +156,7 @@ FeatureTransform(const ConstView & input,
     output = (feature == Feature::Label ? order : BatchAxesLast(withComponents)).Apply(output);
   if (wanted.distance)
     *wanted.distance = order.Apply(*wanted.distance);
-  spec.image = order.Apply(spec.image);
-  spec.domain = order.Apply(spec.domain);
+  spec.Reorder(order);
   const Extents start = startIndex.empty() ? startIndex : order.Apply(startIndex);
   if (outputs.index || outputs.offset)
     wanted.spareVectors = features.back().second;

@@ -20,19 +20,13 @@ public:
   ShearedMap(const TransformSpec & spec, const AxisOrder & order, const Call & call)
     : workspace(call.executor)
     , space(spec.domain, LastSpacing(spec.domain))
-    , selected(KeepBits())
+    , selected(workspace.KeepBits(space.rows))
     , parts(call.progress)
     , m_Spec(spec)
     , m_Order(order)
     , m_Call(call)
   {
     parts.NextUpTo(0);
-  }
-
-  std::uint32_t *
-  KeepBits()
-  {
-    return workspace.Keep<std::uint32_t>(space.rows.count * space.rows.words);
   }
 
   Search &
@@ -75,8 +69,8 @@ FindContour(ShearedMap & map, Executor & executor)
                        map.selected,
                        nullptr,
                        nullptr,
-                       map.KeepBits(),
-                       workspace.Keep<Links>(rows.count * rows.words),
+                       map.workspace.KeepBits(rows),
+                       workspace.Keep<Links>(rows.TotalWords()),
                        1,
                        1,
                        {} };
@@ -112,7 +106,7 @@ RunShearedMap(const TransformSpec & spec,
   map.parts.NextUpTo(AfterSearching);
   if (measuresBoth && !spec.hasRealSites)
   {
-    std::uint32_t * const others = map.KeepBits();
+    std::uint32_t * const others = map.workspace.KeepBits(rows);
     Intersect(call.executor, rows, { sites, true }, {}, others);
     search.ToVoxels(others, { sites });
   }
@@ -158,8 +152,7 @@ RunShearedFeatures(TransformSpec spec,
     task.startIndex[place] = feature.startIndex[order[place]];
   }
   task.backgroundBits = feature.backgroundBits;
-  spec.domain = order.Apply(spec.domain);
-  spec.image = order.Apply(spec.image);
+  spec.Reorder(order);
   if (!distance)
     spec.distanceType = PixelType::Float32;
 

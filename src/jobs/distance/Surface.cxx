@@ -24,13 +24,6 @@ FinishSquares(const TransformSpec & spec,
   ForEachStretch(call.executor,
                  FinishSquaresTask<T, TResult>{ MakeRows(spec), squares, negative, finish, spec.squared, results });
 }
-
-/** Returns the output if the back end can write results of this type into it, and otherwise scratch. */
-Layout
-WritableValues(const Layout & output, PixelType type, Workspace & workspace)
-{
-  return output.type == type ? workspace.Output(output, true) : workspace.KeepImage(output, type);
-}
 } // namespace
 
 GreyImage
@@ -59,7 +52,7 @@ DeliverSquares(const TransformSpec & spec,
                const Call & call)
 {
   Workspace workspace(call.executor);
-  const Layout values = WritableValues(output, ChooseNumberTypes(spec).result, workspace);
+  const Layout values = workspace.OutputAs(output, ChooseNumberTypes(spec).result);
   call.progress.Start(1);
   if (values.type == PixelType::Float32)
     FinishSquares(spec, squares, selected, static_cast<float *>(values.data), call);
@@ -72,10 +65,10 @@ void
 RunSurfaceMap(const TransformSpec & spec, const Foreground & foreground, const Layout & output, const Call & call)
 {
   Workspace workspace(call.executor);
-  const Layout values = WritableValues(output, ChooseNumberTypes(spec).result, workspace);
+  const Layout values = workspace.OutputAs(output, ChooseNumberTypes(spec).result);
   const Layout spare = workspace.KeepImage(values, values.type);
   const Rows rows = MakeRows(spec);
-  auto * const inside = workspace.Keep<std::uint32_t>(rows.count * rows.words);
+  auto * const inside = workspace.KeepBits(rows);
   const Outline outline{ rows, inside, foreground.Pack(spec.image, rows, inside, call.executor, workspace) };
 
   Progress::Parts parts(call.progress);

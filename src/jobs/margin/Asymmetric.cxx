@@ -87,7 +87,7 @@ MeasureAsymmetric(const MarginGroup & group,
   NearestTask nearest{};
   SiteBits & bits = nearest.bits;
   bits.rows = MakeRows(group.spec);
-  const std::int64_t words = bits.rows.count * bits.rows.words;
+  const std::int64_t words = bits.rows.TotalWords();
   auto * costs = workspace.Keep<double>(pixels.count);
   auto * next = workspace.Keep<double>(pixels.count);
   RunIfNeeded(
@@ -102,7 +102,7 @@ MeasureAsymmetric(const MarginGroup & group,
       continue;
     if (at == nullptr || tracksNearest)
       at = workspace.Keep<std::int32_t>(pixels.count);
-    const Columns columns{ static_cast<int>(pixels.size[axis]), pixels.stride[axis], pixels.count / pixels.size[axis] };
+    const Columns columns = ColumnsAlong(axis, pixels);
     const auto side = [&](double step) {
       return Side{ step * step, static_cast<int>(Min<double>(columns.length - 1, std::ceil(MarginSlack / step))) };
     };

@@ -7,6 +7,7 @@
 #ifndef gpudistance_jobs_margin_BitTasks_h
 #define gpudistance_jobs_margin_BitTasks_h
 
+#include "base/Atomic.h"
 #include "jobs/margin/Shape.h"
 #include "steps/Items.h"
 
@@ -14,19 +15,6 @@
 
 namespace gpudistance
 {
-GPUDISTANCE_SHARED_INLINE void
-AtomicOr(std::uint32_t & word, std::uint32_t bits)
-{
-#ifdef __CUDA_ARCH__
-  if (bits != 0)
-    atomicOr(&word, bits);
-#else
-  auto & shared = reinterpret_cast<std::atomic<std::uint32_t> &>(word);
-  if (bits != 0 && (bits & ~shared.load(std::memory_order_relaxed)) != 0)
-    shared.fetch_or(bits, std::memory_order_relaxed);
-#endif
-}
-
 struct alignas(16) Chunk
 {
   static constexpr int Words = 4;

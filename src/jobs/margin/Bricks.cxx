@@ -19,7 +19,7 @@ FindContests(const Shape & shape,
              Workspace & workspace)
 {
   const Rows rows = RowsAlong(0, labels.pixels);
-  const std::int64_t words = rows.count * rows.words;
+  const std::int64_t words = rows.TotalWords();
   Bricks bricks{};
   bricks.count = words;
   for (int axis = 0; axis < 3; ++axis)
@@ -47,7 +47,7 @@ FindContests(const Shape & shape,
 void
 KeepContested(const Bricks & bricks, const Rows & rows, std::uint32_t * bits, Executor & executor)
 {
-  executor.ForEach(KeepContestedTask{ bricks, bits }, rows.count * rows.words, 1);
+  executor.ForEach(KeepContestedTask{ bricks, bits }, rows.TotalWords(), 1);
 }
 
 void

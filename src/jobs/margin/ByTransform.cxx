@@ -17,7 +17,7 @@ MarginTransform::MarginTransform(const MarginGroup & group,
   , m_Labels(labels)
   , m_Chosen(chosen)
   , m_CallersOrder(order)
-  , m_Order(labels.pixels) // The labels are sorted already, so this order changes nothing.
+  , m_Order(AxisOrder::Unchanged(labels.pixels.rank))
   , m_Call(call)
   , m_Workspace(call.executor)
   , m_Costs(DenseLayout(labels.pixels, nullptr, PixelType::Float64, call.executor.OwnMemory()))
@@ -62,7 +62,7 @@ MarginTransform::RunAsymmetric(bool tracksNearest, const Counter * needed)
   {
     // Growing labels are read only as bits, so the passes need no more than their size.
     const Rows rows = MakeRows(group.spec);
-    auto * const bits = m_Workspace.Keep<std::uint32_t>(rows.count * rows.words);
+    auto * const bits = m_Workspace.KeepBits(rows);
     PackInMemoryOrder(m_Call.executor, labels.pixels, group.selection, rows, bits);
     chosen = bits;
     labels.pixels = DenseLayout(labels.pixels, nullptr, labels.pixels.type, labels.pixels.memory);
@@ -101,7 +101,7 @@ MarginTransform::Measure(bool isCompared, bool tracksNearest)
   if (m_Costs.type == PixelType::Float32)
     outside = static_cast<float>(outside);
   const Rows rows = MakeRows(m_Group.spec);
-  auto * const within = m_Workspace.Keep<std::uint32_t>(rows.count * rows.words);
+  auto * const within = m_Workspace.KeepBits(rows);
   const Selection isInside{ { PixelBits(outside, m_Costs.type, "cost") }, true };
   PackInMemoryOrder(m_Call.executor, m_Order.Apply(m_Costs), isInside, rows, within);
   return within;

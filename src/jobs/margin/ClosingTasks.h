@@ -68,8 +68,8 @@ struct ClaimFilledTask : PaddedBox
   {
     const WordOfRow word(rows, item);
     int at[MaximumRank] = {};
-    const std::uint32_t ownBits = UINT32_MAX / ((1U << lane.step) - 1) << lane.first;
-    std::uint32_t left = filled[Locate(word.row, at) + word.x / WordBits] & rows.Valid(word.x / WordBits) & ownBits;
+    std::uint32_t left =
+      filled[Locate(word.row, at) + word.x / WordBits] & rows.Valid(word.x / WordBits) & lane.OwnBits();
     if (left == 0)
       return;
     at[0] = word.x;

@@ -171,8 +171,7 @@ GridOf(const ConstView & input, const MarginOptions & options)
 MarginGroup
 Reordered(MarginGroup group, const AxisOrder & order)
 {
-  group.spec.domain = order.Apply(group.spec.domain);
-  group.spec.image = order.Apply(group.spec.image);
+  group.spec.Reorder(order);
   group.stepBefore = order.Apply(group.stepBefore);
   group.stepAfter = order.Apply(group.stepAfter);
   return group;

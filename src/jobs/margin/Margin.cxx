@@ -48,7 +48,7 @@ public:
     , m_Labels(labels)
     , m_Rows(RowsAlong(0, labels.pixels))
     , m_Output(output)
-    , m_Chosen(m_Workspace.Keep<std::uint32_t>(Words()))
+    , m_Chosen(m_Workspace.KeepBits(m_Rows))
   {
   }
 
@@ -72,12 +72,6 @@ public:
   }
 
 private:
-  [[nodiscard]] std::int64_t
-  Words() const
-  {
-    return m_Rows.count * m_Rows.words;
-  }
-
   void
   Begin(Progress::Parts & parts, double end) const
   {
@@ -117,7 +111,7 @@ private:
     MapOptions all;
     for (const MarginGroup & group : groups)
       all.labels.insert(all.labels.end(), group.values.labels.begin(), group.values.labels.end());
-    m_AllChosen = m_Workspace.Keep<std::uint32_t>(Words());
+    m_AllChosen = m_Workspace.KeepBits(m_Rows);
     m_Call.executor.PackBits(m_Labels.pixels, Select(Target::Foreground, all, m_Labels.pixels), m_Rows, m_AllChosen);
     Write(Writing(groups.front(), m_AllChosen), true);
     m_CostsToBeat = m_Workspace.Keep<float>(m_Labels.pixels.count);
@@ -173,7 +167,7 @@ private:
     Begin(parts, 1);
     TakeNearestTask task{ writing, bricks, {}, m_CostsToBeat, nullptr, PixelType::Float32, {}, {} };
     transform.Describe(task);
-    m_Call.executor.ForEach(task, Words());
+    m_Call.executor.ForEach(task, m_Rows.TotalWords());
   }
 
   /** First finds the voxels within the margin, and then searches for the sites of those that are contested. */
@@ -183,7 +177,7 @@ private:
     Executor & executor = m_Call.executor;
     Workspace workspace(executor);
     const bool isCompared = m_CostsToBeat != nullptr, takesNearest = isCompared || group.TracksNearest();
-    auto * const within = workspace.Keep<std::uint32_t>(Words());
+    auto * const within = workspace.KeepBits(m_Rows);
     parts.NextUpTo(takesNearest ? AfterReaching / 2 : AfterReaching);
     FindWithin(group, m_Labels, m_Chosen, within, m_Call);
     const LabelWriting writing = Writing(group, within);
@@ -199,7 +193,7 @@ private:
     parts.NextUpTo(AfterReaching);
     if (ContestedShare(bricks, workspace) > 0)
     {
-      auto * const wanted = workspace.Keep<std::uint32_t>(Words());
+      auto * const wanted = workspace.KeepBits(m_Rows);
       Intersect(executor, m_Rows, { within }, { writing.chosen, true }, wanted);
       if (hasBricks)
         KeepContested(bricks, m_Rows, wanted, executor);
@@ -208,7 +202,7 @@ private:
       task.sites = search->Nearest();
     }
     Begin(parts, 1);
-    executor.ForEach(task, Words());
+    executor.ForEach(task, m_Rows.TotalWords());
   }
 
   const AxisOrder & m_Order;

@@ -22,8 +22,7 @@ AsMargin(const MorphologyOptions & options, const Extents & size)
 {
   const std::vector<double> & given = options.radii;
   for (const double radius : given)
-    if (!(radius >= 0 && std::isfinite(radius)))
-      throw InvalidArgument(Message("the radius is ", radius, "; give a finite one, of 0 or more"));
+    CheckLength(radius, "radius");
   std::vector<double> radii(size.size(), given.size() == 1 ? given.front() : 0);
   if (given.size() != 1)
   {
@@ -87,7 +86,7 @@ public:
     , m_Workspace(call.executor)
     , m_Rows(RowsAlong(0, labels.pixels))
     , m_Background(LabelKey(ball.values.background, labels.pixels, "background value"))
-    , m_Chosen(KeepBits(m_Workspace, m_Rows))
+    , m_Chosen(m_Workspace.KeepBits(m_Rows))
   {
     call.executor.PackBits(labels.pixels, ball.selection, m_Rows, m_Chosen);
   }
@@ -101,8 +100,9 @@ public:
   void
   Open()
   {
-    std::uint32_t *const rim = KeepBits(m_Workspace, m_Rows), *const core = KeepBits(m_Workspace, m_Rows);
-    std::uint32_t * const regrown = KeepBits(m_Workspace, m_Rows);
+    std::uint32_t * const rim = m_Workspace.KeepBits(m_Rows);
+    std::uint32_t * const core = m_Workspace.KeepBits(m_Rows);
+    std::uint32_t * const regrown = m_Workspace.KeepBits(m_Rows);
     MarginGroup shrinking = m_Ball;
     shrinking.grows = false;
     Progress::Parts parts(m_Call.progress);
@@ -122,7 +122,7 @@ public:
     Progress::Parts parts(m_Call.progress);
     const auto count = static_cast<std::int64_t>(boxes.size());
     parts.Next(0, count + 1);
-    FillScratch(m_Call.executor, m_Chosen, m_Rows.count * m_Rows.words);
+    FillScratch(m_Call.executor, m_Chosen, m_Rows.TotalWords());
     CopyWithout(m_Chosen);
     for (std::int64_t number = 0; number < count; ++number)
     {
@@ -132,12 +132,6 @@ public:
   }
 
 private:
-  static std::uint32_t *
-  KeepBits(Workspace & workspace, const Rows & rows)
-  {
-    return workspace.Keep<std::uint32_t>(rows.count * rows.words);
-  }
-
   /** Copies the input to the output, but for the chosen voxels that are `lost`. */
   void
   CopyWithout(const std::uint32_t * lost) const
@@ -183,16 +177,11 @@ private:
     ball.spec.image = SizedLayout(size);
     const LabelImage padded{ ball.spec.image, 0 };
     const Rows rows = RowsAlong(0, padded.pixels);
-    const std::int64_t words = rows.count * rows.words;
+    const std::int64_t words = rows.TotalWords();
     std::uint32_t *const own = workspace.Keep<std::uint32_t>(3 * words), *const grown = own + words,
                          *const within = grown + words;
 
-    Selection selection{ { label.key } };
-    if (crop.isBool && label.key != 0)
-      selection = { { 0 }, true };
-    else if (label.key == 0 && m_Labels.minusZero != 0)
-      selection.keys.push_back(m_Labels.minusZero);
-    executor.PackBits(crop, selection, box.rows, within);
+    executor.PackBits(crop, SelectKeys({ label.key }, false, crop), box.rows, within);
     FillScratch(executor, own, words);
     executor.ForEach(PadBoxTask{ box, within, own }, box.rows.count, box.rows.words);
 
@@ -209,7 +198,7 @@ private:
     ClaimFilledTask claim{ box, grown, m_Labels, m_Output, label.key, m_Background, SpaceOf(m_Ball), {} };
     for (const int axis : m_Ball.spec.domain.ActiveAxes())
       claim.reach[axis] = static_cast<int>(m_Ball.ReachAlong(axis, true));
-    executor.ForEach(claim, box.rows.count * box.rows.words);
+    executor.ForEach(claim, box.rows.TotalWords());
   }
 
   const MarginGroup & m_Ball;

@@ -38,7 +38,7 @@ PaddingForMargin(const ConstView & input, const MarginOptions & options, const C
     Workspace workspace(call.executor);
     const LabelImage labels = ReadLabels(call.executor, workspace, image);
     const Rows rows = MakeRows(groups.front().spec);
-    auto * const selected = workspace.Keep<std::uint32_t>(rows.count * rows.words);
+    auto * const selected = workspace.KeepBits(rows);
     for (const MarginGroup & group : groups)
     {
       call.executor.PackBits(labels.pixels, group.selection, rows, selected);

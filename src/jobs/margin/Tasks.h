@@ -140,8 +140,7 @@ struct TakeNearestTask : LabelWriting
   GPUDISTANCE_SHARED_INLINE void
   operator()(std::int64_t item, Lane lane) const
   {
-    const std::uint32_t ownBits = UINT32_MAX / ((1U << lane.step) - 1) << lane.first;
-    if (const std::uint32_t gained = within[item] & ~chosen[item] & ownBits; gained != 0)
+    if (const std::uint32_t gained = within[item] & ~chosen[item] & lane.OwnBits(); gained != 0)
       VisitPixelBits(input.pixels.type, [&](auto zero) { this->template Take<decltype(zero)>(item, gained); });
   }
 

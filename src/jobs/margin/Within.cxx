@@ -79,7 +79,8 @@ FindWithin(const MarginGroup & group,
   if (RunsOnBits(group, shape))
     copy(ReachOnBits(group, shape, labels, chosen, call, workspace));
   else if (!group.isFromSurface)
-    copy(MarginTransform(group, shape, labels, chosen, AxisOrder(labels.pixels), call).Measure(false, false));
+    copy(MarginTransform(group, shape, labels, chosen, AxisOrder::Unchanged(labels.pixels.rank), call)
+           .Measure(false, false));
   else if (group.isAsymmetric)
     FindBySearch(group, labels, chosen, within, call);
   else

@@ -21,14 +21,9 @@ constexpr double LargestMisalignment = 0.01;
 /** Two small images that lie far apart can span a box that no memory holds. Crops of one CT span less than this. */
 constexpr double MostVoxelsSpanned = 0x1p28;
 
-/** Where the voxels of one grid lie among those of another. */
-struct Match
+/** Where the voxels of a moving grid lie on a fixed one, or else why they do not line up. */
+struct Match : GridMatch
 {
-  /** For each axis of the fixed grid: the moving grid's axis that runs along it, or -1, and whether it is reversed. */
-  std::vector<int> axis;
-  std::vector<bool> flipped;
-  /** The index in the fixed grid of the moving grid's first voxel. */
-  Extents origin;
   /** Empty if the voxels line up. Otherwise it names what differs, such as `origins`, and nothing else is set. */
   std::string differing;
 };
@@ -46,13 +41,13 @@ Match
 MatchGrids(const Grid & fixed, const Grid & moving)
 {
   const std::size_t rank = fixed.size.size();
-  const auto mismatch = [](const char * differing) { return Match{ {}, {}, {}, differing }; };
+  const auto mismatch = [](const char * differing) { return Match{ {}, differing }; };
   Vector apart = moving.placement.origin;
   for (std::size_t k = 0; k < rank; ++k)
     apart[k] -= fixed.placement.origin[k];
 
   // The gap to the nearest voxel is linear in the index, so it is widest at two of the corners.
-  Match match{ std::vector<int>(rank, -1), std::vector<bool>(rank), {}, "" };
+  Match match{ { std::vector<int>(rank, -1), std::vector<bool>(rank), {} }, "" };
   Vector lowest;
   for (const double at : fixed.InVoxels(apart))
   {
@@ -104,11 +99,12 @@ LieFarApart(const Aligned & moved)
 
 /** Lays the prediction along the reference's axes. */
 void
-Rearrange(const Match & match, Aligned & aligned)
+Rearrange(const GridMatch & match, Aligned & aligned)
 {
   const Layout layout = MakeLayout(aligned.prediction);
   const std::size_t rank = match.axis.size();
   ConstView & view = aligned.prediction;
+  aligned.match = match;
   aligned.start = match.origin;
   view.size.assign(rank, layout.count > 0 ? 1 : 0);
   view.stride.assign(rank, 0);
@@ -132,10 +128,10 @@ Rearrange(const Match & match, Aligned & aligned)
 }
 
 /** Pairs the axes that are not of length 1, in their order. Returns nothing unless they have the same lengths. */
-std::optional<Match>
+std::optional<GridMatch>
 MatchSizes(const Extents & fixed, const Extents & moving)
 {
-  Match match{ std::vector<int>(fixed.size(), -1), std::vector<bool>(fixed.size()), Extents(fixed.size()), "" };
+  GridMatch match{ std::vector<int>(fixed.size(), -1), std::vector<bool>(fixed.size()), Extents(fixed.size()) };
   const auto isLong = [](std::int64_t side) { return side != 1; };
   auto next = std::find_if(moving.begin(), moving.end(), isLong);
   for (std::size_t k = 0; k < fixed.size(); ++k)
@@ -153,7 +149,7 @@ MatchSizes(const Extents & fixed, const Extents & moving)
 void
 AlignByIndex(Aligned & aligned, const Grid & fixed, const Grid & moving, bool ignoresGeometry)
 {
-  const std::optional<Match> match = MatchSizes(fixed.size, moving.size);
+  const std::optional<GridMatch> match = MatchSizes(fixed.size, moving.size);
   if (!match)
     throw InvalidArgument(Message("the ",
                                   fixed.name,

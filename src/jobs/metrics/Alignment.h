@@ -25,6 +25,8 @@ struct Aligned
   std::vector<double> spacing;
   Directions directions;
   ImageNames names;
+  /** Where the prediction lay before it was flipped and transposed. */
+  GridMatch match{};
   /** Whether the prediction had to be flipped or transposed. */
   bool isTurned = false;
 

@@ -11,6 +11,8 @@
 
 namespace gpudistance
 {
+constexpr double NotANumber = std::numeric_limits<double>::quiet_NaN();
+
 /** Two images without their batch axes, and without the axes along which both together are one voxel thick. In each
  * array, the reference comes first. */
 struct ImagePair
@@ -154,7 +156,7 @@ private:
   VoxelVolume() const
   {
     if (m_SpatialAxes.size() != 3)
-      return std::numeric_limits<double>::quiet_NaN();
+      return NotANumber;
     return std::sqrt(m_Metric.weight[0]) * std::sqrt(m_Metric.weight[1]) * std::sqrt(m_Metric.weight[2]);
   }
 

@@ -196,12 +196,7 @@ private:
       else
         TakeRootsTask{ samples.data(), m_Unit }(point, {});
 
-    const auto distanceOf = [&](std::int64_t point)
-    {
-      double distance = 0;
-      std::memcpy(&distance, &samples[point], sizeof(distance));
-      return distance;
-    };
+    const auto distanceOf = [&](std::int64_t point) { return DoubleOf(samples[point]); };
     const auto weightOf = [&](std::int64_t point) { return m_ByArea ? m_Areas[patterns[point]] : 1; };
     for (std::size_t set = 0; set < 2 * m_Rows.size(); ++set)
       (set % 2 == 0 ? m_Rows[set / 2].referencePoints : m_Rows[set / 2].predictionPoints) =

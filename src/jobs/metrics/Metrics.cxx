@@ -1,5 +1,4 @@
 // The entry points of the surface metrics. They check the options, line the images up, and score each item of a batch.
-#include "base/Axes.h"
 #include "base/Message.h"
 #include "gpudistance/Labels.h"
 #include "gpudistance/Margin.h"
@@ -25,19 +24,14 @@ CheckOptions(const SurfaceOptions & options)
 {
   if (!(options.percentile >= 0 && options.percentile <= 100))
     throw InvalidArgument(Message("the percentile is ", options.percentile, "; give 0 to 100"));
-  const auto check = [](double tolerance, const std::string & whose)
-  {
-    if (!(tolerance >= 0 && std::isfinite(tolerance)))
-      throw InvalidArgument(Message("the tolerance", whose, " is ", tolerance, "; give a finite one, of 0 or more"));
-  };
-  check(options.tolerance, "");
+  CheckLength(options.tolerance, "tolerance");
   CheckUnit(options.millimetresPerUnit, !options.usesDefaultTolerance);
   for (const auto & [label, tolerance] : options.labelTolerances)
-    check(tolerance, Message(" of label ", label));
+    CheckLength(tolerance, Message("tolerance of label ", label));
   for (const double tolerance : options.furtherTolerances)
-    check(tolerance, "");
+    CheckLength(tolerance, "tolerance");
   for (const LabelRegion & region : options.regions)
-    check(region.tolerance.value_or(0), Message(" of region ", std::quoted(region.name)));
+    CheckLength(region.tolerance.value_or(0), Message("tolerance of region ", std::quoted(region.name)));
 }
 
 void
@@ -82,7 +76,7 @@ double
 DefaultToleranceFor(const std::vector<double> & spacing, double unit)
 {
   const double finest = *std::min_element(spacing.begin(), spacing.end()) * unit;
-  return finest * MarginSlack < FinestForDefault ? std::numeric_limits<double>::quiet_NaN() : DefaultTolerance / unit;
+  return finest * MarginSlack < FinestForDefault ? NotANumber : DefaultTolerance / unit;
 }
 } // namespace
 
@@ -139,6 +133,12 @@ ComparedSpacing(const ConstView & reference,
   std::vector<double> spacing = Align(reference, prediction, options, names).spacing;
   spacing.resize(reference.size.size());
   return spacing;
+}
+
+GridMatch
+LineUp(const ConstView & reference, const ConstView & prediction, const SurfaceOptions & options)
+{
+  return Align(reference, prediction, options, {}).match;
 }
 
 int

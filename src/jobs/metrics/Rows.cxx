@@ -4,8 +4,6 @@ namespace gpudistance
 {
 namespace
 {
-constexpr double NotANumber = std::numeric_limits<double>::quiet_NaN();
-
 double
 Share(double part, double whole)
 {

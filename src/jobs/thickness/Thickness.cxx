@@ -47,7 +47,7 @@ PaintBalls(const Domain & domain,
   FillScratch(call.executor, &painter.large->count, 1);
   call.progress.Start(1);
   call.progress.BeginStep(AfterSmallBalls);
-  call.executor.ForEach(PaintBallsTask<T>{ painter }, rows.count * rows.words, wordEffort);
+  call.executor.ForEach(PaintBallsTask<T>{ painter }, rows.TotalWords(), wordEffort);
   call.progress.BeginStep(1 - AfterSmallBalls);
   call.executor.ForEach(PaintLargeBallsTask<T>{ painter },
                         std::int64_t{ LargeBalls::Capacity } * LargeBalls::Parts,
@@ -75,8 +75,7 @@ LocalThickness(const ConstView & input, const View & output, const ThicknessOpti
   const PixelType type = ChooseNumberTypes(spec).result;
   const AxisOrder order = SpatialAxesFirst(spec.domain, given, "local thickness");
   const Layout result = order.Apply(given);
-  spec.domain = order.Apply(spec.domain);
-  spec.image = order.Apply(spec.image);
+  spec.Reorder(order);
   // The radii are doubles, since their rounding in float32 could move a voxel into a ball or out of it.
   spec.distanceType = PixelType::Float64;
   spec.squared = true;
@@ -92,14 +91,14 @@ LocalThickness(const ConstView & input, const View & output, const ThicknessOpti
     Workspace workspace(executor);
     const LabelImage labels = ReadLabels(executor, workspace, spec.image, true);
     const Rows rows = MakeRows(spec);
-    auto * const object = workspace.Keep<std::uint32_t>(rows.count * rows.words);
+    auto * const object = workspace.KeepBits(rows);
     executor.PackBits(labels.pixels, foreground, rows, object);
     if (!values.labels.empty() && !context.dryRun)
       RequireLabels(FindLabelBoxes(executor, labels, object, values.background), values.labels, spec.image);
     if (!isForeground)
       Intersect(executor, rows, { object, true }, {}, object);
     const Layout squares = workspace.KeepImage(spec.image, PixelType::Float64);
-    const Layout written = result.type == type ? workspace.Output(result, true) : workspace.KeepImage(result, type);
+    const Layout written = workspace.OutputAs(result, type);
 
     Progress::Parts parts(call.progress);
     parts.NextUpTo(AfterRadii);

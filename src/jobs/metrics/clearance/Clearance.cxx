@@ -21,8 +21,7 @@ QuantileName(double share)
 void
 CheckOptions(const ClearanceOptions & options, const Value & background, bool isOneImage)
 {
-  if (options.margin && !(*options.margin >= 0 && std::isfinite(*options.margin)))
-    throw InvalidArgument(Message("the margin is ", *options.margin, "; give a finite one, of 0 or more"));
+  CheckLength(options.margin.value_or(0), "margin");
   for (auto share = options.quantiles.begin(); share != options.quantiles.end(); ++share)
   {
     if (!(*share >= 0 && *share <= 1))

@@ -18,9 +18,7 @@ GPUDISTANCE_SHARED_INLINE double
 SignedRoot(std::uint64_t signedSquare)
 {
   const bool isNegative = signedSquare < SignedZero;
-  const std::uint64_t bits = isNegative ? SignedZero - signedSquare : signedSquare - SignedZero;
-  double square = 0;
-  std::memcpy(&square, &bits, sizeof(square));
+  const double square = DoubleOf(isNegative ? SignedZero - signedSquare : signedSquare - SignedZero);
   return isNegative ? -std::sqrt(square) : std::sqrt(square);
 }
 

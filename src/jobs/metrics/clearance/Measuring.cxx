@@ -17,8 +17,6 @@ constexpr std::int64_t DistancesInBatch = 1 << 21;
 constexpr double AfterListing = 0.1;
 constexpr double AfterSearch = 0.9;
 
-constexpr double NotANumber = std::numeric_limits<double>::quiet_NaN();
-
 /** The set of points 0 is the structure's surface, and the set `row + 1` is that of a row's label. */
 class ClearanceMeasurer
 {
