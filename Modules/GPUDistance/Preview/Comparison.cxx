@@ -74,9 +74,7 @@ Shapes
 ShapesOf(const ComparisonScene & scene)
 {
   const Volume & reference = scene.reference.image;
-  const Geometry & other = scene.prediction.image.geometry;
-  const Overlay overlay =
-    scene.ignoreGeometry ? OverlayByIndex(other, reference.geometry) : OverlayInSpace(other, reference.geometry);
+  const Overlay overlay = OverlayOf(scene.prediction.image, reference, scene.ignoreGeometry);
   Shapes shapes{ { scene.reference, scene.metrics.referenceVoxels, {} },
                  { scene.prediction, scene.metrics.predictionVoxels, overlay },
                  scene.ignored ? ShapeOf(reference, { *scene.ignored }, {}) : Shape(reference),

@@ -22,8 +22,8 @@ struct ComparedStructure
 {
   /** The image, with the geometry that it was scored with. Its components are its layers. */
   Volume image;
-  /** The structure is the union of these labels, which the image may lack. As in the metrics, 1 and 255 stand for each
-   * other where the scores count voxels that the image does not have under the given one. */
+  /** The structure is the union of these labels, which the image may lack. If the scores count voxels but the image has
+   * none of these labels, the metrics have taken 1 and 255 for each other, and so does the picture. */
   std::vector<StoredLabel> labels;
 };
 

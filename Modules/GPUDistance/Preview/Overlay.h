@@ -21,13 +21,9 @@ struct Overlay
   ToGrid(const Box & box) const;
 };
 
-/** Lays an image over a grid by their places in space, as SurfaceDistances() does. That must have accepted the two. */
+/** Lays the prediction over the reference's grid, as SurfaceDistances() does. Throws if their voxels do not line up. */
 Overlay
-OverlayInSpace(Geometry image, Geometry grid);
-
-/** Pairs the axes that are not of length 1 in their order, as SurfaceOptions::ignoreGeometry does. */
-Overlay
-OverlayByIndex(const Geometry & image, const Geometry & grid);
+OverlayOf(const Volume & prediction, const Volume & reference, bool ignoreGeometry);
 } // namespace gpudistance::app
 
 #endif

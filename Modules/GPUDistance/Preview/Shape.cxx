@@ -1,7 +1,6 @@
 #include "Preview/Shape.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace gpudistance::app
 {
