@@ -28,15 +28,6 @@ ParseStructure(const std::string & option, const std::string & text)
   return ParseChoice(option, Trim(text));
 }
 
-TypedLength
-ParseMargin(const std::string & option, const std::string & text)
-{
-  const TypedLength margin = ParseLength(option, text);
-  if (!std::isfinite(margin.number) || margin.number < 0)
-    throw UsageError("{} is {:g}; give a finite distance of at least 0", option, margin.number);
-  return margin;
-}
-
 std::vector<double>
 ParseQuantiles(const std::string & option, const std::string & text)
 {
@@ -72,7 +63,7 @@ public:
     Add("--margin D",
         "Also report the share of the structure's surface whose signed distance is under D. D is in the image's unit, "
         "unless a unit follows the number, as in 5mm.")
-      .Parses(m_Request.margin, ParseMargin);
+      .Parses(m_Request.margin, ParseDistance);
     Add("--inside",
         "Make the signed distances positive inside the other structure, as for a tumour in an ablation zone.")
       .Sets(m_Request.inside);

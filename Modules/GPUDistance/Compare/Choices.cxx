@@ -40,15 +40,6 @@ ParseChoices(const std::string & option, const std::string & text)
   return choices;
 }
 
-TypedLength
-ParseTolerance(const std::string & option, const std::string & text)
-{
-  const TypedLength tolerance = ParseLength(option, text);
-  if (!std::isfinite(tolerance.number) || tolerance.number < 0)
-    throw UsageError("{} is {:g}; give a finite distance of at least 0", option, tolerance.number);
-  return tolerance;
-}
-
 std::vector<TypedLength>
 ParseToleranceList(const std::string & option, const std::string & text)
 {
@@ -65,7 +56,7 @@ ParseToleranceList(const std::string & option, const std::string & text)
   std::set<double> millimetres;
   for (const std::string & item : SplitList(option, text))
   {
-    const TypedLength & tolerance = listed.emplace_back(ParseTolerance(option, item));
+    const TypedLength & tolerance = listed.emplace_back(ParseDistance(option, item));
     if (!millimetres.insert(tolerance.number * tolerance.unit.value_or(1)).second)
       throw UsageError("{} lists {} twice; give each tolerance once, and decimals with a point", option, Trim(item));
   }
@@ -118,7 +109,7 @@ AddTolerances(Tolerances & tolerances, const std::string & option, const std::st
   }
   std::vector<TypedLength> listed;
   for (const auto & [label, length] : SplitAssignments(option, text, "LABEL=MM"))
-    if (!tolerances.ofLabels.emplace(ParseChoice(option, label), listed.emplace_back(ParseTolerance(option, length)))
+    if (!tolerances.ofLabels.emplace(ParseChoice(option, label), listed.emplace_back(ParseDistance(option, length)))
            .second)
       throw UsageError("{} names {} twice; give each label one", option, label);
   CheckAllOrNoneHaveUnits(option, listed);

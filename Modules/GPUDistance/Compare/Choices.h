@@ -65,11 +65,18 @@ struct Scoring : Settings
     return pairs.empty() && segments.empty() && regions.empty();
   }
 
-  /** The regions that get rows: the data set's, unless the user has chosen what to compare. */
+  /** The regions that get rows: the user's, or else those of the data set if it applies and nothing was chosen. */
   [[nodiscard]] const std::vector<RegionChoice> &
-  ScoredRegions() const
+  ScoredRegions(bool usesDataset) const
   {
-    return dataset && ComparesAll() ? dataset->regions : regions;
+    return usesDataset && ComparesAll() ? dataset->regions : regions;
+  }
+
+  /** The region that Row::region names. */
+  [[nodiscard]] const RegionChoice &
+  RegionAt(std::size_t number) const
+  {
+    return ScoredRegions(dataset.has_value()).at(number);
   }
 };
 

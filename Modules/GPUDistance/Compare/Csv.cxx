@@ -34,7 +34,7 @@ LineOf(const Scores & scores, const ScoredCase & scored, const Row & row, std::s
 
   const std::optional<LabelChoice> ignored = IgnoredChoice(scoring, scored.usesDataset);
   const bool ignoresByName = ignored && std::holds_alternative<std::string>(*ignored);
-  line.Add("region", row.region ? escape(MembersText(scoring.ScoredRegions().at(*row.region))) : "");
+  line.Add("region", row.region ? escape(MembersText(scoring.RegionAt(*row.region))) : "");
   line.Add("ignore", ignoresByName ? escape(ChoiceText(*ignored)) : ignored ? ChoiceText(*ignored) : "");
   line.Add("dataset", scored.usesDataset ? escape(scoring.dataset->file.string()) : "");
   line.Add("weighting", Message("{}", fmt::streamed(scoring.weighting)));

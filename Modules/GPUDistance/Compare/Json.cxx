@@ -47,9 +47,8 @@ SettingsJson(const Scores & scores, double unit)
     further.push_back(InUnit("--tolerance", tolerance, unit));
   const bool usesDataset = AnyUsesDataset(scores.cases);
   Json regions = Json::object();
-  if (usesDataset || !scoring.ComparesAll())
-    for (const RegionChoice & region : scoring.ScoredRegions())
-      regions[ValidUtf8(region.name)] = MembersJson(region);
+  for (const RegionChoice & region : scoring.ScoredRegions(usesDataset))
+    regions[ValidUtf8(region.name)] = MembersJson(region);
   const std::optional<LabelChoice> ignored = IgnoredChoice(scoring, usesDataset);
   return { { "percentile", scoring.percentile },
            { "combine", Message("{}", fmt::streamed(scoring.combine)) },
@@ -78,7 +77,7 @@ IdentityOf(const Row & row)
 Json
 RegionJson(const Row & row, const Scoring & scoring)
 {
-  return row.region ? MembersJson(scoring.ScoredRegions().at(*row.region)) : Json();
+  return row.region ? MembersJson(scoring.RegionAt(*row.region)) : Json();
 }
 
 Json

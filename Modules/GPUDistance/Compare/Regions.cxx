@@ -268,9 +268,8 @@ MatchRegions(LoadedCase & loaded, const Scoring & scoring, const Reporter & repo
   else if (loaded.dataset != nullptr)
     options.ignoredLabel = IgnoredNumber(*loaded.dataset, loaded.reference);
 
-  if (loaded.dataset != nullptr || !scoring.ComparesAll())
-    for (const RegionChoice & choice : scoring.ScoredRegions())
-      options.regions.push_back(RegionFor(loaded, choice, scoring, reporter));
+  for (const RegionChoice & choice : scoring.ScoredRegions(loaded.dataset != nullptr))
+    options.regions.push_back(RegionFor(loaded, choice, scoring, reporter));
   CheckIgnoredIsNotChosen(loaded, scoring);
 }
 

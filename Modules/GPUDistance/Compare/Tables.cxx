@@ -3,8 +3,6 @@
 #include "Compare/Summary.h"
 #include "Support/Table.h"
 
-#include <algorithm>
-
 namespace gpudistance::app
 {
 namespace
@@ -46,9 +44,8 @@ NotesOf(const Scores & scores)
   Cells notes;
   if (usesDataset)
     notes.push_back(Message("The labels are described by {}.", scoring.dataset->file));
-  if (usesDataset || !scoring.ComparesAll())
-    for (const RegionChoice & region : scoring.ScoredRegions())
-      notes.push_back(Message("The region {} is {}.", region.name, MembersText(region)));
+  for (const RegionChoice & region : scoring.ScoredRegions(usesDataset))
+    notes.push_back(Message("The region {} is {}.", region.name, MembersText(region)));
   if (const std::optional<LabelChoice> ignored = IgnoredChoice(scoring, usesDataset))
     notes.push_back(Message("The voxels of the reference's label {} are ignored.", ChoiceText(*ignored)));
   if (scoring.weighting == Weighting::Area)

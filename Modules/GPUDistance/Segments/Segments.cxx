@@ -2,11 +2,11 @@
 
 #include "Support/Errors.h"
 
+#include "Support/Numbers.h"
 #include "itksys/RegularExpression.hxx"
 #include "itksys/SystemTools.hxx"
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 
 namespace gpudistance::app
@@ -20,11 +20,10 @@ NumberIn(const Fields & fields, const std::string & key, std::int64_t otherwise,
 {
   const auto field = fields.find(key);
   const std::string text = field == fields.end() ? std::to_string(otherwise) : Trim(field->second);
-  std::int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size() || number < least || number > most)
+  const auto number = ParseInteger<std::int64_t>(text);
+  if (!number || *number < least || *number > most)
     throw Failure("{} is \"{}\", and must be a whole number from {} to {}", key, text, least, most);
-  return number;
+  return *number;
 }
 
 Segments

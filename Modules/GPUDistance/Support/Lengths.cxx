@@ -7,6 +7,7 @@
 #include "gpudistance/Units.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace gpudistance::app
 {
@@ -20,6 +21,15 @@ ParseLength(const std::string & option, const std::string & text)
   const TypedLength length{ ParseReal(option, text.substr(0, lastDigit + 1)), MillimetresIn(unit) };
   if (!length.unit)
     throw UsageError("{}: \"{}\" is not a unit of length; give one such as nm, um, mm or cm, or none", option, unit);
+  return length;
+}
+
+TypedLength
+ParseDistance(const std::string & option, const std::string & text)
+{
+  const TypedLength length = ParseLength(option, text);
+  if (!std::isfinite(length.number) || length.number < 0)
+    throw UsageError("{} is {:g}; give a finite distance of at least 0", option, length.number);
   return length;
 }
 

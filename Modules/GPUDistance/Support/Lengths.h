@@ -26,6 +26,10 @@ struct TypedLength
 TypedLength
 ParseLength(const std::string & option, const std::string & text);
 
+/** Like ParseLength(), but also refuses a length that is negative or not finite. */
+TypedLength
+ParseDistance(const std::string & option, const std::string & text);
+
 /** Refuses a list such as `3,3,5um`, in which the one unit may be meant for all the numbers. */
 void
 CheckAllOrNoneHaveUnits(const std::string & option, const std::vector<TypedLength> & lengths);
