@@ -1,11 +1,13 @@
 """Follows a guide of docs/guides as its reader would: block by block, in an empty folder.
 
-- Python blocks share one namespace, and sh blocks run in a shell that has the command.
+- Python blocks share one namespace, and echo a bare expression as Python's prompt does.
+- An sh block runs in a shell that has the command.
 - A cpp or cmake block is saved under the name in its first line.
 - A text block is what the block before it prints to stdout. Without one, Python must print nothing, and the stdout of
   a shell is not compared, since a compiler's depends on the machine.
 """
 
+import ast
 import contextlib
 import io
 import os
@@ -58,7 +60,7 @@ class Guide:
             pytest.importorskip(library)
         with contextlib.redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings():
             warnings.simplefilter("error", RuntimeWarning)
-            exec(code, self.names)
+            exec(compile(ast.Interactive(ast.parse(code).body), "<guide>", "single"), self.names)
         return printed.getvalue()
 
     def run_shell(self, code):
