@@ -182,8 +182,8 @@ RunComparison(const Comparison & comparison, const Reporter & reporter, const Ca
     reporter.Warn("there is no row to draw, so {} is not written", *comparison.previewFile);
   PassWarningsOn(scores, reporter);
   if (const ScoredCase * odd = FindCaseInPixels(scores.cases))
-    reporter.Warn("{} is in pixels, and other cases are in {}, so the summary has no distances; compare the two kinds "
-                  "in two runs, or give --sampling",
+    reporter.Warn("{} is in pixels, and other cases are in {}, so their distances cannot be averaged; compare the two "
+                  "kinds in two runs, or give --sampling",
                   odd->files.reference,
                   UnitText(UnitOf(scores.cases)));
   WarnOfUnusedTolerances(scores, reporter);

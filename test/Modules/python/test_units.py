@@ -130,6 +130,6 @@ def test_pixels_are_not_averaged_with_lengths():
     folders = save_mixed_folders()
     for folder in folders:
         save(f"{folder}/c.png", SQUARE)
-    scores = report(*folders, "--tolerance", 1, warning=["c.png", "in pixels", "no distances"])
+    scores = report(*folders, "--tolerance", 1, warning=["c.png", "in pixels", "cannot be averaged"])
     assert [case["unit"] for case in scores["cases"]] == ["um", "um", "pixels"]
     assert (scores["summary"]["all"]["dice"], scores["summary"]["all"]["hausdorff"]) == (pytest.approx(1 / 3), "NaN")
