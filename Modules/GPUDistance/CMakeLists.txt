@@ -26,7 +26,8 @@ function(gpudistance_optimise_little)
   set_source_files_properties(${ARGN} PROPERTIES
     COMPILE_OPTIONS "$<$<AND:$<NOT:$<CONFIG:Debug>>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-Og>")
 endfunction()
-gpudistance_optimise_little(Commands/Shared/Options.cxx Compare/ClearanceOutput.cxx Compare/Dataset.cxx Compare/Json.cxx)
+gpudistance_optimise_little(Commands/Shared/Options.cxx Compare/ClearanceOutput.cxx Compare/Dataset.cxx
+  Compare/Fold.cxx Compare/Json.cxx)
 
 gpudistance_check_layers(gpudistance_commands Support IO Segments Input Preview Compare Commands Slicer)
 

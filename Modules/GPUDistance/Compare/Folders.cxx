@@ -1,5 +1,6 @@
 #include "Compare/Folders.h"
 
+#include "Compare/Fold.h"
 #include "IO/Reader.h"
 #include "Support/Errors.h"
 
@@ -207,6 +208,28 @@ ForgetPreviews(Listing & listing)
     images = IsPreview(*images->second.begin()) ? listing.images.erase(images) : std::next(images);
 }
 
+/** If the predictions are one fold of nnU-Net's, forgets the references that it was trained on and did not predict. */
+void
+ForgetTrainingCases(Images & references, const Images & predictions, const Path & folder, const Reporter & reporter)
+{
+  std::set<std::string> fold;
+  for (const Path & file : PredictionsOfFold(folder))
+    fold.insert(CaseName(file));
+  if (fold.empty())
+    return;
+  const std::size_t all = references.size();
+  for (auto images = references.begin(); images != references.end();)
+  {
+    const bool isScored = fold.count(images->first) > 0 || predictions.count(images->first) > 0;
+    images = isScored ? std::next(images) : references.erase(images);
+  }
+  if (references.size() < all)
+    reporter.Warn("{} shows that nnU-Net validated this fold on {} of the {} references, so the others are left out",
+                  folder / "summary.json",
+                  references.size(),
+                  all);
+}
+
 FailedCase
 Unpaired(const std::string & name, const Path & file, const Path & otherFolder, bool isAmbiguous)
 {
@@ -272,6 +295,7 @@ PairFolders(const Path & referenceFolder, const Path & predictionFolder, const R
   const std::string examples = Message("{} and {}",
                                        reference / *references.images.begin()->second.begin(),
                                        prediction / *predictions.images.begin()->second.begin());
+  ForgetTrainingCases(references.images, predictions.images, prediction, reporter);
   std::map<std::string, Path> & unread = references.others;
   unread.merge(predictions.others);
   for (const auto & images : predictions.images)

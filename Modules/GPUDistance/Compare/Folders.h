@@ -45,8 +45,8 @@ CheckMasksAreReadable(const Path & caseFolder);
  * case, they are paired by their whole names. A sub-folder stands for an image if the other folder has a case of its
  * name, and one that holds a label map as KiTS has it stands for that file. A folder whose own images have no partners
  * stands for its sub-folder `segmentations`. A file in an unknown format is a failed case, unless its folder also has
- * an image of that case. Hidden files, notes, tables and a header's data files are left out. Throws if there is no
- * pair. */
+ * an image of that case. Hidden files, notes, tables and a header's data files are left out, and so are the
+ * references outside a fold of nnU-Net's. Throws if there is no pair. */
 Pairing
 PairFolders(const Path & referenceFolder, const Path & predictionFolder, const Reporter & reporter);
 } // namespace gpudistance::app

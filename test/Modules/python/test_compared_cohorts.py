@@ -1,12 +1,13 @@
 """`compare` on many cases: their summary, and reading them side by side."""
 
+import json
 import os
 from pathlib import Path
 
 import numpy as np
 import pytest
 import SimpleITK
-from data_sets import NNUNET, A, B, describe, organs, save_masks
+from data_sets import NNUNET, A, B, describe, failing, organs, save_masks
 from peer_scores import assert_row, blobs, by_voxels, save
 from programs import call
 from scores import make_folders, report
@@ -63,3 +64,38 @@ def test_all_threads_print_what_one_prints():
     outcomes = [call("compare", *folders, "--format=json", "--verbose", *more) for more in ([], [], ["--threads=1"])]
     assert len({(outcome.returncode, outcome.stdout, outcome.stderr) for outcome in outcomes}) == 1
     assert outcomes[0].stderr.count("cut off") == outcomes[0].stderr.count("has a label") == 2
+
+
+def save_fold(folder="/results/fold_0/validation/"):
+    """Five references, and the two predictions and the summary that nnU-Net leaves of one fold."""
+    folders, cohort = make_folders(), save_cohort(5)
+    for case in ("case00", "case02", "case04"):
+        Path(f"guess/{case}.nii.gz").unlink()
+    cases = [{"metrics": {"1": {"Dice": np.nan}}, "prediction_file": f"{folder}case0{k}.nii.gz"} for k in (1, 3)]
+    Path("guess/summary.json").write_text(json.dumps({"metric_per_case": cases}))
+    return folders, cohort
+
+
+@pytest.mark.parametrize("folder", ["/r\u00e9sults/fold_0/validation/", "D:\\results\\fold_0\\validation\\"])
+def test_a_fold_of_nnunet_is_scored_without_the_cases_that_it_was_trained_on(folder):
+    folders, cohort = save_fold(folder)
+    cases = report(*folders, "--label", 1, warning=["summary.json", "2 of the 5 references"])["cases"]
+    for case, name in zip(cases, ("case01", "case03"), strict=True):
+        assert_row(case["labels"][0], by_voxels(*(labels == 1 for labels in cohort[name])))
+
+
+def test_a_case_of_the_fold_that_has_no_prediction_fails():
+    folders, _ = save_fold()
+    Path("guess/case03.nii.gz").unlink()
+    scores, errors = failing(*folders)
+    assert len(scores["failures"]) == 1 and 'case03.nii.gz" has no partner' in errors
+
+
+@pytest.mark.parametrize(
+    "text", [None, "", "[1]", '{"metric_per_case": 3}', '{"metric_per_case": [{"prediction_file": 3}]}']
+)
+def test_any_other_summary_excuses_no_missing_prediction(text):
+    folders, _ = save_fold("/results/predictionsTs/")
+    if text is not None:
+        Path("guess/summary.json").write_text(text)
+    assert len(failing(*folders)[0]["failures"]) == 3

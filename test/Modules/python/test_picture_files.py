@@ -187,7 +187,7 @@ def test_a_narrow_stack_that_tifffile_took_for_colours():
 
 
 def save_for_imagej(stack, axes="ZYX", **options):
-    metadata = {"axes": axes, "spacing": 2, "unit": "um", "mode": "composite"}
+    metadata = {"axes": axes, "spacing": 2, "unit": "um", "mode": "color"}
     tifffile.imwrite("in.tif", stack, imagej=True, resolution=(2, 4 / 3), metadata=metadata, **options)
 
 

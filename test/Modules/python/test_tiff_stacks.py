@@ -36,10 +36,17 @@ def test_bright_planes_may_be_a_picture():
     assert_reads_as(save_as_colours(mask[[2, 2, 2]], metadata={"axes": "SYX"}), mask[2].T, 1)
 
 
-@pytest.mark.parametrize(("kind", "depth"), [("imagej", {"spacing": 3}), ("ome", {"PhysicalSizeZ": 3})])
-def test_a_stack_whose_axes_tifffile_was_not_told(kind, depth):
+@pytest.mark.parametrize(
+    ("kind", "mode", "depth"),
+    [
+        ("imagej", {"mode": "grayscale"}, {"spacing": 3}),  # The default of older releases
+        ("imagej", {"mode": "composite"}, {"spacing": 3}),  # The default of newer ones
+        ("ome", {}, {"PhysicalSizeZ": 3}),
+    ],
+)
+def test_a_stack_whose_axes_tifffile_was_not_told(kind, mode, depth):
     def save(stack, **metadata):
-        metadata = {"mode": "grayscale", **metadata} if kind == "imagej" else metadata
+        metadata = mode | metadata
         tifffile.imwrite("in.tif", stack, photometric="minisblack", metadata=metadata, **{kind: True})
         return "in.tif"
 
@@ -49,7 +56,7 @@ def test_a_stack_whose_axes_tifffile_was_not_told(kind, depth):
     sizes = {"PhysicalSizeX": 1, "PhysicalSizeY": 1} if kind == "ome" else {}
     assert_reads_as(save(STACK[:3], **depth, **sizes), LABELS[..., :3], (1, 1, 3))
     if kind == "imagej":
-        refuse("distance", save(STACK, mode="composite"), "out.nrrd", error=["channels", "--sampling X,Y,Z"])
+        refuse("distance", save(STACK, mode="color"), "out.nrrd", error=["channels", "--sampling X,Y,Z"])
         assert_reads_as("in.tif", LABELS, (1, 2, 3), SAMPLING)
 
 

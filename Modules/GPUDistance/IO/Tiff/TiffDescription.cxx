@@ -2,11 +2,11 @@
 
 #include "IO/Tiff/Tiff.h"
 #include "Support/Errors.h"
+#include "Support/PythonJson.h"
 
 #include "expat.h"
 #include "itksys/RegularExpression.hxx"
 #include "itksys/SystemTools.hxx"
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -18,16 +18,6 @@ namespace
 {
 using Json = nlohmann::json;
 using Writer = TiffDescription::Writer;
-
-/** Parses JSON as Python writes it, which may hold NaN and Infinity. Those become 0. Bad text gives a discarded value.
- */
-Json
-ParseJson(std::string text)
-{
-  for (const char * word : { "NaN", "Infinity" })
-    itksys::SystemTools::ReplaceString(text, word, "0");
-  return Json::parse(text, nullptr, false);
-}
 
 /** Returns the list of numbers that an object has under a key. Empty if there is no such list. */
 std::vector<double>
@@ -87,7 +77,8 @@ ParseImageJ(const std::string & text)
     AddAxis(description, letter, NumberOf(values[key]).value_or(1));
   if (description.axes.empty())
     AddAxis(description, 'Q', NumberOf(values["images"]).value_or(1));
-  description.describesChannels = values["mode"] == "composite" || values["mode"] == "color";
+  // The mode "composite" says nothing, since newer releases of tifffile give it to every stack whose axes they guess.
+  description.describesChannels = values["mode"] == "color";
 
   if (values["unit"].rfind("pixel", 0) != 0)
     description.units = { values["unit"], values["yunit"], values["zunit"] };
