@@ -7,8 +7,9 @@ source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
 { have nvidia-smi && have compute-sanitizer; } || die "this needs an NVIDIA GPU, and compute-sanitizer on the PATH"
 build_target all
+seeded='EqualBruteForce|AgreesWithTheCpu|PointToANearestSite|HoldsAllThatGrows|TiesDoNotDepend'
 GPUDISTANCE_TEST_EFFORT=20 ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error \
-  --tests-regex '(EqualBruteForce|AgreesWithTheCpu)/CudaOn(Host|Device)' --exclude-regex LongAxes
+  --tests-regex "($seeded)[A-Za-z]*/CudaOn(Host|Device)" --exclude-regex 'LongAxes|SimulatedGpu'
 for tool in memcheck racecheck; do
   GPUDISTANCE_TEST_EFFORT=0.1 compute-sanitizer --error-exitcode 1 --tool $tool "$build/bin/gpudistance_engine_tests" \
     --gtest_filter='*/CudaOnDevice:-Giant*:Large*:Running*:*Whose*:*LongLine*:*Thousands*'

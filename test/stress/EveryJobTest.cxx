@@ -4,6 +4,7 @@
 #include "stress/RandomJob.h"
 
 #include <cstdlib>
+#include <future>
 
 namespace gpudistance::test
 {
@@ -18,9 +19,11 @@ protected:
   {
     const Extents size{ 70, 45, 24 }; // Enough voxels for several threads.
     engine.context.threads = 3;
-    for (int seed = 0; seed < CaseCount(1) * RandomJob::Kinds && !HasFailure(); ++seed)
+    for (int seed = 0; seed < CaseCount(1) * RandomJob::KindCount() && !HasFailure(); ++seed)
     {
       const RandomJob job(seed, size);
+      SCOPED_TRACE(job.Name());
+      const auto method = job.ForceMethod();
       check(job, job.Run(Engine(Cpu)));
     }
   }
@@ -105,7 +108,32 @@ TEST_P(EveryJob, RunsOnTheCpuInAForkedChild)
     });
 }
 
+TEST_P(EveryJob, RunsOnSeveralThreadsAtOnce)
+{
+  ForEach(
+    [&](const RandomJob & job, const Values & expected)
+    {
+      std::vector<std::future<Values>> calls(3);
+      for (std::future<Values> & call : calls)
+        call = std::async(std::launch::async, [&] { return job.Run(engine); });
+      for (std::future<Values> & call : calls)
+        EXPECT_TRUE(job.Agree(call.get(), expected));
+    });
+}
+
 GPUDISTANCE_ON_MAIN_ROUTES(EveryJob);
+
+class EveryDryRun : public EveryJob
+{
+};
+
+TEST_P(EveryDryRun, NeedsNoPixelsAndSurvivesAFailureOfEachAllocation)
+{
+  engine.context.dryRun = true;
+  ForEach([&](const RandomJob & job, const Values & /*expected*/) { FailEachAllocation(job, job.Run(engine)); });
+}
+
+GPUDISTANCE_ON_ROUTES(EveryDryRun, Cpu);
 
 class EveryGpuJob : public EveryJob
 {
@@ -116,6 +144,8 @@ TEST_P(EveryGpuJob, AgreesWithTheCpu)
   for (int seed = 0; seed < CaseCount(500) && !HasFailure(); ++seed)
   {
     const RandomJob job(seed);
+    SCOPED_TRACE(job.Name());
+    const auto method = job.ForceMethod();
     EXPECT_TRUE(job.Agree(job.Run(engine), job.Run(Engine(Cpu))));
   }
 }
@@ -151,9 +181,13 @@ TEST_P(EveryStreamedJob, SurvivesAFailureOfEachAllocation)
 {
   const Extents size{ 70, 20, 12 };
   engine.context.gpuMemory = Count(size) * sizeof(float); // The result alone would fill it.
-  for (int seed = 0; seed < RandomJob::Kinds && !HasFailure(); ++seed)
+  for (int seed = 0; seed < RandomJob::KindCount() && !HasFailure(); ++seed)
     if (const RandomJob job(seed, size); job.CanStream())
+    {
+      SCOPED_TRACE(job.Name());
+      const auto method = job.ForceMethod();
       FailEachAllocation(job, job.Run(Engine(Cpu)));
+    }
 }
 
 GPUDISTANCE_ON_ROUTES(EveryStreamedJob, CudaOnHost);

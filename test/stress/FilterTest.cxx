@@ -1,5 +1,9 @@
 // The ITK filters with many threads, with too little memory, and at the end of the process.
 #include "itk/Images.h"
+#include "itkGPUClearanceImageFilter.h"
+#include "itkGPUClosingImageFilter.h"
+#include "itkGPULocalThicknessImageFilter.h"
+#include "itkGPUOpeningImageFilter.h"
 #include "stress/Allocations.h"
 
 #include <cstdlib>
@@ -40,6 +44,45 @@ protected:
     }
     return squares;
   }
+
+  /** Makes each allocation of a new filter's update fail in turn. The next update must then give `expected`, which
+   * `read` takes from the filter. */
+  template <typename TMake, typename TRead>
+  static void
+  FailEachAllocation(const TMake & make, const Values & expected, const TRead & read)
+  {
+    make()->Update(); // ITK sets itself up with the first update.
+    int errors = 0;
+    for (std::int64_t number = 0; !HasFailure(); ++number)
+    {
+      const auto filter = make();
+      FailingAllocation failure(number);
+      try
+      {
+        failure.During([&] { filter->Update(); });
+      }
+      catch (const itk::MemoryAllocationError &)
+      {
+        ++errors;
+      }
+      catch (const std::bad_alloc &)
+      {
+        filter->ResetPipeline(); // ITK's own steps let this through.
+      }
+      filter->Update();
+      EXPECT_EQ(read(filter), expected) << filter->GetNameOfClass() << ", allocation " << number;
+      if (!failure.WasReached())
+        break;
+    }
+    EXPECT_GT(errors, 0);
+  }
+
+  template <typename TMake>
+  static void
+  FailEachAllocation(const TMake & make, const Values & expected)
+  {
+    FailEachAllocation(make, expected, [](const auto & filter) { return Pixels(filter->GetOutput()); });
+  }
 };
 
 TEST_P(StressedFilters, EightThreadsEachRunTheirOwn)
@@ -60,30 +103,26 @@ TEST_P(StressedFilters, EightThreadsEachRunTheirOwn)
 
 TEST_P(StressedFilters, CanBeUpdatedAfterAFailureOfEachAllocation)
 {
-  const Values expected = ExpectedSquaresTo(70);
-  ASSERT_EQ(Result(SquaresTo(70)), expected);
-  int errors = 0;
-  for (std::int64_t number = 0; !HasFailure(); ++number)
+  FailEachAllocation([] { return SquaresTo(70); }, ExpectedSquaresTo(70));
+}
+
+TEST_P(StressedFilters, ThoseOnLabelsCanBeUpdatedAfterAFailureOfEachAllocation)
+{
+  const auto image = MakeImage({ { 10, 1 } }, { 0, 1, 1, 1, 0, 1, 0, 0, 2, 0 });
+  const auto withRadius = [](auto filter)
   {
-    const auto filter = SquaresTo(70);
-    FailingAllocation failure(number);
-    try
-    {
-      failure.During([&] { filter->Update(); });
-    }
-    catch (const itk::MemoryAllocationError &)
-    {
-      ++errors;
-    }
-    catch (const std::bad_alloc &)
-    {
-      filter->ResetPipeline(); // ITK's own steps let this through.
-    }
-    EXPECT_EQ(Result(filter), expected) << number;
-    if (!failure.WasReached())
-      break;
-  }
-  EXPECT_GT(errors, 0);
+    filter->SetRadii({ 1, 0 });
+    return filter;
+  };
+  FailEachAllocation([&] { return withRadius(Make<itk::GPUOpeningImageFilter<Labels2D>>(image)); },
+                     { 0, 1, 1, 1, 0, 0, 0, 0, 0, 0 });
+  FailEachAllocation([&] { return withRadius(Make<itk::GPUClosingImageFilter<Labels2D>>(image)); },
+                     { 0, 1, 1, 1, 1, 1, 0, 0, 2, 0 });
+  FailEachAllocation([&] { return Make<itk::GPULocalThicknessImageFilter<Labels2D, Floats2D>>(image); },
+                     { 0, 4, 4, 4, 0, 2, 0, 0, 2, 0 });
+  FailEachAllocation([&] { return Make<itk::GPUClearanceImageFilter<Labels2D>>(image); },
+                     { 2 },
+                     [](const auto & filter) { return Values{ filter->GetClearanceOfLabel(2).distance }; });
 }
 
 TEST_P(StressedFilters, TheProcessEndsQuietlyWhileADeviceImageIsAlive)
