@@ -73,7 +73,8 @@ NeedsRounding(Executor & executor, const Layout & pixels, const char * name)
                                   name,
                                   " has the value ",
                                   std::isnan(value) ? std::abs(value) : value,
-                                  ", and labels are whole numbers; if it is a probability map, threshold it first"));
+                                  ", and labels are whole numbers; if it is a probability map, threshold it first, and "
+                                  "if it was resampled, resample it with the nearest neighbour"));
   }
   if (found[FindFractionTask::NearALabel] == 0)
     return false;
