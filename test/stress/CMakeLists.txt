@@ -16,4 +16,4 @@ target_include_directories(gpudistance_simulated_stress_tests PRIVATE ../../src)
 target_link_libraries(gpudistance_simulated_stress_tests PRIVATE
   gpudistance_stress_code GTest::gtest_main $<TARGET_PROPERTY:GPUDistance,LINK_LIBRARIES>)
 gtest_discover_tests(gpudistance_simulated_stress_tests ${discovery} TEST_PREFIX SimulatedGpu.
-  TEST_FILTER EveryGpuJob.*/CudaOnHost)
+  TEST_FILTER EveryGpuJob.*/CudaOnHost:EveryStreamedJob.*)
