@@ -39,8 +39,10 @@ PaddingForMargin(const ConstView & input, const MarginOptions & options, const C
     const LabelImage labels = ReadLabels(call.executor, workspace, image);
     const Rows rows = MakeRows(groups.front().spec);
     auto * const selected = workspace.KeepBits(rows);
+    call.progress.Start(static_cast<double>(groups.size()));
     for (const MarginGroup & group : groups)
     {
+      call.progress.BeginStep(1);
       call.executor.PackBits(labels.pixels, group.selection, rows, selected);
       RaisePadding(call.executor, group, selected, needed);
     }
