@@ -58,6 +58,8 @@ def test_a_stack_whose_axes_tifffile_was_not_told(kind, mode, depth):
     if kind == "imagej":
         refuse("distance", save(STACK, mode="color"), "out.nrrd", error=["channels", "--sampling X,Y,Z"])
         assert_reads_as("in.tif", LABELS, (1, 2, 3), SAMPLING)
+        from_imagej = save(STACK, mode="composite", ImageJ="1.54f", spacing=3)  # One slice that was cut from a stack
+        refuse("distance", from_imagej, "out.nrrd", error=["channels", "--sampling X,Y,Z"])
 
 
 def save_with_tiff_data(pages, elements):

@@ -77,8 +77,9 @@ ParseImageJ(const std::string & text)
     AddAxis(description, letter, NumberOf(values[key]).value_or(1));
   if (description.axes.empty())
     AddAxis(description, 'Q', NumberOf(values["images"]).value_or(1));
-  // The mode "composite" says nothing, since newer releases of tifffile give it to every stack whose axes they guess.
-  description.describesChannels = values["mode"] == "color";
+  // tifffile always claims this version of ImageJ. Its newer releases call every stack whose axes they guess composite.
+  const bool isFromTifffile = values["ImageJ"] == "1.11a";
+  description.describesChannels = values["mode"] == "color" || (values["mode"] == "composite" && !isFromTifffile);
 
   if (values["unit"].rfind("pixel", 0) != 0)
     description.units = { values["unit"], values["yunit"], values["zunit"] };
