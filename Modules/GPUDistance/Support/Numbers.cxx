@@ -72,8 +72,11 @@ SplitList(const std::string & option, const std::string & text)
 {
   std::string list = Plain(text);
   if (list.find(',') == std::string::npos)
-    for (itksys::RegularExpression gap(" +([-+.0-9])"); gap.find(list);)
-      list.replace(gap.start(), gap.start(1) - gap.start(), ",");
+  {
+    itksys::RegularExpression gap(" +([-+.0-9])");
+    for (std::size_t done = 0; gap.find(list.c_str() + done); done += gap.start() + 1)
+      list.replace(done + gap.start(), gap.start(1) - gap.start(), ",");
+  }
   if (Matches(list, ";|[^, ] +[-+.0-9]"))
     throw UsageError("{} is \"{}\"; write decimals with a point, and put commas between all the numbers or spaces "
                      "alone, as in 1.5,2 or \"1.5 2\"",
@@ -94,7 +97,11 @@ ParseLabels(const std::string & option, const std::string & text)
 bool
 LooksLikeNumbers(const std::string & word)
 {
-  return Matches(Plain(word), "^[,;]$|^[,;]?[-+]?[.]?[0-9]([-+0-9.,; ]|[eE][-+]?[0-9])*[])]?$");
+  // The patterns repeat no group. The matcher would call itself for each repetition, and a long list would overflow the
+  // stack.
+  const std::string text = Plain(word);
+  const bool lacksAnExponent = Matches(text, "[eE][-+]?$|[eE][^-+0-9]|[eE][-+][^0-9]");
+  return Matches(text, "^[,;]$|^[,;]?[-+]?[.]?[0-9][-+0-9.,; eE]*[])]?$") && !lacksAnExponent;
 }
 
 bool

@@ -39,6 +39,12 @@ def test_labels(words):
     assert_close(result("distance", "--label", *words), distance_to(np.isin(LABELS, (1, 3)), SPACING))
 
 
+@pytest.mark.parametrize("separator", [",", " "], ids=["commas", "spaces"])
+def test_a_list_as_long_as_an_argument_can_be(separator):
+    threes = separator.join("3" * 60_000)
+    assert_close(result("distance", "--label", f"1{separator}", threes), distance_to(np.isin(LABELS, (1, 3)), SPACING))
+
+
 @pytest.mark.parametrize("name", ["2", "3"])
 def test_a_list_does_not_depend_on_the_folders_files(name):
     Path(name).touch()
