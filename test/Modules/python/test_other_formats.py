@@ -84,6 +84,35 @@ def test_mrc_from_a_microscope_is_in_angstroms_and_may_swap_axes():
     assert_reads_as("in.mrc", LABELS, (2, 0.5, 0.75))
 
 
+FEI_BYTES = 128 * 1024
+
+
+def save_extended_mrc(order, claimed_bytes, real_bytes):
+    """Writes an MRC in a byte order, with an extended header that has FEI's 32 real numbers for each section."""
+    header = bytearray(1024)
+    cell = np.multiply(LABELS.shape, SPACING)
+    struct.pack_into(f"{order}4i12x3i6f3i", header, 0, *LABELS.shape, 0, *LABELS.shape, *cell, 90, 90, 90, 1, 2, 3)
+    struct.pack_into(f"{order}i32x2h", header, 92, claimed_bytes, 0, 32)
+    header[208:214] = b"MAP " + (b"\x44\x44" if order == "<" else b"\x11\x11")
+    Path("in.mrc").write_bytes(header + bytes(real_bytes) + LABELS.astype("u1").tobytes("F"))
+    return "in.mrc"
+
+
+@pytest.mark.parametrize(("order", "size"), [("<", 128), (">", 128), ("<", FEI_BYTES)])
+def test_mrc_with_an_extended_header(order, size):
+    assert_reads_as(save_extended_mrc(order, size, size), LABELS)
+
+
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize("size", [-1, 2**31 - 1])
+def test_mrc_that_lacks_its_extended_header(order, size):
+    refuse("distance", save_extended_mrc(order, size, 0), "out.nrrd", error=["in.mrc", "extended header"])
+
+
+def test_mrc_whose_extended_header_would_crash_itk():
+    refuse("distance", save_extended_mrc(">", FEI_BYTES, FEI_BYTES), "out.nrrd", error=["big-endian", "convert"])
+
+
 @pytest.mark.parametrize("mode", ["L", "RGB", "RGBA"])
 def test_a_bmp(mode):
     Image.fromarray(PIXELS).convert(mode).save("in.bmp")

@@ -18,6 +18,7 @@
 #endif
 
 #include <algorithm>
+#include <fstream>
 
 namespace gpudistance::app
 {
@@ -96,6 +97,27 @@ CalibrateMrc(Geometry & geometry, const itk::ImageIOBase & io)
   geometry.spacing = { along(header.mapc), along(header.mapr), along(header.maps) };
 }
 
+/** An extended header may follow an MRC's header. ITK allocates any size that the file claims for it. If the extended
+ * header is that of an FEI microscope and is big-endian, ITK also swaps bytes far beyond its end. */
+void
+CheckExtendedMrcHeader(const Path & path)
+{
+  itk::MRCHeaderObject::Header header{};
+  std::ifstream(path, std::ios::binary).read(reinterpret_cast<char *>(&header), sizeof(header));
+  const bool isSwapped = header.mapc < 1 || header.mapc > 3; // It is the number of an axis.
+  const auto valueOf = [&](auto number)
+  {
+    if (auto * bytes = reinterpret_cast<char *>(&number); isSwapped)
+      std::reverse(bytes, bytes + sizeof(number));
+    return number;
+  };
+  const std::int32_t bytes = valueOf(header.next);
+  if (bytes < 0 || sizeof(header) + static_cast<std::size_t>(bytes) > file_size(path))
+    ThrowCutOff(Message("it has no room for {} bytes of extended header", bytes));
+  if (isSwapped && bytes == 128 * 1024 && header.nint == 0 && valueOf(header.nreal) == 32)
+    throw Failure("ITK cannot read a big-endian MRC with FEI's extended header; convert it to NRRD or NIfTI");
+}
+
 /** Returns an ImageIO that has read the header. Some keep their position in the file, and so can read the voxels only
  * once. */
 itk::ImageIOBase::Pointer
@@ -111,6 +133,8 @@ Open(const Path & path)
       "ITK takes it for no {} image that it can read; end its name in lower case, or convert it to NRRD, NIfTI or PNG",
       FamilyName(family));
   }
+  if (family == Family::Mrc)
+    CheckExtendedMrcHeader(path);
   io->SetFileName(path.string());
   io->SetExpandRGBPalette(false);
   try
