@@ -109,6 +109,8 @@ Reader::Reader(Path path, bool withChannels)
   Reading(m_Path, [this] { CheckIsNoSurface(m_Path); });
   const Family family = FormatOf(m_Path).family;
   m_Inspection = Reading(m_Path, [&] { return Inspect(m_Path, family, withChannels); });
+  if (GetHeader().components == 0)
+    throw Failure("cannot read {}: its header claims 0 values a voxel; correct its number of channels", m_Path);
   if (Determinant(GetHeader().geometry.axes) == 0)
     throw Failure("cannot read {}: the directions of its axes do not span a space; correct them in its header", m_Path);
 }

@@ -156,3 +156,20 @@ def test_a_metaimage_with_a_name_that_its_library_has_no_room_for(field):
         Path(f"{length}.mha").write_text(f"{start}\n{field} = {'a' * length}\nElementDataFile = LOCAL\n1")
     succeed("distance", "254.mha", "out.nrrd")
     refuse("distance", "255.mha", "out.nrrd", error=[field, "254 characters"])
+
+
+@pytest.mark.parametrize("gap", [": ", "\n= ", "\0x = "], ids=ascii)
+@pytest.mark.parametrize("before", ["", "\f", "ElementDataFiles = 1\n"], ids=ascii)
+@pytest.mark.parametrize(("key", "value"), [("NDims", "3000"), ("Name", "a" * 400)], ids=["NDims", "Name"])
+def test_a_metaimage_is_checked_however_a_key_meets_its_value(gap, before, key, value):
+    start = "ObjectType = Image\nNDims = 2\nDimSize = 1 1\nElementType = MET_UCHAR\n"
+    Path("in.mha").write_text(
+        f"{start}{before}{key}{gap}{value}\nTransformMatrix = 1 0 0 1\nElementDataFile = LOCAL\n1"
+    )
+    refuse("distance", "in.mha", "out.nrrd", error=[f"its {key} "])
+
+
+def test_an_image_without_channels_is_not_scored_as_empty():
+    fields = "NDims = 2\nDimSize = 1 1\nElementNumberOfChannels = 0\nElementType = MET_UCHAR"
+    Path("in.mha").write_text(f"ObjectType = Image\n{fields}\nElementDataFile = LOCAL\n1")
+    refuse("compare", "in.mha", "in.mha", "--channels", error=["in.mha", "0 values a voxel"])

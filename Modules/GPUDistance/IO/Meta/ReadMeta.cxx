@@ -65,14 +65,25 @@ SlicePayloads(const MetaImage & image, const Payload & whole)
   return payloads;
 }
 
+/** Matches what the library takes for the gap between a key and its value. A key ends at `=`, `:` or a line break, and
+ * its value starts after the next `=` or `:`. */
+constexpr const char * AfterKey = "[ \t]*([=:]|[\r\n][^=:]*[=:])[=: \t]*";
+
+std::string
+KeyOf(const std::string & line)
+{
+  return Trim(line.substr(0, line.find_first_of("=:")));
+}
+
 std::string
 HeaderText(const Path & path)
 {
   std::ifstream file(path, std::ios::binary);
   std::string text;
-  for (std::string line; std::getline(file, line) && Trim(line).rfind("ElementDataFile", 0) != 0;)
+  for (std::string line; std::getline(file, line) && KeyOf(line) != "ElementDataFile";)
     text += line + '\n';
-  std::replace(text.begin(), text.end(), '\0', ' '); // A null byte would end the regular expressions' searches early.
+  // A null byte ends a key for the library, as a line break does. It would also end the searches below early.
+  std::replace(text.begin(), text.end(), '\0', '\n');
   return text;
 }
 
@@ -80,7 +91,7 @@ HeaderText(const Path & path)
 void
 CheckAxisCount(const std::string & text)
 {
-  itksys::RegularExpression count("NDims[ \t]*(=|[\r\n][^=:]*[=:])[=: \t\r\n]*([^ \t\r\n]*)");
+  itksys::RegularExpression count(Message("NDims{}[=: \t\r\n]*([^ \t\r\n]*)", AfterKey));
   itksys::RegularExpression possible("^[+]?0*([1-9]|10)([.]0*)?$");
   for (const char * rest = text.c_str(); count.find(rest); rest += count.end())
     if (!possible.find(count.match(2)))
@@ -92,10 +103,11 @@ void
 CheckNameLengths(const std::string & text)
 {
   constexpr std::size_t longest = 254;
-  itksys::RegularExpression field("\n[ \t]*(Name|ObjectType|ObjectSubType|AcquisitionDate)[ \t]*=([^\n]*)");
+  itksys::RegularExpression field(
+    Message("[\r\n][ \t\v\f]*(Name|ObjectType|ObjectSubType|AcquisitionDate){}([^\n]*)", AfterKey));
   const std::string lines = '\n' + text;
   for (const char * rest = lines.c_str(); field.find(rest); rest += field.end())
-    if (Trim(field.match(2)).size() > longest)
+    if (Trim(field.match(3)).size() > longest)
       throw Failure("its {} has over {} characters; shorten it in its header", field.match(1), longest);
 }
 
@@ -109,7 +121,7 @@ public:
   {
     for (const std::string & line : Split(text, '\n'))
     {
-      const std::string key = Trim(line.substr(0, line.find_first_of("=:")));
+      const std::string key = KeyOf(line);
       const MET_FieldRecordType * field = MET_GetFieldRecord(key.c_str(), &m_Fields);
       if (field != nullptr && !field->defined && key != "ObjectType" && key != "Comment")
         throw Failure("ITK would pass over its {}; give that line and the one before it the form `Key = values`, with "
