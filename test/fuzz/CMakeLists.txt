@@ -1,6 +1,6 @@
 # Every build compiles the fuzzers, so that they keep up with the code. Only the `fuzz` preset links them.
 add_custom_target(gpudistance_fuzzers)
-foreach(name IN ITEMS Arguments Files Segments)
+foreach(name IN ITEMS Arguments Files ItkFiles Segments Texts)
   add_library(gpudistance_fuzz_${name}_code OBJECT ${name}.cxx)
   target_link_libraries(gpudistance_fuzz_${name}_code PUBLIC gpudistance_commands)
   if(GPUDistance_SANITIZERS MATCHES "fuzzer")

@@ -25,6 +25,9 @@
 
 namespace gpudistance::app
 {
+/** A larger image is not read. The programs too ask the header first whether the image fits. */
+constexpr double MostPixelBytes = 4e6;
+
 /** Into the working folder. */
 inline std::string
 SavedAs(const std::string & name, const std::string & bytes)
