@@ -121,6 +121,21 @@ def test_a_whole_file_past_the_memory_limit_is_refused_unread():
     assert "claims 1024 x 1024 x 1024 voxels" in outcome.stderr
 
 
+def test_a_cut_off_tiff_that_claims_many_rows_takes_no_memory_for_them():
+    def peak_memory(rows):
+        # The description lies past the end of the file. libtiff would split the one strip into a strip for each row.
+        numbers = {256: 20_000, 257: rows, 258: 8, 259: 1, 262: 1, 273: 8, 279: 40}
+        entries = sorted([(270, 2, 80, 1000), *((tag, 4, 1, value) for tag, value in numbers.items())])
+        page = struct.pack("<H", len(entries)) + b"".join(struct.pack("<HHII", *entry) for entry in entries)
+        Path("in.tif").write_bytes(b"II*\0" + struct.pack("<I", 8) + page + bytes(4))
+        program = BUILD / "bin" / "gpudistance"
+        _, status, usage = os.wait4(os.posix_spawn(program, [program, "distance", "in.tif", "out.nrrd"], os.environ), 0)
+        assert os.waitstatus_to_exitcode(status) == 1
+        return usage.ru_maxrss
+
+    assert peak_memory(2**27) < 1.5 * peak_memory(2)
+
+
 def test_a_failure_keeps_an_earlier_output():
     nifti(LABELS // 100).to_filename("a.nii")
     succeed("distance", "a.nii", "out.nii")

@@ -37,11 +37,12 @@ OpenStream(const Path & path, const char * mode, std::ifstream & stream)
     const auto origin = from == SEEK_SET ? std::ios::beg : from == SEEK_CUR ? std::ios::cur : std::ios::end;
     return streamOf(handle).seekg(static_cast<std::streamoff>(offset), origin).tellg();
   };
+  // libtiff limits its allocations by the file's size. A failed stream would give -1, so ask the stream's buffer.
   const auto size = [](thandle_t handle) -> toff_t
   {
-    const std::streampos position = streamOf(handle).tellg();
-    const std::streampos end = streamOf(handle).seekg(0, std::ios::end).tellg();
-    streamOf(handle).seekg(position);
+    std::filebuf & buffer = *streamOf(handle).rdbuf();
+    const std::streampos position = buffer.pubseekoff(0, std::ios::cur), end = buffer.pubseekoff(0, std::ios::end);
+    buffer.pubseekpos(position);
     return end;
   };
   const auto write = [](thandle_t, void *, tmsize_t) -> tmsize_t { return -1; };
