@@ -24,7 +24,7 @@ COMMANDS = [
     "close|a|b|--mm|x=3um,y=3um|--label|1,liver",
     "thickness|a|b|--to|background|--together|--format|csv",
     "compare|a|b|--tolerance|2=0.5,liver=1.5|--pair|right lung=2,3=4|--label|1,spleen|--percentile|99.5",
-    "distance|a|b|--signed|--boundary|surface|--level|-300|--max-distance|2.5cm|--preview|c.png",
+    "distance|a|b|--signed|--boundary|surface|--level|-300|--max-distance|2.5|--preview|c.png",
     "margin|a|b|--mm|liver=5mm,2=0.3 cm|--boundary|surface|--overwrite",
     "margin|a|b|--mm|(\N{MINUS SIGN}1.5µm -2µm 0)",
     "open|a|b|--mm|1nm|2nm|0.5Å|--segment|liver",
@@ -174,10 +174,12 @@ def write_files(folder):
         {"ome": True, "metadata": {"axes": "ZYX", "PhysicalSizeX": 0.5}},
         {"bigtiff": True, "byteorder": ">", "rowsperstrip": 2},
         {"tile": (16, 16), "compression": "zlib"},
+        {"resolution": (300, 300), "resolutionunit": "INCH", "metadata": None},
     ]
     for number, form in enumerate(forms):
         tifffile.imwrite(folder / f"{number}.tif", LABELS.astype("u2"), photometric="minisblack", **form)
     tifffile.imwrite(folder / "planes.tif", LABELS.astype("u1"), photometric="rgb", planarconfig="separate")
+    tifffile.imwrite(folder / "pairs.tif", np.stack([LABELS[0]] * 2, -1), planarconfig="contig", metadata=None)
     tifffile.imwrite(folder / "channels.tif", np.stack([LABELS] * 2), imagej=True, metadata={"axes": "ZCYX"})
     for mode in ("1", "L", "P", "LA", "RGB"):
         for ending in ("png", "tif"):
@@ -191,7 +193,7 @@ def write_files(folder):
 for name in ("Arguments", "Files", "ItkFiles", "Segments", "Texts"):
     Path(name).mkdir(exist_ok=True)
 for number, command in enumerate(COMMANDS):
-    Path(f"Arguments/{number}").write_bytes(command.replace("|", "\n").encode())
+    Path(f"Arguments/{number}").write_bytes(command.replace("|a|b|", "|a.nii|b.nrrd|").replace("|", "\n").encode())
 for number, text in enumerate(TEXTS):
     Path(f"Texts/{number}").write_bytes(text.encode())
 for number, text in enumerate([SEGMENTS, *(f"{PLACE}{grid}\n{SEGMENTS}" for grid in GRIDS)]):
