@@ -1,6 +1,7 @@
 """The jobs on label images, as whole Python calls: beside `edt`, and beside the loops over labels that people write."""
 
 import importlib
+import warnings
 from collections.abc import Sequence
 from functools import partial
 from types import ModuleType
@@ -100,6 +101,7 @@ def metrics(pairs: Sequence[tuple[Case, Array]], threads: int, has_gpu: bool) ->
 def margins(cases: Sequence[Case], threads: int, has_gpu: bool) -> None:
     """Beside the idiom of scikit-image's expand_labels. Only the grown region is compared, since ties differ."""
     margin = importlib.import_module("gpudistance").margin
+    warnings.filterwarnings("ignore", ".*cut off")
     table = Table(f"Growing all labels by 5 mm, beside a lookup by the peer's indices; threads: {threads}", COLUMNS)
 
     def idiom(ndimage: ModuleType, image: Array, case: Case) -> Array:

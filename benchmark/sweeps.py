@@ -73,7 +73,6 @@ def cliffs() -> None:
 
 
 def sizes(bridge: Bridge) -> None:
-    """plot.py draws this table."""
     columns = (
         "side",
         "ours, ms",
