@@ -56,7 +56,8 @@ Parse(const std::string & bytes)
     {
       Settings settings;
       MarginOptions options;
-      ResolveTypedMargins(ParseMargins("--mm", text.c_str()), Reader("named.nrrd"), settings, options);
+      const std::string argument = text.substr(0, text.find('\0')); // No real argument holds a null character.
+      ResolveTypedMargins(ParseMargins("--mm", argument), Reader("named.nrrd"), settings, options);
       break;
     }
     case 'P':
