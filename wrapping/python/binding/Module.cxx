@@ -32,7 +32,7 @@ DescribeBackends()
 {
   CudaInfo cuda;
   WithoutGil([&] { cuda = QueryCuda(); });
-  const nb::object dict = nb::module_::import_("builtins").attr("dict");
+  const nb::object dict = nb::builtins()["dict"];
   nb::list gpus;
   for (const GpuInfo & gpu : cuda.gpus)
     gpus.append(dict("name"_a = gpu.name,

@@ -31,6 +31,12 @@ def as_list(values: Any) -> list[Any] | None:
         return None
 
 
+def one_or_more(values: Any) -> list[Any]:
+    """Like `as_list`, but a scalar becomes a list of one item."""
+    items = as_list(values)
+    return [values] if items is None else items
+
+
 def as_ordered_list(values: Any, name: str) -> list[Any] | None:
     """Like `as_list`, but refuses a dict, which would give its keys, and a set, whose items have no order."""
     if type(values) not in (tuple, list) and isinstance(values, (Mapping, Set)):  # The second test is slow.
@@ -102,8 +108,7 @@ def choice(value: Any, name: str, choices: Sequence[str]) -> str:
 
 
 def spatial_axes(axes: Any, rank: int) -> list[int]:
-    items = as_list(axes)
-    found = [integer(axis, "axes", -rank, rank - 1) % rank for axis in ([axes] if items is None else items)]
+    found = [integer(axis, "axes", -rank, rank - 1) % rank for axis in one_or_more(axes)]
     if not found or len(set(found)) < len(found):
         raise ValueError(f"axes is {axes!r}; name at least one axis, and each only once")
     return found

@@ -16,6 +16,9 @@ from ._nibabel import Nibabel
 from ._options import checked
 from ._public import warn
 
+#: One of the engine's jobs. It returns its warnings.
+Job = Callable[..., list[str]]
+
 _LIBRARIES = (
     ("cupy", "ndarray", CuPy),
     ("monai.data.meta_tensor", "MetaTensor", MetaTensor),
@@ -237,13 +240,13 @@ class Call:
 
         # If the engine cannot write the target directly, it writes a new array, which `run` then copies.
         written = target
-        lent = self.adapter.lend(target, name) if adapter.can_lend(target) else None
+        lent = adapter.lend(target, name) if adapter.can_lend(target) else None
         if lent is not None and lent.may_overlap_itself():
             raise ValueError(f"{name} has elements that share memory, as after broadcasting; give a plain array")
         if lent is None or any(map(lent.may_overlap, [self.image, *(other[0] for other in self._outputs)])):
             written = self._new_like(lent or self.image, pixel_type)
             written = adapter.new_array(shape, pixel_type) if written is None else written
-            lent = self.adapter.lend(written, name)
+            lent = adapter.lend(written, name)
         self._outputs.append((lent, written, target, out))
         return lent
 
@@ -252,7 +255,7 @@ class Call:
             return argument.item(len(self.shape) - 1, index)
         return argument[index] if isinstance(argument, PerItem) else argument
 
-    def run(self, job: Callable[..., list[str]], *own: Any) -> list[Any]:
+    def run(self, job: Job, *own: Any) -> list[Any]:
         """Runs an engine's job with its `own` arguments. Returns the outputs in the order in which they were added."""
         arguments = (self.image, self.engine_options, *own)
         try:

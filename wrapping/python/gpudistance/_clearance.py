@@ -85,8 +85,7 @@ def clearance(
     own.inside = _arguments.flag(inside, "inside")
     if margin is not None:
         own.margin = _arguments.real(margin, "margin")
-    shares = _arguments.as_list(quantiles)
-    own.quantiles = [_arguments.real(share, "quantiles") for share in ([quantiles] if shares is None else shares)]
+    own.quantiles = [_arguments.real(share, "quantiles") for share in _arguments.one_or_more(quantiles)]
     images = LabelImages({"image": image} | ({"other": other} if own.has_other else {}), sampling, options)
     own.labels = [whole_label(one, "labels") for one in images.call.options.get("labels", [])]
     return images.run(_engine.clearance, own, ignore_geometry)

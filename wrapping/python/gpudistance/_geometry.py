@@ -69,5 +69,8 @@ def nifti_unit(xyzt_units: Any) -> float:
 
 
 def is_in_voxels(sampling: list[float]) -> bool:
-    """Whether the caller's `sampling` replaces the angles between the axes too, and not only the spacing."""
+    """Whether the caller's `sampling` replaces the angles between the axes too, and not only the spacing.
+
+    Augmentations shear an image's affine, and a loss that is meant to be in voxels must not depend on that shear.
+    """
     return set(sampling) == {1}

@@ -1,7 +1,7 @@
 """A call on two label images that line up, or on one, whose results are rows of figures."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import product
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 
 from . import _arguments, _engine
 from ._arrays import Adapter
-from ._call import Call, PerItem, open_adapter
+from ._call import Call, Job, PerItem, open_adapter
 from ._geometry import VoxelGrid, is_in_voxels
 from ._options import checked
 
@@ -142,7 +142,7 @@ class LabelImages:
 
     def run(
         self,
-        job: Callable[..., list[str]],
+        job: Job,
         own: _engine.SurfaceOptions | _engine.ClearanceOptions,
         ignore_geometry: Any,
         *further: Any,

@@ -14,7 +14,7 @@ Target = Literal["foreground", "background"]
 Boundary = Literal["contour", "between", "surface"]
 Feature = Literal["label", "index", "offset", "distance"]
 
-_BOUNDARIES = get_args(Boundary)
+_TARGETS, _BOUNDARIES = get_args(Target), get_args(Boundary)
 _INDEX_TYPES = (PIXEL_TYPES["int32"], PIXEL_TYPES["int64"])
 _SIGNED_TYPES = tuple(
     PIXEL_TYPES[name] for name in ("float32", "float64", "float16", "int8", "int16", "int32", "int64")
@@ -31,7 +31,7 @@ def result_types(call: Call, allowed: tuple[DType, ...]) -> tuple[DType, ...]:
 
 
 def is_background(to: Any) -> bool:
-    return _arguments.choice(to, "to", ("foreground", "background")) == "background"
+    return _arguments.choice(to, "to", _TARGETS) == "background"
 
 
 @public

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from . import _arguments, _axes, _engine
 from ._arguments import Numbers, Sampling
@@ -14,6 +14,7 @@ from ._public import public
 Distances = Numbers | Iterable[Numbers] | Mapping[Any, Any]
 MarginBoundary = Literal["between", "surface"]
 
+_BOUNDARIES = get_args(MarginBoundary)
 _SIDES = 6
 
 
@@ -84,7 +85,7 @@ def apply_margins(call: Call, margins: Any, boundary: str, overwrite: bool, shel
     return call.run(
         _engine.margin,
         margins,
-        _arguments.choice(boundary, "boundary", ("between", "surface")),
+        _arguments.choice(boundary, "boundary", _BOUNDARIES),
         _arguments.flag(overwrite, "overwrite"),
         _arguments.flag(shell, "shell"),
         "axes" in call.options,

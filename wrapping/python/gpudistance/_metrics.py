@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from . import _arguments, _engine
 from ._arguments import Number, Numbers, Sampling
 from ._label_images import LabelImages, whole_label
 from ._options import LabelOptions, Unpack
 from ._public import public, warn
+
+Weighting = Literal["voxels", "area"]
+Combine = Literal["max", "pooled", "mean"]
 
 
 class _Default(float):
@@ -40,11 +43,10 @@ def _regions(regions: Any) -> dict[str, list[int]]:
         return {}
     if not isinstance(regions, Mapping) or not regions or not all(isinstance(name, str) for name in regions):
         raise TypeError(f'regions is {regions!r}; give a dict from names to labels, such as {{"whole": [1, 2]}}')
-    found = {}
-    for name, labels in regions.items():
-        listed = _arguments.as_list(labels)
-        found[name] = [whole_label(label, f"regions[{name!r}]") for label in ([labels] if listed is None else listed)]
-    return found
+    return {
+        name: [whole_label(label, f"regions[{name!r}]") for label in _arguments.one_or_more(labels)]
+        for name, labels in regions.items()
+    }
 
 
 def _set_tolerances(own: _engine.SurfaceOptions, tolerance: Any, regions: dict[str, list[int]]) -> bool:
@@ -80,10 +82,10 @@ def surface_distances(
     pairs: Mapping[Any, Number] | None = None,
     regions: Mapping[str, Numbers] | None = None,
     ignore: Number | None = None,
-    weighting: Literal["voxels", "area"] = "voxels",
+    weighting: Weighting = "voxels",
     tolerance: Numbers | Mapping[Any, Numbers] = _USUAL_TOLERANCE,
     percentile: Number = 95,
-    combine: Literal["max", "pooled", "mean"] = "max",
+    combine: Combine = "max",
     ignore_geometry: bool = False,
     return_points: bool = False,
     **options: Unpack[LabelOptions],
@@ -162,8 +164,8 @@ def surface_distances(
     images = LabelImages({"reference": reference, "prediction": prediction}, sampling, options)
     call = images.call
     chosen = {
-        "combine": _arguments.choice(combine, "combine", ("max", "pooled", "mean")),
-        "weighting": _arguments.choice(weighting, "weighting", ("voxels", "area")),
+        "combine": _arguments.choice(combine, "combine", get_args(Combine)),
+        "weighting": _arguments.choice(weighting, "weighting", get_args(Weighting)),
     }
     own = _engine.SurfaceOptions(list(_pairs(call.options.get("labels", []), pairs).items()), *chosen.values())
     is_usual = _set_tolerances(own, tolerance, _regions(regions))

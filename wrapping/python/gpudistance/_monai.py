@@ -61,7 +61,6 @@ class MetaTensor(PyTorch):
                 grids,
                 _unit(given.meta),
                 others_are_batch=True,
-                # Augmentations shear the affine, and a loss that is meant to be in voxels must not depend on that.
                 why_no_axes=why_no_axes if may_be_flat else "",
             )
 

@@ -1,16 +1,14 @@
 """Opening and closing by a ball or an ellipsoid."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from . import _arguments, _axes, _engine
 from ._arguments import Sampling
-from ._call import Call, PerItem, begin
+from ._call import Call, Job, PerItem, begin
 from ._options import LabelOptions, Unpack
 from ._public import public
-
-Job = Callable[..., list[str]]
 
 
 def radii_of(call: Call, mm: Any) -> list[float]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from . import _engine
 
-LACK = (
+_LACK = (
     "this gpudistance package was built without ITK, so it has no command line and cannot read files; install the "
     "wheel that scripts/build-wheel.sh makes, or build the command with CMake and put it on the PATH "
     "(see docs/installing.md)"
@@ -42,7 +42,7 @@ def _run_other(arguments: list[str]) -> int:
                 return subprocess.call([program, *arguments], env=environment)
             signal.signal(signal.SIGPIPE, signal.SIG_DFL)
             os.execve(program, [str(program), *arguments], environment)
-    print(f"gpudistance: error: {LACK}", file=sys.stderr)
+    print(f"gpudistance: error: {_LACK}", file=sys.stderr)
     return 1
 
 

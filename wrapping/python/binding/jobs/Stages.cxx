@@ -1,6 +1,7 @@
 // The transform in stages, with which Dask measures an array in pieces.
 #include "Job.h"
 #include "gpudistance/Passes.h"
+#include "gpudistance/PixelTypes.h"
 
 namespace gpudistance::python
 {
@@ -15,8 +16,7 @@ MakeStage(const CallOptions & options, const Extents & wholeSize, bool inFloat64
 const char *
 NameIntermediateType(const CallOptions & options, const Extents & wholeSize, bool inFloat64)
 {
-  const PixelType type = IntermediateType(MakeStage(options, wholeSize, inFloat64, { 0, 1 }), { options });
-  return type == PixelType::UInt32 ? "uint32" : type == PixelType::Float32 ? "float32" : "float64";
+  return PixelTypeName(IntermediateType(MakeStage(options, wholeSize, inFloat64, { 0, 1 }), { options }));
 }
 
 /** `axes` holds the stage's first axis, and the one after its last. The first stage's sites are its foreground. */

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 from .._arguments import Number, Numbers
+from .._metrics import Combine, Weighting
 from .._options import Backend
 from ._run import CompareError as CompareError
 from ._run import run
@@ -23,10 +24,10 @@ def compare(
     regions: Mapping[str, Label | Iterable[Label]] | None = None,
     ignore: Label | Literal[False] | None = None,
     dataset: FilePath | Literal[False] | None = None,
-    weighting: Literal["voxels", "area"] = "voxels",
+    weighting: Weighting = "voxels",
     tolerance: Numbers | str | Mapping[Any, Numbers | str] | None = None,
     percentile: Number = 95,
-    combine: Literal["max", "pooled", "mean"] = "max",
+    combine: Combine = "max",
     background: Number | None = None,
     level: Number | None = None,
     channels: bool = False,

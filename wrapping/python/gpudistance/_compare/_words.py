@@ -23,10 +23,10 @@ def path_word(path: Any, name: str) -> str:
 
 
 def _several(value: Any, name: str) -> list[Any]:
-    items = None if isinstance(value, str) else _arguments.as_list(value)
-    if items == []:
+    items = _arguments.one_or_more(value)
+    if not items:
         raise ValueError(f"{name} is empty; give at least one")
-    return items or [value]
+    return items
 
 
 def _items(value: Any, name: str) -> list[tuple[Any, Any]]:

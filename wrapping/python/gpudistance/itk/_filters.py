@@ -5,7 +5,7 @@ from typing import Any
 
 from .. import _engine, _maps, _margins, _morphology, _thickness
 from .._arguments import flag, limit, real
-from .._call import begin
+from .._call import Job, begin
 from ._base import SegmentationFilter
 from ._settings import Setting, enumerator, lengths, lengths_by_label
 from ._stage import FilterInput
@@ -103,7 +103,7 @@ class GPUMarginImageFilter(SegmentationFilter):
 
 class _MorphologyFilter(SegmentationFilter):
     _gives_labels = True
-    _engine_job: _morphology.Job
+    _engine_job: Job
     Radii = Setting("radii", (0.0,), lengths, singular="Radius")
 
     @classmethod

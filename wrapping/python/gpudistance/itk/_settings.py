@@ -99,8 +99,7 @@ def lengths(values: Any, name: str) -> tuple[float, ...]:
 
 
 def labels(values: Any, name: str) -> tuple[float, ...]:
-    items = _arguments.as_list(values)
-    return tuple(_arguments.pixel_value(item, name) for item in ([values] if items is None else items))
+    return tuple(_arguments.pixel_value(item, name) for item in _arguments.one_or_more(values))
 
 
 def lengths_by_label(values: Any, name: str) -> dict[int, float]:

@@ -1,7 +1,7 @@
 """The boundary loss and the Hausdorff loss. No step of either depends on a value that the host would have to read."""
 
 import math
-from typing import Literal
+from typing import Literal, get_args
 
 import torch
 
@@ -43,7 +43,7 @@ class _DistanceLoss(torch.nn.Module):
         self.sampling = spacings[0] if items is None else tuple(spacings)
         self.include_background = _arguments.flag(include_background, "include_background")
         self.max_distance = None if max_distance is None else _arguments.limit(max_distance, "max_distance")
-        self.reduction = _arguments.choice(reduction, "reduction", ("mean", "sum", "none"))
+        self.reduction = _arguments.choice(reduction, "reduction", get_args(Reduction))
 
     def forward(self, probabilities: torch.Tensor, target: torch.Tensor) -> torch.Tensor:
         probabilities, target = plain(probabilities, "probabilities"), plain(target, "target")

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from ... import _arguments, _drop_in
+from ... import _drop_in
 from ...torch._tensors import plain, running_options
+from .._surfaces import checked_spacing
 
 
 def distance_transform_edt(
@@ -99,6 +100,6 @@ def _measure_full_channels(distances: Any, indices: Any, sampling: Any) -> None:
     if full and distances is not None:
         offsets = list(np.indices(space, sparse=True))
         offsets[0] = offsets[0] + 1
-        spacing = _arguments.spacings(1 if sampling is None else sampling, len(space))
+        spacing = checked_spacing(sampling, len(space), "sampling")
         lengths = np.sqrt(sum((offset * step) ** 2 for offset, step in zip(offsets, spacing, strict=True)))
         distances[full] = torch.from_numpy(lengths).to(distances) if isinstance(distances, torch.Tensor) else lengths
