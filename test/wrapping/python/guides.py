@@ -17,14 +17,11 @@ import shutil
 import subprocess
 import sys
 import warnings
-from pathlib import Path
 
 import pytest
-from gpudistance import _engine
-from routes import ROOT
+from routes import BUILD, ROOT, need_command
 
 PAGES = ROOT / "docs" / "guides"
-BUILD = Path(os.environ.get("GPUDISTANCE_TEST_BUILD", ROOT / "build")).absolute()
 OPTIONAL_LIBRARIES = {"itk", "monai", "nibabel", "pandas", "torch"}
 # The package runs its own command if it has one, and else the one on the PATH.
 COMMAND = f'gpudistance() {{ {shlex.quote(sys.executable)} -m gpudistance "$@"; }}\n'
@@ -45,9 +42,10 @@ class Guide:
         last = next(at for at, block in enumerate(self.blocks) if until in block[1]) if until else len(self.blocks) - 1
         with pytest.MonkeyPatch.context() as patch:
             patch.chdir(self.folder)
-            patch.setenv("PATH", str(BUILD / "bin"), prepend=os.pathsep)
             while self.done <= last:
                 language, code, shown = self.blocks[self.done]
+                if language == "sh" or "gpudistance.compare(" in code:
+                    need_command(patch)
                 run = {"python": self.run_python, "sh": self.run_shell, "cpp": self.save, "cmake": self.save}[language]
                 printed = run(code)
                 if shown or language == "python":
@@ -64,8 +62,6 @@ class Guide:
         return printed.getvalue()
 
     def run_shell(self, code):
-        if not hasattr(_engine, "run_program") and not (BUILD / "bin" / "gpudistance").exists():
-            pytest.skip("the command line has not been built")
         if "$PREFIX" in code:
             self.install()
         environment = {**os.environ, "PREFIX": str(self.prefix), "CMAKE_GENERATOR": "Ninja"}

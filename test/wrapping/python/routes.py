@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 ROOT = Path(__file__).resolve().parents[3]
+BUILD = Path(os.environ.get("GPUDISTANCE_TEST_BUILD", ROOT / "build")).absolute()
 
 
 def real_file(name):
@@ -51,10 +52,10 @@ def need_gpu():
 def need_command(monkeypatch):
     """A package without its own command gets the one that CMake has built."""
     if not hasattr(gpudistance._engine, "run_program"):
-        built = Path(os.environ.get("GPUDISTANCE_TEST_BUILD", "build"), "bin").absolute()
-        if not (built / "gpudistance").exists():
+        if not (BUILD / "bin" / "gpudistance").exists():
             pytest.skip("the command line has not been built")
-        monkeypatch.setenv("PATH", os.pathsep.join([sysconfig.get_path("scripts"), str(built)]))
+        for folder in (str(BUILD / "bin"), sysconfig.get_path("scripts")):
+            monkeypatch.setenv("PATH", folder, prepend=os.pathsep)
 
 
 class Route:

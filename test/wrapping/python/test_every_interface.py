@@ -2,22 +2,20 @@
 
 import csv
 import dataclasses
-import os
 import subprocess
-from pathlib import Path
 
 import gpudistance
 import numpy as np
 import oracles
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from routes import ROOT, cases
+from routes import BUILD, cases
 
 sitk = pytest.importorskip("SimpleITK")
 nibabel = pytest.importorskip("nibabel")
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
-PROGRAMS = Path(os.environ.get("GPUDISTANCE_TEST_BUILD", ROOT / "build")) / "bin"
+PROGRAMS = BUILD / "bin"
 FIGURES = ("dice", "hausdorff", "hausdorff{percentile}", "assd", "surface_dice")
 CHOICES = {"to": ["foreground", "background"], "boundary": ["contour", "between"], "combine": ["max", "pooled", "mean"]}
 FUNCTIONS = {
