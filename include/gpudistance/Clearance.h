@@ -30,7 +30,7 @@ struct ClearanceOptions
   std::vector<double> quantiles{ 0.05, 0.5, 0.95 };
   /** If this list is not empty, it replaces the spacing along the image's axes. A sheared grid keeps its angles. */
   std::vector<double> sampling{};
-  /** Where two images lie in space. Set both or neither. The images line up as SurfaceOptions describes. */
+  /** Where the images lie in space. For two images, set both or neither; they line up as SurfaceOptions describes. */
   std::optional<Placement> placement{};
   std::optional<Placement> otherPlacement{};
   /** Whether to line up two images of the same size voxel by voxel, wherever they lie. */

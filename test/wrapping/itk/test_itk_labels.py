@@ -134,7 +134,7 @@ def test_regions_are_scored_by_area_around_an_ignored_label(backend: int) -> Non
         itk.image_from_array(bar(10)),
         Regions={"whole": [1, 2]},
         RegionTolerances={"whole": 2},
-        FurtherTolerances=[0, 9],
+        FurtherTolerances=np.array([0, 9]),
         IgnoredLabel=4,
         Weighting="area",
         ListPoints=True,
