@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # scripts/build-wheel.sh [PYTHON VERSION]: makes the complete manylinux wheel, in build-wheel/dist.
-# docs/installing.md says what it holds. The default, 3.12, also serves every later Python.
+# docs/installing.md says what it holds. A wheel for 3.12 also serves every later Python, so that is the default, unless
+# this machine's Python is 3.10 or 3.11.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 # shellcheck source=scripts/debian-source.sh
 source "$(dirname "${BASH_SOURCE[0]}")/debian-source.sh"
 
-version=${1:-3.12}
+version=${1:-$(python3 --version 2>/dev/null | grep -oE ' 3\.1[01]\b' | tr -d ' ' || echo 3.12)}
 [[ $# -le 1 && $version =~ ^3\.[1-9][0-9]$ ]] || die "give a version of Python from 3.10 on, such as 3.12"
 [ "$(uname -sm)" = 'Linux x86_64' ] || die "this script is for Linux on x86-64; elsewhere use pip wheel ."
 build=$root/build-wheel

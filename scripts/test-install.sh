@@ -114,7 +114,7 @@ way_wheel() {
 # With a PATH that has no compiler, and in one process with the libraries that bring an ITK or a CUDA of their own.
 way_complete() {
   only_ptx_without_gpu
-  GPUDISTANCE_DEPS=$deps scripts/build-wheel.sh
+  GPUDISTANCE_DEPS=$deps scripts/build-wheel.sh 3.12
   "$deps/wheel-python-3.12/bin/python" -m venv "$work/python"
   "$work/python/bin/pip" install build-wheel/dist/*.whl pytest scipy pandas SimpleITK itk-filtering itk-io
   cd "$work"
