@@ -59,17 +59,21 @@ gpudistance_add_tests(gpudistance_engine_tests
 )
 target_link_libraries(gpudistance_engine_tests PRIVATE Threads::Threads)
 
-# The engine's objects, with a simulated GPU in place of the CUDA back end, so that every machine tests streaming and the
-# choice of a back end. The tests that are left out put their own images on a real GPU.
-if(UNIX)
-  add_executable(gpudistance_simulated_gpu_tests
-    simulated/AutoPolicyTest.cxx simulated/Gpu.cxx core/BackendChoiceTest.cxx core/StreamingTest.cxx
+# Links the engine's objects with a simulated GPU in place of the CUDA back end, and runs the tests that match the filter.
+function(gpudistance_add_simulated_tests name filter)
+  add_executable(${name} ${ARGN} ${PROJECT_SOURCE_DIR}/test/simulated/Gpu.cxx
     "$<FILTER:$<TARGET_OBJECTS:GPUDistance>,EXCLUDE,/(cuda/Absent|cuda/Backend|cuda/Buffer|run/Buffer)\\.cxx\\.o$>")
-  target_include_directories(gpudistance_simulated_gpu_tests PRIVATE ../src)
-  target_link_libraries(gpudistance_simulated_gpu_tests PRIVATE
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name} PRIVATE
     gpudistance_test_support GTest::gtest_main $<TARGET_PROPERTY:GPUDistance,LINK_LIBRARIES>)
-  gtest_discover_tests(gpudistance_simulated_gpu_tests ${discovery} TEST_PREFIX SimulatedGpu.
-    TEST_FILTER -*OnTheDevice*:*WhatCannotBeStreamed*)
+  gtest_discover_tests(${name} ${discovery} TEST_PREFIX SimulatedGpu. TEST_FILTER ${filter})
+endfunction()
+
+# Every machine tests streaming and the choice of a back end. The tests that are left out put their own images on a
+# real GPU.
+if(UNIX)
+  gpudistance_add_simulated_tests(gpudistance_simulated_gpu_tests -*OnTheDevice*:*WhatCannotBeStreamed*
+    simulated/AutoPolicyTest.cxx core/BackendChoiceTest.cxx core/StreamingTest.cxx)
 endif()
 
 add_test(NAME Layers.AnIncludeOfAHigherOrSiblingFolderFailsTheBuild

@@ -10,10 +10,5 @@ if(TARGET GPUDistance::GPUDistance)
 endif()
 
 # On the simulated GPU, every machine tests each job under memory limits.
-add_executable(gpudistance_simulated_stress_tests ../simulated/Gpu.cxx
-  "$<FILTER:$<TARGET_OBJECTS:GPUDistance>,EXCLUDE,/(cuda/Absent|cuda/Backend|cuda/Buffer|run/Buffer)\\.cxx\\.o$>")
-target_include_directories(gpudistance_simulated_stress_tests PRIVATE ../../src)
-target_link_libraries(gpudistance_simulated_stress_tests PRIVATE
-  gpudistance_stress_code GTest::gtest_main $<TARGET_PROPERTY:GPUDistance,LINK_LIBRARIES>)
-gtest_discover_tests(gpudistance_simulated_stress_tests ${discovery} TEST_PREFIX SimulatedGpu.
-  TEST_FILTER EveryGpuJob.*/CudaOnHost:EveryStreamedJob.*)
+gpudistance_add_simulated_tests(gpudistance_simulated_stress_tests EveryGpuJob.*/CudaOnHost:EveryStreamedJob.*)
+target_link_libraries(gpudistance_simulated_stress_tests PRIVATE gpudistance_stress_code)

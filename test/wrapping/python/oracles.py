@@ -77,3 +77,17 @@ def figures(one, other, sampling, tolerance=1, percentile=95, combine="max"):
         np.mean([way.mean() for way in both]) if combine == "mean" else pooled.mean(),
         (pooled <= tolerance * (1 + 1e-5)).mean(),
     ]
+
+
+def scipy_figures(reference, prediction, spacing, tolerance):
+    """Like `figures`, but by name and from SciPy, for images that are too large for brute force."""
+    one, other = (mask & ~ndimage.binary_erosion(mask) for mask in (reference, prediction))
+    ways = [ndimage.distance_transform_edt(~to, spacing)[at] for at, to in [(one, other), (other, one)]]
+    pooled = np.concatenate(ways)
+    return {
+        "dice": 2 * (reference & prediction).sum() / (reference.sum() + prediction.sum()),
+        "hausdorff": pooled.max(),
+        "hausdorff95": max(np.percentile(way, 95) for way in ways),
+        "assd": pooled.mean(),
+        "surface_dice": (pooled <= tolerance * (1 + 1e-5)).mean(),
+    }

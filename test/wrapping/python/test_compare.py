@@ -14,6 +14,7 @@ import gpudistance
 import numpy as np
 import pytest
 from gpudistance import CompareError, _engine, compare
+from oracles import scipy_figures
 from routes import need_command
 from scipy import ndimage
 from test_docs import check_examples, snippet
@@ -38,8 +39,7 @@ def box(shift):
 
 
 def hausdorff(first, second, spacing=SPACING):
-    ones, others = (mask & ~ndimage.binary_erosion(mask) for mask in (first, second))
-    return max(ndimage.distance_transform_edt(~to, spacing)[at].max() for at, to in [(ones, others), (others, ones)])
+    return scipy_figures(first, second, spacing, tolerance=1)["hausdorff"]
 
 
 @pytest.fixture

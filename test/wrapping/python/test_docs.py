@@ -6,9 +6,9 @@ import sys
 from importlib import metadata, resources
 
 import gpudistance
-import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from oracles import scipy_figures
 from routes import ROOT, need_command
 from scipy import ndimage
 
@@ -121,14 +121,5 @@ def test_the_worked_margin_is_scipys():
 def test_the_worked_scores_are_scipys():
     names = snippet("docs/metrics.md", "organ = rows[1]")
     masks = [names[image] == 1 for image in ("reference", "prediction")]
-    one, other = (mask & ~ndimage.binary_erosion(mask) for mask in masks)
-    there, back = (ndimage.distance_transform_edt(~to, names["spacing"])[at] for at, to in [(one, other), (other, one)])
-    both = np.concatenate([there, back])
-    expected = {
-        "dice": 2 * (masks[0] & masks[1]).sum() / np.sum(masks),
-        "hausdorff": both.max(),
-        "hausdorff95": max(np.percentile(there, 95), np.percentile(back, 95)),
-        "assd": both.mean(),
-        "surface_dice": (both <= 1).mean(),
-    }
+    expected = scipy_figures(*masks, names["spacing"], tolerance=1)
     assert {name: names["organ"][name] for name in expected} == pytest.approx(expected)

@@ -13,6 +13,7 @@ import pytest
 import shapes
 from guides import PAGES, Guide
 from numpy.testing import assert_allclose, assert_array_equal
+from oracles import scipy_figures
 from scipy import ndimage
 
 NAMES = sorted(page.stem for page in PAGES.glob("*.md"))
@@ -59,20 +60,6 @@ def test_the_first_signed_map_is_the_distance_to_the_crossings(guide):
     assert_allclose(names["signed"], expected, rtol=1e-6)
     guide("first-map").follow("--preview")
     assert_allclose(voxels_of(guide("first-map").folder / "signed.nii.gz"), expected, rtol=1e-6)
-
-
-def scipy_figures(reference, prediction, spacing, tolerance):
-    """Like oracles.figures, whose brute force is too slow for images of this size."""
-    one, other = (mask & ~ndimage.binary_erosion(mask) for mask in (reference, prediction))
-    ways = [ndimage.distance_transform_edt(~to, spacing)[at] for at, to in [(one, other), (other, one)]]
-    pooled = np.concatenate(ways)
-    return {
-        "dice": 2 * (reference & prediction).sum() / (reference.sum() + prediction.sum()),
-        "hausdorff": pooled.max(),
-        "hausdorff95": max(np.percentile(way, 95) for way in ways),
-        "assd": pooled.mean(),
-        "surface_dice": (pooled <= tolerance * SLACK).mean(),
-    }
 
 
 def assert_scores(row, reference, prediction, tolerance):
