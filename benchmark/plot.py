@@ -1,7 +1,6 @@
 """Draws the first table of docs/performance.md as that page's chart. It needs Matplotlib."""
 
 import importlib
-import re
 from itertools import takewhile
 from pathlib import Path
 
@@ -16,7 +15,7 @@ def first_table(page: str) -> list[dict[str, str]]:
 
 
 def plain(markdown: str) -> str:
-    return re.sub(r"\[(.*?)\]\(.*?\)", r"\1", markdown).replace("`", "")
+    return markdown.replace("`", "")
 
 
 def main() -> None:

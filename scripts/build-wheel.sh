@@ -8,7 +8,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 # shellcheck source=scripts/debian-source.sh
 source "$(dirname "${BASH_SOURCE[0]}")/debian-source.sh"
 
-version=${1:-$(python3 --version 2>/dev/null | grep -oE ' 3\.1[01]\b' | tr -d ' ' || echo 3.12)}
+version=${1:-$(python3 --version 2>/dev/null | grep -oE '\b3\.1[01]\b' || echo 3.12)}
 [[ $# -le 1 && $version =~ ^3\.[1-9][0-9]$ ]] || die "give a version of Python from 3.10 on, such as 3.12"
 [ "$(uname -sm)" = 'Linux x86_64' ] || die "this script is for Linux on x86-64; elsewhere use pip wheel ."
 build=$root/build-wheel

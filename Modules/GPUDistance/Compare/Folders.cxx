@@ -208,7 +208,7 @@ ForgetPreviews(Listing & listing)
     images = IsPreview(*images->second.begin()) ? listing.images.erase(images) : std::next(images);
 }
 
-/** If the predictions are one fold of nnU-Net's, forgets the references that it was trained on and did not predict. */
+/** If the predictions are the validation of an nnU-Net fold, forgets the references of the fold's training cases. */
 void
 ForgetTrainingCases(Images & references, const Images & predictions, const Path & folder, const Reporter & reporter)
 {

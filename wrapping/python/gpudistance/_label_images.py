@@ -42,7 +42,7 @@ def _grid(call: Call, grid: VoxelGrid | None, unit: float, *, with_place: bool, 
         return [], [], None
     rank, own = len(call.shape), len(grid.spacing)
     order = call.x_first(geometry.spread(list(range(own)), rank, None))
-    # Those of length 1 get the last coordinates, so that a batch lines up with one that has no channel axis.
+    # Batch and channel axes of length 1 come last, so that an image with a channel axis lines up with one without.
     sides = call.x_first([1 if per_item else call.shape[0], *call.shape[1:]])
     others = sorted((axis for axis in range(rank) if order[axis] is None), key=lambda axis: sides[axis] == 1)
     for coordinate, axis in enumerate(others, own):
